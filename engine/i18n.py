@@ -1,0 +1,33 @@
+"""The interface language. Catalogues are gettext .po files, keyed by the English text."""
+
+from importlib.resources import files
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+
+_language = "en"
+_catalogue: dict[str, str] = {}
+
+
+def set_language(code: str) -> None:
+    global _language, _catalogue
+    _language, _catalogue = code, {}
+    if code != "en":
+        import polib
+
+        source = (files("w2v_assets") / "translations" / f"{code}.po").read_text("utf-8")
+        entries = polib.pofile(source).translated_entries()
+        _catalogue = {entry.msgid: entry.msgstr for entry in entries}
+
+
+def language() -> str:
+    return _language
+
+
+def tr(message: str) -> str:
+    """Translate a string literal. Fill in its {named} fields afterwards, with `format`."""
+    return _catalogue.get(message, message)
+
+
+def mark(message: str) -> str:
+    """List a constant for the catalogue; `tr` translates it when it is shown."""
+    return message

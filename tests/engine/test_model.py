@@ -1,0 +1,52 @@
+import json
+
+import numpy as np
+import pytest
+
+from engine import skipgram
+
+
+def dense(step, V, centre):
+    grad_V, grad_U = np.zeros_like(V), np.zeros_like(V)
+    grad_V[centre], grad_U[step.rows] = step.grad_v, step.grad_u
+    return grad_V, grad_U
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_the_published_cs224n_cases(data, number):
+    case = json.loads((data / "cs224n/skipgram-cases.json").read_text())["cases"][number]
+    row = case["vocabulary"].index
+    V, U, centre = np.array(case["V"]), np.array(case["U"]), row(case["centre"])
+    step = skipgram(V, U, centre, [row(word) for word in case["outside"]], case["negatives"])
+    grad_V, grad_U = dense(step, V, centre)
+    assert step.loss == pytest.approx(case["expected"]["loss"], abs=1e-8)
+    np.testing.assert_allclose(grad_V, case["expected"]["dV"], rtol=0, atol=1e-8)
+    np.testing.assert_allclose(grad_U, case["expected"]["dU"], rtol=0, atol=1e-8)
+
+
+@pytest.mark.parametrize("sampled", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_gradients_match_finite_differences(seed, sampled):
+    rng = np.random.default_rng(seed)
+    theta = rng.normal(size=(2, 5, 3))
+    centre, outside = int(rng.integers(5)), rng.integers(5, size=4)
+    negatives = rng.integers(5, size=(4, 3)) if sampled else None
+    numeric = np.zeros_like(theta)
+    for index in np.ndindex(theta.shape):
+        nudge = np.zeros_like(theta)
+        nudge[index] = 1e-6
+        above, below = (skipgram(*theta + s * nudge, centre, outside, negatives) for s in (1, -1))
+        numeric[index] = (above.loss - below.loss) / 2e-6
+    analytic = dense(skipgram(*theta, centre, outside, negatives), theta[0], centre)
+    np.testing.assert_allclose(analytic, numeric, atol=1e-7)
+
+
+@pytest.mark.parametrize("negatives", [None, [[0]]])
+def test_huge_scores_do_not_overflow(negatives):
+    V, U = np.array([[100.0], [0.0]]), np.array([[10.0], [-10.0]])
+    assert skipgram(V, U, 0, [1], negatives).loss == pytest.approx(2000)
+
+
+def test_each_outside_word_needs_its_list_of_negatives():
+    with pytest.raises(ValueError, match="one list"):
+        skipgram(np.ones((3, 2)), np.ones((3, 2)), 0, [1, 2], [[0]])
