@@ -1,0 +1,48 @@
+"""Putting spaces between Chinese words."""
+
+import re
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and re.search(f"[{HAN}]", text) is not None
+
+
+def is_spaced(text: str) -> bool:
+    """Whether the writer has already split the Chinese into words."""
+    if not has_chinese(text):
+        return False
+    runs = re.findall(f"[{HAN}]+", text)
+    gaps = re.findall(f"[{HAN}][ \t\u3000\xa0]+(?=[{HAN}])", text)
+    return len(gaps) >= len(runs) / 4 and sum(map(len, runs)) <= 4 * len(runs)
+
+
+class Segmenter:
+    """Splits Chinese with jieba, and remembers which words were its own doing."""
+
+    def __init__(self) -> None:
+        self.made: set[str] = set()
+
+    def space(self, block: str, spaced: bool, wrapped: bool) -> str:
+        if not has_chinese(block):
+            return block
+        if not spaced:
+            if wrapped:
+                block = re.sub(f"(?<=[{HAN}]) *\n ?(?=[{HAN}])", "", block)
+            return self._cut_all(block)
+        # A whole clause on a line of its own is one that the writer did not split.
+        return re.sub(rf"(?<![^\n])\S*?[{HAN}]{{5}}\S*+(?![^\n])", self._cut_line, block)
+
+    def _cut_line(self, line: re.Match[str]) -> str:
+        return self._cut_all(line[0])
+
+    def _cut_all(self, text: str) -> str:
+        import rjieba
+
+        def cut(run: re.Match[str]) -> str:
+            words = rjieba.cut(run[0])
+            self.made.update(words)
+            return f" {' '.join(words)} "
+
+        return re.sub(f"[{HAN}]{{1,10000}}", cut, text)

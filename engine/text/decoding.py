@@ -1,0 +1,89 @@
+"""A file as a string."""
+
+import gzip
+import zlib
+from io import BufferedIOBase
+from pathlib import Path
+
+from engine import limits
+from engine.errors import UserError
+from engine.i18n import tr
+from engine.progress import Progress, silent
+
+GZIP_MAGIC = b"\x1f\x8b"
+CHUNK_BYTES = 1 << 22
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text, unzipped if need be, with no BOM. Line ends are left as they are."""
+    return read_text_and_encoding(path, encoding)[0]
+
+
+def read_text_and_encoding(
+    path: Path, encoding: str | None = None, progress: Progress = silent
+) -> tuple[str, str]:
+    path = Path(path)
+    data = _read_bytes(path, progress)
+    encoding = encoding or _detect(data, path.name)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
+    except LookupError:
+        message = tr("“{encoding}” is not a known encoding. Try utf-8, gb18030, big5 or cp1252.")
+        raise UserError(message.format(encoding=encoding)) from None
+    except UnicodeError as error:
+        message = tr(
+            "{name} cannot be read as {encoding} (see line {line}). "
+            "Choose another encoding, or save the file as UTF-8."
+        )
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(message.format(name=path.name, encoding=encoding, line=line)) from None
+
+
+def refuse_past_limit(size: int, name: str) -> None:
+    if size > limits.TEXT_BYTES:
+        message = tr("{name} holds more than {limit:g} GB of text. Open a part of it.")
+        raise UserError(message.format(name=name, limit=limits.TEXT_BYTES / 1024**3))
+
+
+def _detect(data: bytes, name: str) -> str:
+    if not data:
+        return "utf-8"
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    if encoding is None:
+        message = tr("{name} does not look like text. Save it as plain text, or name its encoding.")
+        raise UserError(message.format(name=name))
+    return encoding
+
+
+def _read_bytes(path: Path, progress: Progress) -> bytes:
+    try:
+        size = path.stat().st_size
+        refuse_past_limit(size, path.name)
+        with path.open("rb") as file:
+            if not file.peek(2).startswith(GZIP_MAGIC):
+                return file.read()
+            with gzip.GzipFile(fileobj=file) as unzipped:
+                size = _unzipped_size(unzipped, path.name, lambda _: progress(file.tell() / size))
+                unzipped.seek(0)
+                return unzipped.read(size)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        message = tr("{name} is a damaged or unfinished gzip file. Download or compress it again.")
+        raise UserError(message.format(name=path.name)) from None
+    except FileNotFoundError:
+        message = tr("There is no file {path}. Check the name and the folder.")
+        raise UserError(message.format(path=path)) from None
+    except OSError as error:
+        message = tr("{path} cannot be read: {reason}.")
+        raise UserError(message.format(path=path, reason=error.strerror or error)) from None
+
+
+def _unzipped_size(stream: BufferedIOBase, name: str, progress: Progress) -> int:
+    """Measured by a first pass that keeps nothing, because the size that gzip records can lie."""
+    size = 0
+    while chunk := stream.read(CHUNK_BYTES):
+        size += len(chunk)
+        refuse_past_limit(size, name)
+        progress(0.0)
+    return size
