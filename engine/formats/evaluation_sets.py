@@ -1,0 +1,102 @@
+"""Reading word-pair and analogy sets, which are told apart by their content."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import UserError
+from engine.i18n import tr
+from engine.text.decoding import read_text
+
+LARGEST_SET = 20_000_000  # bytes
+_SCORE = re.compile(r"[-+−]?([0-9]{1,20}([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
+_SECTION = re.compile(r'[\s,;"]*[:：][\s,;"]*(\w.*?)[\s,;"]*')
+_IGNORED = re.compile(r'[\s,;|"]*(#.*)?|sep=.')
+
+Line = tuple[int, str, str]  # its number, its section and its text
+
+
+@dataclass(frozen=True)
+class Item:
+    section: str
+    words: tuple[str, ...]  # a pair, or the four words of "a is to b as c is to d"
+    score: float = 0.0  # people's rating of a pair
+
+
+def read_set(path: Path) -> tuple[list[Item], list[str]]:
+    """The items of a set, all of one kind, and notices about the lines that are not items."""
+    if path.is_file() and path.stat().st_size > LARGEST_SET:
+        message = tr("{name} is too large for an evaluation set: the limit is {limit} MB.")
+        raise UserError(message.format(name=path.name, limit=LARGEST_SET // 10**6))
+    lines: list[Line] = []
+    section = ""
+    for number, text in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
+        if len(text) < 1000 and (heading := _SECTION.fullmatch(text)):
+            section = heading[1]
+        elif not _IGNORED.fullmatch(text):
+            lines.append((number, section, text))
+    best: tuple[dict[int, Item], list[str]] = {}, []
+    for separator in "\t;,| ":
+        table = [_fields(text, separator) for _, _, text in lines]
+        readings = best, _pairs(lines, table), _analogies(lines, table)
+        best = max(readings, key=lambda reading: len(reading[0]))
+        if len(best[0]) == len(lines):
+            break
+    items, notices = best
+    if not items or len(items) < len(lines) / 2:
+        message = tr(
+            "{name} is not an evaluation set. Each line should hold two words and a score, "
+            "or the four words of an analogy."
+        )
+        raise UserError(message.format(name=path.name))
+    first = min(items)  # what comes before it is a title or a header
+    if skipped := [number for number, _, _ in lines if number > first and number not in items]:
+        message = tr("Lines left out as unreadable: {count:,}. The first is line {line}.")
+        notices.append(message.format(count=len(skipped), line=skipped[0]))
+    return list(items.values()), notices
+
+
+def _fields(text: str, separator: str) -> list[str]:
+    if separator == " ":
+        return text.split()
+    try:
+        fields = next(csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        fields = text.split(separator)
+    return [field.strip() for field in fields]
+
+
+def _pairs(lines: list[Line], table: list[list[str]]) -> tuple[dict[int, Item], list[str]]:
+    """The words are the first two columns of text; the score, the first of numbers after them."""
+    numbers: Counter[int] = Counter()
+    texts: Counter[int] = Counter()
+    for fields in table:
+        for column, field in enumerate(fields):
+            if field:
+                (numbers if _SCORE.fullmatch(field) else texts)[column] += 1
+    words = sorted(c for c in texts if texts[c] > max(numbers[c], len(table) / 2))[:2]
+    scores = sorted(c for c in numbers if len(words) == 2 and c > words[1])
+    scores = [column for column in scores if numbers[column] >= len(table) / 2]
+    if not scores:
+        return {}, []
+    items = {}
+    for (number, section, _), fields in zip(lines, table, strict=True):
+        if len(fields) > scores[0] and _SCORE.fullmatch(score := fields[scores[0]]):
+            rating = float(score.replace(",", ".").replace("−", "-"))
+            if all(pair := tuple(fields[column] for column in words)):
+                items[number] = Item(section, pair, rating)
+    notice = tr("Several columns hold numbers. Column {column} was taken as the score.")
+    return items, [notice.format(column=scores[0] + 1)] if len(scores) > 1 else []
+
+
+def _analogies(lines: list[Line], table: list[list[str]]) -> tuple[dict[int, Item], list[str]]:
+    sectioned = any(section for _, section, _ in lines[-1:])
+    items = {}
+    for (number, section, _), fields in zip(lines, table, strict=True):
+        words = tuple(filter(None, fields))
+        # Numbers are words only under a section line: elsewhere they are scores, or vectors.
+        if len(words) == 4 and (section if sectioned else not any(map(_SCORE.fullmatch, words))):
+            items[number] = Item(section, words)
+    return items, []
