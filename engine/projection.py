@@ -25,8 +25,11 @@ class Components:
 
 
 def mappable_rows(vectors: Vectors, limit: int) -> np.ndarray:
-    """The first rows that have a direction."""
-    return np.flatnonzero(scales(vectors))[:limit]
+    """The commonest words that have a direction: by count if known, else the first."""
+    rows = np.flatnonzero(scales(vectors))
+    if vectors.counts is not None:
+        rows = rows[np.argsort(-vectors.counts[rows], kind="stable")]
+    return rows[:limit]
 
 
 def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:

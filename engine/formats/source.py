@@ -1,0 +1,72 @@
+"""A file's bytes, a chunk at a time, so that a large one never sits in memory."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.errors import UserError
+from engine.i18n import tr
+from engine.progress import Progress, silent
+
+CHUNK = 1 << 20
+HEAD = 1 << 19  # the bytes by which a file is recognised
+_LONGEST_LINE = 16 * CHUNK
+
+
+def chunks(path: Path, progress: Progress = silent) -> Iterator[bytes]:
+    """The content, unzipped, with no byte-order mark, and as UTF-8 if the mark says UTF-16."""
+    decoder = None
+    for number, chunk in enumerate(_unzipped(path, progress)):
+        if number == 0:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                encoding = "utf-32" if chunk.startswith(codecs.BOM_UTF32_LE) else "utf-16"
+                decoder = codecs.getincrementaldecoder(encoding)("replace")
+        yield decoder.decode(chunk).encode() if decoder else chunk
+
+
+def head(path: Path) -> bytes:
+    return next(chunks(path), b"")[:HEAD]
+
+
+def lines(path: Path, progress: Progress = silent) -> Iterator[list[bytes]]:
+    """Batches of lines, blank ones included. A line may keep the CR of its CRLF."""
+    rest, newline = b"", b""
+    for chunk in chunks(path, progress):
+        newline = newline or line_end(chunk)
+        *whole, rest = (rest + chunk).split(newline)
+        if len(rest) > _LONGEST_LINE:
+            message = tr("{name} is damaged: it has a line of over {limit} MB. Get a fresh copy.")
+            raise UserError(message.format(name=path.name, limit=_LONGEST_LINE // CHUNK))
+        yield whole
+    if rest:
+        yield [rest]
+
+
+def line_end(start: bytes) -> bytes:
+    return b"\r" if b"\r" in start and b"\n" not in start else b"\n"
+
+
+def _unzipped(path: Path, progress: Progress) -> Iterator[bytes]:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            message = tr("{path} is not an ordinary file. Choose a file.")
+            raise UserError(message.format(path=path))
+        with path.open("rb") as file:
+            zipped = file.peek(2).startswith(b"\x1f\x8b")
+            with gzip.GzipFile(fileobj=file) if zipped else file as stream:
+                while chunk := stream.read(CHUNK):
+                    progress(min(1, file.tell() / max(size, 1)))
+                    yield chunk
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        message = tr("{name} is a damaged or unfinished gzip file. Download or compress it again.")
+        raise UserError(message.format(name=path.name)) from None
+    except FileNotFoundError:
+        message = tr("There is no file {path}. Check the name and the folder.")
+        raise UserError(message.format(path=path)) from None
+    except OSError as error:
+        message = tr("{path} cannot be read: {reason}.")
+        raise UserError(message.format(path=path, reason=error.strerror or error)) from None

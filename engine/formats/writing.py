@@ -1,0 +1,167 @@
+"""Saving vectors, in a way that reads back the same or not at all. Numbers are float32."""
+
+import gzip
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from engine.errors import UserError
+from engine.formats import source
+from engine.formats.atomic import atomic_write
+from engine.formats.companions import metadata_path
+from engine.formats.layout import Kind, vector_layout
+from engine.i18n import mark, tr
+from engine.progress import Progress, silent
+from engine.vectors import Vectors
+
+# By the name that commands use: a label for `tr`, and the usual extension.
+FORMATS = {
+    "word2vec-text": (mark("word2vec text"), ".txt"),
+    "word2vec-binary": (mark("word2vec binary"), ".bin"),
+    "fasttext": (mark("fastText vectors"), ".vec"),
+    "glove": (mark("GloVe text"), ".txt"),
+    "projector": (mark("Embedding Projector pair"), ".tsv"),
+}
+_BY_EXTENSION = {
+    ".txt": "word2vec-text",
+    ".vec": "word2vec-text",
+    ".bin": "word2vec-binary",
+    ".tsv": "projector",
+}
+_SPACES = re.compile(r"[ \t\n\r\v\f]")
+_PROJECTOR_SPACES = re.compile(r"[\t\n\r]|^\s(?=\s*$)", re.ASCII)  # a blank label is no label
+_UNWRITABLE = re.compile("[\ud800-\udfff]|^$")
+
+
+class SpacesInWords(UserError):
+    """The format cannot hold some of the words. Offer to write again with `underscores`."""
+
+
+def format_for(path: str | Path) -> str:
+    """The format that a file's name suggests."""
+    extension = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if extension not in _BY_EXTENSION:
+        message = tr("The name {name} does not say which format to write. End it in one of: {ends}")
+        raise UserError(message.format(name=Path(path).name, ends=" ".join(_BY_EXTENSION)))
+    return _BY_EXTENSION[extension]
+
+
+def output_paths(path: str | Path, format: str) -> list[Path]:
+    """The files that `write_vectors` writes."""
+    return [Path(path), metadata_path(Path(path))] if format == "projector" else [Path(path)]
+
+
+def write_vectors(
+    vectors: Vectors,
+    path: str | Path,
+    format: str | None = None,
+    *,
+    underscores: bool = False,
+    progress: Progress = silent,
+) -> list[Path]:
+    """Save in one of `FORMATS`, gzipped if the name ends in .gz, and return the files written."""
+    format = format or format_for(path)
+    if format not in FORMATS:
+        message = tr("“{format}” is not a format. Choose one of: {formats}")
+        raise UserError(message.format(format=format, formats=", ".join(FORMATS)))
+    if not vectors.matrix.size:
+        raise UserError(tr("There are no vectors to save."))
+    kind = Kind.WORD2VEC_TEXT if format == "fasttext" else Kind(format)
+    words = _words(vectors, kind, underscores)
+    contents = [_checked(_pieces(words, vectors.matrix, kind, progress), kind, vectors)]
+    if kind is Kind.PROJECTOR:
+        contents.append(iter([_keep_mark(("\n".join(words) + "\n").encode())]))
+    paths = output_paths(path, format)
+    with ExitStack() as stack:  # neither file of a pair is replaced until both are written
+        for target, pieces in zip(paths, contents, strict=True):
+            file = stack.enter_context(atomic_write(target))
+            if target.suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", 4, file, mtime=0) as zipped:
+                    zipped.writelines(pieces)
+            else:
+                file.writelines(pieces)
+            file.flush()
+    return paths
+
+
+def _words(vectors: Vectors, kind: Kind, underscores: bool) -> list[str]:
+    spaces = _PROJECTOR_SPACES if kind is Kind.PROJECTOR else _SPACES
+    spaced = [word for word in vectors.words if spaces.search(word)]
+    if spaced and not underscores:
+        message = tr(
+            "This format cannot hold the spaces, tabs or line breaks in words such as “{word}” "
+            "({count:,} in all). They can be written as underscores instead."
+        )
+        raise SpacesInWords(message.format(word=spaced[0], count=len(spaced)))
+    words: dict[str, str] = {}
+    for row, original in enumerate(vectors.words):
+        word = spaces.sub("_", original) if spaced else original
+        if _UNWRITABLE.search(word):
+            message = tr("The word in row {row:,} is empty or not valid text. Leave it out.")
+            raise UserError(message.format(row=row + 1))
+        if word in words:
+            message = tr(
+                "“{first}” and “{second}” would both be written as “{word}”, and one would be "
+                "lost. Rename one or, to keep spaces, export for the Embedding Projector."
+            )
+            raise UserError(message.format(first=words[word], second=original, word=word))
+        words[word] = original
+    return list(words)
+
+
+def _pieces(
+    words: list[str], matrix: np.ndarray, kind: Kind, progress: Progress
+) -> Iterator[bytes]:
+    count, dimensions = matrix.shape
+    if kind in (Kind.WORD2VEC_TEXT, Kind.WORD2VEC_BINARY):
+        yield b"%d %d\n" % (count, dimensions)
+    step = max(1, 50_000 // dimensions)
+    for start in range(0, count, step):
+        progress(start / count)
+        with np.errstate(over="ignore"):
+            block = matrix[start : start + step].astype("<f4")
+        if not (finite := np.isfinite(block).all(axis=1)).all():
+            message = tr("The vector of “{word}” is not finite, so it cannot be saved.")
+            raise UserError(message.format(word=words[start + int(finite.argmin())]))
+        if kind is Kind.WORD2VEC_BINARY:
+            rows = [vector.tobytes() for vector in block]
+        else:
+            separator = b"\t" if kind is Kind.PROJECTOR else b" "
+            rows = [separator.join(numbers) for numbers in _digits(block).tolist()]
+        if kind is not Kind.PROJECTOR:
+            named = zip(words[start : start + step], rows, strict=True)
+            rows = [word.encode() + b" " + row for word, row in named]
+        yield b"\n".join(rows) + b"\n"
+
+
+def _digits(block: np.ndarray) -> np.ndarray:
+    """The fewest digits that give the same float32, also to readers that go by way of float64."""
+    digits = block.astype("S24")
+    tiny = (np.abs(block) < 1e-20) & (block != 0)  # where rounding twice can go astray
+    digits[tiny] = [b"%.9g" % number for number in block[tiny]]
+    return digits
+
+
+def _checked(pieces: Iterator[bytes], kind: Kind, vectors: Vectors) -> Iterator[bytes]:
+    """The same pieces, once their start is known to be recognised as what it is."""
+    head = b""
+    while len(head) < source.HEAD and (piece := next(pieces, None)):
+        head += piece
+    layout = vector_layout(head[: source.HEAD])
+    if not layout or (layout.kind, layout.dimensions) != (kind, vectors.matrix.shape[1]):
+        message = tr(
+            "In this format these vectors would be mistaken for something else when opened. "
+            "Choose another format, such as word2vec text."
+        )
+        raise UserError(message)
+    return chain([_keep_mark(head)], pieces)
+
+
+def _keep_mark(start: bytes) -> bytes:
+    """Readers drop a file's byte-order mark, so a first word that begins with one needs two."""
+    return BOM_UTF8 + start if start.startswith(BOM_UTF8) else start
