@@ -1,8 +1,10 @@
 """Putting spaces between Chinese words."""
 
 import re
+from collections.abc import Mapping
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+FAMILIAR_NAME = 10  # occurrences
 
 
 def has_chinese(text: str) -> bool:
@@ -33,6 +35,26 @@ class Segmenter:
             return self._cut_all(block)
         # A whole clause on a line of its own is one that the writer did not split.
         return re.sub(rf"(?<![^\n])\S*?[{HAN}]{{5}}\S*+(?![^\n])", self._cut_line, block)
+
+    def glued_names(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
+        """Words such as 沙僧笑 and 玄德曰, each with its proper parts.
+
+        jieba often takes a name and the character beside it for a longer name. A short name that
+        this text uses more often on its own gives that away.
+        """
+        import rjieba
+
+        def is_name(word: str) -> bool:
+            return [tag for _, tag in rjieba.tag(word)] == ["nr"]
+
+        glued = {}
+        for word in (word for word in self.made if 3 <= len(word) <= 4):
+            name = max(word[:2], word[-2:], key=lambda part: counts.get(part, 0))
+            familiar = counts.get(name, 0) >= max(FAMILIAR_NAME, counts.get(word, 0))
+            if familiar and is_name(name) and (is_name(word) or not rjieba.has_word(word)):
+                before, _, after = word.partition(name)
+                glued[word] = [*rjieba.cut(before), name, *rjieba.cut(after)]
+        return glued
 
     def _cut_line(self, line: re.Match[str]) -> str:
         return self._cut_all(line[0])

@@ -90,11 +90,13 @@ class CorpusBuilder:
             message = tr("There are no words in {name}. Type or open a text that has some.")
             raise UserError(message.format(name=self.name))
         self.codes.clear()
+        if self.segmenter.made:
+            self._unglue_names()
         counts = self._counts()
         words = list(self.codes.numbers)
         stopped = self._stopped(words)
         order = np.lexsort((-counts, stopped))  # stable, so ties stay in order of appearance
-        order = order[(order != END_CODE) & (counts[order] > 0)]
+        order = order[order != END_CODE]
         tokens, starts = self._renumber(order)
         ordered = tuple(np.array(words, object)[order])
         return Corpus(self.name, ordered, counts[order], tokens, starts, int(stopped[order].sum()))
@@ -118,6 +120,16 @@ class CorpusBuilder:
         for chunk in self._chunks():
             np.add.at(counts, chunk, 1)
         return counts
+
+    def _unglue_names(self) -> None:
+        """Rewrite the stream, numbering the words afresh to keep them in order of appearance."""
+        words = list(self.codes.numbers)
+        glued = self.segmenter.glued_names(dict(zip(words, self._counts().tolist(), strict=True)))
+        self.codes, stream = Codes(self.reading.fold_case), array("i")
+        codes = np.array([self.codes.code(glued.get(word, [word])) for word in words], np.int32)
+        for chunk in self._chunks():
+            stream.frombytes(self.codes.expand(codes[chunk]).tobytes())
+        self.stream = stream
 
     def _stopped(self, words: list[str]) -> np.ndarray:
         stops = stop_set(self.reading.stop_words)

@@ -2,7 +2,6 @@
 
 import gzip
 import zlib
-from io import BufferedIOBase
 from pathlib import Path
 
 from engine import limits
@@ -65,7 +64,11 @@ def _read_bytes(path: Path, progress: Progress) -> bytes:
             if not file.peek(2).startswith(GZIP_MAGIC):
                 return file.read()
             with gzip.GzipFile(fileobj=file) as unzipped:
-                size = _unzipped_size(unzipped, path.name, lambda _: progress(file.tell() / size))
+                # The size that gzip records can lie, so a first pass measures and keeps nothing.
+                while unzipped.read(CHUNK_BYTES):
+                    refuse_past_limit(unzipped.tell(), path.name)
+                    progress(file.tell() / max(size, file.tell()))
+                size = unzipped.tell()
                 unzipped.seek(0)
                 return unzipped.read(size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
@@ -77,13 +80,3 @@ def _read_bytes(path: Path, progress: Progress) -> bytes:
     except OSError as error:
         message = tr("{path} cannot be read: {reason}.")
         raise UserError(message.format(path=path, reason=error.strerror or error)) from None
-
-
-def _unzipped_size(stream: BufferedIOBase, name: str, progress: Progress) -> int:
-    """Measured by a first pass that keeps nothing, because the size that gzip records can lie."""
-    size = 0
-    while chunk := stream.read(CHUNK_BYTES):
-        size += len(chunk)
-        refuse_past_limit(size, name)
-        progress(0.0)
-    return size

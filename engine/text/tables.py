@@ -105,7 +105,6 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
             _noted(lines, record),
             delimiter=separator,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-            skipinitialspace=False,
             strict=True,
         )
         try:
@@ -191,7 +190,7 @@ def _is_header(first: list[str], body: list[list[str]]) -> bool:
     if any(name in cells for name, cells in named):
         return False
     if any(len(cells) >= 20 and len(set(cells)) <= len(cells) / 10 for cells in body):
-        return all(_words(name) <= 4 for name in first) or not any(map(_is_label, first[:0]))
+        return all(_words(name) <= 4 for name in first)
     return all(_words(name) <= 3 and not name.endswith(tuple(".!?。！？")) for name in first)
 
 
