@@ -1,0 +1,102 @@
+"""What a check found."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from textwrap import indent
+
+from engine.check.causes import Cause, Status
+from engine.i18n import mark, tr
+
+RUNS_YOUR_CODE = mark(
+    "This runs the code in the file, with your permissions. Check only a file that you trust."
+)
+SIGMOID, DRAW = "sigmoid", "getNegativeSamples"
+SOFTMAX, NEGATIVE = "naiveSoftmaxLossAndGradient", "negSamplingLossAndGradient"
+SKIPGRAM = "skipgram"
+FUNCTIONS = (SIGMOID, SOFTMAX, DRAW, NEGATIVE, SKIPGRAM)  # each after those that it calls
+PARTS = {
+    "result": mark("the result"),
+    "loss": mark("the loss"),
+    "grad_v": mark("the gradient for the centre vector"),
+    "grad_V": mark("the gradient for the centre vectors"),
+    "grad_U": mark("the gradient for the outside vectors"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one function. `message` and `hint` are in the current language."""
+
+    function: str
+    cause: Cause
+    part: str = "result"  # a key of PARTS
+    detail: str = ""
+    line: int | None = None  # in the student's file
+    inputs: str = ""  # the smallest failing input, as assignments
+    expected: str = ""
+    got: str = ""
+
+    @property
+    def status(self) -> Status:
+        return self.cause.status
+
+    @property
+    def message(self) -> str:
+        message = tr(self.cause.message).format(part=tr(PARTS[self.part]), detail=self.detail)
+        if self.line is None:
+            return message
+        return tr("Line {line}: {message}").format(line=self.line, message=message)
+
+    @property
+    def hint(self) -> str:
+        return self.cause.hint and tr(self.cause.hint)
+
+    def evidence(self) -> list[tuple[str, str]]:
+        """Headings, each with text for a fixed-width font."""
+        sections = [
+            (tr("Smallest failing input"), self.inputs),
+            (tr("Expected"), self.expected),
+            (tr("Your result"), self.got),
+        ]
+        return [(heading, text) for heading, text in sections if text]
+
+
+@dataclass(frozen=True)
+class Report:
+    findings: tuple[Finding, ...]
+    printed_at: int | None = None  # the first line of the student's file that printed
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.status in (Status.PASSED, Status.WARNING) for finding in self.findings)
+
+    @property
+    def summary(self) -> str:
+        right = sum(f.status in (Status.PASSED, Status.WARNING) for f in self.findings)
+        message = tr("Functions that are right: {right} of {total}")
+        return message.format(right=right, total=len(self.findings))
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        if self.printed_at is None:
+            return ()
+        message = tr("Line {line} prints something. That does no harm, and is not shown here.")
+        return (message.format(line=self.printed_at),)
+
+    def text(self) -> str:
+        """For a terminal. What stops the whole file is said once."""
+        paragraphs = []
+        for finding, alike in groupby(self.findings, lambda found: replace(found, function="")):
+            status = tr(finding.status.value)
+            lines = [f"{each.function}: {status}" for each in alike]
+            if finding.status is not Status.PASSED:
+                lines.append(indent(_explanation(finding), "  "))
+            paragraphs.append("\n".join(lines))
+        return "\n\n".join([*paragraphs, *self.notices, self.summary])
+
+
+def _explanation(finding: Finding) -> str:
+    lines = [finding.message, tr("Hint: {hint}").format(hint=finding.hint)]
+    for heading, text in finding.evidence():
+        lines += [heading, indent(text, "  ")]
+    return "\n".join(lines)
