@@ -36,11 +36,12 @@ class Segmenter:
         # A whole clause on a line of its own is one that the writer did not split.
         return re.sub(rf"(?<![^\n])\S*?[{HAN}]{{5}}\S*+(?![^\n])", self._cut_line, block)
 
-    def glued_names(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
-        """Words such as 沙僧笑 and 玄德曰, each with its proper parts.
+    def glued(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
+        """Words that jieba should not have made, each with its proper parts.
 
-        jieba often takes a name and the character beside it for a longer name. A short name that
-        this text uses more often on its own gives that away.
+        It often takes a name and the character beside it for a longer name (沙僧笑, 玄德曰). A
+        short name that this text uses more often on its own gives that away. It also invents
+        words that begin with a pronoun (我用).
         """
         import rjieba
 
@@ -54,6 +55,9 @@ class Segmenter:
             if familiar and is_name(name) and (is_name(word) or not rjieba.has_word(word)):
                 before, _, after = word.partition(name)
                 glued[word] = [*rjieba.cut(before), name, *rjieba.cut(after)]
+        for word in self.made:
+            if word[0] in "我你他她" and word[1:2] not in "們" and not rjieba.has_word(word):
+                glued[word] = [word[0], *rjieba.cut(word[1:])]
         return glued
 
     def _cut_line(self, line: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """A file as a string."""
 
+import codecs
 import gzip
 import zlib
 from pathlib import Path
@@ -24,18 +25,21 @@ def read_text_and_encoding(
     path = Path(path)
     data = _read_bytes(path, progress)
     encoding = encoding or _detect(data, path.name)
+    chunks = (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+    parts: list[str] = []
     try:
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
+        "".encode(encoding)  # turns away codecs that are not for text, such as zip
+        for part in codecs.iterdecode(chunks, encoding):  # in chunks, to let other threads run
+            parts.append(part if parts else part.removeprefix("\ufeff"))
+            progress(1.0)
     except LookupError:
         message = tr("“{encoding}” is not a known encoding. Try utf-8, gb18030, big5 or cp1252.")
         raise UserError(message.format(encoding=encoding)) from None
-    except UnicodeError as error:
-        message = tr(
-            "{name} cannot be read as {encoding} (see line {line}). "
-            "Choose another encoding, or save the file as UTF-8."
-        )
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise UserError(message.format(name=path.name, encoding=encoding, line=line)) from None
+    except UnicodeError:
+        message = tr("{name} cannot be read as {encoding}. Choose another encoding.")
+        raise UserError(message.format(name=path.name, encoding=encoding)) from None
+    data = b""  # frees the bytes before the text is doubled
+    return "".join(parts), encoding
 
 
 def refuse_past_limit(size: int, name: str) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from engine.text.chinese import HAN
-from engine.text.words import BREAK
 
 BLOCK = 1 << 17  # characters handled at once: a few milliseconds of holding the GIL
 SAMPLE = 1 << 14
@@ -46,9 +45,10 @@ def is_wrapped(text: str) -> bool:
 
 
 def mark_breaks(block: str, lines_end_sentences: bool) -> str:
+    """Put a full stop wherever the layout ends a sentence."""
     if lines_end_sentences:
-        return block.replace("\n", f" {BREAK} ")
-    return _PARAGRAPH.sub(f" {BREAK} ", block)
+        return block.replace("\n", " . ")
+    return _PARAGRAPH.sub(" . ", block)
 
 
 def blocks(text: str) -> Iterator[tuple[str, float]]:

@@ -44,8 +44,15 @@ def read_corpus(
 ) -> ReadResult:
     """Read files, and the text files in folders, as one text. No sentence spans two files."""
     paths = [Path(path) for path in paths]
-    files = [file for path in paths for file in (_walk(path) if path.is_dir() else [path])]
-    reader = _Reader(paths[0].name, reading)
+    if not paths:
+        raise UserError(tr("Choose at least one file or folder."))
+    files, skipped = _find_files(paths, progress)
+    name = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
+    reader = _Reader(name if len(paths) == 1 else f"{name} +{len(paths) - 1}", reading)
+    if skipped:
+        notice = tr("Files left out, as they are empty or not text: {count} ({names})")
+        names = ", ".join(path.name for path in skipped[:3]) + ", …" * (len(skipped) > 3)
+        reader.notices.append(notice.format(count=len(skipped), names=names))
     for index, file in enumerate(files):
         reader.read(file, part(progress, index, len(files)))
     return reader.result()
@@ -100,7 +107,37 @@ class _Reader:
         return text
 
 
+def _find_files(paths: list[Path], progress: Progress) -> tuple[list[Path], list[Path]]:
+    """The files to read, each once, and those in the folders that are not text."""
+    files: dict[str, Path] = {}
+    skipped = []
+    for path in paths:
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+            files.setdefault(os.path.realpath(path), path)
+            continue
+        for file in _walk(path):
+            progress(0.0)
+            if _is_text(file):
+                files.setdefault(os.path.realpath(file), file)
+            else:
+                skipped.append(file)
+    if not files:
+        message = tr("There are no text files in {path}. Choose a folder of plain text files.")
+        raise UserError(message.format(path=paths[0]))
+    return list(files.values()), skipped
+
+
+def _is_text(path: Path) -> bool:
+    from engine.formats.detect import Kind, detect  # here, as engine.formats imports this package
+
+    try:
+        return path.is_file() and detect(path) is Kind.TEXT
+    except (UserError, OSError):
+        return False
+
+
 def _walk(folder: Path) -> Iterator[Path]:
+    """In order of name, without hidden files."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))

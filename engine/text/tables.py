@@ -44,10 +44,11 @@ def find_table(text: str, expected: bool = False) -> Table | None:
     """The table that `text` is, if any. Less evidence is asked for when one is `expected`."""
     head = text[:SAMPLE_CHARACTERS]
     csv.field_size_limit(min(limits.TEXT_BYTES, 2**31 - 1))
-    for separator in SEPARATORS:
-        for quoted in (True, False) if separator in head else ():
-            rows = _sample_rows(head, separator, quoted, is_whole=len(head) == len(text))
-            if rows and (table := _as_table(rows, separator, quoted, expected)):
+    for separator in filter(head.__contains__, SEPARATORS):
+        for quoted in True, False:
+            rows = list(islice(_rows(head, separator, quoted), SAMPLE_ROWS))
+            rows = rows if len(head) == len(text) else rows[:-1]  # the last may be cut short
+            if rows and (table := _as_table(rows, separator, quoted, head, expected)):
                 return table
     return None
 
@@ -105,6 +106,7 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
             _noted(lines, record),
             delimiter=separator,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
             strict=True,
         )
         try:
@@ -124,12 +126,9 @@ def _noted(lines: Iterator[str], record: list[str]) -> Iterator[str]:
         yield line
 
 
-def _sample_rows(head: str, separator: str, quoted: bool, is_whole: bool) -> list[list[str]]:
-    rows = list(islice(_rows(head, separator, quoted), SAMPLE_ROWS))
-    return rows if is_whole else rows[:-1]
-
-
-def _as_table(rows: list[list[str]], separator: str, quoted: bool, expected: bool) -> Table | None:
+def _as_table(
+    rows: list[list[str]], separator: str, quoted: bool, head: str, expected: bool
+) -> Table | None:
     width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
     top = _first_row(rows[:TITLE_ROWS], width)
     if width < 2 or top is None:
@@ -144,7 +143,7 @@ def _as_table(rows: list[list[str]], separator: str, quoted: bool, expected: boo
     ]
     headed = _is_header(first, body)
     likely = _text_columns(body)
-    if not expected and not _is_convincing(even, body, separator, headed):
+    if not expected and not _is_convincing(first, body, headed, _punctuates(separator, head)):
         return None
     names = [" ".join(cell.split()) if headed else "" for cell in first]
     columns = tuple(
@@ -200,9 +199,7 @@ def _text_columns(body: list[list[str]]) -> tuple[int, ...]:
     return tuple(index for index, count in enumerate(words) if count > max(words) / 3)
 
 
-def _is_convincing(
-    rows: list[list[str]], body: list[list[str]], separator: str, headed: bool
-) -> bool:
+def _is_convincing(first: list[str], body: list[list[str]], headed: bool, punctuates: bool) -> bool:
     """Whether the separators part columns, not clauses or words."""
     columns = [cells for cells in body if cells]
     if len(columns) < 2:
@@ -211,11 +208,15 @@ def _is_convincing(
     has_labels = has_numbers or any(all(map(_is_label, cells)) for cells in columns)
     if all(fmean(map(_words, cells)) < 1.5 for cells in columns):
         return headed and has_numbers
-    if separator in "\t|":
-        return True
-    joints = [f"{row[0][-1:]},{row[1][:4]}" for row in rows[1:]]
-    as_in_prose = re.compile(rf", |\d,\d\d\d\b|[{HAN}],[{HAN}]")
-    if sum(bool(as_in_prose.search(joint)) for joint in joints) < len(joints) / 2:
-        return headed or has_labels
-    named = headed and all(_is_label(cell.strip()) for cell in rows[0])
-    return named and has_labels and len(rows) > 2
+    if not punctuates:
+        return headed or has_labels or len(columns[0]) > 2
+    return headed and all(map(_is_label, first)) and has_labels and len(columns[0]) > 1
+
+
+def _punctuates(separator: str, head: str) -> bool:
+    """Whether most lines use the separator only as prose does: before a space, or in 1,000."""
+    if separator not in ",;":
+        return False
+    lines = [line[0] for line in islice(_LINE.finditer(head), SAMPLE_ROWS) if separator in line[0]]
+    as_prose = re.compile(rf"[,;][\"”’']?\s|\d,\d\d\d\b|[{HAN}][,;](?=[{HAN}])")
+    return sum(separator in as_prose.sub("", line) for line in lines) < len(lines) / 2

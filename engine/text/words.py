@@ -5,7 +5,6 @@ import unicodedata
 import regex
 
 END = ""  # stands for the end of a sentence in a list of words
-BREAK = "\x00"  # a piece that ends a sentence; put where a line or paragraph does
 
 _SPELLING = str.maketrans("’‘ʼ＇", "''''", "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f")
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
@@ -21,9 +20,9 @@ _TOKEN = regex.compile(
     | (?<![\w']) (?P<word>(?-i:[^\P{{Lu}}I])) \.     # nor does an initial's
     | (?P<word>
           {_LETTERS}
-          (?: (?: ['\u200c\u200d] | _+ | (?<=\d)[.,](?=\d) ) {_LETTERS} )*  # don't, new_york, 3.14
+          (?: (?: _*['\u200c\u200d_] | (?<=\d)[.,](?=\d) ) {_LETTERS} )*  # don't, new_york, 3.14
       )
-    | (?P<end> [.!?…]+ (?![\p{{L}}\p{{N}},;]) | [!?。！？｡．।॥؟۔\x00] )
+    | (?P<end> [.!?…]+ (?![\p{{L}}\p{{N}},;]) | [!?。！？｡．।॥؟۔] )
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -41,7 +40,5 @@ def normalise(text: str, fold_case: bool = True) -> str:
 
 def words_in(piece: str, fold_case: bool = True) -> list[str]:
     """The words of `piece`, with END wherever a sentence ends."""
-    if piece.isascii() and piece.isalnum():
-        return [piece.lower() if fold_case else piece]
     found = _TOKEN.findall(normalise(piece, fold_case=False))
     return [normalise(word, fold_case) for word, end in found if word or end]
