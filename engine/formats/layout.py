@@ -11,7 +11,7 @@ CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")  # bytes that text does 
 _HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r?\n|\r|$)")
 _NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
 _FRACTION = re.compile(rb"\.\d|\b0,\d|\de-\d")
-_SENTENCE = re.compile(".[，。！？；]|.{40}")
+_SENTENCE = re.compile(".[，。！？；\ufffd]|.{40}")
 _SAMPLE = 200  # lines
 _SURELY_VECTORS = 5  # with this many numbers after one word, a line is no sentence
 
@@ -46,6 +46,8 @@ def vector_layout(head: bytes) -> Layout | None:
         return None if head.count(b"\0", 0, 512) > 3 else _headerless(sample_lines(head))
     count, dimensions, start = int(header[1]), int(header[2]), header.end()
     lines = sample_lines(head, start)
+    if b"\t" in header[0] and all(len(line.split()) == 2 for line in lines):
+        return _headerless(sample_lines(head))  # no header, but the first row of a table
     widths = [_width(line.split()) for line in lines]
     if dimensions and 2 * widths.count(dimensions) >= len(widths):
         return Layout(Kind.WORD2VEC_TEXT, dimensions, (count, dimensions), start)

@@ -15,6 +15,7 @@ from engine.progress import Progress
 from engine.vectors import Vectors
 
 _CONTROL = re.compile(rb"[\x00-\x1f]")
+_SECOND_WORD = re.compile(rb"[^\x00- ]+ ")
 
 
 def read_text_rows(path: Path, layout: Layout, limit: int | None, progress: Progress) -> Vectors:
@@ -40,19 +41,23 @@ def read_binary_rows(path: Path, layout: Layout, limit: int | None, progress: Pr
     if size > source.CHUNK:
         raise _misaligned(path)
     rows = _collector(path, layout, limit)
-    buffer, at, met, garbled = b"", layout.start, 0, 0
+    buffer, at, previous = b"", layout.start, b""
+    newlines = None  # whether each row ends with one, as the C tool's do
     for chunk in source.chunks(path, progress):
         buffer += chunk
-        words: list[bytes | None] = []
-        vectors = []
+        words, vectors = [], []
         while 0 <= (space := buffer.find(b" ", at)) < len(buffer) - size:
-            word = buffer[at:space].lstrip(b"\n")  # the C tool ends each row with a newline
+            word = buffer[at:space]
+            if newlines is None and previous:
+                newlines = word[:1] == b"\n"
+            if word[:1] != b"\n" and (newlines or (not word.isascii() and _adrift(word, previous))):
+                raise _misaligned(path)
             at = space + 1 + size
-            words.append(None if _CONTROL.search(word) and not _is_utf8(word) else word)
-            vectors.append(buffer[space + 1 : at])
+            previous = buffer[space + 1 : at]
+            words.append(word.lstrip(b"\n"))
+            vectors.append(previous)
         buffer, at = buffer[at:], 0
-        met, garbled = met + len(words), garbled + words.count(None)
-        if garbled > met / 10 or len(buffer) > 2 * source.CHUNK:
+        if len(buffer) > 2 * source.CHUNK:
             raise _misaligned(path)
         rows.add(words, np.frombuffer(b"".join(vectors), "<f4").reshape(-1, layout.dimensions))
         if rows.stopped:
@@ -70,6 +75,14 @@ def _collector(path: Path, layout: Layout, limit: int | None) -> Collector:
     return Collector(path.name, layout.dimensions, limit)
 
 
+def _adrift(word: bytes, previous: bytes) -> bool:
+    """Whether a word is really the end of the vector before it, which was then misread too."""
+    if not previous or _is_utf8(word):
+        return False
+    second_word = _SECOND_WORD.match(previous)
+    return bool(_CONTROL.search(word) or (second_word and _is_utf8(second_word[0])))
+
+
 def _is_utf8(word: bytes) -> bool:
     return word.decode(errors="ignore").encode() == word
 
@@ -77,6 +90,7 @@ def _is_utf8(word: bytes) -> bool:
 def _misaligned(path: Path) -> UserError:
     message = tr(
         "{name} starts as word2vec binary, but its rows do not fit its header. "
-        "It is damaged, or its numbers are not 32-bit. Get a fresh copy, or export it as text."
+        "It is damaged, its numbers are not 32-bit, or its words hold spaces. "
+        "Get a fresh copy, or export it as text."
     )
     return UserError(message.format(name=path.name))
