@@ -1,6 +1,17 @@
 """Skip-gram word2vec without a screen. The names in `__all__` are public; the rest is private."""
 
+from engine.api import Run, load_run, load_vectors, save_vectors, train
 from engine.errors import UserError
 from engine.model import skipgram
+from engine.vectors import Vectors
 
-__all__ = ["UserError", "skipgram"]
+__all__ = [
+    "Run",
+    "UserError",
+    "Vectors",
+    "load_run",
+    "load_vectors",
+    "save_vectors",
+    "skipgram",
+    "train",
+]

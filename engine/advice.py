@@ -2,7 +2,7 @@
 
 from engine.corpus import Corpus
 from engine.i18n import tr
-from engine.losses import starting_loss
+from engine.losses import smoothing_span, starting_loss
 from engine.query import median_cosine
 from engine.sampling import keep_probability
 from engine.settings import Settings
@@ -64,3 +64,12 @@ def summary(corpus: Corpus, settings: Settings) -> str:
     values = vars(settings) | {"objective": settings.shown("objective")}
     size = corpus.vocabulary_size(settings.min_count)
     return message.format(tokens=len(corpus), size=size, **values)
+
+
+def outcome(trainer: Trainer) -> str:
+    """What training has cost and reached so far, in a line."""
+    message = tr("{steps:,} steps in {seconds:,.1f} s, {speed:,.0f} words a second.")
+    speed = trainer.cursor / trainer.seconds if trainer.seconds else 0
+    text = message.format(steps=trainer.steps, seconds=trainer.seconds, speed=speed)
+    loss = trainer.log.recent(trainer.cursor, smoothing_span(len(trainer.corpus), trainer.end))
+    return text if loss is None else f"{text} " + tr("Loss per pair: {loss:.4f}.").format(loss=loss)

@@ -22,7 +22,9 @@ class NumpyBackend:
     def __init__(self, words: int, dim: int) -> None:
         self.theta = np.zeros((2 * words, dim))
 
-    def run(self, rules: Rules, begin: int, end: int, limit: float, log: LossLog) -> tuple[int, int]:
+    def run(
+        self, rules: Rules, begin: int, end: int, limit: float, log: LossLog
+    ) -> tuple[int, int]:
         V, U = np.split(self.theta, 2)
         taken = 0
         for start in range(begin, end, _SPAN):
@@ -54,7 +56,9 @@ class CompiledBackend:
         self._threads = threads
         self._pool = ThreadPoolExecutor(threads)  # starts no thread until it is given work
 
-    def run(self, rules: Rules, begin: int, end: int, limit: float, log: LossLog) -> tuple[int, int]:
+    def run(
+        self, rules: Rules, begin: int, end: int, limit: float, log: LossLog
+    ) -> tuple[int, int]:
         from engine.kernels.training import make_plan, train
 
         next_cursor = np.array([begin], np.int64)

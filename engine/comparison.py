@@ -48,7 +48,9 @@ def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> n
         return model.log_softmax(scores)
     if settings.negatives_outside:
         return None
-    return model.log_softmax(scores + np.log(noise_distribution(run.corpus.counts[: len(moment.U)])))
+    return model.log_softmax(
+        scores + np.log(noise_distribution(run.corpus.counts[: len(moment.U)]))
+    )
 
 
 def _settings_before(run: Snapshot, moment: Checkpoint) -> Settings:
@@ -57,7 +59,11 @@ def _settings_before(run: Snapshot, moment: Checkpoint) -> Settings:
 
 def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
     """The pairs of windows spread over the first epoch; in a short text, of every window."""
-    schedule, size, words = Schedule(run.corpus, run.stretches[:1]), len(run.corpus), run.corpus.words
+    schedule, size, words = (
+        Schedule(run.corpus, run.stretches[:1]),
+        len(run.corpus),
+        run.corpus.words,
+    )
     cursors = np.unique(np.linspace(0, size - 1, SAMPLE_WINDOWS).astype(int))
     windows = {w.cursor: w for c in cursors if (w := schedule.next_window(int(c))) is not None}
     first_epoch = [w for w in windows.values() if w.cursor < size] or windows.values()

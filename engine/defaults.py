@@ -54,16 +54,20 @@ def _small_text(size: int) -> dict[str, Any]:
     }
 
 
-def check_trainable(corpus: Corpus, settings: Settings) -> None:
-    words = corpus.vocabulary_size(settings.min_count)
-    if corpus.vocabulary_size(1) < 2:
+def check_vocabulary(corpus: Corpus, min_count: int, fewest: int = 2) -> None:
+    if corpus.vocabulary_size(1) < fewest:
         raise UserError(tr("The text needs at least two different words. Add some more."))
-    if words < 2:
+    if corpus.vocabulary_size(min_count) < fewest:
         message = tr(
-            "Fewer than two words occur {count} times or more, so nothing is left to train. "
-            "Lower the minimum count to {second} or less."
+            "Too few words occur {count} times or more, so nothing is left to train. "
+            "Lower the minimum count to {enough} or less."
         )
-        raise UserError(message.format(count=settings.min_count, second=corpus.counts[1]))
+        raise UserError(message.format(count=min_count, enough=corpus.counts[fewest - 1]))
+
+
+def check_trainable(corpus: Corpus, settings: Settings) -> None:
+    check_vocabulary(corpus, settings.min_count)
+    words = corpus.vocabulary_size(settings.min_count)
     if np.diff(corpus.starts).max() < 2:
         raise UserError(
             tr(

@@ -1,5 +1,7 @@
 """The interface language. Catalogues are gettext .po files, keyed by the English text."""
 
+import locale
+import os
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
@@ -17,6 +19,12 @@ def set_language(code: str) -> None:
         source = (files("w2v_assets") / "translations" / f"{code}.po").read_text("utf-8")
         entries = polib.pofile(source).translated_entries()
         _catalogue = {entry.msgid: entry.msgstr for entry in entries}
+
+
+def system_language() -> str:
+    names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, [*names, locale.getlocale()[0]]), "")
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def language() -> str:

@@ -144,7 +144,9 @@ class Span:
 
         index = np.arange(*cursors.searchsorted([begin, end]))
         keys = draw(rules.seed, cursors[index])
-        reach = scaled(keys, rules.radius).astype(np.intp) + 1 if rules.vary_radius else rules.radius
+        reach = (
+            scaled(keys, rules.radius).astype(np.intp) + 1 if rules.vary_radius else rules.radius
+        )
         first = np.maximum(index - reach, sentence.searchsorted(sentence[index]))
         stop = np.minimum(index + reach + 1, sentence.searchsorted(sentence[index], side="right"))
         is_step = stop - first > 1

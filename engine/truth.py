@@ -67,7 +67,9 @@ class PairCounter:
         passed = np.zeros((len(at), len(self._reach)))
         passed[:, 0] = self._keep[centres]
         found = []
-        while (going := (at != edge) & (passed @ self._reach > _NEGLIGIBLE * self._keep[centres])).any():
+        while (
+            going := (at != edge) & (passed @ self._reach > _NEGLIGIBLE * self._keep[centres])
+        ).any():
             at, edge, centres = at[going] + direction, edge[going], centres[going]
             passed, keep = passed[going], self._keep[tokens[at]]
             pairs = keep * (passed @ self._reach)

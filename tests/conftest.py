@@ -1,10 +1,14 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
 from engine import i18n
+from engine.defaults import choose
+from engine.text import corpus_from_text
+from engine.trainer import Trainer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -27,3 +31,28 @@ def data():
 def english():
     yield
     i18n.set_language("en")
+
+
+@pytest.fixture(scope="session")
+def story():
+    """A seeded text of 3,000 words with Zipf's law, short and long sentences, and rare words."""
+    rng = np.random.default_rng(7)
+    sentences = []
+    for length in rng.integers(1, 24, 250):
+        ranks = np.minimum(rng.zipf(1.3, length), 400)
+        sentences.append(" ".join(f"w{rank}" for rank in ranks) + ".")
+    return "\n".join(sentences)
+
+
+@pytest.fixture(scope="session")
+def make_trainer(story):
+    corpora = {}
+
+    def make(text=story, budget=2**28, **wanted):
+        if text not in corpora:
+            corpora[text] = corpus_from_text(text, "story")
+        if text is story:
+            wanted = {"dim": 6, "epochs": 2, "backend": "numpy"} | wanted
+        return Trainer(corpora[text], choose(corpora[text], **wanted), budget)
+
+    return make

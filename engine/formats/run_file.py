@@ -32,6 +32,10 @@ class _LaterVersion(Exception):
     pass
 
 
+def is_run_name(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
 def write_run(run: Snapshot, path: str | Path, progress: Progress = silent) -> None:
     corpus, now = run.corpus, run.now
     header = {

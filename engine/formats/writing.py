@@ -42,12 +42,13 @@ class SpacesInWords(UserError):
     """The format cannot hold some of the words. Offer to write again with `underscores`."""
 
 
-def format_for(path: str | Path) -> str:
-    """The format that a file's name suggests."""
+def format_for(path: str | Path, also: str = "") -> str:
+    """The format that a file's name suggests. `also` is another ending that the caller takes."""
     extension = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     if extension not in _BY_EXTENSION:
         message = tr("The name {name} does not say which format to write. End it in one of: {ends}")
-        raise UserError(message.format(name=Path(path).name, ends=" ".join(_BY_EXTENSION)))
+        ends = " ".join([also, *_BY_EXTENSION]).strip()
+        raise UserError(message.format(name=Path(path).name, ends=ends))
     return _BY_EXTENSION[extension]
 
 

@@ -137,7 +137,9 @@ def plan_block(rules: Rules, plan: Plan, begin: int, end: int) -> int:
             reach = np.int64(scaled(key, rules.radius)) + 1 if rules.vary_radius else rules.radius
             low, first_row = max(0, index - reach), filled
             for other in range(low, min(count, index + reach + 1) - 1):
-                rows[np.uint64(filled)] = tokens[np.uint64(kept[np.uint64(other + (other >= index))])]
+                rows[np.uint64(filled)] = tokens[
+                    np.uint64(kept[np.uint64(other + (other >= index))])
+                ]
                 filled += 1
             plan.steps[steps, CURSOR], plan.steps[steps, CENTRE] = cursor, centre
             plan.steps[steps, OUTSIDE], plan.steps[steps, FIRST_ROW] = filled - first_row, first_row

@@ -41,3 +41,7 @@ class Reading:
         mark("A line ends a sentence"),
         mark("On for a sentence or document per line, off for prose wrapped to a fixed width."),
     )
+
+    def __post_init__(self) -> None:
+        words = self.stop_words
+        object.__setattr__(self, "stop_words", (words,) if isinstance(words, str) else tuple(words))

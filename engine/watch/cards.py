@@ -72,7 +72,9 @@ def softmax_bars(
     return Bars(centre, rows, scores[rows], y_hat[rows], errors, y, 0 * y, true[rows], rest)
 
 
-def sigmoid_bars(V: np.ndarray, U: np.ndarray, step: WorkedStep, pinned: int | None, count: int) -> Bars:
+def sigmoid_bars(
+    V: np.ndarray, U: np.ndarray, step: WorkedStep, pinned: int | None, count: int
+) -> Bars:
     if pinned is None:
         roles = step.as_outside, step.as_negative
         return Bars(step.centre, step.rows, step.scores, step.predicted, step.errors, *roles)

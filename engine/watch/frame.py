@@ -143,7 +143,9 @@ class Observer:
             noise = cards.noise(window, self._frequency, self._noise, settings.shared_negatives)
             bars = cards.sigmoid_bars(V, U, step, None, focus.bars)
             if pinned is not None:
-                bars = slow("bars", focus, lambda: cards.sigmoid_bars(V, U, step, pinned, focus.bars))
+                bars = slow(
+                    "bars", focus, lambda: cards.sigmoid_bars(V, U, step, pinned, focus.bars)
+                )
         return Frame(
             run=self.run,
             corpus=trainer.corpus,
@@ -174,7 +176,11 @@ class Observer:
         if not hurried or key != old_key or began >= due:
             part = make()
             cost = time.perf_counter() - began
-            self._slow_parts[name] = key, began + max(_SLOW_PART_PAUSE, cost / _SLOW_PART_SHARE), part
+            self._slow_parts[name] = (
+                key,
+                began + max(_SLOW_PART_PAUSE, cost / _SLOW_PART_SHARE),
+                part,
+            )
         return part
 
     def _loss(self, settings: Settings, truth: Truth | None) -> LossCurve:
@@ -189,7 +195,9 @@ class Observer:
             epochs, _, smoothed = curve(furthest.log, furthest.cursor)
             ahead = epochs, smoothed
         start, best = starting_loss(settings, trainer.size), truth.best_loss if truth else None
-        return LossCurve(*curve(trainer.log, trainer.cursor), ahead, trainer.log.width == 1, start, best)
+        return LossCurve(
+            *curve(trainer.log, trainer.cursor), ahead, trainer.log.width == 1, start, best
+        )
 
     def _nearest(self, focus: Focus) -> Answer | str:
         if not focus.query.strip():

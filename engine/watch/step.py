@@ -131,7 +131,9 @@ class Slope:
         return abs(self.analytic - self.numeric)
 
 
-def check_gradient(V: np.ndarray, U: np.ndarray, window: Window, nudge: float = 1e-5) -> list[Slope]:
+def check_gradient(
+    V: np.ndarray, U: np.ndarray, window: Window, nudge: float = 1e-5
+) -> list[Slope]:
     """Central differences for the first dimensions of v_c and of the rows of U in the step."""
     step = work_out(V, U, window)
     v, U = step.v.copy(), U.astype(np.float64)

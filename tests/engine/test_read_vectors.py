@@ -100,7 +100,12 @@ def test_a_checkpoint_asks_for_its_sentences(read, tmp_path):
 
 @pytest.mark.parametrize(
     "labels",
-    [b"a b\nc", b"\xef\xbb\xbfa b\r\n\r\nc\r\n\r\n", b"id\ttext\n0\ta b\n1\tc\n", b"Word\na b\nc\n"],
+    [
+        b"a b\nc",
+        b"\xef\xbb\xbfa b\r\n\r\nc\r\n\r\n",
+        b"id\ttext\n0\ta b\n1\tc\n",
+        b"Word\na b\nc\n",
+    ],
 )
 def test_projector_metadata(read, tmp_path, labels):
     with pytest.raises(CompanionNeeded, match="metadata"):
@@ -167,7 +172,9 @@ def test_binary_rows_that_do_not_fit_the_header(data, read, dimensions):
 
 @pytest.mark.parametrize("name", ["out.txt", "out.bin", "out.tsv", "out.bin.gz"])
 def test_many_chunks_limits_and_cancelling(tmp_path, monkeypatch, name):
-    original = Vectors([f"字{i}" for i in range(900)], np.random.default_rng(0).random((900, 4), "f"))
+    original = Vectors(
+        [f"字{i}" for i in range(900)], np.random.default_rng(0).random((900, 4), "f")
+    )
     path = write_vectors(original, tmp_path / name)[0]
     monkeypatch.setattr(source, "CHUNK", 1000)
     monkeypatch.setattr(source, "HEAD", 500)

@@ -1,0 +1,52 @@
+"""The run flags that `w2v` and `w2v-gui` share."""
+
+import argparse
+import sys
+from dataclasses import fields
+from typing import Any, NoReturn
+
+from engine.i18n import tr
+from engine.settings import DECLARATIONS, TYPES, checked
+from engine.text import Reading
+
+BAD_INPUT = 2  # exit status
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # A flag added later would change what an abbreviation means.
+        super().__init__(*args, **options, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        hint = tr("See {command} --help.").format(command=self.prog)
+        print(f"{self.prog}: {message}. {hint}", file=sys.stderr)
+        raise SystemExit(BAD_INPUT)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
+    switch: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+    group = parser.add_argument_group(tr("settings (those left out are chosen to fit the text)"))
+    for name, declared in DECLARATIONS.items():
+        kind = TYPES[name]
+        how = {"type": kind, "metavar": "N" if kind is int else "X"}
+        if kind in (bool, str):
+            how = switch if kind is bool else {"choices": list(declared.choices)}
+        group.add_argument(flag(name), help=tr(declared.help), **how)
+    group = parser.add_argument_group(tr("reading the text"))
+    for option in fields(Reading):
+        how = {} if option.name in ("encoding", "column", "stop_words") else switch
+        group.add_argument(flag(option.name), help=tr(option.metadata["help"]), **how)
+
+
+def wanted_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name) for name in DECLARATIONS}
+    return {name: checked(name, value) for name, value in given.items() if value is not None}
+
+
+def wanted_reading(arguments: argparse.Namespace) -> Reading:
+    given = {option.name: getattr(arguments, option.name) for option in fields(Reading)}
+    return Reading(**{name: value for name, value in given.items() if value is not None})
