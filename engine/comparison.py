@@ -71,7 +71,7 @@ def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
 
 
 class Comparer:
-    """Measures other runs against a kept one, and remembers the checkpoints that it has measured."""
+    """Measures other runs against a kept one, and remembers what it has measured."""
 
     def __init__(self, kept: Snapshot) -> None:
         self.kept = kept

@@ -36,7 +36,7 @@ class LossLog:
         totals[1] += pairs
 
     def copy(self, end: int = 0) -> "LossLog":
-        """A copy with room for cursors up to `end`, made by merging bins where there are too many."""
+        """A copy with room for cursors up to `end`, merging bins where there are too many."""
         merged = 1
         while end > MOST_BINS * self.width * merged:
             merged *= 2

@@ -48,8 +48,9 @@ def test_a_window_that_bars_every_word_has_no_negatives(make_trainer, backend):
     trainer = make_trainer("a b c", objective="negative", negatives_outside=True, backend=backend)
     trainer.step()
     assert trainer.schedule.next_window(trainer.cursor).negatives.shape == (2, 0)
+    scores = trainer.U[[0, 2]] @ trainer.V[1]
     trainer.step()
-    assert trainer.log.bins[1].tolist() == [pytest.approx(2 * np.log(2), abs=1e-3), 2]
+    assert trainer.log.bins[1].tolist() == [pytest.approx(np.log1p(np.exp(-scores)).sum()), 2]
 
 
 @pytest.mark.parametrize("backend", ["numpy", "compiled"])

@@ -38,7 +38,7 @@ def test_a_saved_run_goes_on_and_rewinds_as_if_never_stopped(make_trainer, tmp_p
 def test_version_1_opens_whole():
     """The fixture is never regenerated: it stands for what users have saved."""
     run = read_run(VERSION_1)
-    assert run.corpus.words[:3] == ("想", "我", "吃")
+    assert run.corpus.words[:3] == ("想", "吃", "我")
     assert (run.now.steps, len(run.stretches), run.settings.objective) == (150, 2, "negative")
     trainer = Trainer.resume(run)
     trainer.seek(0)

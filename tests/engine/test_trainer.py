@@ -86,16 +86,14 @@ MOVES = st.tuples(st.sampled_from(["play", "step", "back", "seek", "fork"]), st.
 @pytest.mark.parametrize("backend", ["numpy", "compiled"])
 @pytest.mark.parametrize("objective", ["softmax", "negative"])
 @given(moves=st.lists(MOVES, max_size=8), budget=st.sampled_from([0, 6_000, 2**28]))
-def test_any_journey_equals_the_straight_run(
-    make_trainer, story, backend, objective, moves, budget
-):
-    text = story[:400]
+def test_any_journey_equals_the_straight_run(make_trainer, backend, objective, moves, budget):
+    text = EXAMPLES["world"].text()[:400]
     wanted = {"backend": backend, "objective": objective, "dim": 6, "epochs": 3, "decay": True}
     wanted |= {"subsample": 0.02, "vary_radius": True}
     wandering, forks = make_trainer(text, budget, **wanted), []
     for move, share in moves:
         if move == "play":
-            wandering.advance(wandering.end, share / 1000)
+            wandering.advance(wandering.end, (1 + 99 * share) / 100_000)
         elif move == "step":
             wandering.step(1 + int(9 * share))
         elif move == "back":
