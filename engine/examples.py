@@ -26,7 +26,7 @@ class Example:
 
 
 _WORLD = {
-    **{"objective": "softmax", "backend": "numpy", "dim": 12, "radius": 3, "epochs": 30},
+    **{"objective": "softmax", "backend": "numpy", "dim": 20, "radius": 3, "epochs": 20},
     **{"rate": 0.03, "min_count": 1, "subsample": 0.0, "vary_radius": False, "decay": False},
 }
 

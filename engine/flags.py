@@ -15,7 +15,7 @@ BAD_INPUT = 2  # exit status
 class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
         # A flag added later would change what an abbreviation means.
-        super().__init__(*args, **options, allow_abbrev=False)
+        super().__init__(*args, **options | {"allow_abbrev": False})
 
     def error(self, message: str) -> NoReturn:
         hint = tr("See {command} --help.").format(command=self.prog)
@@ -32,7 +32,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(tr("settings (those left out are chosen to fit the text)"))
     for name, declared in DECLARATIONS.items():
         kind = TYPES[name]
-        how = {"type": kind, "metavar": "N" if kind is int else "X"}
+        how: dict[str, Any] = {"type": kind, "metavar": "N" if kind is int else "X"}
         if kind in (bool, str):
             how = switch if kind is bool else {"choices": list(declared.choices)}
         group.add_argument(flag(name), help=tr(declared.help), **how)

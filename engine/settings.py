@@ -184,7 +184,7 @@ def checked(name: str, value: Any) -> Any:
     declared, kind = DECLARATIONS[name], TYPES[name]
     label = tr(declared.label)
     if kind in (str, bool):
-        allowed = [*declared.choices] or [True, False]
+        allowed: list[Any] = [*declared.choices] or [True, False]
         if value not in allowed:
             message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
             choices = ", ".join(map(str, allowed))

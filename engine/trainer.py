@@ -25,6 +25,11 @@ DIVERGED = 50  # times the starting loss; a healthy step never comes near it
 class Trainer:
     """Owned by one thread. `cursor` is where it stands: every step before that has been taken."""
 
+    cursor: int
+    steps: int
+    seconds: float
+    log: LossLog
+
     def __init__(self, corpus: Corpus, settings: Settings, budget: int = BUDGET) -> None:
         check_trainable(corpus, settings)
         self.corpus = corpus
@@ -79,9 +84,10 @@ class Trainer:
     def vectors(self, theta: np.ndarray) -> Vectors:
         return self._vocabulary.with_matrix(*np.split(theta, 2))
 
-    def snapshot(self) -> Snapshot:
-        now = self._checkpoint()
-        earlier = tuple(c for c in self.history.checkpoints() if c.cursor < self.cursor)
+    def snapshot(self, furthest: bool = False) -> Snapshot:
+        """This moment or, with `furthest`, the one from which the run has gone back."""
+        now = (furthest and self.history.furthest) or self._checkpoint()
+        earlier = tuple(c for c in self.history.checkpoints() if c.cursor < now.cursor)
         return Snapshot(self.corpus, self.schedule.stretches, now, earlier, self.vectors(now.theta))
 
     def prepare(self) -> None:

@@ -49,7 +49,8 @@ class PairCounter:
         self, positions: np.ndarray, progress: Progress = silent
     ) -> tuple[np.ndarray, np.ndarray]:
         """For centres at these positions: sorted keys centre × N + outside, and expected pairs."""
-        keys, pairs = np.empty(0, np.int64), np.empty(0)
+        keys: np.ndarray = np.empty(0, np.int64)
+        pairs: np.ndarray = np.empty(0)
         for first in range(0, len(positions), _BLOCK):
             block = positions[first : first + _BLOCK].astype(np.int32)
             found = [(keys, pairs), *self._walk(block, -1), *self._walk(block, 1)]

@@ -46,7 +46,7 @@ def vector_layout(head: bytes) -> Layout | None:
         return None if head.count(b"\0", 0, 512) > 3 else _headerless(sample_lines(head))
     count, dimensions, start = int(header[1]), int(header[2]), header.end()
     lines = sample_lines(head, start)
-    if b"\t" in header[0] and all(len(line.split()) == 2 for line in lines):
+    if b"\t" in header[0] and all(len(line.split()) <= 2 for line in lines):
         return _headerless(sample_lines(head))  # no header, but the first row of a table
     widths = [_width(line.split()) for line in lines]
     if dimensions and 2 * widths.count(dimensions) >= len(widths):

@@ -5,8 +5,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from numba import njit
+import numba
 
+njit: Any = numba.njit  # its declared type lacks the options used here
 # Without reference counting (_nrt), threads do not fight over the counts of shared arrays.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
+intrinsic: Any = extending.intrinsic  # its declared type keeps the argument that callers omit
 LANES = 16  # float32 numbers in a cache line
 _INT = ir.IntType(32)
 _LINE = ir.VectorType(ir.FloatType(), LANES)

@@ -120,7 +120,8 @@ def plan_block(rules: Rules, plan: Plan, begin: int, end: int) -> int:
     steps = filled = 0
     while begin < end:
         first, last = np.int64(rules.starts[sentence]), np.int64(rules.starts[sentence + 1])
-        position, stop, before = begin - origin, min(end - origin, last), 0
+        stop: Any = min(end - origin, last)
+        position, before = begin - origin, 0
         while position > first and before < rules.radius:
             position -= 1
             before += _survives(rules, origin, position)

@@ -41,4 +41,4 @@ def normalise(text: str, fold_case: bool = True) -> str:
 def words_in(piece: str, fold_case: bool = True) -> list[str]:
     """The words of `piece`, with END wherever a sentence ends."""
     found = _TOKEN.findall(normalise(piece, fold_case=False))
-    return [normalise(word, fold_case) for word, end in found if word or end]
+    return [normalise(word.replace("_'", "'"), fold_case) for word, end in found if word or end]

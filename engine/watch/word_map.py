@@ -7,7 +7,7 @@ import numpy as np
 from engine.trainer import Trainer, initialise
 from engine.watch.step import WorkedStep, in_order
 
-_ALL_WORDS_UP_TO, _LANDMARKS = 80, 24
+_ALL_WORDS_UP_TO, _LANDMARKS = 100, 24
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
 
 
@@ -54,8 +54,11 @@ class Mapper:
             return 1.0
         change = np.linalg.norm(centred - self._previous) / size
         self._previous = centred
-        leading = np.linalg.eigh(centred @ centred.T)[1][:, -2:]
-        principal = np.linalg.svd(centred.T @ leading, full_matrices=False)[0]
+        if len(centred) < centred.shape[1]:  # solve the smaller of two equivalent problems
+            leading = np.linalg.eigh(centred @ centred.T)[1][:, -2:]
+            principal = np.linalg.svd(centred.T @ leading, full_matrices=False)[0]
+        else:
+            principal = np.linalg.eigh(centred.T @ centred)[1][:, -2:]
         aligned = principal @ _orthonormal(principal.T @ self._axes)
         self._axes = _orthonormal(self._axes + min(1.0, 2 * change) * (aligned - self._axes))
         return float(np.linalg.norm(centred @ self._axes) / size) ** 2

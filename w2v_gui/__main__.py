@@ -1,0 +1,5 @@
+import sys
+
+from w2v_gui.app import main
+
+sys.exit(main())

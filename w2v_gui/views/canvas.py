@@ -1,0 +1,105 @@
+"""Widgets that draw themselves with a `Brush`."""
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.watch.frame import Frame
+from engine.watch.step import Stage
+from w2v_gui.controller import Controller
+from w2v_gui.theme import theme
+from w2v_gui.views.brush import Brush, Drawn
+
+
+class Canvas(QWidget):
+    pointed = Signal(object)  # the meaning of the region under the mouse, or None
+    clicked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.drawn: list[Drawn] = []
+        self.regions: list[tuple[float, float, float, float, object]] = []
+        self.zoom = 1.0  # an enlarged card has larger type
+        self._pointed: object = None
+        self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    @property
+    def em(self) -> float:
+        return theme.em * self.zoom
+
+    def draw(self, brush: Brush) -> None:
+        raise NotImplementedError
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), theme.colours.card)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        brush = Brush(painter, self.em)
+        self.draw(brush)
+        self.drawn, self.regions = brush.drawn, brush.regions
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint(painter)
+
+    def meaning_at(self, point: QPointF) -> object:
+        x, y = point.x(), point.y()
+        under = (r[4] for r in reversed(self.regions) if r[0] <= x < r[2] and r[1] <= y < r[3])
+        return next(under, None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self.meaning_at(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        meaning = self.meaning_at(event.position())
+        if meaning is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(meaning)
+
+    def _point_at(self, meaning: object) -> None:
+        if meaning != self._pointed:
+            self._pointed = meaning
+            shapes = Qt.CursorShape
+            self.setCursor(shapes.ArrowCursor if meaning is None else shapes.PointingHandCursor)
+            self.pointed.emit(meaning)
+
+
+class FrameCanvas(Canvas):
+    """Draws the controller's frame. A region that means a row is a word, to hover over or pin."""
+
+    def __init__(self, name: str, controller: Controller) -> None:
+        super().__init__(name)
+        self.controller = controller
+        self.pointed.connect(self._hover)
+        self.clicked.connect(self.choose)
+
+    def draw(self, brush: Brush) -> None:
+        if self.controller.frame:
+            self.draw_frame(brush, self.controller.frame, self.controller.stage)
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        raise NotImplementedError
+
+    def choose(self, meaning: object) -> None:
+        if type(meaning) is int:
+            self.controller.toggle_pin(meaning)
+
+    def _hover(self, meaning: object) -> None:
+        self.controller.hover(meaning if type(meaning) is int else None)
+
+
+def role_colours(frame: Frame) -> dict[int, QColor]:
+    """The colour of each word that has a part in this step."""
+    colours, window = theme.colours, frame.window
+    negatives = [] if window.negatives is None else window.negatives.ravel().tolist()
+    roles = dict.fromkeys(negatives, colours.negative)
+    roles |= dict.fromkeys(window.outside.tolist(), colours.outside)
+    return roles | {window.centre: colours.centre}
+
+
+def reached(stage: Stage | None, part: Stage) -> bool:
+    return stage is None or stage >= part

@@ -1,0 +1,176 @@
+"""The thread that owns θ. Commands go in; reports come out through a mailbox of one."""
+
+import math
+import sys
+import threading
+import time
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+
+from engine.errors import OUT_OF_MEMORY, Cancelled, UserError
+from engine.i18n import tr
+from engine.watch.frame import Focus, Observer
+from w2v_gui import messages as m
+
+_CHUNK = 0.026  # seconds of training between frames
+_NUMPY_CHUNK = 0.014  # shorter, as this back end also rests while a frame is painted
+_LONGEST_REST = 0.05
+_QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
+
+
+class Worker:
+    def __init__(self, wake: Callable[[], None], complain: Callable[[str], None]) -> None:
+        """Both callbacks are called on the worker's thread."""
+        self.mailbox: m.Report | None = None
+        self.painted = threading.Event()
+        self._wake, self._complain = wake, complain
+        self._commands: SimpleQueue[m.Command] = SimpleQueue()
+        self._interrupted = False
+        self._handled = 0
+        self._observer: Observer
+        self._focus = Focus()
+        self._playing = False
+        self._pace: float | None = None  # steps a second
+        self._clock = 0.0  # when the last paced step was due
+        self._journey: tuple[int, int, float] | None = None  # from, to, and when to start showing
+        self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
+        self._thread.start()
+
+    def send(self, command: m.Command) -> None:
+        if isinstance(command, m.Pause | m.Adopt | m.Quit):
+            self._interrupted = True
+        self._commands.put(command)
+
+    def stop(self) -> None:
+        self.send(m.Quit())
+        self.painted.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not isinstance(command := self._next_command(), m.Quit):
+            try:
+                self._attempt(command)
+                if hasattr(self, "_observer") and self._commands.empty():
+                    self._report(hurried=command is None)
+            except Exception:  # a fault of ours; the run is still there to be saved
+                self._halt()
+                sys.excepthook(*sys.exc_info())
+
+    def _next_command(self) -> m.Command | None:
+        """None when it is time to train."""
+        wait = None
+        if self._playing and self._pace:
+            wait = max(0.0, self._clock + max(1 / self._pace, _CHUNK) - time.perf_counter())
+        elif self._playing or self._journey:
+            wait = 0.0
+        try:
+            return self._commands.get(timeout=wait)
+        except Empty:
+            return None
+
+    def _attempt(self, command: m.Command | None) -> None:
+        try:
+            if command is None:
+                self._train()
+            else:
+                self._handled += 1
+                self._obey(command)
+        except Cancelled:
+            self._halt()
+        except (UserError, MemoryError) as error:
+            self._halt()
+            self._complain(str(error) if isinstance(error, UserError) else tr(OUT_OF_MEMORY))
+
+    def _obey(self, command: m.Command) -> None:
+        match command:
+            case m.Look(focus):
+                self._focus = focus
+            case m.Adopt(observer):
+                self._observer, self._interrupted = observer, False
+                self._halt()
+            case m.Pause():
+                self._interrupted = False
+                self._halt()
+            case m.Play(pace):
+                self._playing, self._pace, self._journey = True, pace, None
+                self._clock = time.perf_counter() - (0.75 / pace if pace else 0)
+            case m.Extend(epochs, rate):
+                self._observer.trainer.extend(epochs, rate)
+            case m.Inspect(work, result):
+                try:
+                    result.set_result(work(self._observer))
+                except Exception as error:
+                    result.set_exception(error)
+            case _:
+                self._travel(command)
+
+    def _travel(self, command: m.Command) -> None:
+        trainer, seconds = self._observer.trainer, 0.0
+        schedule, here = trainer.schedule, self._journey[1] if self._journey else trainer.cursor
+        match command:
+            case m.Step(forward=True):
+                target = schedule.after_steps(here, 1)
+            case m.Step(forward=False):
+                window = schedule.previous_window(here)
+                target = window.cursor if window else 0
+            case m.Seek(cursor):
+                target = cursor
+            case m.SeekStep(steps, seconds):
+                target = schedule.after_steps(0, steps, self._check) if steps else 0
+            case m.SeekCentre(row):
+                target = self._next_with_centre(row, schedule.after_steps(here, 1))
+        if not isinstance(command, m.Seek | m.Step) or target < trainer.cursor:
+            self._playing = False
+        if seconds and target > trainer.cursor:
+            self._obey(m.Play(max(1.0, (steps - trainer.steps) / seconds)))
+        elif target < trainer.cursor or not isinstance(command, m.Step | m.SeekCentre):
+            target = trainer.jump_towards(target)
+        self._journey = trainer.cursor, target, time.perf_counter() + _QUIET_SEEK
+        if not self._playing:
+            self._train()
+
+    def _next_with_centre(self, row: int, cursor: int) -> int:
+        trainer = self._observer.trainer
+        found = trainer.schedule.next_with_centre(cursor, row, self._check)
+        if found is None:
+            message = tr("No later step has “{word}” as its centre. Go back first, or train on.")
+            raise UserError(message.format(word=trainer.corpus.words[row]))
+        return found
+
+    def _train(self) -> None:
+        trainer = self._observer.trainer
+        target = goal = self._journey[1] if self._journey else trainer.end
+        if self._playing and self._pace:
+            now = time.perf_counter()
+            due = max(1, math.floor(min(now - self._clock, 0.1) * self._pace))
+            self._clock = max(self._clock + due / self._pace, now - 1 / self._pace)
+            target = min(goal, trainer.schedule.after_steps(trainer.cursor, due))
+        seconds = _NUMPY_CHUNK if trainer.settings.backend == "numpy" else _CHUNK
+        deadline = time.perf_counter() + seconds / 2
+        while trainer.cursor < target and time.perf_counter() < deadline:
+            trainer.advance(target, seconds)
+        if trainer.cursor >= goal:
+            self._halt()
+
+    def _report(self, hurried: bool) -> None:
+        trainer, seeking = self._observer.trainer, None
+        if self._journey and not self._playing:
+            begin, target, quiet_until = self._journey
+            if time.perf_counter() < quiet_until:
+                return
+            seeking = (trainer.cursor - begin) / (target - begin)
+        busy = self._playing or bool(self._journey)
+        fast = busy and (self._pace is None or self._pace > 30 or seeking is not None)
+        frame = self._observer.frame(self._focus, hurried and fast)
+        self.mailbox = m.Report(frame, self._handled, self._playing, seeking)
+        self.painted.clear()
+        self._wake()
+        if busy and trainer.settings.backend == "numpy":
+            self.painted.wait(_LONGEST_REST)  # small NumPy calls would starve painting of the GIL
+
+    def _halt(self) -> None:
+        self._playing, self._journey = False, None
+
+    def _check(self, fraction: float) -> None:
+        if self._interrupted:
+            raise Cancelled
