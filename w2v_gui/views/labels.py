@@ -1,0 +1,53 @@
+"""Placing names beside points so that none overlap."""
+
+from PySide6.QtGui import QColor
+
+from w2v_gui.views.brush import Brush
+
+_CELL = 48  # pixels
+
+
+class Labels:
+    """First come, first served: place the names that matter most first."""
+
+    def __init__(self, brush: Brush, width: float, height: float) -> None:
+        self._brush, self._width, self._height = brush, width, height
+        self._taken: dict[tuple[int, int], list[tuple[float, float, float, float]]] = {}
+
+    def reserve(self, left: float, top: float, right: float, bottom: float) -> None:
+        for cell in _cells(left, top, right, bottom):
+            self._taken.setdefault(cell, []).append((left, top, right, bottom))
+
+    def place(
+        self, x: float, y: float, text: str, colour: QColor, meaning: object, bold: bool = False
+    ) -> bool:
+        brush, em = self._brush, self._brush.em
+        width, height, gap = brush.width(text, 0.88, bold), 1.05 * em, 0.45 * em
+        centred = min(max(0, x - width / 2), self._width - width)
+        for left, top in (
+            (centred, y - gap - height),
+            (x + gap + 2, y - height / 2),
+            (x - gap - 2 - width, y - height / 2),
+            (centred, y + gap),
+        ):
+            box = left - 1, top, left + width + 1, top + height
+            if self._is_free(*box):
+                self.reserve(*box)
+                brush.text(left, top + height / 2, text, colour, 0.88, bold=bold)
+                brush.region(left, top, width, height, meaning)
+                return True
+        return False
+
+    def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
+        if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:
+            return False
+        for cell in _cells(left, top, right, bottom):
+            for other in self._taken.get(cell, ()):
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+                    return False
+        return True
+
+
+def _cells(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
+    columns = range(int(left // _CELL), int(right // _CELL) + 1)
+    return [(x, y) for y in range(int(top // _CELL), int(bottom // _CELL) + 1) for x in columns]

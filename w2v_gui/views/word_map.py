@@ -1,0 +1,93 @@
+"""The rows of V as points, with the forces on the centre word."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from engine.i18n import tr
+from engine.watch.frame import Frame
+from engine.watch.step import Stage
+from w2v_gui.controller import Controller
+from w2v_gui.theme import blend
+from w2v_gui.views.brush import RIGHT, Brush
+from w2v_gui.views.canvas import FrameCanvas, reached, role_colours
+from w2v_gui.views.card import FrameCard
+from w2v_gui.views.labels import Labels
+
+
+class WordMapCard(FrameCard):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(tr("Word vectors V"), controller)
+        self.canvas = LiveMap(tr("Word vectors V"), controller)
+        self.add(self.canvas, 1)
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        if frame.word_map.kept is None:
+            caption = tr("Exact, as d = {dim}").format(dim=frame.settings.dim)
+        else:
+            caption = tr("Projected: {kept:.0%} of the variance").format(kept=frame.word_map.kept)
+        self.caption.set_text(caption)
+        self.canvas.update()
+
+
+class LiveMap(FrameCanvas):
+    _reach = np.zeros(2)
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        chart, em, c = frame.word_map, brush.em, brush.colours
+        width, height = self.width(), self.height() - 1.2 * em
+        reach = np.abs(np.vstack([chart.points, chart.moved, *chart.trails])).max(axis=0)
+        if self.controller.playing:  # zoom in slowly, as rare words come and go with the window
+            reach = np.maximum(reach, 0.99 * self._reach)
+        self._reach = reach = reach.clip(1e-9)
+        scale = max(1e-9, min((width / 2 - em) / reach[0], (height / 2 - em) / reach[1]))
+        stretch, middle = np.array([scale, -scale]), np.array([width, height]) / 2
+        brush.rule(0, height / 2, width, c.page)
+        brush.fill(width / 2, 0, 1, height, c.page)
+
+        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(chart.rows) <= 12)
+        brush.stroke(blend(c.faint, 0.55))
+        for trail in (chart.trails * stretch + middle).tolist():
+            brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
+        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+        roles, hovered = role_colours(frame), self.controller.hovered
+        points = dict(zip(chart.rows.tolist(), (chart.points * stretch + middle).tolist(), strict=True))
+        centre = frame.step.centre
+        if reached(stage, Stage.GRADIENTS):
+            self._draw_forces(brush, frame, points[centre], stretch, min(width, height))
+        if stage is Stage.UPDATE:
+            brush.dot(*points[centre], 0.3 * em, None, c.centre)
+            points[centre] = (chart.moved * stretch + middle).tolist()
+        order = sorted(points, key=lambda row: (row != hovered, row != centre, row not in roles))
+        labels = Labels(brush, width, height)
+        for row in reversed(order):
+            x, y = points[row]
+            radius = (0.4 if row == centre else 0.3 if row in roles else 0.22) * em
+            lit = row == hovered or (row == centre and stage is Stage.LOOK_UP)
+            brush.dot(x, y, radius + 2 * lit, roles.get(row, c.faint), c.text if lit else None)
+            brush.region(x - em / 2, y - em / 2, em, em, row)
+        for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
+            word = frame.corpus.words[row]
+            labels.place(*points[row], word, roles.get(row, c.muted), row, row == hovered)
+
+    def _draw_forces(
+        self, brush: Brush, frame: Frame, at: list[float], stretch: np.ndarray, side: float
+    ) -> None:
+        """Each word's share of the move of v_c, magnified by a round factor to be seen."""
+        chart, c, (x, y) = frame.word_map, brush.colours, at
+        arrows = np.vstack([chart.pulls, chart.push]) * stretch
+        longest = float(np.hypot(*arrows.T).max())
+        if longest < 1e-6:
+            return
+        factor = 2.0 ** math.floor(math.log2(0.3 * side / longest))
+        push = c.muted if frame.step.softmax else c.negative
+        for index, (dx, dy) in enumerate((arrows * factor).tolist()):
+            brush.arrow(x, y, x + dx, y + dy, c.outside if index < len(chart.pulls) else push, 1.6)
+        line = self.height() - 0.55 * brush.em
+        used = brush.text(0, line, tr("→ pull"), c.outside, 0.85) + 0.6 * brush.em
+        used += brush.text(used, line, tr("→ push"), push, 0.85) + 0.6 * brush.em
+        note = tr("drawn ×{factor:g}").format(factor=factor)
+        brush.text(self.width(), line, note, c.muted, 0.85, RIGHT, room=self.width() - used)
