@@ -101,7 +101,7 @@ class Comparer:
                 self._measured[moment] = _cross_entropy(run, moment, rows, report)
             if (value := self._measured[moment]) is not None:
                 points.append((moment.cursor / size, value))
-        span = smoothing_span(size, run.stretches[-1].end)
+        span = smoothing_span(size, run.end)
         cursors, _, smoothed = run.now.log.curve(run.now.cursor, span)
         epochs, values = np.reshape(points, (-1, 2)).T
         sampled = [s.settings for s in run.stretches if not s.settings.softmax]

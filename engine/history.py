@@ -61,8 +61,12 @@ class Snapshot:
         return stretch_at(self.stretches, self.now.cursor).settings
 
     @property
+    def end(self) -> int:
+        return self.stretches[-1].end
+
+    @property
     def finished(self) -> bool:
-        return self.now.cursor >= self.stretches[-1].end
+        return self.now.cursor >= self.end
 
 
 class History:

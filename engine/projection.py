@@ -24,6 +24,26 @@ class Components:
     kept: np.ndarray  # (2,), each axis's share of the variance
 
 
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Words on a plane, those that most deserve a label first."""
+
+    rows: np.ndarray
+    points: np.ndarray  # (rows, 2)
+    kept: np.ndarray | None = None  # PCA: each axis's share of the variance
+    axes: tuple[tuple[str, str], tuple[str, str]] | None = None  # the user's own
+
+
+def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
+    """The directions of `rows` decide the plane. `guests` are placed on it as well."""
+    fitted = pca(vectors.matrix[rows], unit=True)
+    points, extra = fitted.coordinates, np.setdiff1d(np.array(guests, np.intp), rows)
+    if len(extra):
+        placed = (_points(vectors.matrix[extra], unit=True) - fitted.mean) @ fitted.axes.T
+        points = np.vstack([points, placed])
+    return Chart(np.append(rows, extra), points, fitted.kept)
+
+
 def mappable_rows(vectors: Vectors, limit: int) -> np.ndarray:
     """The commonest words that have a direction: by count if known, else the first."""
     rows = np.flatnonzero(scales(vectors))

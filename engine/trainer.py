@@ -121,6 +121,11 @@ class Trainer:
     def step(self, steps: int = 1, progress: Progress = silent) -> None:
         self.train(self.schedule.after_steps(self.cursor, steps, progress), progress)
 
+    def cursor_after(self, steps: int, progress: Progress = silent) -> int:
+        """Where the run stands after so many steps in all, or its end."""
+        cursor, taken = (self.cursor, self.steps) if steps >= self.steps else (0, 0)
+        return self.schedule.after_steps(cursor, steps - taken, progress) if steps else 0
+
     def back(self, progress: Progress = silent) -> None:
         if window := self.schedule.previous_window(self.cursor):
             self.seek(window.cursor, progress)

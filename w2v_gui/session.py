@@ -1,7 +1,7 @@
 """What is open: the run, a run kept for comparison, and imported vectors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from engine.history import Snapshot
 from engine.i18n import tr
 from engine.progress import Progress
 from engine.settings import Settings
+from engine.text import Reading
 from engine.trainer import Trainer
 from engine.vectors import Vectors
 from engine.watch.frame import Observer
@@ -35,7 +36,7 @@ class Source:
     example: str = ""  # its key, if it is one
     files: tuple[Path, ...] = ()
     typed: str = ""
-    wanted: dict[str, Any] = field(default_factory=dict)  # settings that the user has fixed
+    reading: Reading | None = None  # how `files` were read, if they are text
 
     @classmethod
     def of_example(cls, name: str) -> "Source":
@@ -77,6 +78,7 @@ class Session(QObject):
         self.parked: tuple[Holding, str, int | None] | None = None  # with its query and speed
         self.kept: Snapshot | None = None
         self.imported: Imported | None = None
+        self._chosen: int | None = None  # the number of a run that was kept on request
         self._numbers = count(1)
         self.controller.shown.connect(self._count_time)
         self.controller.failed.connect(self.failed)
@@ -84,6 +86,10 @@ class Session(QObject):
     @property
     def idle(self) -> bool:
         return self.controller.still and not self.jobs.running
+
+    @property
+    def _number(self) -> int:
+        return self.run.observer.run if self.run else 0
 
     def unsaved_seconds(self) -> float:
         """Training time that would be lost with the user's own run."""
@@ -142,20 +148,27 @@ class Session(QObject):
         """Run the same text with other settings, from the start or from this step."""
         assert self.controller.frame
         corpus = self.controller.frame.corpus
+        settings = defaults.choose(corpus, **vars(settings))
         self.controller.pause()
         moment = self.controller.snapshot() if fork else None
 
         def make() -> Trainer:
             if moment is None:
-                return Trainer(corpus, defaults.choose(corpus, **vars(settings)))
+                return Trainer(corpus, settings)
             trainer = Trainer.resume(moment.result())
-            trainer.fork(replace(settings))
+            trainer.fork(settings)
             return trainer
 
         self.start(make, **options)
 
-    def keep(self) -> None:
+    @property
+    def can_keep_unasked(self) -> bool:
+        """Whether keeping this run would replace none that the user chose to keep."""
+        return self.kept is None or self._chosen in (None, self._number)
+
+    def keep(self, chosen: bool = True) -> None:
         """Set this run aside for the Compare tab."""
+        self._chosen = self._number if chosen or self._chosen == self._number else None
         run = self.controller.snapshot(furthest=True)
         self.jobs.start(
             "keep", tr("Keeping the run"), lambda _: run.result(), self.set_kept, self.complain
@@ -184,7 +197,7 @@ class Session(QObject):
 
     def _count_time(self) -> None:
         frame = self.controller.frame
-        if self.run and frame and frame.run == self.run.observer.run:
+        if self.run and frame and frame.run == self._number:
             self.run.seconds = max(self.run.seconds, frame.seconds)
 
 

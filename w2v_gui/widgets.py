@@ -13,12 +13,14 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 STRETCH = None  # among the parts of a row or column
+OWNS_PLAIN_KEYS = "ownsPlainKeys"  # a property: with the focus, arrows are not shortcuts
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -99,6 +101,11 @@ def _fill(layout: QBoxLayout, parts: tuple[Any, ...], spacing: int) -> QBoxLayou
         else:
             layout.addWidget(part)
     return layout
+
+
+def share_evenly(widget: QWidget) -> None:
+    """Have it take its share of a layout, whatever its contents would like."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
 def holder(layout: QLayout) -> QWidget:

@@ -116,7 +116,7 @@ class Worker:
             case m.Seek(cursor):
                 target = cursor
             case m.SeekStep(steps, seconds):
-                target = schedule.after_steps(0, steps, self._check) if steps else 0
+                target = trainer.cursor_after(steps, self._check)
             case m.SeekCentre(row):
                 target = self._next_with_centre(row, schedule.after_steps(here, 1))
         if not isinstance(command, m.Seek | m.Step) or target < trainer.cursor:

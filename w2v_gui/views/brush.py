@@ -96,6 +96,17 @@ class Brush:
         self.drawn.append(Drawn(shown, x, y - pixels / 2, width, pixels, shown != text))
         return width
 
+    def text_upwards(
+        self, x: float, y: float, text: str, colour: QColor, size: float, room: float
+    ) -> None:
+        self.painter.translate(x, y)
+        self.painter.rotate(-90)
+        width = self.text(0, 0, text, colour, size, room=room)
+        self.painter.rotate(90)
+        self.painter.translate(-x, -y)
+        flat = self.drawn[-1]
+        self.drawn[-1] = flat._replace(x=x + flat.y, y=y - width, width=flat.height, height=width)
+
     def wrapped(self, text: str, room: float, size: float = 1) -> list[str]:
         """Lines no wider than `room`, broken at spaces, or anywhere in text that has none."""
         metrics, lines = _font(round(self.em * size), False)[1], [""]

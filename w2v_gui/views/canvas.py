@@ -20,6 +20,7 @@ class Canvas(QWidget):
         self.drawn: list[Drawn] = []
         self.regions: list[tuple[float, float, float, float, object]] = []
         self.zoom = 1.0  # an enlarged card has larger type
+        self.on_page = False  # not on a card
         self._pointed: object = None
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -34,7 +35,7 @@ class Canvas(QWidget):
         raise NotImplementedError
 
     def paint(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), theme.colours.card)
+        painter.fillRect(self.rect(), theme.colours.page if self.on_page else theme.colours.card)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         brush = Brush(painter, self.em)
         self.draw(brush)

@@ -17,13 +17,16 @@ from w2v_gui.views.canvas import Canvas
 class Line(Canvas):
     """A line of text that can change at every frame without a new layout."""
 
-    def __init__(self, text: str, heading: bool) -> None:
+    def __init__(self, text: str, heading: bool = False, ems: float = 0) -> None:
+        """With `ems` it has that width, and stands on the page."""
         super().__init__(text)
-        self.text, self._heading = text, heading
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.text, self._heading, self._ems, self.on_page = text, heading, ems or 4, bool(ems)
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Fixed if ems else policy.Expanding, policy.Fixed)
+        theme.changed.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        return QSize(round(4 * self.em), round((1.45 if self._heading else 1.3) * self.em))
+        return QSize(round(self._ems * self.em), round((1.45 if self._heading else 1.3) * self.em))
 
     def set_text(self, text: str) -> None:
         if text != self.text:

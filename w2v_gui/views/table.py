@@ -5,11 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QLayout, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from engine.formats.table import copy_text
 from engine.i18n import tr
+from w2v_gui import widgets
 from w2v_gui.theme import blend, theme
+from w2v_gui.views.card import Card
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -107,7 +109,8 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         if headings:
-            header.setSectionResizeMode(modes.ResizeToContents)
+            all_text = not rows or all(isinstance(value, str) for value in rows[0])
+            header.setSectionResizeMode(modes.Stretch if all_text else modes.ResizeToContents)
             header.setSectionResizeMode(0, modes.Stretch)
         self.verticalScrollBar().setValue(scrolled)
 
@@ -127,3 +130,37 @@ class Table(QTableView):
             self.chosen.emit(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
+
+
+class TableCard(Card):
+    """A card around a table, which gives way to a sentence while there is nothing to list."""
+
+    def __init__(self, title: str, caption: str, form: str = ".3f") -> None:
+        super().__init__(title, caption)
+        self.table, self.empty = Table(title, form), widgets.label(role="muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add_tool(widgets.tool(tr("Copy"), tr("Copy the table"), self.table.copy))
+        self.add_tool(widgets.tool("CSV", tr("Save as CSV…"), self.table.save))
+        self._above = widgets.column(spacing=4)
+        self.add(self._above)
+        self.add(self.table, 3)
+        self.body.addWidget(self.empty, 3)
+        self.table.hide()
+
+    def add_above(self, part: QWidget | QLayout) -> None:
+        self._above.addLayout(widgets.row(part))
+
+    def fill(
+        self, headings: Sequence[str], rows: Sequence[Sequence[Any]], bars: Sequence[float] = ()
+    ) -> None:
+        self.table.fill(headings, rows, bars)
+        self.problem.say()
+        self.empty.hide()
+        self.table.show()
+
+    def say(self, text: object) -> None:
+        self.table.fill()
+        self.table.hide()
+        self.problem.say()
+        self.empty.setText(str(text))
+        self.empty.show()

@@ -1,0 +1,187 @@
+"""From a lesson's Markdown to its pages. docs/lessons.md describes the format."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UserError
+from engine.examples import EXAMPLES
+from engine.i18n import language, tr
+from engine.lessons import quantities
+from engine.lessons.pages import CARDS, END, Lesson, LessonError, Line, Moment, Page, Part
+from engine.settings import DECLARATIONS, TYPES, checked
+from engine.text import read_text
+from engine.watch.step import Stage
+
+MOST_BYTES = 1024**2
+_KEYS = ("example", "text", "step", "stage", "cards", "pin", "query", "check")
+_STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
+_SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+_OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
+
+
+@dataclass
+class _Draft:
+    moment: Moment
+    lines: list[Line] = field(default_factory=list)
+    checks: list[Line] = field(default_factory=list)
+    options: list[Line] = field(default_factory=list)
+    right: list[int] = field(default_factory=list)
+
+    def part(self) -> Part:
+        return Part(self.moment, tuple(self.lines), tuple(self.checks), tuple(self.options))
+
+
+def built_in_lessons() -> list[Lesson]:
+    folder = files("w2v_assets") / "lessons" / language()
+    entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+    return [parse_lesson(entry.read_text("utf-8"), entry.name) for entry in entries]
+
+
+def read_lesson(path: Path) -> Lesson:
+    if path.is_file() and path.stat().st_size > MOST_BYTES:
+        raise UserError(tr("{name} is too long for a lesson: the limit is 1 MB.").format(name=path.name))
+    return parse_lesson(read_text(path), path.name)
+
+
+def parse_lesson(text: str, name: str) -> Lesson:
+    parser = _Parser(name)
+    for number, line in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text)), 1):
+        try:
+            parser.take(Line(number, line.rstrip()))
+        except LessonError:
+            raise
+        except UserError as error:
+            raise LessonError(name, number, error) from error
+    return parser.finish()
+
+
+class _Parser:
+    def __init__(self, name: str) -> None:
+        self.name, self.title = name, ""
+        self.summary: list[str] = []
+        self.pages: list[Page] = []
+        self.heading = Line(0, "")
+        self.drafts: list[_Draft] = []  # of the current page: its question, then any answer
+        self.fence: Line | None = None
+
+    def take(self, line: Line) -> None:
+        text = line.text.strip()
+        if self.fence:
+            if text == "```":
+                self.fence = None
+            elif text.startswith(("```", "## ")):
+                self._refuse_open_block()
+            elif text:
+                self._set(line)
+        elif not self.title:
+            if text and not text.startswith("# "):
+                raise UserError(tr("A lesson begins with its title, after “# ”."))
+            self.title = text[2:].strip()
+        elif text.startswith("## "):
+            moment = self.drafts[-1].moment if self.drafts else Moment(line.number)
+            self._end_page()
+            self.heading, self.drafts = Line(line.number, text[3:].strip()), [_Draft(moment)]
+        elif text.startswith("```"):
+            self._open_block(Line(line.number, text[3:].strip().lower()))
+        elif not self.drafts:
+            self.summary.append(text)
+        else:
+            quantities.check_names(text)
+            draft = self.drafts[-1]
+            if len(self.drafts) == 1 and (option := _OPTION.fullmatch(text)):
+                draft.right += [len(draft.options)] * bool(option[1].strip())
+                draft.options.append(Line(line.number, option[2]))
+            else:
+                draft.lines.append(line)
+
+    def finish(self) -> Lesson:
+        self._refuse_open_block()
+        self._end_page()
+        if not self.pages:
+            raise LessonError(self.name, 1, tr("There are no pages. Begin each with “## ”."))
+        summary = " ".join(filter(None, self.summary))
+        return Lesson(self.name, self.title, summary, tuple(self.pages))
+
+    def _refuse_open_block(self) -> None:
+        if self.fence:
+            raise LessonError(self.name, self.fence.number, tr("This block is not closed with ```."))
+
+    def _open_block(self, fence: Line) -> None:
+        if fence.text not in ("set", "reveal") or len(self.drafts) != 1:
+            raise UserError(tr("A page can have a ```set block, and then one ```reveal block."))
+        self.fence = fence
+        if fence.text == "reveal":
+            self.drafts.append(_Draft(self.drafts[0].moment))
+        self.drafts[-1].moment = replace(self.drafts[-1].moment, line=fence.number)
+
+    def _set(self, line: Line) -> None:
+        key, *rest = (part.strip() for part in re.split("[:：]", line.text, maxsplit=1))
+        if not rest or not rest[0]:
+            raise UserError(tr("Write a name, a colon and a value, such as “step: 3”."))
+        draft, key = self.drafts[-1], key.lower().replace("-", "_")
+        if key == "check":
+            quantities.check_claim(rest[0])
+            draft.checks.append(Line(line.number, rest[0]))
+        else:
+            draft.moment = _changed(draft.moment, key, rest[0])
+
+    def _end_page(self) -> None:
+        if not self.drafts:
+            return
+        question, *answer = self.drafts
+        problem, line = "", question.options[0].number if question.options else self.heading.number
+        if not (question.moment.example or question.moment.text):
+            line = self.heading.number
+            problem = tr("The first page needs a ```set block with an example or a text.")
+        elif question.options and len(question.right) != 1:
+            problem = tr("Mark exactly one of these options as right, with [x].")
+        elif question.options and not answer:
+            problem = tr("A question needs a ```reveal block, followed by its answer.")
+        if problem:
+            raise LessonError(self.name, line, problem)
+        right = question.right[0] if question.right else None
+        revealed = answer[0].part() if answer else None
+        self.pages.append(Page(self.heading.text, question.part(), right, revealed))
+
+
+def _changed(moment: Moment, key: str, value: str) -> Moment:
+    word = value.lower()
+    match key:
+        case "example":
+            return replace(moment, example=_one_of(word, EXAMPLES), text="", **_fresh())
+        case "text":
+            return replace(moment, example="", text=value, **_fresh())
+        case "step":
+            if word != "end" and not re.fullmatch("[0-9]{1,15}", word):
+                raise UserError(tr("The step must be a whole number, or “end”."))
+            return replace(moment, step=END if word == "end" else int(word))
+        case "stage":
+            return replace(moment, stage=_STAGES[_one_of(word, _STAGES)])
+        case "cards":
+            cards = [_one_of(name, CARDS) for name in re.split(r"[\s,，、]+", word) if name]
+            return replace(moment, cards=tuple(dict.fromkeys(cards)) or moment.cards)
+        case "pin":
+            return replace(moment, pin="" if word == "none" else value)
+        case "query":
+            return replace(moment, query=value)
+    _one_of(key, [*_KEYS, *DECLARATIONS])
+    try:
+        typed = _SWITCHES[word] if TYPES[key] is bool else TYPES[key](word)
+    except (KeyError, ValueError):
+        typed = value
+    return replace(moment, settings=moment.settings | {key: checked(key, typed)})
+
+
+def _fresh() -> dict[str, Any]:
+    return {"settings": {}, "step": 0, "stage": None, "pin": "", "query": ""}
+
+
+def _one_of(word: str, known: Any) -> str:
+    if word not in known:
+        message = tr("“{word}” is not known here. Choose one of: {known}.")
+        raise UserError(message.format(word=word, known=", ".join(known)))
+    return word

@@ -1,0 +1,63 @@
+"""The query box, and its ranked answer."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox
+
+from engine.explain import MATRICES, RARE
+from engine.i18n import tr
+from w2v_gui import widgets
+from w2v_gui.explore.subject import Subject
+from w2v_gui.views.table import TableCard
+from w2v_gui.views.word_box import WordBox
+
+
+class QueryCard(TableCard):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(tr("Ask"), tr("A word, or a sum: king - man + woman"))
+        self._subject, self._asked = subject, ""
+        self.box = WordBox(tr("A word or a sum"), subject.session.jobs)
+        self.box.entered.connect(subject.ask)
+        self.matrix = widgets.choice(
+            tr("Which vectors"),
+            {name: name for name in MATRICES},
+            lambda: subject.choose(self.matrix.currentData()),
+        )
+        self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
+        self.keep_inputs = QCheckBox(tr("Leave the inputs in"))
+        self.keep_inputs.setToolTip(tr("Analogies look better than they are if inputs are left out"))
+        self.keep_inputs.toggled.connect(self._keep_inputs)
+        self.note = widgets.Note()
+        self.add_above(widgets.row(self.box, self.matrix))
+        self.add_above(self.keep_inputs)
+        self.add(self.note)
+        self.table.chosen.connect(lambda line: self.box.enter(self.table.rows[line][0]))
+        subject.answered.connect(self._show)
+
+    def _keep_inputs(self, keep: bool) -> None:
+        self._subject.keep_inputs = keep
+        self._subject.ask(self._subject.query)
+
+    def _show(self) -> None:
+        subject, answer, whole = self._subject, self._subject.answer, self._subject.whole
+        self.box.vectors = vectors = subject.vectors
+        if subject.query != self._asked:  # a refresh must not undo what is being typed
+            self._asked = subject.query
+            self.box.setText(subject.query)
+        self.matrix.setEnabled(whole is not None and whole.outside is not None)
+        widgets.select(self.matrix, subject.matrix)
+        if answer is None or vectors is None:
+            self.say(subject.problem)
+            self.note.say()
+            return
+        headings, notes = [tr("Word"), tr("Cosine")], list(answer.notes)
+        rows: list[list[Any]] = [list(r) for r in zip(answer.words, answer.cosines.tolist(), strict=True)]
+        if vectors.counts is not None:
+            headings += [tr("Count"), ""]
+            for row, count in zip(rows, vectors.counts[answer.rows].tolist(), strict=True):
+                row += [count, tr("rare") if count < RARE else ""]
+            message = tr("“{word}” is rare (count {count}), so do not trust its neighbours far.")
+            rare = [row for row in answer.inputs if vectors.counts[row] < RARE]
+            notes += [message.format(word=vectors.words[r], count=vectors.counts[r]) for r in rare[:1]]
+        self.fill(headings, rows, answer.cosines.tolist())
+        self.note.say(" ".join(notes))

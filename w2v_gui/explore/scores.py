@@ -1,0 +1,59 @@
+"""Scores on a file of word pairs or analogies."""
+
+from pathlib import Path
+
+from engine.evaluation import Evaluation, evaluate
+from engine.i18n import tr
+from w2v_gui import widgets
+from w2v_gui.dialogs import paths
+from w2v_gui.explore.subject import Subject
+from w2v_gui.views.table import TableCard
+
+
+class ScoresCard(TableCard):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(tr("Scores"), tr("Agreement with people’s ratings, or with analogies"))
+        self._subject, self._scored = subject, False
+        self._path: Path | None = None
+        self.choose = widgets.button(tr("Choose a set…"), self._choose, role="main")
+        self.again = widgets.button(tr("Score again"), self._score)
+        self.again.setEnabled(False)
+        self.note = widgets.Note()
+        self.add_above(widgets.row(self.choose, self.again))
+        self.add(self.note)
+        self.say(tr("Choose a file of rated word pairs, such as WordSim-353, or of analogies."))
+        subject.changed.connect(self._outdate)
+
+    def _choose(self) -> None:
+        if path := paths.to_open(self, tr("Choose a set")):
+            self._path = path
+            self.again.setEnabled(True)
+            self._score()
+
+    def _score(self) -> None:
+        vectors, path = self._subject.vectors, self._path
+        if vectors is None or path is None:
+            return
+
+        def show(result: Evaluation) -> None:
+            measure = "ρ" if result.kind == "pairs" else tr("Right")
+            parts = result.total, *result.sections
+            rows = [[part.name, part.value, part.covered, part.items] for part in parts]
+            headings = [tr("Section"), measure, tr("Covered"), tr("Items")]
+            self.fill(headings, rows, [part.value or 0 for part in parts])
+            coverage = tr("{name}: {share:.0%} of the items have all their words here.")
+            coverage = coverage.format(name=path.name, share=result.total.coverage)
+            self.note.say(" ".join([coverage, *result.notices]))
+            self._scored = True
+            if vectors is not self._subject.vectors:
+                self._outdate()
+
+        self._scored = False
+        self.note.say()
+        self._subject.session.jobs.start(
+            "explore scores", tr("Scoring"), lambda report: evaluate(vectors, path, report), show, self.say
+        )
+
+    def _outdate(self) -> None:
+        if self._scored:
+            self.problem.say(tr("The vectors have changed since these scores."))

@@ -1,0 +1,108 @@
+"""A field for each setting, made from its declaration."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
+
+from engine.i18n import tr
+from engine.settings import DECLARATIONS, TYPES, Settings
+from w2v_gui import widgets
+from w2v_gui.theme import theme
+
+
+class SettingsForm(QWidget):
+    edited = Signal()
+    explained = Signal(str)  # what the setting with the focus means
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self.fields = {name: self._field(name) for name in names}
+        self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
+        self.setLayout(widgets.column(*self._lines.values(), spacing=3))
+        self._restyle()
+        theme.changed.connect(self._restyle)
+
+    def _field(self, name: str) -> Any:
+        declared, kind = DECLARATIONS[name], TYPES[name]
+        field: Any
+        if kind is str:
+            choices = {value: tr(text) for value, text in declared.choices.items()}
+            field = widgets.choice("", choices, self.edited.emit)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        elif kind is bool:
+            field = QCheckBox()
+            field.clicked.connect(self.edited)
+        elif kind is int:
+            # Wider than the setting's range, so that a wrong value is explained and not swallowed.
+            field = QSpinBox(maximum=2**31 - 1, keyboardTracking=False)
+            field.valueChanged.connect(self.edited)
+        else:
+            field = QLineEdit()
+            field.editingFinished.connect(self.edited)
+        field.setObjectName(name)
+        field.setAccessibleName(tr(declared.label))
+        field.setAccessibleDescription(tr(declared.help))
+        field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        field.installEventFilter(self)
+        return field
+
+    def _line(self, name: str, field: QWidget) -> QWidget:
+        label = widgets.label(tr(DECLARATIONS[name].label), wrap=True)
+        label.setBuddy(field)
+        if isinstance(field, QComboBox):
+            layout = widgets.column(label, field, spacing=1)
+        else:
+            layout = widgets.row(label, field, spacing=3)
+            layout.setStretch(0, 1)
+        line = widgets.holder(layout)
+        line.setToolTip(widgets.tooltip(tr(DECLARATIONS[name].help)))
+        return line
+
+    def _restyle(self) -> None:
+        for field in self.fields.values():
+            if isinstance(field, QSpinBox | QLineEdit):
+                field.setFixedWidth(round(4.9 * theme.em))
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self.explained.emit(tr(DECLARATIONS[field.objectName()].help))
+        if event.type() == QEvent.Type.Wheel:  # scrolling the panel must not change a setting
+            event.ignore()
+            return True
+        return False
+
+    def show_settings(self, settings: Settings) -> None:
+        for name, field in self.fields.items():
+            value = getattr(settings, name)
+            field.blockSignals(True)
+            if isinstance(field, QComboBox):
+                widgets.select(field, value)
+            elif isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QSpinBox):
+                field.setValue(value)
+            else:
+                field.setText(repr(value).removesuffix(".0"))
+            field.blockSignals(False)
+
+    def offer_negatives(self, offered: bool) -> None:
+        for name, line in self._lines.items():
+            line.setEnabled(offered or not DECLARATIONS[name].negative_only)
+
+    def values(self) -> dict[str, Any]:
+        """As typed; `Settings` checks them."""
+        return {name: _value(field) for name, field in self.fields.items()}
+
+
+def _value(field: Any) -> Any:
+    if isinstance(field, QComboBox):
+        return field.currentData()
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QSpinBox):
+        return field.value()
+    try:
+        return float(field.text().replace(",", ".").replace("。", "."))
+    except ValueError:
+        return field.text()
