@@ -131,10 +131,14 @@ def retrain(run: Snapshot, seeds: int = OTHER_SEEDS, progress: Progress = silent
     return results
 
 
-def recurrences(asked: Answer, others: Sequence[Vectors], matrix: str, keep_inputs: bool) -> list[int]:
+def recurrences(
+    asked: Answer, others: Sequence[Vectors], matrix: str, keep_inputs: bool
+) -> list[int]:
     """For each word of an answer, how many of the other runs also give it."""
     seen: Counter[str] = Counter()
     for vectors in others:
         chosen = with_chosen_matrix(vectors, matrix)
-        seen.update(answer(chosen, asked.terms, top=len(asked.words), keep_inputs=keep_inputs).words)
+        seen.update(
+            answer(chosen, asked.terms, top=len(asked.words), keep_inputs=keep_inputs).words
+        )
     return [seen[word] for word in asked.words]

@@ -67,7 +67,8 @@ class CompareTab(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(7)
-        for index, card in enumerate((self.runs, self.word, self.loss, self.common)):
+        self.cards = [self.runs, self.word, self.loss, self.common]
+        for index, card in enumerate(self.cards):
             widgets.share_evenly(card)
             grid.addWidget(card, *divmod(index, 2))
         self.follower = Follower(session, self, "compare")
@@ -143,7 +144,9 @@ class CompareTab(QWidget):
     def _show_word(self, sides: list[Side]) -> None:
         columns = [[f"{word}  {p:.3f}" for word, p in side.likeliest] for side in sides]
         for answer in (side.nearest for side in sides):
-            pairs = zip(answer.words, answer.cosines, strict=True) if isinstance(answer, Answer) else []
+            pairs = (
+                zip(answer.words, answer.cosines, strict=True) if isinstance(answer, Answer) else []
+            )
             columns.append([f"{word}  {cosine:z.2f}".replace(" -", " −") for word, cosine in pairs])
         about = ["≈ŷ" if side.approximate else "ŷ" for side in sides]
         headings = [tr("Kept: {y}").format(y=about[0]), tr("This: {y}").format(y=about[1])]
@@ -173,7 +176,10 @@ def _differences(kept: Side, this: Side) -> list[list[str]]:
         [tr("Steps"), *(f"{moment.steps:,}" for moment in moments)],
         [tr("Seconds of training"), *(f"{moment.seconds:,.2f}" for moment in moments)],
         [tr("Words a second"), *speeds],
-        [tr("Cross-entropy"), *("" if s.withheld else m for s, m in zip((kept, this), measures, strict=True))],
+        [
+            tr("Cross-entropy"),
+            *("" if s.withheld else m for s, m in zip((kept, this), measures, strict=True)),
+        ],
     ]
 
 

@@ -66,18 +66,20 @@ class Controller(QObject):
         same_text = self.frame and self.frame.corpus is observer.trainer.corpus
         self._stand_still()
         self.observer, self.hovered = observer, None
-        self.look(
-            pinned=self.focus.pinned if same_text else None,
-            pair=None,
-            query=self.focus.query if query is None else query,
-        )
-        self._move(m.Adopt(observer))
+        pinned, query = self.focus.pinned if same_text else None, query or self.focus.query
+        self.focus = replace(self.focus, pinned=pinned, pair=None, query=query)
+        self._move(m.Adopt(observer, self.focus))
+        self.changed.emit()
 
     def look(self, **changes: Any) -> None:
         if (focus := replace(self.focus, **changes)) != self.focus:
             self.focus = focus
             self._send(m.Look(focus))
             self.changed.emit()
+
+    def redraw(self) -> None:
+        """Have the same moment described again, as after a change of language."""
+        self._send(m.Look(self.focus))
 
     def toggle_pin(self, row: int) -> None:
         self.look(pinned=None if row == self.focus.pinned else row)
@@ -175,7 +177,7 @@ class Controller(QObject):
             self._send(command)
 
     def _send(self, command: m.Command) -> None:
-        if self.observer or isinstance(command, m.Look):
+        if self.observer:
             self._sent += 1
             self._worker.send(command)
 
@@ -214,4 +216,6 @@ class Controller(QObject):
 def speed_name(speed: int | None) -> str:
     if speed is FLAT_OUT:
         return tr("Flat out")
-    return tr("Slow motion") if speed == SLOW_MOTION else tr("{speed:,} steps/s").format(speed=speed)
+    return (
+        tr("Slow motion") if speed == SLOW_MOTION else tr("{speed:,} steps/s").format(speed=speed)
+    )

@@ -13,6 +13,7 @@ class Adopt:
     """Take over a run. From here on, only the worker may touch it."""
 
     observer: Observer
+    focus: Focus
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,9 @@ class Quit:
     pass
 
 
-Command = Adopt | Look | Play | Pause | Step | Seek | SeekStep | SeekCentre | Extend | Inspect | Quit
+Command = (
+    Adopt | Look | Play | Pause | Step | Seek | SeekStep | SeekCentre | Extend | Inspect | Quit
+)
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,16 @@ class RunPanel(Card):
         self.warning = widgets.label(wrap=True)
         self.again = widgets.button(tr("Start again"), lambda: self._apply(fork=False), role="main")
         self.fork = widgets.button(
-            tr("Fork here"), lambda: self._apply(fork=True), tr("Use the new settings from this step on")
+            tr("Fork here"),
+            lambda: self._apply(fork=True),
+            tr("Use the new settings from this step on"),
         )
         self.undo = widgets.button(tr("Undo"), self._reset)
         self.pending = QFrame()
         self.pending.setProperty("role", "notice")
-        layout = widgets.column(self.warning, self.again, widgets.row(self.fork, self.undo), spacing=4)
+        layout = widgets.column(
+            self.warning, self.again, widgets.row(self.fork, self.undo), spacing=4
+        )
         layout.setContentsMargins(6, 4, 6, 6)
         self.pending.setLayout(layout)
         self.add(self.pending)

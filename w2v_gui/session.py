@@ -35,7 +35,6 @@ class Source:
     speed: int | None = FLAT_OUT
     example: str = ""  # its key, if it is one
     files: tuple[Path, ...] = ()
-    typed: str = ""
     reading: Reading | None = None  # how `files` were read, if they are text
 
     @classmethod

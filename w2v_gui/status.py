@@ -85,7 +85,9 @@ def _at_rest(frame: Frame) -> str:
 def _under_way(frame: Frame, speed: float) -> str:
     minutes, seconds = divmod(round((frame.end - frame.cursor) / speed), 60)
     text = tr("{share:.0%} done · {speed:,.0f} words a second · {minutes:,}:{seconds:02} left")
-    return text.format(share=frame.cursor / frame.end, speed=speed, minutes=minutes, seconds=seconds)
+    return text.format(
+        share=frame.cursor / frame.end, speed=speed, minutes=minutes, seconds=seconds
+    )
 
 
 class Banner(QFrame):

@@ -94,7 +94,9 @@ class Transport(QWidget):
     def _show_frame(self) -> None:
         self._show_state()
         if frame := self._controller.frame:
-            text = tr("Epoch {epoch:,} of {epochs:,}").format(epoch=frame.epoch, epochs=frame.epochs)
+            text = tr("Epoch {epoch:,} of {epochs:,}").format(
+                epoch=frame.epoch, epochs=frame.epochs
+            )
             self.epoch.set_text(text)
             self.back.setEnabled(frame.steps > 0)
             self.step.setEnabled(not frame.finished)

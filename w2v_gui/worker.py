@@ -27,7 +27,7 @@ class Worker:
         self._commands: SimpleQueue[m.Command] = SimpleQueue()
         self._interrupted = False
         self._handled = 0
-        self._observer: Observer
+        self._observer: Observer  # the first command brings it
         self._focus = Focus()
         self._playing = False
         self._pace: float | None = None  # steps a second
@@ -50,7 +50,7 @@ class Worker:
         while not isinstance(command := self._next_command(), m.Quit):
             try:
                 self._attempt(command)
-                if hasattr(self, "_observer") and self._commands.empty():
+                if self._commands.empty():
                     self._report(hurried=command is None)
             except Exception:  # a fault of ours; the run is still there to be saved
                 self._halt()
@@ -85,8 +85,8 @@ class Worker:
         match command:
             case m.Look(focus):
                 self._focus = focus
-            case m.Adopt(observer):
-                self._observer, self._interrupted = observer, False
+            case m.Adopt(observer, focus):
+                self._observer, self._focus, self._interrupted = observer, focus, False
                 self._halt()
             case m.Pause():
                 self._interrupted = False

@@ -42,7 +42,11 @@ class Moment:
     query: str = ""
 
     def same_run(self, other: "Moment") -> bool:
-        return (self.example, self.text, self.settings) == (other.example, other.text, other.settings)
+        return (self.example, self.text, self.settings) == (
+            other.example,
+            other.text,
+            other.settings,
+        )
 
     def corpus(self) -> Corpus:
         if self.example:

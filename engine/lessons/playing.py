@@ -18,7 +18,7 @@ from engine.watch.frame import Observer
 @dataclass(frozen=True)
 class Told:
     markdown: str
-    options: tuple[str, ...]  # plain text
+    options: tuple[str, ...]
     pinned: int | None
 
 
@@ -50,7 +50,7 @@ def tell(lesson: Lesson, part: Part, observer: Observer, progress: Progress = si
             lines.append(fill(text, quantities, _escaped))
     for number, text in part.options:
         with _blaming(lesson, number):
-            options.append(fill(text, quantities, str))
+            options.append(fill(text, quantities, _escaped))
     return Told("\n".join(lines).strip(), tuple(options), pinned)
 
 

@@ -159,7 +159,9 @@ def check_names(text: str) -> None:
             signature.bind(None, *words.split())
         except TypeError:
             message = tr("{{{name}}} needs this many words after its name: {count}.")
-            raise UserError(message.format(name=name, count=len(signature.parameters) - 1)) from None
+            raise UserError(
+                message.format(name=name, count=len(signature.parameters) - 1)
+            ) from None
 
 
 def check_claim(text: str) -> None:

@@ -16,7 +16,7 @@ from engine.settings import DECLARATIONS, TYPES, checked
 from engine.text import read_text
 from engine.watch.step import Stage
 
-MOST_BYTES = 1024**2
+MOST_BYTES, MOST_OPTIONS = 1024**2, 6
 _KEYS = ("example", "text", "step", "stage", "cards", "pin", "query", "check")
 _STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -43,7 +43,9 @@ def built_in_lessons() -> list[Lesson]:
 
 def read_lesson(path: Path) -> Lesson:
     if path.is_file() and path.stat().st_size > MOST_BYTES:
-        raise UserError(tr("{name} is too long for a lesson: the limit is 1 MB.").format(name=path.name))
+        raise UserError(
+            tr("{name} is too long for a lesson: the limit is 1 MB.").format(name=path.name)
+        )
     return parse_lesson(read_text(path), path.name)
 
 
@@ -108,7 +110,9 @@ class _Parser:
 
     def _refuse_open_block(self) -> None:
         if self.fence:
-            raise LessonError(self.name, self.fence.number, tr("This block is not closed with ```."))
+            raise LessonError(
+                self.name, self.fence.number, tr("This block is not closed with ```.")
+            )
 
     def _open_block(self, fence: Line) -> None:
         if fence.text not in ("set", "reveal") or len(self.drafts) != 1:
@@ -139,6 +143,8 @@ class _Parser:
             problem = tr("The first page needs a ```set block with an example or a text.")
         elif question.options and len(question.right) != 1:
             problem = tr("Mark exactly one of these options as right, with [x].")
+        elif len(question.options) > MOST_OPTIONS:
+            problem = tr("A question can have at most {count} options.").format(count=MOST_OPTIONS)
         elif question.options and not answer:
             problem = tr("A question needs a ```reveal block, followed by its answer.")
         if problem:

@@ -125,7 +125,12 @@ NEGATIVE = {
     Stage.SCORES: Formula(
         r"z_w = u_w \cdot v_c",
         "z_w = u_w·v_c",
-        ((r"w = o, k_1, \ldots, k_K", mark("Only the outside words and the negatives are scored.")),),
+        (
+            (
+                r"w = o, k_1, \ldots, k_K",
+                mark("Only the outside words and the negatives are scored."),
+            ),
+        ),
     ),
     Stage.PREDICT: Formula(
         r"\sigma_w = 1/(1 + \exp(-z_w))",

@@ -153,7 +153,9 @@ def as_text(step: WorkedStep, words: Sequence[str]) -> str:
         for line in sheet.of(stage):
             name = line.symbol + ("" if line.row is None else f"[{words[line.row]}]")
             sign = "←" if line.assigns else "="
-            lines.append(f"  {name} {sign} " + " = ".join(filter(None, (line.working, line.result))))
+            lines.append(
+                f"  {name} {sign} " + " = ".join(filter(None, (line.working, line.result)))
+            )
     return "\n".join(lines[1:]) + "\n"
 
 

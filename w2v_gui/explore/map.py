@@ -88,7 +88,11 @@ class MapCard(Card):
         subject, vectors, answer = self._subject, self._subject.vectors, self._subject.answer
         if vectors is None:
             return
-        method, count, listed = self.method.currentData(), self.which.currentData(), self._word_list()
+        method, count, listed = (
+            self.method.currentData(),
+            self.which.currentData(),
+            self._word_list(),
+        )
         guests = [*answer.inputs, *answer.rows[:10].tolist()] if answer and count != LIST else []
         left, right, bottom, top = (box.text() for box in self.ends)
 
@@ -102,7 +106,9 @@ class MapCard(Card):
             if method == TSNE:
                 return Chart(rows, projection.tsne(vectors.matrix[rows], progress))
             if not all((left, right, bottom, top)):
-                raise UserError(tr("Name the four ends, such as he, she, poor and rich. Press Enter."))
+                raise UserError(
+                    tr("Name the four ends, such as he, she, poor and rich. Press Enter.")
+                )
             axes = (left, right), (bottom, top)
             return Chart(rows, projection.own_axes(vectors, rows, *axes), axes=axes)
 
@@ -145,7 +151,9 @@ class MapCard(Card):
         self.caption.set_text(caption)
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
         if answer and not all(map(self.scatter.has, [*answer.inputs, *answer.rows[:10].tolist()])):
-            note = tr("Distance on a map misleads, and some of the true nearest words are not on it.")
+            note = tr(
+                "Distance on a map misleads, and some of the true nearest words are not on it."
+            )
         self.note.say(note)
         if self._sought is not None and self.scatter.has(self._sought):
             self.scatter.go_to(self._sought)
@@ -159,7 +167,9 @@ class MapCard(Card):
 
         if (vectors := self._subject.vectors) is not None:
             label = tr("Searching")
-            self._subject.work("find", label, lambda _: find(vectors, word), found, self.problem.say)
+            self._subject.work(
+                "find", label, lambda _: find(vectors, word), found, self.problem.say
+            )
 
     def _select(self, rows: list[int]) -> None:
         self.selected.emit(", ".join(self.scatter.words[row] for row in rows[:_MOST_SELECTED]))

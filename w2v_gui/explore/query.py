@@ -25,7 +25,9 @@ class QueryCard(TableCard):
         )
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
         self.keep_inputs = QCheckBox(tr("Leave the inputs in"))
-        self.keep_inputs.setToolTip(tr("Analogies look better than they are if inputs are left out"))
+        self.keep_inputs.setToolTip(
+            tr("Analogies look better than they are if inputs are left out")
+        )
         self.keep_inputs.toggled.connect(self._keep_inputs)
         self.note = widgets.Note()
         self.add_above(widgets.row(self.box, self.matrix))
@@ -51,13 +53,17 @@ class QueryCard(TableCard):
             self.note.say()
             return
         headings, notes = [tr("Word"), tr("Cosine")], list(answer.notes)
-        rows: list[list[Any]] = [list(r) for r in zip(answer.words, answer.cosines.tolist(), strict=True)]
+        rows: list[list[Any]] = [
+            list(r) for r in zip(answer.words, answer.cosines.tolist(), strict=True)
+        ]
         if vectors.counts is not None:
             headings += [tr("Count"), ""]
             for row, count in zip(rows, vectors.counts[answer.rows].tolist(), strict=True):
                 row += [count, tr("rare") if count < RARE else ""]
             message = tr("“{word}” is rare (count {count}), so do not trust its neighbours far.")
             rare = [row for row in answer.inputs if vectors.counts[row] < RARE]
-            notes += [message.format(word=vectors.words[r], count=vectors.counts[r]) for r in rare[:1]]
+            notes += [
+                message.format(word=vectors.words[r], count=vectors.counts[r]) for r in rare[:1]
+            ]
         self.fill(headings, rows, answer.cosines.tolist())
         self.note.say(" ".join(notes))

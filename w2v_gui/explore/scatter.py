@@ -121,7 +121,9 @@ class Scatter(Canvas):
         if inputs and self.answer and len(self.answer.inputs) == 1:
             for row in nearest:
                 brush.line(*place(inputs[0]), *place(row), blend(c.outside, 0.55))
-        marked = dict.fromkeys(inputs, c.centre) | {r: c.outside for r in nearest if r not in inputs}
+        marked = dict.fromkeys(inputs, c.centre) | {
+            r: c.outside for r in nearest if r not in inputs
+        }
         for row, colour in reversed(marked.items()):
             brush.dot(*place(row), 0.3 * em, colour)
         done = set(marked)
@@ -146,7 +148,9 @@ class Scatter(Canvas):
             return visible
         side = max(self.em, np.sqrt(self.width() * self.height() / _MOST_LABEL_TRIES / 2))
         # The patches move with the map, so that labels do not flicker as it pans.
-        patches = (self._points[visible] * (self._scale() / [2 * side, side]).astype(np.float32)) // 1
+        patches = (
+            self._points[visible] * (self._scale() / [2 * side, side]).astype(np.float32)
+        ) // 1
         patches = (patches - patches.min(axis=0)).astype(np.intp)
         keys = patches[:, 0] * (patches[:, 1].max() + 1) + patches[:, 1]
         first = np.full(keys.max() + 1, -1)
@@ -165,7 +169,9 @@ class Scatter(Canvas):
         spread = (0, 1) if len(x) > 5000 else (-1, 0, 1)
         for offset in (dy * width + dx for dy in spread for dx in spread):
             pixels[corners + offset] = colour.rgba()
-        brush.painter.drawImage(0, 0, QImage(pixels.data, width, height, QImage.Format.Format_RGB32))
+        brush.painter.drawImage(
+            0, 0, QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
+        )
 
     def _draw_axes(self, brush: Brush, labels: Labels) -> None:
         if not (self.chart and self.chart.axes):
@@ -204,7 +210,9 @@ class Scatter(Canvas):
         band, self._band, self._press = self._band, None, None
         if band and self.chart:
             x, y = self.on_screen()
-            inside = (band.left() <= x) & (x <= band.right()) & (band.top() <= y) & (y <= band.bottom())
+            inside = (
+                (band.left() <= x) & (x <= band.right()) & (band.top() <= y) & (y <= band.bottom())
+            )
             self.selected.emit(self.chart.rows[inside].tolist())
             self.update()
         elif not self._dragged:

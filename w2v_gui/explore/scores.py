@@ -51,7 +51,11 @@ class ScoresCard(TableCard):
         self._scored = False
         self.note.say()
         self._subject.session.jobs.start(
-            "explore scores", tr("Scoring"), lambda report: evaluate(vectors, path, report), show, self.say
+            "explore scores",
+            tr("Scoring"),
+            lambda report: evaluate(vectors, path, report),
+            show,
+            self.say,
         )
 
     def _outdate(self) -> None:

@@ -24,18 +24,29 @@ class ExploreTab(QWidget):
         super().__init__()
         self.subject = subject = Subject(session, self)
         self._query = ""
-        self.query, self.why, self.analogy = QueryCard(subject), WhyCard(subject), AnalogyCard(subject)
-        self.list, self.trust, self.scores = ListCard(subject), TrustCard(subject), ScoresCard(subject)
+        self.query, self.why, self.analogy = (
+            QueryCard(subject),
+            WhyCard(subject),
+            AnalogyCard(subject),
+        )
+        self.list, self.trust, self.scores = (
+            ListCard(subject),
+            TrustCard(subject),
+            ScoresCard(subject),
+        )
         self.map = MapCard(subject, lambda: self.list.canvas.result)
         self.pages = QTabWidget(documentMode=True)
         self.pages.tabBar().setAccessibleName(tr("More about the answer"))
         self.pages.tabBar().setDrawBase(False)
         names = tr("Why"), tr("Analogy"), tr("List"), tr("Trust"), tr("Scores")
         cards = self.why, self.analogy, self.list, self.trust, self.scores
+        self.cards = [self.query, self.map, *cards]
         for card, name in zip(cards, names, strict=True):
             self.pages.addTab(card, name)
         self.pages.currentChanged.connect(self._refresh_page)
-        self._splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=7)
+        self._splitter = QSplitter(
+            Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=7
+        )
         for part in (self.query, self.map, self.pages):
             self._splitter.addWidget(part)
         self._splitter.setSizes([2500, 4400, 3100])
@@ -53,9 +64,13 @@ class ExploreTab(QWidget):
     def _arrange(self) -> None:
         """Large type leaves room for two columns."""
         analogy = self.subject.answer is not None and self.subject.answer.parallelogram is not None
-        if not any(card.enlarged for card in self.findChildren(Card)):
+        if not any(card.enlarged for card in self.cards):
             self.map.setVisible(not (theme.presenting and analogy))
             self.pages.setVisible(not theme.presenting or analogy)
+
+    def turn_to(self, card: Card) -> None:
+        if self.pages.indexOf(card) >= 0:
+            self.pages.setCurrentWidget(card)
 
     def _refresh_page(self) -> None:
         if isinstance(card := self.pages.currentWidget(), Card):

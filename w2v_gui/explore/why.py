@@ -60,7 +60,9 @@ class WhyCard(TableCard):
             return
         (a, b), matrix = words, subject.matrix
         label = tr("Counting contexts")
-        subject.work("why", label, lambda report: why(run, a, b, matrix, report), self._show, self.say)
+        subject.work(
+            "why", label, lambda report: why(run, a, b, matrix, report), self._show, self.say
+        )
 
     def say(self, text: object) -> None:
         super().say(text)
@@ -81,7 +83,9 @@ class WhyCard(TableCard):
         if markup != self.quotes.property("markup"):  # keep the reader's place while it trains
             self.quotes.setProperty("markup", markup)
             self.quotes.setHtml(markup)
-        self.cosine.say(tr("Cosine at the checkpoints; now {now:.3f}").format(now=result.cosines[-1]))
+        self.cosine.say(
+            tr("Cosine at the checkpoints; now {now:.3f}").format(now=result.cosines[-1])
+        )
         self.curve.setData(result.epochs, result.cosines, pen=pen(theme.colours.text, 2))
         self.plot.set_limits(max(result.epochs[-1], 1), min(0, result.cosines.min()), 1)
 

@@ -44,7 +44,9 @@ class ListCard(Card):
         self.box.vectors = vectors = self._subject.vectors
         if vectors is not None and (typed := self._typed):
             label = tr("Comparing")
-            self._subject.work("list", label, lambda _: compare(vectors, typed), self._show, self._refuse)
+            self._subject.work(
+                "list", label, lambda _: compare(vectors, typed), self._show, self._refuse
+            )
 
     def _refuse(self, error: UserError) -> None:
         self._show(None)
@@ -59,7 +61,9 @@ class ListCard(Card):
         self.table.fill()
         if result:
             if result.odd_one_out is not None:
-                self.verdict.say(tr("Odd one out: {word}").format(word=result.words[result.odd_one_out]))
+                self.verdict.say(
+                    tr("Odd one out: {word}").format(word=result.words[result.odd_one_out])
+                )
             rows = zip(result.words, result.cosines.tolist(), strict=True)
             self.table.fill([tr("Word"), *result.words], [[word, *row] for word, row in rows])
         self.listed.emit()

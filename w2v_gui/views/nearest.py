@@ -23,9 +23,13 @@ class NearestCard(FrameCard):
         self.box.textEdited.connect(self._ask)
         self.box.entered.connect(self._ask)
         self.canvas = NearestList(tr("Nearest words"), controller)
-        self.pin = widgets.button(tr("Pin"), self.pin_word, tr("Keep this word’s prediction in view"))
+        self.pin = widgets.button(
+            tr("Pin"), self.pin_word, tr("Keep this word’s prediction in view")
+        )
         self.jump = widgets.button(
-            tr("Go to next"), self.jump_to_word, tr("Go to the next step with this word as its centre")
+            tr("Go to next"),
+            self.jump_to_word,
+            tr("Go to the next step with this word as its centre"),
         )
         self.add(self.box)
         self.add(self.canvas, 1)

@@ -62,10 +62,14 @@ class NoiseChart(FrameCanvas):
             if row == self.controller.hovered or (times and stage is Stage.SCORES):
                 lit = c.hover if row == self.controller.hovered else c.lit
                 brush.fill(0, y - pitch / 2, width, pitch, lit)
-            brush.text(left, y, frame.corpus.words[row], roles.get(row, c.muted), 0.88, RIGHT, room=left)
+            brush.text(
+                left, y, frame.corpus.words[row], roles.get(row, c.muted), 0.88, RIGHT, room=left
+            )
             shares = float(noise.frequency[line]), float(noise.probability[line])
             for share, at, colour in zip(shares, (-0.32, 0), (c.faint, c.negative), strict=True):
-                brush.fill(left + 0.4 * em, y + at * pitch, max(1, share * scale), 0.32 * pitch, colour)
+                brush.fill(
+                    left + 0.4 * em, y + at * pitch, max(1, share * scale), 0.32 * pitch, colour
+                )
             if roomy:
                 text = f"{100 * shares[0]:.2g}% → {100 * shares[1]:.2g}%"
                 brush.text(width - right + em / 2, y, text, c.muted, 0.82, room=8 * em)

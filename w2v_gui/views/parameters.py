@@ -102,7 +102,9 @@ class HeatMaps(FrameCanvas):
         left = max(0.5 * self.width(), brush.width(text, 0.85) + em / 2)
         brush.text(0, y, text, c.muted, 0.85)
         width = self.width() - left - 2
-        brush.fill(left, y - 0.35 * em, width, 0.7 * em, c.muted if len(touched) == size else c.page)
+        brush.fill(
+            left, y - 0.35 * em, width, 0.7 * em, c.muted if len(touched) == size else c.page
+        )
         if len(touched) < size:
             for x in np.unique((touched * width / size).astype(int)).tolist():
                 brush.fill(left + x, y - 0.35 * em, max(1, width / size), 0.7 * em, c.text)

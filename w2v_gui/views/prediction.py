@@ -95,7 +95,9 @@ class BarChart(FrameCanvas):
         x, names_at = left + (room - slots.sum()) / 2, self.height() - 1.1 * tiers * em + 0.45 * em
         for i, (row, width) in enumerate(zip(bars.rows.tolist(), slots.tolist(), strict=True)):
             value, middle, wide = float(values[i]), x + width / 2, max(1, min(0.7 * width, 5 * em))
-            colour = c.outside if bars.as_outside[i] else c.negative if bars.as_negative[i] else None
+            colour = (
+                c.outside if bars.as_outside[i] else c.negative if bars.as_negative[i] else None
+            )
             hovered = row == self.controller.hovered
             if hovered or (stage is Stage.LOSS and colour):
                 brush.fill(x, top - em, width, bottom - top + em, c.hover if hovered else c.lit)
@@ -113,7 +115,9 @@ class BarChart(FrameCanvas):
                     text = number(value, 3 if high <= 0.2 else 2)
                     brush.text(middle, at, text, c.text, 0.85, MIDDLE, room=width - 2)
                 ink = c.centre if row == bars.centre and not colour else colour or c.muted
-                self._name(brush, words[i], middle, names_at + 1.1 * em * (i % tiers), ink, tiers * slot)
+                self._name(
+                    brush, words[i], middle, names_at + 1.1 * em * (i % tiers), ink, tiers * slot
+                )
             brush.region(x, top - em, width, self.height(), row)
             x += width
         if narrow.any():
@@ -135,7 +139,9 @@ class BarChart(FrameCanvas):
         half = min(brush.width(word, 0.92), room) / 2
         brush.text(min(x, self.width() - half), y, word, ink, 0.92, MIDDLE, room=room)
 
-    def _name_negatives(self, brush: Brush, frame: Frame, width: float, y: float, tiers: int) -> None:
+    def _name_negatives(
+        self, brush: Brush, frame: Frame, width: float, y: float, tiers: int
+    ) -> None:
         bars, hovered = frame.bars, self.controller.hovered
         text = tr("{count} negatives").format(count=int((bars.as_outside == 0).sum()))
         if hovered is not None and hovered in bars.rows[bars.as_outside == 0]:
@@ -155,7 +161,9 @@ class BarChart(FrameCanvas):
         if bars.rest:
             rest = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")
             rest = rest.format(predicted=bars.rest[0], true=bars.rest[1])
-        used = brush.text(self.width(), 0.55 * em, rest, c.muted, 0.85, RIGHT, room=self.width() / 2)
+        used = brush.text(
+            self.width(), 0.55 * em, rest, c.muted, 0.85, RIGHT, room=self.width() / 2
+        )
         brush.rule(0.2 * em, 0.55 * em, 1.2 * em, c.text, 2)
         brush.text(1.7 * em, 0.55 * em, text, c.muted, 0.85, room=self.width() - used - 2.4 * em)
 

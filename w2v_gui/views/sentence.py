@@ -33,7 +33,9 @@ class SentenceCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         if any(frame.strip.dropped):
-            caption = tr("The centre word predicts the words around it. Struck-out words are dropped.")
+            caption = tr(
+                "The centre word predicts the words around it. Struck-out words are dropped."
+            )
         else:
             caption = tr("The centre word predicts the words around it. Click a word to pin it.")
         self.caption.set_text(caption)

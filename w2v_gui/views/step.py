@@ -119,7 +119,9 @@ class Stages(FrameCanvas):
             if part is (self.unfolded if stage is None else stage):
                 brush.box(QRectF(0, top, width, pitch), c.hover if stage is None else c.lit)
             y, known = top + pitch / 2, reached(stage, part)
-            brush.text(0.4 * em, y, tr(STAGE_NAMES[part]), c.text if part is stage else c.muted, 0.92)
+            brush.text(
+                0.4 * em, y, tr(STAGE_NAMES[part]), c.text if part is stage else c.muted, 0.92
+            )
             room = width - names - 0.4 * em
             above = y - 0.7 * em * stacked
             ink = None if known else c.faint

@@ -48,7 +48,11 @@ class WordBox(QLineEdit):
             popup.hide()
             self.enter(self.text())
         elif event.key() in (keys.Key_Up, keys.Key_Down) and self.history:
-            at = self.history.index(self.text()) if self.text() in self.history else len(self.history)
+            at = (
+                self.history.index(self.text())
+                if self.text() in self.history
+                else len(self.history)
+            )
             at += -1 if event.key() == keys.Key_Up else 1
             self.setText(self.history[max(0, min(at, len(self.history) - 1))])
         else:

@@ -54,7 +54,9 @@ class LiveMap(FrameCanvas):
         brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
         roles, hovered = role_colours(frame), self.controller.hovered
-        points = dict(zip(chart.rows.tolist(), (chart.points * stretch + middle).tolist(), strict=True))
+        points = dict(
+            zip(chart.rows.tolist(), (chart.points * stretch + middle).tolist(), strict=True)
+        )
         centre = frame.step.centre
         if reached(stage, Stage.GRADIENTS):
             self._draw_forces(brush, frame, points[centre], stretch, min(width, height))

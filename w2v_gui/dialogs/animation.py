@@ -1,0 +1,110 @@
+"""Recording a stretch of steps as an animated GIF."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from engine.errors import UserError
+from engine.formats.atomic import check_output
+from engine.i18n import tr
+from engine.watch.step import Stage
+from w2v_gui import pictures, widgets
+from w2v_gui.controller import Controller
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog, form, whole_number
+from w2v_gui.views.typeset import typesetter
+
+MOST_PICTURES = 300
+
+
+class AnimationDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        controller: Controller,
+        subjects: dict[str, QWidget],
+        saved: Callable[[Path], None],
+    ) -> None:
+        super().__init__(parent, tr("Save an animation"))
+        self._controller, self._subjects, self._saved = controller, subjects, saved
+        self._moments: list[tuple[int, Stage | None]] = []  # still to be pictured
+        self._images: list[QImage] = []
+        self._path = Path()
+        self._origin: tuple[int, Stage | None] | None = None
+        self.subject = widgets.choice("", {name: name for name in subjects}, lambda: None)
+        self.count, self.stride = whole_number(2, MOST_PICTURES, 24), whole_number(1, 10**9, 1)
+        self.staged, self.pause = QCheckBox(), whole_number(20, 10_000, 500)
+        self.add(
+            widgets.label(
+                tr("It starts at this step. The run comes back here afterwards."), "muted"
+            )
+        )
+        fields = {
+            tr("Show"): self.subject,
+            tr("Pictures"): self.count,
+            tr("Steps between pictures"): self.stride,
+            tr("A picture for each stage"): self.staged,
+            tr("Milliseconds for each"): self.pause,
+        }
+        self.add(form(fields))
+        self.save = self.offer(tr("Save…"), self._begin)
+        self._shutter = QTimer(self, interval=10)
+        self._shutter.timeout.connect(self._picture)
+        self.finished.connect(self._return)
+        controller.pause()
+
+    def _begin(self) -> None:
+        frame = self._controller.frame
+        chosen = paths.to_save(self, self.windowTitle(), "word2vec", {"GIF": ".gif"})
+        if not (chosen and frame):
+            return
+        try:
+            check_output(chosen[0])
+        except UserError as error:
+            self.problem.say(error)
+            return
+        stages = list(Stage) if self.staged.isChecked() else [None]
+        steps = (frame.steps + index * self.stride.value() for index in range(self.count.value()))
+        self._moments = [(step, stage) for step in steps for stage in stages][: self.count.value()]
+        self._path, self._images = chosen[0], []
+        self._origin = frame.steps, self._controller.stage
+        self.save.setEnabled(False)
+        self._advance()
+        self._shutter.start()
+
+    def _advance(self) -> None:
+        step, stage = self._moments.pop(0)
+        self._controller.seek_step(step, stage=stage)
+
+    def _picture(self) -> None:
+        controller, subject = self._controller, self._subjects[self.subject.currentData()]
+        if not (controller.still and controller.frame and pictures.at_rest(subject)):
+            return
+        image = pictures.gif_frame(subject)
+        if not typesetter.idle:  # drawing it asked for a formula that was not ready
+            return
+        self._images.append(image)
+        if self._moments and not controller.frame.finished:
+            self._advance()
+            return
+        self._return()
+        work = partial(pictures.save_gif, self._images, self._path, self.pause.value())
+        self.jobs.start("save", tr("Saving"), work, self._done, self._refuse)
+
+    def _return(self) -> None:
+        self._shutter.stop()
+        if self._origin:
+            self._controller.seek_step(self._origin[0], stage=self._origin[1])
+            self._origin = None
+
+    def _done(self, _: object) -> None:
+        self.accept()
+        self._saved(self._path)
+
+    def _refuse(self, error: UserError) -> None:
+        self.problem.say(error)
+        self.save.setEnabled(True)

@@ -1,0 +1,62 @@
+"""Check my code: a student's word2vec.py against the engine."""
+
+from html import escape
+from pathlib import Path
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from engine.check import RUNS_YOUR_CODE, Report, Status, check_file
+from engine.i18n import tr
+from w2v_gui import widgets
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog
+from w2v_gui.theme import theme
+
+
+class CheckCodeDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, tr("Check my code"), 58, 42)
+        self._path: Path | None = None
+        self.cancel.setText(tr("Close"))
+        what = tr("Choose your word2vec.py from CS224n’s assignment 2, just as it is.")
+        self.add(widgets.label(what, wrap=True))
+        self.add(widgets.label(tr(RUNS_YOUR_CODE), "heading", wrap=True))
+        self.report = QTextBrowser(openLinks=False, tabChangesFocus=True)
+        self.report.setAccessibleName(tr("Findings"))
+        self.add(self.report, 1)
+        self.again = self.offer(tr("Check again"), self._check, main=False)
+        self.again.setEnabled(False)
+        self.choose = self.offer(tr("Choose and run…"), self._choose)
+
+    def _choose(self) -> None:
+        if path := paths.to_open(self, tr("Check my code")):
+            self._path = path
+            self.again.setEnabled(True)
+            self._check()
+
+    def _check(self) -> None:
+        if path := self._path:
+            self.problem.say()
+            self.report.clear()
+            self.jobs.start(
+                "check",
+                tr("Checking"),
+                lambda progress: check_file(path, progress=progress),
+                lambda report: self.report.setHtml(_as_html(report)),
+                self.problem.say,
+            )
+
+
+def _as_html(report: Report) -> str:
+    parts = [f"<h3>{escape(report.summary)}</h3>"]
+    for finding in report.findings:
+        fine = finding.status in (Status.PASSED, Status.WARNING)
+        colour = (theme.colours.outside if fine else theme.colours.problem).name()
+        heading = escape(f"{'✓' if fine else '✗'} {finding.function}: {tr(finding.status.value)}")
+        parts.append(f"<p style='color: {colour}'><b>{heading}</b></p>")
+        if finding.status is not Status.PASSED:
+            hint = tr("Hint: {hint}").format(hint=finding.hint)
+            parts.append(f"<p>{escape(finding.message)}<br><i>{escape(hint)}</i></p>")
+            for title, text in finding.evidence():
+                parts.append(f"<p><u>{escape(title)}</u></p><pre>{escape(text)}</pre>")
+    return "".join([*parts, *(f"<p>{escape(notice)}</p>" for notice in report.notices)])

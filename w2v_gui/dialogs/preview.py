@@ -1,0 +1,175 @@
+"""A text as it was understood, before training, with the choices that change that."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from engine import advice, defaults
+from engine.errors import UserError
+from engine.i18n import tr
+from engine.progress import Progress
+from engine.settings import Settings
+from engine.text import WHOLE_FILE, ColumnNeeded, Reading, ReadResult, read_corpus
+from w2v_gui import widgets
+from w2v_gui.dialogs.base import Dialog, form
+from w2v_gui.views.table import Table
+
+_ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp1252")
+_SENTENCES, _SENTENCE_WORDS, _LISTED = 40, 60, 200
+
+
+class PreviewDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: list[Path],
+        reading: Reading,
+        wanted: dict[str, Any],
+        train: Callable[[ReadResult, Reading], None],
+    ) -> None:
+        super().__init__(parent, tr("Preview of {name}").format(name=paths[0].name), 72, 46)
+        self._paths, self._wanted = paths, wanted
+        self.result: ReadResult | None = None
+        self._read_as: Reading | None = None
+        automatic = {None: tr("Automatic")}
+        self.encoding = widgets.choice(
+            "", automatic | {name: name for name in _ENCODINGS}, self._read
+        )
+        self.encoding.setEditable(True)
+        self.encoding.setCurrentText(reading.encoding or tr("Automatic"))
+        self.column = widgets.choice("", automatic | {WHOLE_FILE: tr("The whole file")}, self._read)
+        _choose(self.column, reading.column)
+        rules = automatic | {"yes": tr("yes"), "no": tr("no")}
+        self.lines = widgets.choice("", rules, self._read)
+        widgets.select(
+            self.lines, {True: "yes", False: "no", None: None}[reading.lines_end_sentences]
+        )
+        self.fold_case = QCheckBox()
+        self.fold_case.setChecked(reading.fold_case)
+        self.fold_case.clicked.connect(self._read)
+        self.stop_words = QLineEdit(
+            " ".join(reading.stop_words), placeholderText="@english, @chinese"
+        )
+        self.stop_words.editingFinished.connect(self._read)
+        controls = self.encoding, self.column, self.fold_case, self.stop_words, self.lines
+        labelled = []
+        for option, control in zip(fields(Reading), controls, strict=True):
+            control.setToolTip(widgets.tooltip(tr(option.metadata["help"])))
+            labelled.append((tr(option.metadata["label"]), control))
+        self.add(widgets.row(form(dict(labelled[:3])), form(dict(labelled[3:])), spacing=24))
+
+        self.summary = widgets.label(wrap=True)
+        self.sentences = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.sentences.setAccessibleName(tr("The first sentences"))
+        self.kept, self.dropped = Table(tr("Kept")), Table(tr("Dropped"))
+        self.add(self.summary)
+        views = widgets.row(self.sentences, self.kept, self.dropped)
+        for index, share in enumerate((5, 2, 2)):
+            views.setStretch(index, share)
+        self.add(
+            widgets.label(
+                tr("The first sentences, split into words; dropped ones in brackets"), "muted"
+            )
+        )
+        self.add(views, 1)
+
+        def accept() -> None:
+            if self.result and self._read_as:
+                train(self.result, self._read_as)
+
+        self.train = self.offer_and_close(tr("Train"), accept)
+        self._read()
+
+    def _reading(self) -> Reading:
+        encoding = self.encoding.currentText().strip()
+        return Reading(
+            encoding=None if encoding in ("", tr("Automatic")) else encoding,
+            column=self.column.currentData(),
+            fold_case=self.fold_case.isChecked(),
+            stop_words=tuple(self.stop_words.text().split()),
+            lines_end_sentences={"yes": True, "no": False}.get(self.lines.currentData()),
+        )
+
+    def _read(self) -> None:
+        reading, paths, wanted = self._reading(), self._paths, self._wanted
+        if reading == self._read_as and (self.result or self.jobs.running):
+            return
+
+        def work(progress: Progress) -> tuple[ReadResult, Settings]:
+            result = read_corpus(paths, reading, progress)
+            return result, defaults.choose(result.corpus, **wanted)
+
+        self._read_as, self.result = reading, None
+        self.train.setEnabled(False)
+        self.jobs.start("read", tr("Reading"), work, lambda read: self._show(*read), self._refuse)
+
+    def _offer_columns(self, columns: tuple[str, ...]) -> None:
+        for name in columns:
+            if self.column.findData(name) < 0:
+                self.column.addItem(name, name)
+
+    def _refuse(self, error: UserError) -> None:
+        if isinstance(error, ColumnNeeded):
+            self._offer_columns(error.columns)
+        self.problem.say(error)
+        self.summary.clear()
+        self.sentences.clear()
+        self.kept.fill()
+        self.dropped.fill()
+
+    def _show(self, result: ReadResult, settings: Settings) -> None:
+        corpus, size = result.corpus, result.corpus.vocabulary_size(settings.min_count)
+        self._offer_columns(result.columns)
+        dropped = tr("Dropped as rare or stop words: {words:,} different words, {tokens:,} in all.")
+        dropped = dropped.format(words=len(corpus.words) - size, tokens=corpus.counts[size:].sum())
+        lines = [f"{understood(result)} {dropped}", advice.summary(corpus, settings)]
+        self.summary.setText("\n".join(lines))
+        sentences = []
+        for first, stop in zip(corpus.starts[:_SENTENCES], corpus.starts[1:], strict=False):
+            rows = corpus.tokens[first : min(stop, first + _SENTENCE_WORDS)].tolist()
+            words = [corpus.words[row] if row < size else f"({corpus.words[row]})" for row in rows]
+            sentences.append(" · ".join(words) + " …" * int(stop - first > _SENTENCE_WORDS))
+        self.sentences.setPlainText("\n\n".join(sentences))
+        stops = len(corpus.words) - corpus.stop_words
+        left_out = [*range(stops, len(corpus.words)), *range(size, min(stops, size + _LISTED))]
+        for table, heading, listed in (
+            (self.kept, tr("Kept"), range(min(size, _LISTED))),
+            (self.dropped, tr("Dropped"), left_out),
+        ):
+            table.fill(
+                [heading, tr("Count")], [[corpus.words[r], int(corpus.counts[r])] for r in listed]
+            )
+        try:
+            defaults.check_trainable(corpus, settings)
+        except UserError as error:
+            self.problem.say(error)
+            return
+        self.problem.say()
+        self.result = result
+        self.train.setEnabled(True)
+
+
+def understood(result: ReadResult) -> str:
+    text = tr("Read as {encodings}: {sentences:,} sentences.")
+    parts = [
+        text.format(encodings=", ".join(result.encodings), sentences=len(result.corpus.starts) - 1)
+    ]
+    if len(result.files) > 1:
+        parts.append(tr("Files: {count:,}.").format(count=len(result.files)))
+    if result.column is not None:
+        parts.append(tr("The text is the column “{column}”.").format(column=result.column))
+    if result.lines_end_sentences is not None:
+        ends = result.lines_end_sentences
+        parts.append(
+            tr("Each line ends a sentence.") if ends else tr("Sentences run over line ends.")
+        )
+    return " ".join([*parts, *result.notices])
+
+
+def _choose(box: QComboBox, value: object) -> None:
+    if value is not None and box.findData(value) < 0:
+        box.addItem(str(value), value)
+    widgets.select(box, value)

@@ -1,0 +1,50 @@
+"""Dialogs that ask for a number or two."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine import limits
+from engine.errors import UserError
+from engine.i18n import tr
+from engine.settings import checked
+from w2v_gui import widgets
+from w2v_gui.controller import Controller
+from w2v_gui.dialogs.base import Dialog, form, whole_number
+from w2v_gui.settings_form import SettingsForm
+
+
+class TrainOnDialog(Dialog):
+    def __init__(self, parent: QWidget, controller: Controller) -> None:
+        super().__init__(parent, tr("Train on"), 26)
+        self._controller = controller
+        self.form = SettingsForm(["epochs", "rate"])
+        if controller.frame:
+            self.form.show_settings(controller.frame.settings)
+        text = tr("This adds a stretch with its own rate schedule. Earlier steps stay as they are.")
+        self.add(widgets.label(text, wrap=True))
+        self.add(self.form)
+        self.start = self.offer(tr("Train on"), self._start)
+
+    def _start(self) -> None:
+        try:
+            values = {name: checked(name, value) for name, value in self.form.values().items()}
+        except UserError as error:
+            self.problem.say(error)
+            return
+        self.accept()
+        self._controller.extend(**values)
+
+
+class LimitDialog(Dialog):
+    def __init__(self, parent: QWidget, path: Path, read: Callable[[int | None], None]) -> None:
+        super().__init__(parent, tr("A large file of vectors"))
+        text = tr("{name} has {size:,.0f} MB. Its first words are usually the commonest.")
+        self.add(
+            widgets.label(text.format(name=path.name, size=path.stat().st_size / 1e6), wrap=True)
+        )
+        self.count = whole_number(1, limits.VOCABULARY, 100_000)
+        self.add(form({tr("First words"): self.count}))
+        self.first = self.offer_and_close(tr("Read those"), lambda: read(self.count.value()), False)
+        self.all = self.offer_and_close(tr("Read all"), lambda: read(None))

@@ -1,0 +1,226 @@
+"""Everything below the menu: the controls, the four tabs and the messages."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from engine.examples import EXAMPLES
+from engine.i18n import tr
+from w2v_gui import system, widgets
+from w2v_gui.app import TABS
+from w2v_gui.board import Board
+from w2v_gui.dialogs.gradient import GradientDialog
+from w2v_gui.dialogs.small import TrainOnDialog
+from w2v_gui.enlarging import Enlarger
+from w2v_gui.files import Files
+from w2v_gui.lesson_player import LessonPlayer
+from w2v_gui.run_panel import TYPE, RunPanel
+from w2v_gui.session import Session
+from w2v_gui.status import Banner, StatusLine
+from w2v_gui.theme import theme
+from w2v_gui.transport import Transport
+from w2v_gui.views.card import Card
+from w2v_gui.views.nearest import NearestCard
+from w2v_gui.views.table import Table
+
+if TYPE_CHECKING:
+    from w2v_gui.compare import CompareTab
+    from w2v_gui.explore.tab import ExploreTab
+    from w2v_gui.lesson_panel import LessonPanel
+
+W = TypeVar("W", bound=QWidget)
+
+
+class Workspace(QWidget):
+    def __init__(
+        self, session: Session, files: Files, player: LessonPlayer, sizes: dict[str, list[int]]
+    ) -> None:
+        super().__init__()
+        self._session, self._files, self._player = session, files, player
+        self._standing: tuple[object, ...] = ()
+        controller = session.controller
+        self.transport, self.status = Transport(controller), StatusLine(session)
+        self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName(tr("Tabs"))
+        for name in (tr("Train"), tr("Explore"), tr("Compare"), tr("Lessons")):
+            self.tabs.addTab(name)
+        self.run_panel, self.nearest = RunPanel(session), NearestCard(session)
+        side = widgets.column(self.run_panel, self.nearest, spacing=7)
+        side.setStretch(0, 1)
+        side.setStretch(1, 1)
+        self._side, self.board = widgets.holder(side), Board(session, sizes)
+        self._row = widgets.row(self._side, spacing=7)
+        self._area = widgets.holder(self._row)
+        widgets.share_evenly(self._area)
+        self.enlarger = Enlarger(self._area)
+        self._adopt(self.board)
+        top = widgets.row(self.transport, self.tabs)
+        layout = widgets.column(top, self.banner, self.advice, self._area, self.status, spacing=5)
+        layout.setStretch(3, 1)
+        layout.setContentsMargins(9, 5, 9, 3)
+        self.setLayout(layout)
+
+        self.tabs.currentChanged.connect(self._arrange)
+        self.enlarger.restored.connect(self.board.arrange)
+        self.transport.train_on_asked.connect(self.train_on)
+        self.board.step.check_asked.connect(self.check_gradient)
+        self.board.negatives.outside_asked.connect(self.run_panel.keep_negatives_outside)
+        self.run_panel.text_asked.connect(self._choose_text)
+        self.run_panel.discard_asked.connect(self._before_changing)
+        self.run_panel.more.toggled.connect(self.nearest.setHidden)
+        session.failed.connect(self.banner.say)
+        session.notified.connect(self.banner.say)
+        session.imported_changed.connect(self._advise)
+        session.jobs.changed.connect(self._forget_old_problem)
+        controller.shown.connect(self._advise)
+        player.changed.connect(self._arrange)
+        theme.changed.connect(self._arrange)
+        self._arrange()
+
+    # The other tabs are built when they are first wanted, so that the window opens sooner.
+    @cached_property
+    def explore(self) -> "ExploreTab":
+        from w2v_gui.explore.tab import ExploreTab
+
+        return self._adopt(ExploreTab(self._session))
+
+    @cached_property
+    def compare(self) -> "CompareTab":
+        from w2v_gui.compare import CompareTab
+
+        return self._adopt(CompareTab(self._session))
+
+    @cached_property
+    def lessons(self) -> "LessonPanel":
+        from w2v_gui.lesson_panel import LessonPanel
+
+        panel = LessonPanel(self._session, self._player)
+        panel.check_asked.connect(self.check_code)
+        panel.hide()
+        self._row.insertWidget(0, panel)
+        return panel
+
+    def _adopt(self, tab: W) -> W:
+        tab.hide()
+        self._row.addWidget(tab, 1)
+        for card in tab.findChildren(Card):
+            card.enlarge_asked.connect(self.enlarger.toggle)
+            card.picture_asked.connect(self._save_picture)
+        for table in tab.findChildren(Table):
+            table.save_asked.connect(self._save_table)
+        return tab
+
+    @property
+    def tab(self) -> str:
+        return TABS[self.tabs.currentIndex()]
+
+    def cards(self) -> list[Card]:
+        """Those of the current tab that can be enlarged, in reading order."""
+        if self.tab in ("train", "lessons"):
+            return [card for name, card in self.board.cards.items() if name != "nearest"]
+        if self.tab == "explore":
+            return self.explore.cards
+        return self.compare.cards
+
+    def enlarge(self, number: int) -> None:
+        if number < len(self.cards()):
+            if self.tab == "explore":
+                self.explore.turn_to(self.cards()[number])
+            self.enlarger.toggle(self.cards()[number])
+
+    def train_on(self) -> None:
+        TrainOnDialog(self, self._session.controller).open()
+
+    def check_gradient(self) -> None:
+        GradientDialog(self, self._session.controller).open()
+
+    def check_code(self) -> None:
+        from w2v_gui.dialogs.check_code import CheckCodeDialog
+
+        CheckCodeDialog(self).open()
+
+    def _save_picture(self, card: Card) -> None:
+        self._files.saver.save_picture(card)
+
+    def _save_table(self, rows: list[list[object]]) -> None:
+        self._files.saver.save_table(rows)
+
+    def _before_changing(self, change: object) -> None:
+        assert callable(change)
+        if self._player.lesson:
+            change()
+        else:
+            self._files.before_losing_run(change)
+
+    def _choose_text(self, key: str) -> None:
+        if key in EXAMPLES:
+            self._files.start_example(key)
+        elif key == TYPE:
+            self._files.type_text()
+        else:
+            self._files.choose_files()
+
+    def _arrange(self) -> None:
+        tab, player = self.tab, self._player
+        self.enlarger.restore()
+        wanted: list[QWidget] = [] if theme.presenting else [self._side]
+        if tab == "lessons":
+            self.lessons.setFixedWidth(round((23 if theme.presenting else 28) * theme.em))
+            wanted = [self.lessons, self.board]
+        elif tab == "explore":
+            wanted = [self.explore]
+        else:
+            wanted.append(self.compare if tab == "compare" else self.board)
+        if tab == "lessons":
+            cards = player.part.moment.cards if player.lesson else ("prediction", "loss")
+            self.board.choose(cards, cards[0] if player.lesson else "")
+        else:
+            self.board.choose(())
+        parts = self._area.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for part in sorted(parts, key=lambda part: part in wanted):
+            part.setVisible(part in wanted)
+        self._side.setFixedWidth(round(17.2 * theme.em))
+        self._advise()
+
+    def _forget_old_problem(self) -> None:
+        """A message about one file or run does not outlast the wish for another."""
+        jobs = self._session.jobs.running
+        if ("open" in jobs or "start" in jobs) and self._session.run:
+            self.banner.say()
+
+    def _advise(self) -> None:
+        session, frame = self._session, self._session.controller.frame
+        standing: tuple[object, ...] = ()
+        if self._player.lesson and self.tab != "lessons":
+            text = tr("This is a lesson’s run. Your own is waiting.")
+            standing = text, tr("Leave the lesson"), self._player.leave
+        elif session.imported and self.tab in ("train", "compare"):
+            text = tr(
+                "{name} holds vectors only, with no run to watch. This is another text’s run."
+            )
+            standing = (
+                text.format(name=session.imported.name),
+                tr("Close the vectors"),
+                self._close_vectors,
+            )
+        elif frame and not (session.imported and self.tab == "explore") and not self._player.lesson:
+            lines = list(frame.advice)
+            if not frame.exact and frame.cursor < frame.furthest:
+                lines.append(
+                    tr(
+                        "This run uses several threads, so it goes back only to its checkpoints, "
+                        "and takes slightly different steps from there."
+                    )
+                )
+            if frame.corpus.words[0] > "\u2e7f":
+                lines.append(system.font_advice())
+            standing = (" ".join(filter(None, lines)),)
+        if standing != self._standing:
+            self._standing = standing
+            self.advice.say(*standing)  # type: ignore[arg-type]
+
+    def _close_vectors(self) -> None:
+        self._session.set_imported(None)
