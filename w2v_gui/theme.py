@@ -25,15 +25,25 @@ class Colours:
     problem: QColor
 
 
-def _colours(names: str) -> Colours:
-    return Colours(*(QColor("#" + name) for name in names.split()))
-
-
-LIGHT = _colours(
-    "f1f3f6 ffffff d9dee5 1c2230 5d6778 b4bcc9 c85200 0067a8 a63d80 fff1cf e4e9f2 3aa795 e9ab1d b3261e"
-)
-DARK = _colours(
-    "14171d 1f242d 39414f e9edf3 a3adbd 5b6576 ff9a4d 62b8f5 e892c6 4a3f1e 343c4b 17806f a8740a ff9188"
+_LIGHT_AND_DARK = {
+    "page": ("#f1f3f6", "#14171d"),
+    "card": ("#ffffff", "#1f242d"),
+    "line": ("#d9dee5", "#39414f"),
+    "text": ("#1c2230", "#e9edf3"),
+    "muted": ("#5d6778", "#a3adbd"),
+    "faint": ("#b4bcc9", "#5b6576"),
+    "centre": ("#c85200", "#ff9a4d"),
+    "outside": ("#0067a8", "#62b8f5"),
+    "negative": ("#a63d80", "#e892c6"),
+    "lit": ("#fff1cf", "#4a3f1e"),
+    "hover": ("#e4e9f2", "#343c4b"),
+    "below_zero": ("#3aa795", "#17806f"),
+    "above_zero": ("#e9ab1d", "#a8740a"),
+    "problem": ("#b3261e", "#ff9188"),
+}
+LIGHT, DARK = (
+    Colours(**{role: QColor(pair[index]) for role, pair in _LIGHT_AND_DARK.items()})
+    for index in (0, 1)
 )
 _BASE_SIZE = 13  # pixels
 
@@ -127,6 +137,8 @@ def _style_sheet(colours: Colours, em: int) -> str:
         QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: {c["card"]}; }}
         QHeaderView::section {{ background: {c["card"]}; color: {c["muted"]}; border: none;
                                 border-bottom: 1px solid {c["line"]}; padding: 2px 4px; }}
+        QTableView::item {{ padding: 0 {pad}px; }}
+        QTableView::item:selected {{ background: {c["line"]}; color: {c["text"]}; }}
         QSplitter::handle {{ background: {c["page"]}; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="muted"] {{ color: {c["muted"]}; }}

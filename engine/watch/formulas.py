@@ -30,14 +30,17 @@ _LOOK_UP = Formula(
     ((r"v_c = V^\top x", mark("A one-hot x picks out the centre word’s row of V.")),),
 )
 _UPDATE = Formula(
-    r"\theta \leftarrow \theta - \alpha \nabla J",
-    "θ ← θ − α∇J",
+    rf"v_c \leftarrow v_c - \alpha\, {_DV}",
+    "v_c ← v_c − α ∂J/∂v_c",
     (
         (
             r"J(\theta + \delta) \approx J(\theta) + \nabla J \cdot \delta",
             mark("Close by, the loss changes in a straight line."),
         ),
-        (r"\delta = -\alpha \nabla J", mark("It falls fastest straight against the gradient.")),
+        (
+            r"\theta \leftarrow \theta - \alpha \nabla J",
+            mark("It falls fastest straight against the gradient."),
+        ),
         (rf"v_c \leftarrow v_c - \alpha\, {_DV}", mark("Only one row of V moves.")),
         (
             r"u_w \leftarrow u_w - \alpha\, \partial J/\partial u_w",

@@ -32,7 +32,8 @@ class Worked:
 
 
 def number(value: float, places: int = 4) -> str:
-    plain = value == 0 or 10 ** (1 - places) <= abs(value) < 10_000 or places < 3 > abs(value)
+    """With three places or more, a tiny number keeps its digits in place of showing as zero."""
+    plain = abs(value) < 10_000 and (value == 0 or places < 3 or abs(value) >= 0.001)
     text = f"{value:z.{places}f}" if plain else f"{value:.{max(1, places - 2)}e}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 

@@ -45,7 +45,6 @@ class LossCard(FrameCard):
             line.label.setColor(c.muted)
             line.label.setFont(small_font())
             line.label.anchors = [anchor, anchor]
-            line.label.fill = pg.mkBrush(*c.card.getRgb()[:3], 190)  # type: ignore[index]
         self._shown = None
         self.refresh()
 

@@ -42,7 +42,7 @@ class LiveMap(FrameCanvas):
         if self.controller.playing:  # zoom in slowly, as rare words come and go with the window
             reach = np.maximum(reach, 0.99 * self._reach)
         self._reach = reach = reach.clip(1e-9)
-        scale = max(1e-9, min((width / 2 - em) / reach[0], (height / 2 - em) / reach[1]))
+        scale = max(1e-9, min(0.4 * width / reach[0], 0.4 * height / reach[1]))
         stretch, middle = np.array([scale, -scale]), np.array([width, height]) / 2
         brush.rule(0, height / 2, width, c.page)
         brush.fill(width / 2, 0, 1, height, c.page)
@@ -59,7 +59,7 @@ class LiveMap(FrameCanvas):
         )
         centre = frame.step.centre
         if reached(stage, Stage.GRADIENTS):
-            self._draw_forces(brush, frame, points[centre], stretch, min(width, height))
+            self._draw_forces(brush, frame, points[centre], stretch, 2 * middle)
         if stage is Stage.UPDATE:
             brush.dot(*points[centre], 0.3 * em, None, c.centre)
             points[centre] = (chart.moved * stretch + middle).tolist()
@@ -70,13 +70,15 @@ class LiveMap(FrameCanvas):
             radius = (0.4 if row == centre else 0.3 if row in roles else 0.22) * em
             lit = row == hovered or (row == centre and stage is Stage.LOOK_UP)
             brush.dot(x, y, radius + 2 * lit, roles.get(row, c.faint), c.text if lit else None)
+            if row in roles:
+                labels.reserve(x - 0.3 * em, y - 0.3 * em, x + 0.3 * em, y + 0.3 * em)
             brush.region(x - em / 2, y - em / 2, em, em, row)
         for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
             word = frame.corpus.words[row]
             labels.place(*points[row], word, roles.get(row, c.muted), row, row == hovered)
 
     def _draw_forces(
-        self, brush: Brush, frame: Frame, at: list[float], stretch: np.ndarray, side: float
+        self, brush: Brush, frame: Frame, at: list[float], stretch: np.ndarray, size: np.ndarray
     ) -> None:
         """Each word's share of the move of v_c, magnified by a round factor to be seen."""
         chart, c, (x, y) = frame.word_map, brush.colours, at
@@ -84,7 +86,9 @@ class LiveMap(FrameCanvas):
         longest = float(np.hypot(*arrows.T).max())
         if longest < 1e-6:
             return
-        factor = 2.0 ** math.floor(math.log2(0.3 * side / longest))
+        room = np.where(arrows > 0, size - at, at).clip(1)  # from the word to the edges
+        most = min(0.35 * size.min() / longest, (room / np.abs(arrows).clip(1e-12)).min())
+        factor = 2.0 ** math.floor(math.log2(most))
         push = c.muted if frame.step.softmax else c.negative
         for index, (dx, dy) in enumerate((arrows * factor).tolist()):
             brush.arrow(x, y, x + dx, y + dy, c.outside if index < len(chart.pulls) else push, 1.6)
