@@ -137,7 +137,10 @@ class Session(QObject):
                 self.controller.set_speed(source.speed)
             origin = source or (self.run.source if self.run else Source(trainer.corpus.name))
             self.run = Holding(observer, origin, trainer.seconds, trainer.seconds * saved)
+            eager = self.controller.playing and not source  # Play was pressed in the meantime
             self.controller.adopt(observer, query)
+            if eager:
+                self.controller.play()
             then()
 
         self.controller.pause()

@@ -6,11 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -53,8 +56,15 @@ def button(text: str, action: Callable[[], object], help: str = "", role: str = 
     made.setProperty("role", role)
     made.setToolTip(tooltip(help))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space should still play
+    made.pressed.connect(_finish_typing)
     made.clicked.connect(lambda: action())
     return made
+
+
+def _finish_typing() -> None:
+    """A number that was typed counts, although the button takes no focus from its box."""
+    if isinstance(box := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+        box.clearFocus()
 
 
 def tool(text: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:

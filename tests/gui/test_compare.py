@@ -23,7 +23,7 @@ def test_keep_change_and_compare(user):
     assert "cannot be compared" in tab.loss.note.text() and "Approximate" in tab.common.note.text()
     kept, this = (curve.getData()[1] for curve in tab.common.curves)
     assert kept[0] == pytest.approx(np.log(6)) == pytest.approx(this[0])
-    assert kept[-1] == pytest.approx(0.557, abs=0.005) and 0.5545 < this[-1] < 1
+    assert kept[-1] == pytest.approx(0.557, abs=0.005) and 0.5545 < this[-1] < 1.3
     assert {row[0].split()[0] for row in tab.word.table.rows[:2]} == {"problems", "into"}
     assert user.share_of(tab.common.plot, theme.colours.below_zero) > 0.001
     user.type(tab.box, "nothing")

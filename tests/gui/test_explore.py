@@ -43,9 +43,11 @@ def test_query_follow_history_and_matrices(user, explore):
     query, vectors = explore.query, user.controller.snapshot().result().vectors
     user.type(query.box, "rice")
     expected = vectors.similar("rice", top=20)
-    assert [tuple(row[:2]) for row in query.table.rows] == pytest.approx(expected)
+    assert [tuple(row[:2]) for row in query.table.rows] == expected
     assert query.table.rows[0][2:] == [vectors.counts[vectors.words.index(expected[0][0])], "rare"]
-    user.click(query.table.viewport(), query.table.visualRect(query.table.model().index(0, 0)).center())
+    user.click(
+        query.table.viewport(), query.table.visualRect(query.table.model().index(0, 0)).center()
+    )
     assert query.box.text() == expected[0][0] and "rice" in listed(query)[:2]
     user.qtbot.keyClick(query.box, Qt.Key_Up)
     user.qtbot.keyClick(query.box, Qt.Key_Return)
@@ -91,9 +93,11 @@ def test_trust_counts_how_often_neighbours_come_back(user, explore):
     turn_to(user, explore.trust)
     user.click(explore.trust.retrain)
     back = {word: times for word, _, times in explore.trust.table.rows}
-    assert back["queen"] == 4 and min(back.values()) < 4
-    user.click(user.space.transport.back)
+    assert back["queen"] == 4
+    user.go(50)
     assert explore.trust.table.isHidden()  # those runs were of another moment
+    user.click(explore.trust.retrain)
+    assert sum(times for *_, times in explore.trust.table.rows) < 2 * 20  # still mostly chance
 
 
 def test_scores(user, explore, tmp_path):
@@ -102,7 +106,11 @@ def test_scores(user, explore, tmp_path):
     turn_to(user, explore.scores)
     user.will_open(tmp_path / "set.txt")
     user.click(explore.scores.choose)
-    assert explore.scores.table.rows == [["Total", 0.5, 2, 3], ["royal", 0.5, 2, 2], ["other", None, 0, 1]]
+    assert explore.scores.table.rows == [
+        ["Total", 0.5, 2, 3],
+        ["royal", 0.5, 2, 2],
+        ["other", None, 0, 1],
+    ]
     assert "67%" in explore.scores.note.text()
 
 
@@ -114,7 +122,9 @@ def test_layouts(user, explore):
     for box, word in zip(card.ends, ("man", "woman", "boy", "man"), strict=True):
         user.type(box, word)
     words = card.scatter.words
-    at = dict(zip((words[row] for row in card.scatter.chart.rows), card.scatter.chart.points, strict=True))
+    at = dict(
+        zip((words[row] for row in card.scatter.chart.rows), card.scatter.chart.points, strict=True)
+    )
     assert at["queen"][0] > at["king"][0] and at["king"][1] > at["prince"][1]
     assert "woman →" in user.read(card.scatter)
     user.choose(card.method, TSNE)
@@ -137,7 +147,14 @@ def test_the_map_zooms_hovers_finds_and_selects(user, imported):
     user.choose(imported.map.which, 10_000)
     before, middle = set(user.read(scatter)), QPointF(scatter.rect().center())
     wheel = QWheelEvent(
-        middle, middle, QPoint(), QPoint(0, 600), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+        middle,
+        middle,
+        QPoint(),
+        QPoint(0, 600),
+        Qt.NoButton,
+        Qt.NoModifier,
+        Qt.NoScrollPhase,
+        False,
     )
     QApplication.sendEvent(scatter, wheel)
     assert len(set(user.read(scatter)) - before) > 20 and user.faults() == []

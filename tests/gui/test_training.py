@@ -234,3 +234,10 @@ def test_collapsed_vectors_are_pointed_out(user, data):
     user.settle()
     user.click(user.space.transport.play)
     assert "collapsed" in user.advice
+
+
+def test_a_typed_number_counts_when_play_is_clicked(user):
+    user.controller.set_speed(None)
+    user.type(user.space.run_panel.basic.fields["epochs"], "7", enter=False)
+    user.click(user.space.transport.play)
+    assert user.frame.finished and user.frame.steps == 42

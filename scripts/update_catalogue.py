@@ -1,0 +1,34 @@
+"""Brings assets/translations/zh.po into line with the source. New entries are left empty."""
+
+from pathlib import Path
+
+import polib
+from babel.messages.extract import extract_from_file
+
+ROOT = Path(__file__).resolve().parents[1]
+CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
+
+
+def messages() -> dict[str, str]:
+    """Every string that is passed to `tr` or `mark`, with the first file that has it."""
+    found: dict[str, str] = {}
+    for path in sorted([*(ROOT / "engine").rglob("*.py"), *(ROOT / "w2v_gui").rglob("*.py")]):
+        for _, message, *_ in extract_from_file("python", path, {"tr": None, "mark": None}):
+            found.setdefault(message, path.relative_to(ROOT).as_posix())
+    return found
+
+
+def main() -> None:
+    old, new = polib.pofile(str(CATALOGUE)), polib.POFile(wrapwidth=0)
+    new.metadata, known = old.metadata, {entry.msgid: entry.msgstr for entry in old}
+    for message, path in messages().items():
+        entry = polib.POEntry(msgid=message, msgstr=known.get(message, ""))
+        entry.occurrences = [(path, "")]
+        new.append(entry)
+    new.save(str(CATALOGUE))
+    for entry in new.untranslated_entries():
+        print(entry.msgid)
+
+
+if __name__ == "__main__":
+    main()
