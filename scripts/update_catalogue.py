@@ -1,9 +1,9 @@
 """Brings assets/translations/zh.po into line with the source. New entries are left empty."""
 
+import ast
 from pathlib import Path
 
 import polib
-from babel.messages.extract import extract_from_file
 
 ROOT = Path(__file__).resolve().parents[1]
 CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
@@ -13,8 +13,10 @@ def messages() -> dict[str, str]:
     """Every string that is passed to `tr` or `mark`, with the first file that has it."""
     found: dict[str, str] = {}
     for path in sorted([*(ROOT / "engine").rglob("*.py"), *(ROOT / "w2v_gui").rglob("*.py")]):
-        for _, message, *_ in extract_from_file("python", path, {"tr": None, "mark": None}):
-            found.setdefault(message, path.relative_to(ROOT).as_posix())
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            match node:
+                case ast.Call(ast.Name("tr" | "mark"), [ast.Constant(str(message))]):
+                    found.setdefault(message, path.relative_to(ROOT).as_posix())
     return found
 
 
