@@ -80,7 +80,10 @@ def why(run: Snapshot, a: str, b: str, matrix: str = "V", progress: Progress = s
         SharedContext(corpus.words[row], float(weights[row]), tuple(beside[:, row].tolist()))
         for row in best
     ]
-    pairs = [tuple(rows), *((row, context) for context in best[:_QUOTED_CONTEXTS] for row in rows)]
+    pairs = [
+        (rows[0], rows[1]),
+        *((row, context) for context in best[:_QUOTED_CONTEXTS] for row in rows),
+    ]
     quotes = (_quote(corpus, *pair, rows, run.settings.radius) for pair in pairs)
     moments = [*run.earlier, run.now]
     vectors = np.array([_pick(m.V[rows], m.U[rows], matrix) for m in moments], np.float64)

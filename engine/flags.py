@@ -15,7 +15,8 @@ BAD_INPUT = 2  # exit status
 class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
         # A flag added later would change what an abbreviation means.
-        super().__init__(*args, **options | {"allow_abbrev": False})
+        options["allow_abbrev"] = False
+        super().__init__(*args, **options)
 
     def error(self, message: str) -> NoReturn:
         hint = tr("See {command} --help.").format(command=self.prog)

@@ -60,7 +60,7 @@ class Controller(QObject):
     def close(self) -> None:
         self._stage_timer.stop()
         self._worker.stop()
-        self.observer = None
+        self.observer, self._handled, self._playing = None, self._sent, False
 
     def adopt(self, observer: Observer, query: str | None = None) -> None:
         same_text = self.frame and self.frame.corpus is observer.trainer.corpus

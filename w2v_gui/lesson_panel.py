@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedLayout, QTextBrowser, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedLayout, QWidget
 
 from engine.i18n import tr
 from engine.lessons.pages import Lesson
@@ -34,7 +34,9 @@ class LessonPanel(Card):
         self._session, self._player = session, player
         self._lessons = built_in_lessons()
         self._guess: int | None = None
-        self.list = QListWidget(wordWrap=True, spacing=2)
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setSpacing(3)
         self.list.setAccessibleName(tr("Lessons"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for number, lesson in enumerate(self._lessons, 1):
@@ -50,8 +52,7 @@ class LessonPanel(Card):
         check = widgets.button(tr("Check my code…"), self.check_asked.emit)
         menu = widgets.column(self.list, self.about, self.start, self.open, check)
 
-        self.text = QTextBrowser(openLinks=False, tabChangesFocus=True)
-        self.text.setAccessibleName(tr("Lesson"))
+        self.text = widgets.reader(tr("Lesson"))
         self.text.document().setDocumentMargin(0)
         self.guesses = [
             widgets.button(letter, partial(self._choose, i)) for i, letter in enumerate(_LETTERS)

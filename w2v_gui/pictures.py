@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QPoint, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
@@ -34,7 +34,7 @@ def save_png(widget: QWidget, path: str | Path, sharpness: float = 2) -> None:
 
 
 def drawings_in(widget: QWidget) -> list[Canvas | Plot]:
-    found = [*widget.findChildren(Canvas), *widget.findChildren(Plot)]
+    found: list[Canvas | Plot] = [*widget.findChildren(Canvas), *widget.findChildren(Plot)]
     return [drawing for drawing in found if drawing.isVisible()]
 
 
@@ -55,7 +55,7 @@ def save_svg(card: QWidget, path: str | Path) -> None:
             if isinstance(drawing, Canvas):
                 drawing.paint(painter)
             else:
-                drawing.scene().render(painter, QRectF(drawing.rect()), drawing.sceneRect())
+                drawing.paint_as_shapes(painter)
             painter.restore()
     _write(buffer, path)
 

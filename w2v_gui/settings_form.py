@@ -35,7 +35,8 @@ class SettingsForm(QWidget):
             field.clicked.connect(self.edited)
         elif kind is int:
             # Wider than the setting's range, so that a wrong value is explained and not swallowed.
-            field = QSpinBox(maximum=2**31 - 1, keyboardTracking=False)
+            field = QSpinBox(maximum=2**31 - 1)
+            field.setKeyboardTracking(False)
             field.valueChanged.connect(self.edited)
         else:
             field = QLineEdit()

@@ -17,7 +17,8 @@ class Slider(QSlider):
     """Goes straight to where it is clicked."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName(name)
         self.setToolTip(name)
 

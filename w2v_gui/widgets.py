@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTextBrowser,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -85,6 +86,14 @@ def choice(name: str, options: Mapping[Any, str], action: Callable[[], object]) 
     for value, text in options.items():
         made.addItem(text, value)
     made.activated.connect(lambda _: action())
+    return made
+
+
+def reader(name: str) -> QTextBrowser:
+    """For formatted text. It follows no links."""
+    made = QTextBrowser(openLinks=False)
+    made.setTabChangesFocus(True)
+    made.setAccessibleName(name)
     return made
 
 

@@ -47,7 +47,9 @@ def tell(lesson: Lesson, part: Part, observer: Observer, progress: Progress = si
             verify(claim, quantities)
     for number, text in part.lines:
         with _blaming(lesson, number):
-            lines.append(fill(text, quantities, _escaped))
+            filled = fill(text, quantities, _escaped)
+        # "{pairs}." at the start of a line must not turn into a numbered list.
+        lines.append(re.sub(r"^(\d+)\.", r"\1\\.", filled) if text.startswith("{") else filled)
     for number, text in part.options:
         with _blaming(lesson, number):
             options.append(fill(text, quantities, _escaped))

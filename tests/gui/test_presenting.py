@@ -104,14 +104,12 @@ def test_chinese_leaves_no_english_behind(user):
     user.menu("简体中文")
     texts = [action.text() for action in user.window.findChildren(QAction)]
     for widget in visit_everything(user):
-        texts += [widget.accessibleName(), re.sub("<.*?>", "", widget.toolTip())]
+        texts += [widget.accessibleName(), widget.toolTip()]
         if isinstance(widget, QLabel | QAbstractButton | Line):
             texts.append(widget.text if isinstance(widget, Line) else widget.text())
+    texts = [re.sub("<.*?>", "", text) for text in texts]
     english = [text for text in texts if re.fullmatch(r"[ -~…]*[a-z]{3}[ -~…]*", text)]
-    assert {re.sub("<.*?>", "", text) for text in english} <= {
-        "English",
-        "轮",
-    } and user.faults() == []
+    assert english == ["English"] and user.faults() == []
 
 
 def test_every_control_has_a_name_and_is_reached_by_tab(user):

@@ -3,7 +3,7 @@
 from html import escape
 from pathlib import Path
 
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.check import RUNS_YOUR_CODE, Report, Status, check_file
 from engine.i18n import tr
@@ -21,8 +21,7 @@ class CheckCodeDialog(Dialog):
         what = tr("Choose your word2vec.py from CS224n’s assignment 2, just as it is.")
         self.add(widgets.label(what, wrap=True))
         self.add(widgets.label(tr(RUNS_YOUR_CODE), "heading", wrap=True))
-        self.report = QTextBrowser(openLinks=False, tabChangesFocus=True)
-        self.report.setAccessibleName(tr("Findings"))
+        self.report = widgets.reader(tr("Findings"))
         self.add(self.report, 1)
         self.again = self.offer(tr("Check again"), self._check, main=False)
         self.again.setEnabled(False)

@@ -32,7 +32,7 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, tr("Preview of {name}").format(name=paths[0].name), 72, 46)
         self._paths, self._wanted = paths, wanted
-        self.result: ReadResult | None = None
+        self._result: ReadResult | None = None
         self._read_as: Reading | None = None
         automatic = {None: tr("Automatic")}
         self.encoding = widgets.choice(
@@ -77,8 +77,8 @@ class PreviewDialog(Dialog):
         self.add(views, 1)
 
         def accept() -> None:
-            if self.result and self._read_as:
-                train(self.result, self._read_as)
+            if self._result and self._read_as:
+                train(self._result, self._read_as)
 
         self.train = self.offer_and_close(tr("Train"), accept)
         self._read()
@@ -95,14 +95,14 @@ class PreviewDialog(Dialog):
 
     def _read(self) -> None:
         reading, paths, wanted = self._reading(), self._paths, self._wanted
-        if reading == self._read_as and (self.result or self.jobs.running):
+        if reading == self._read_as and (self._result or self.jobs.running):
             return
 
         def work(progress: Progress) -> tuple[ReadResult, Settings]:
             result = read_corpus(paths, reading, progress)
             return result, defaults.choose(result.corpus, **wanted)
 
-        self._read_as, self.result = reading, None
+        self._read_as, self._result = reading, None
         self.train.setEnabled(False)
         self.jobs.start("read", tr("Reading"), work, lambda read: self._show(*read), self._refuse)
 
@@ -148,7 +148,7 @@ class PreviewDialog(Dialog):
             self.problem.say(error)
             return
         self.problem.say()
-        self.result = result
+        self._result = result
         self.train.setEnabled(True)
 
 

@@ -2,7 +2,7 @@
 
 import html
 
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QWidget
 
 from engine.explain import Quote, Why, why
 from engine.i18n import tr
@@ -24,13 +24,11 @@ class WhyCard(TableCard):
         for box in self.boxes:
             box.entered.connect(self._enter)
         self.add_above(widgets.row(*self.boxes))
-        self.quotes = QTextBrowser(openLinks=False, tabChangesFocus=True)
-        self.quotes.setAccessibleName(tr("Sentences from the text"))
+        self.quotes = widgets.reader(tr("Sentences from the text"))
         self.cosine, self.plot = widgets.Note(), Plot(tr("Their cosine during training"))
         self.curve = self.plot.add_curve()
-        self._details = self.quotes, self.cosine, self.plot
+        self._details: list[QWidget] = [self.quotes, self.cosine, self.plot]
         for part, stretch in zip(self._details, (3, 0, 3), strict=True):
-            part.setMinimumHeight(0)
             self.add(part, stretch)
         for part in (self.table, self.quotes, self.plot):
             widgets.share_evenly(part)

@@ -104,7 +104,7 @@ def _envelope(x: np.ndarray, y: np.ndarray, columns: int) -> tuple[np.ndarray, n
 
 def _limits(curve: LossCurve, marked: float) -> tuple[float, float]:
     """Round limits, so that the axis seldom moves, with room for the two lines' labels."""
-    ahead = curve.ahead[1] if curve.ahead else []
+    ahead = curve.ahead[1] if curve.ahead else curve.raw[:0]
     values = np.concatenate([curve.raw, ahead, [curve.start, curve.best or curve.start, marked]])
     low, high = min(values.min(), 0.8 * curve.start), values.max()
     margin = 0.2 * (high - low)

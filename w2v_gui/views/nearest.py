@@ -74,9 +74,9 @@ class NearestList(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         answer, em, c, width = frame.nearest, brush.em, brush.colours, self.width()
         if isinstance(answer, str):
-            for index, line in enumerate(brush.wrapped(answer, width, 0.95)):
+            for index, text in enumerate(brush.wrapped(answer, width, 0.95)):
                 if (index + 1.2) * 1.35 * em < self.height():
-                    brush.text(0, (index + 0.7) * 1.35 * em, line, c.problem, 0.95)
+                    brush.text(0, (index + 0.7) * 1.35 * em, text, c.problem, 0.95)
             return
         pitch = max(1.2 * em, min(1.6 * em, self.height() / 10))
         shown = zip(answer.rows.tolist(), answer.words, answer.cosines.tolist(), strict=True)

@@ -1,8 +1,9 @@
 """A pyqtgraph plot in the theme's colours, for curves against epochs."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPen
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsView
 
 import pyqtgraph as pg  # isort: skip (after PySide6, so that it picks that binding)
 
@@ -22,6 +23,7 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(60, 40)
         self.setMouseEnabled(False, False)
         self.hideButtons()
+        self.scene().contextMenu.pop().deleteLater()  # pyqtgraph's own export
         self.disableAutoRange()
         self.getPlotItem().layout.setContentsMargins(0, 4, 8, 0)
         self._limits: tuple[float, ...] = ()
@@ -53,6 +55,18 @@ class Plot(pg.PlotWidget):
         if (epochs, low, high) != self._limits:
             self._limits = epochs, low, high
             self.setRange(xRange=(0, epochs), yRange=(low, high), padding=0.015)
+
+    def paint_as_shapes(self, painter: QPainter) -> None:
+        """For SVG, without the cached pictures that make the screen fast."""
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        modes = [item.cacheMode() for item in items]
+        for item in items:
+            item.setCacheMode(item.CacheMode.NoCache)
+            item.setExportMode(True, {"antialias": True})
+        QGraphicsView.render(self, painter, QRectF(self.rect()), self.rect())
+        for item, mode in zip(items, modes, strict=True):
+            item.setCacheMode(mode)
+            item.setExportMode(False)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

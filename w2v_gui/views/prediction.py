@@ -66,7 +66,7 @@ class BarChart(FrameCanvas):
             values = bars.scores if stage is Stage.SCORES or bars.errors is None else bars.errors
         low, high = _range(bars, values, signed)
 
-        left, count = 2.9 * em, len(bars.rows)
+        left, count = (3.5 if signed else 2.9) * em, len(bars.rows)
         room = self.width() - left
         # Where negatives are too many to name, they narrow to leave the outside words their names.
         crowded = bars.as_negative.any() and room / count < 1.9 * em
@@ -78,7 +78,7 @@ class BarChart(FrameCanvas):
             slots = np.where(narrow, (room - slot * (count - narrow.sum())) / narrow.sum(), slot)
         words = [frame.corpus.words[row] for row in bars.rows.tolist()]
         tiers = self._tiers(brush, words, slot, narrow)
-        top, bottom = 2.3 * em, self.height() - (0.25 + 1.1 * tiers + 0.9 * signed) * em
+        top, bottom = 2.3 * em, self.height() - (0.45 + 1.1 * tiers + 0.9 * signed) * em
         if bottom - top < em:
             return
 
@@ -108,11 +108,12 @@ class BarChart(FrameCanvas):
             if marks:
                 brush.rule(middle - 0.6 * wide, y(marks[i]), 1.2 * wide, c.text, 2)
             if not narrow[i]:
-                if stage is not Stage.LOOK_UP and width > 1.7 * em:
+                if stage is not Stage.LOOK_UP and width > (2.6 if signed else 1.9) * em:
                     at = ends[0] - 0.6 * em if value >= 0 else ends[1] + 0.6 * em
                     if marks and abs(y(marks[i]) - at) < 0.6 * em:
                         at = y(marks[i]) - 0.65 * em
-                    text = number(value, 3 if high <= 0.2 else 2)
+                    places = 3 if high <= 0.2 and width > 2.7 * em else 2 if high < 100 else 0
+                    text = f"{value:z.{places}f}".replace("-", "−")
                     brush.text(middle, at, text, c.text, 0.85, MIDDLE, room=width - 2)
                 ink = c.centre if row == bars.centre and not colour else colour or c.muted
                 self._name(

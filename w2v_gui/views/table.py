@@ -78,7 +78,8 @@ class Table(QTableView):
     save_asked = Signal(object)
 
     def __init__(self, name: str, form: str = ".3f") -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self._model, self._bars = _Model(self), _Bars(self)
         self._model.form = form

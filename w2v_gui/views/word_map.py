@@ -61,7 +61,7 @@ class LiveMap(FrameCanvas):
         if reached(stage, Stage.GRADIENTS):
             self._draw_forces(brush, frame, points[centre], stretch, 2 * middle)
         if stage is Stage.UPDATE:
-            brush.dot(*points[centre], 0.3 * em, None, c.centre)
+            brush.dot(points[centre][0], points[centre][1], 0.3 * em, None, c.centre)
             points[centre] = (chart.moved * stretch + middle).tolist()
         order = sorted(points, key=lambda row: (row != hovered, row != centre, row not in roles))
         labels = Labels(brush, width, height)
@@ -74,8 +74,8 @@ class LiveMap(FrameCanvas):
                 labels.reserve(x - 0.3 * em, y - 0.3 * em, x + 0.3 * em, y + 0.3 * em)
             brush.region(x - em / 2, y - em / 2, em, em, row)
         for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
-            word = frame.corpus.words[row]
-            labels.place(*points[row], word, roles.get(row, c.muted), row, row == hovered)
+            word, (x, y) = frame.corpus.words[row], points[row]
+            labels.place(x, y, word, roles.get(row, c.muted), row, row == hovered)
 
     def _draw_forces(
         self, brush: Brush, frame: Frame, at: list[float], stretch: np.ndarray, size: np.ndarray
