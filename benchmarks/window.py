@@ -1,0 +1,193 @@
+"""The window's speed, beside the command line and a bare pyqtgraph window in the same run.
+
+    python benchmarks/window.py CORPUS BOOK
+
+It opens real windows. Without a screen, put `xvfb-run -s "-screen 0 1920x1080x24"` before it.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
+
+from engine import defaults
+from engine.examples import EXAMPLES
+from engine.text import read_corpus
+from engine.trainer import Trainer
+from engine.vectors import Vectors
+from w2v_gui.launch import prepare_process
+from w2v_gui.preferences import Preferences
+from w2v_gui.session import Imported, Source
+from w2v_gui.views.canvas import Canvas
+from w2v_gui.views.typeset import typesetter
+from w2v_gui.window import Window
+
+BARE = """
+import os, PySide6.QtWidgets, pyqtgraph as pg
+class Plot(pg.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+app = pg.mkQApp(); plot = Plot(); plot.plot([1, 3, 2]); plot.resize(1280, 720); plot.show()
+app.exec()
+"""
+OURS = """
+import os
+from w2v_gui import app
+from w2v_gui.views.word_map import LiveMap
+LiveMap.draw_frame = lambda *_: os._exit(0)
+app.main(["--size", "1280x720"])
+"""
+paints = Counter()
+
+
+def count_paints():
+    paint = Canvas.paint
+
+    def counted(canvas, painter):
+        paints[canvas] += 1
+        paint(canvas, painter)
+
+    Canvas.paint = counted
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def until(condition):
+    began = time.perf_counter()
+    while not condition():
+        wait(0.002)
+    return time.perf_counter() - began
+
+
+def settle(window):
+    for _ in range(5):
+        until(lambda: window.session.idle and typesetter.idle)
+        wait(0.03)
+
+
+def first_frame():
+    seconds = {BARE: [], OURS: []}
+    for program in [BARE, OURS] * 7:
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-c", program], check=True)
+        seconds[program].append(time.perf_counter() - began)
+    bare, ours = (statistics.median(each) for each in seconds.values())
+    print(f"First frame: {ours:.2f} s, {ours / bare:.2f}× a bare pyqtgraph window's {bare:.2f} s.")
+
+
+def headless_speed(corpus, settings, seconds):
+    trainer = Trainer(corpus, settings, budget=0)
+    trainer.prepare()
+    began = time.perf_counter()
+    while time.perf_counter() < began + seconds:
+        trainer.advance(trainer.end)
+    return trainer.cursor / (time.perf_counter() - began)
+
+
+def watched_speed(window, seconds):
+    """Words a second, frames a second of the slowest card, the longest stall, and Pause."""
+    controller, ticks = window.session.controller, []
+    timer = QTimer(interval=10)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    controller.seek(0)
+    settle(window)
+    paints.clear()
+    began = time.perf_counter()
+    timer.start()
+    controller.play()
+    wait(seconds)
+    timer.stop()
+    elapsed, cursor = time.perf_counter() - began, controller.frame.cursor
+    cards = [card for card in window.workspace.board.cards.values() if card.isVisible()]
+    frames = min(paints[card.canvas] for card in cards if hasattr(card, "canvas"))
+    controller.pause()
+    return cursor / elapsed, frames / elapsed, np.diff(ticks).max(), until(lambda: controller.still)
+
+
+def flat_out(window, name, corpus, rounds, **wanted):
+    settings, rows = defaults.choose(corpus, **wanted), []
+    for _ in range(rounds):  # in turn, so that a busy spell slows both
+        window.session.start_text(corpus, Source(name), vars(settings))
+        settle(window)
+        speed, *others = watched_speed(window, 4)
+        rows.append((speed / headless_speed(corpus, settings, 4), *others))
+    share, rate, stall, pause = np.transpose(rows)
+    figures = f"{np.median(rate):.0f} | {1000 * stall.max():.0f} ms | {1000 * pause.max():.0f} ms"
+    print(f"| {name} | {figures} | {np.median(share):.0%} |", flush=True)
+
+
+def seeking(window, book):
+    controller = window.session.controller
+    window.session.start_text(book, Source(book.name), {})
+    settle(window)
+    controller.play()
+    settle(window)
+    seconds = []
+    for cursor in np.random.default_rng(0).integers(0, controller.frame.end, 30).tolist():
+        controller.seek(cursor)
+        seconds.append(until(lambda: controller.still))
+    whole = controller.frame.seconds * controller.frame.end / controller.frame.cursor
+    print(
+        f"Seeking in {book.name}: median {1000 * np.median(seconds):.0f} ms, "
+        f"longest {1000 * max(seconds):.0f} ms; the whole run takes {whole:.1f} s."
+    )
+
+
+def panning(window):
+    matrix = np.random.default_rng(0).normal(size=(50_000, 100)).astype(np.float32)
+    vectors = Vectors([f"word{row}" for row in range(len(matrix))], matrix)
+    window.session.set_imported(Imported("random", vectors, ()))
+    window.show_tab("explore")
+    card = window.workspace.explore.map
+    card.which.setCurrentIndex(card.which.findData(50_000))
+    card.which.activated.emit(card.which.currentIndex())
+    window.workspace.enlarger.toggle(card)
+    settle(window)
+    began = time.perf_counter()
+    for frame in range(200):
+        card.scatter.pan(5 * np.cos(frame / 20), 5 * np.sin(frame / 20))
+        card.scatter.repaint()
+    rate = 200 / (time.perf_counter() - began)
+    print(f"Panning {len(card.scatter.chart.rows):,} points, enlarged: {rate:.0f} frames a second.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path, help="millions of words")
+    parser.add_argument("book", type=Path)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
+    options = parser.parse_args()
+    first_frame()
+    _app = prepare_process()
+    count_paints()
+    window = Window(Preferences())
+    window.resize(*options.size)
+    window.show()
+    corpus, book = (read_corpus([path]).corpus for path in (options.corpus, options.book))
+    print("\n| flat out | frames a second | longest stall | Pause | of the command line's speed |")
+    print("|---|---|---|---|---|")
+    rounds, world = options.rounds, EXAMPLES["world"]
+    flat_out(window, "corpus, 1 thread", corpus, rounds, threads=1)
+    flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)
+    flat_out(window, "book, softmax", book, rounds, objective="softmax")
+    flat_out(window, "made-up world, NumPy", world.corpus(), 1, **world.settings | {"epochs": 999})
+    print()
+    seeking(window, book)
+    panning(window)
+    window.session.close()
+
+
+if __name__ == "__main__":
+    main()
