@@ -6,6 +6,7 @@ It opens real windows. Without a screen, put `xvfb-run -s "-screen 0 1920x1080x2
 """
 
 import argparse
+import compileall
 import statistics
 import subprocess
 import sys
@@ -78,6 +79,8 @@ def settle(window):
 
 def first_frame():
     seconds = {BARE: [], OURS: []}
+    for package in ("engine", "w2v_gui"):  # as pip has done for the libraries
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     for program in [BARE, OURS] * 7:
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", program], check=True)
@@ -96,7 +99,7 @@ def headless_speed(corpus, settings, seconds):
 
 
 def watched_speed(window, seconds):
-    """Words a second, frames a second of the slowest card, the longest stall, and Pause."""
+    """Words a second, frames a second of the bars and the slowest card, a stall, and Pause."""
     controller, ticks = window.session.controller, []
     timer = QTimer(interval=10)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -110,9 +113,10 @@ def watched_speed(window, seconds):
     timer.stop()
     elapsed, cursor = time.perf_counter() - began, controller.frame.cursor
     cards = [card for card in window.workspace.board.cards.values() if card.isVisible()]
-    frames = min(paints[card.canvas] for card in cards if hasattr(card, "canvas"))
+    rates = [paints[card.canvas] / elapsed for card in cards if hasattr(card, "canvas")]
     controller.pause()
-    return cursor / elapsed, frames / elapsed, np.diff(ticks).max(), until(lambda: controller.still)
+    pause = until(lambda: controller.still)
+    return cursor / elapsed, min(rates[:2]), min(rates), np.diff(ticks).max(), pause
 
 
 def flat_out(window, name, corpus, rounds, **wanted):
@@ -122,8 +126,9 @@ def flat_out(window, name, corpus, rounds, **wanted):
         settle(window)
         speed, *others = watched_speed(window, 4)
         rows.append((speed / headless_speed(corpus, settings, 4), *others))
-    share, rate, stall, pause = np.transpose(rows)
-    figures = f"{np.median(rate):.0f} | {1000 * stall.max():.0f} ms | {1000 * pause.max():.0f} ms"
+    share, rate, slowest, stall, pause = np.transpose(rows)
+    figures = f"{np.median(rate):.0f} | {np.median(slowest):.0f} | "
+    figures += f"{1000 * stall.max():.0f} ms | {1000 * pause.max():.0f} ms"
     print(f"| {name} | {figures} | {np.median(share):.0%} |", flush=True)
 
 
@@ -176,8 +181,8 @@ def main():
     window.resize(*options.size)
     window.show()
     corpus, book = (read_corpus([path]).corpus for path in (options.corpus, options.book))
-    print("\n| flat out | frames a second | longest stall | Pause | of the command line's speed |")
-    print("|---|---|---|---|---|")
+    print("\n| flat out | frames a second | slowest card | longest stall | Pause | speed |")
+    print("|---|---|---|---|---|---|")
     rounds, world = options.rounds, EXAMPLES["world"]
     flat_out(window, "corpus, 1 thread", corpus, rounds, threads=1)
     flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)

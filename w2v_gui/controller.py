@@ -33,6 +33,7 @@ class Controller(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.frame: Frame | None = None
+        self.full_frame: Frame | None = None  # the last that was not brief
         self.observer: Observer | None = None  # a handle only: the worker owns what is inside
         self.focus = Focus()
         self.stage: Stage | None = None  # None shows the whole step at once
@@ -193,6 +194,8 @@ class Controller(QObject):
 
     def _show(self, report: m.Report) -> None:
         before, self.frame = self.frame, report.frame
+        if not report.frame.brief:
+            self.full_frame = report.frame
         self._handled, self.seeking = report.handled, report.seeking
         if report.handled == self._sent:
             if self._moving and (report.seeking is None and not report.playing):

@@ -34,9 +34,11 @@ def prepare_process() -> QApplication:
 
 
 def _collect() -> None:
-    young, middle, _ = gc.get_count()
-    if young > 2000:
-        gc.collect(1 if middle > 10 else 0)
+    young, middle, old = gc.get_count()
+    if young > 30_000:  # a library has just been loaded; searching all of that would stall a frame
+        gc.freeze()
+    elif young > 2000:
+        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
 
 
 def launch(arguments: Namespace) -> None:

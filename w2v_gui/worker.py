@@ -1,6 +1,7 @@
 """The thread that owns θ. Commands go in; reports come out through a mailbox of one."""
 
 import math
+import os
 import sys
 import threading
 import time
@@ -9,11 +10,12 @@ from queue import Empty, SimpleQueue
 
 from engine.errors import OUT_OF_MEMORY, Cancelled, UserError
 from engine.i18n import tr
-from engine.watch.frame import Focus, Observer
+from engine.watch.frame import Focus, Frame, Observer
 from w2v_gui import messages as m
 
-_CHUNK = 0.026  # seconds of training between frames
-_NUMPY_CHUNK = 0.014  # shorter, as this back end also rests while a frame is painted
+_FRAME = 0.0305  # seconds from one frame to the next
+_NUMPY_CHUNK = 0.012  # of that for training, as this back end also rests while a frame is painted
+_FULL_FRAME = 0.2  # seconds between full frames, when training leaves no core free for painting
 _LONGEST_REST = 0.05
 _QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
 
@@ -33,6 +35,8 @@ class Worker:
         self._pace: float | None = None  # steps a second
         self._clock = 0.0  # when the last paced step was due
         self._journey: tuple[int, int, float] | None = None  # from, to, and when to start showing
+        self._full: tuple[Frame, float] | None = None  # the last full frame, and its time
+        self._frame_cost = 0.0
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
         self._thread.start()
 
@@ -60,7 +64,7 @@ class Worker:
         """None when it is time to train."""
         wait = None
         if self._playing and self._pace:
-            wait = max(0.0, self._clock + max(1 / self._pace, _CHUNK) - time.perf_counter())
+            wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
         elif self._playing or self._journey:
             wait = 0.0
         try:
@@ -87,6 +91,7 @@ class Worker:
                 self._focus = focus
             case m.Adopt(observer, focus):
                 self._observer, self._focus, self._interrupted = observer, focus, False
+                self._full = None
                 self._halt()
             case m.Pause():
                 self._interrupted = False
@@ -145,10 +150,12 @@ class Worker:
             due = max(1, math.floor(min(now - self._clock, 0.1) * self._pace))
             self._clock = max(self._clock + due / self._pace, now - 1 / self._pace)
             target = min(goal, trainer.schedule.after_steps(trainer.cursor, due))
-        seconds = _NUMPY_CHUNK if trainer.settings.backend == "numpy" else _CHUNK
-        deadline = time.perf_counter() + seconds / 2
-        while trainer.cursor < target and time.perf_counter() < deadline:
-            trainer.advance(target, seconds)
+        seconds = _NUMPY_CHUNK
+        if trainer.settings.backend == "compiled":
+            seconds = max(_FRAME / 2, _FRAME - self._frame_cost)
+        deadline = time.perf_counter() + seconds
+        while trainer.cursor < target and (left := deadline - time.perf_counter()) > seconds / 4:
+            trainer.advance(target, left)
         if trainer.cursor >= goal:
             self._halt()
 
@@ -161,12 +168,23 @@ class Worker:
             seeking = (trainer.cursor - begin) / (target - begin)
         busy = self._playing or bool(self._journey)
         fast = busy and (self._pace is None or self._pace > 30 or seeking is not None)
-        frame = self._observer.frame(self._focus, hurried and fast)
+        frame = self._frame(hurried and fast)
         self.mailbox = m.Report(frame, self._handled, self._playing, seeking)
         self.painted.clear()
         self._wake()
         if busy and trainer.settings.backend == "numpy":
             self.painted.wait(_LONGEST_REST)  # small NumPy calls would starve painting of the GIL
+
+    def _frame(self, hurried: bool) -> Frame:
+        began, observer = time.perf_counter(), self._observer
+        crowded = observer.trainer.settings.threads >= (os.cpu_count() or 1)
+        if hurried and crowded and self._full and began < self._full[1] + _FULL_FRAME:
+            frame = observer.brief_frame(self._full[0], self._focus)
+        else:
+            frame = observer.frame(self._focus, hurried)
+            self._full = frame, began
+        self._frame_cost = time.perf_counter() - began
+        return frame
 
     def _halt(self) -> None:
         self._playing, self._journey = False, None

@@ -1,8 +1,10 @@
 """Everything that the Train tab shows of one moment, and the observer that puts it together."""
 
+import itertools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -79,6 +81,7 @@ class Frame:
     word_map: WordMap
     loss: LossCurve
     nearest: Answer | str  # or why there is no answer
+    brief: bool = False  # only the place, the window, the step, the strip and the bars are new
 
     @property
     def finished(self) -> bool:
@@ -98,7 +101,7 @@ class Observer:
 
     def __init__(self, trainer: Trainer, run: int, progress: Progress = silent) -> None:
         self.trainer, self.run = trainer, run
-        self._mapper = Mapper(trainer)
+        self._mapper, self._frames = Mapper(trainer), itertools.count()
         counts = trainer.corpus.counts[: trainer.size]
         self._frequency, self._noise = counts / counts.sum(), noise_distribution(counts)
         self._vocabulary = trainer.vectors(np.zeros((2 * trainer.size, 0)))
@@ -134,18 +137,12 @@ class Observer:
         def slow(name: str, key: object, make: Callable[[], Any]) -> Any:
             return self._reuse(name, (key, language()), make, hurried)
 
-        pinned = focus.pinned if focus.pinned in range(trainer.size) else None
+        pinned = focus.pinned if (focus.pinned or 0) < trainer.size else None
         truth, noise = self.truth(settings), None
-        if truth:
-            centre = window.centre if pinned is None else pinned
-            bars = cards.softmax_bars(V, U, window, truth, centre, focus.bars)
-        else:
+        if not truth:
             noise = cards.noise(window, self._frequency, self._noise, settings.shared_negatives)
-            bars = cards.sigmoid_bars(V, U, step, None, focus.bars)
-            if pinned is not None:
-                bars = slow(
-                    "bars", focus, lambda: cards.sigmoid_bars(V, U, step, pinned, focus.bars)
-                )
+        make_bars = partial(self._bars, window, step, pinned, focus.bars)
+        bars = make_bars() if truth or pinned is None else slow("bars", focus, make_bars)
         return Frame(
             run=self.run,
             corpus=trainer.corpus,
@@ -165,10 +162,39 @@ class Observer:
             bars=bars,
             parameters=cards.parameters(V, U, step, focus.parameter_rows),
             noise=noise,
-            word_map=self._mapper.map(step),
+            word_map=self._mapper.map(step, turn=not hurried or next(self._frames) % 4 == 0),
             loss=slow("loss", trainer.finished, lambda: self._loss(settings, truth)),
             nearest=slow("near", (focus.query, trainer.finished), lambda: self._nearest(focus)),
         )
+
+    def brief_frame(self, full: Frame, focus: Focus) -> Frame:
+        """Much cheaper than `frame`, as it carries most parts over from a `full` one."""
+        trainer, window = self.trainer, self.window()
+        if (
+            trainer.schedule.settings(window.cursor) is not full.settings
+            or focus.pinned is not None
+        ):
+            return self.frame(focus, hurried=True)
+        step = work_out(trainer.V, trainer.U, window)
+        return replace(
+            full,
+            brief=True,
+            cursor=trainer.cursor,
+            steps=trainer.steps,
+            furthest=trainer.furthest,
+            seconds=trainer.seconds,
+            window=window,
+            step=step,
+            strip=cards.strip(trainer.corpus, trainer.schedule.rules(window.cursor), window.cursor),
+            bars=self._bars(window, step, None, focus.bars),
+        )
+
+    def _bars(self, window: Window, step: WorkedStep, pinned: int | None, count: int) -> cards.Bars:
+        V, U = self.trainer.V, self.trainer.U
+        if truth := self.truth(self.trainer.schedule.settings(window.cursor)):
+            centre = window.centre if pinned is None else pinned
+            return cards.softmax_bars(V, U, window, truth, centre, count)
+        return cards.sigmoid_bars(V, U, step, pinned, count)
 
     def _reuse(self, name: str, key: object, make: Callable[[], Any], hurried: bool) -> Any:
         old_key, due, part = self._slow_parts.get(name, (None, 0.0, None))

@@ -32,13 +32,18 @@ class Mapper:
         self._axes = np.eye(trainer.settings.dim, 2)
         self._previous = np.zeros_like(self._start)
 
-    def map(self, step: WorkedStep) -> WordMap:
+    def map(self, step: WorkedStep, turn: bool = True) -> WordMap:
+        """Without `turn`, the plane stays where it was, which is much quicker."""
         V, is_outside = self._trainer.V, step.as_outside > 0
         landmarks = V[: self._count].astype(np.float64)
         origin, kept = np.zeros(V.shape[1]), None
         if V.shape[1] > 2:
             origin = landmarks.mean(axis=0)
-            kept = self._follow(landmarks - origin)
+            centred = landmarks - origin
+            size = np.linalg.norm(centred)
+            if size and turn:
+                self._follow(centred, float(size))
+            kept = float(np.linalg.norm(centred @ self._axes) / size) ** 2 if size else 1.0
         rows = in_order(np.arange(self._count), np.array([step.centre]), step.rows[is_outside])
         pulls = -step.rate * step.errors[is_outside, None] * step.u[is_outside]
         push = -step.rate * step.grad_v - pulls.sum(axis=0)
@@ -47,11 +52,8 @@ class Mapper:
         )
         return WordMap(rows, points, trails, pulls @ self._axes, push @ self._axes, moved, kept)
 
-    def _follow(self, centred: np.ndarray) -> float:
+    def _follow(self, centred: np.ndarray, size: float) -> None:
         """Turn the plane towards the principal one, no faster than the vectors themselves move."""
-        size = np.linalg.norm(centred)
-        if size == 0:
-            return 1.0
         change = np.linalg.norm(centred - self._previous) / size
         self._previous = centred
         if len(centred) < centred.shape[1]:  # solve the smaller of two equivalent problems
@@ -61,7 +63,6 @@ class Mapper:
             principal = np.linalg.eigh(centred.T @ centred)[1][:, -2:]
         aligned = principal @ _orthonormal(principal.T @ self._axes)
         self._axes = _orthonormal(self._axes + min(1.0, 2 * change) * (aligned - self._axes))
-        return float(np.linalg.norm(centred @ self._axes) / size) ** 2
 
     def _trails(self) -> np.ndarray:
         trainer, words = self._trainer, min(self._count, 12)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from w2v_gui.theme import theme
@@ -33,24 +33,16 @@ def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
-@lru_cache(20_000)
-def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QStaticText, float, float]:
-    """The text ready to draw, its width, and how far its top lies above the middle of the line."""
-    font, metrics = _font(pixels, bold)
-    static = QStaticText(text)
-    static.setTextFormat(Qt.TextFormat.PlainText)
-    static.prepare(QTransform(), font)
-    size = static.size()
-    # Chinese falls back on a taller font, which has four fifths of its extra height on top.
-    ascent = metrics.ascent() + 0.8 * max(0, size.height() - math.ceil(metrics.height()))
-    return static, size.width(), ascent - 0.36 * pixels
+@lru_cache(50_000)
+def _width(text: str, pixels: int, bold: bool) -> float:
+    return _font(pixels, bold)[1].horizontalAdvance(text)
 
 
 @lru_cache(4096)
 def _fitted(text: str, pixels: int, bold: bool, room: int) -> tuple[str, int]:
     smallest = min(pixels, max(9, math.ceil(pixels * _SMALLEST)))
     for size in range(pixels, smallest - 1, -1):
-        if _font(size, bold)[1].horizontalAdvance(text) <= room:
+        if _width(text, size, bold) <= room:
             return text, size
     return _font(smallest, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, room), smallest
 
@@ -66,7 +58,7 @@ class Brush:
         self._ink: QColor | None = None
 
     def width(self, text: str, size: float = 1, bold: bool = False) -> float:
-        return _laid_out(text, round(self.em * size), bold)[1]
+        return _width(text, round(self.em * size), bold)
 
     def text(
         self,
@@ -81,10 +73,10 @@ class Brush:
     ) -> float:
         """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
         pixels, shown = round(self.em * size), text
-        static, width, rise = _laid_out(text, pixels, bold)
+        width = _width(text, pixels, bold)
         if room is not None and width > room:
             shown, pixels = _fitted(text, pixels, bold, int(room))
-            static, width, rise = _laid_out(shown, pixels, bold)
+            width = _width(shown, pixels, bold)
         if self._font != (pixels, bold):
             self._font = pixels, bold
             self.painter.setFont(_font(pixels, bold)[0])
@@ -92,7 +84,7 @@ class Brush:
             self._ink = colour
             self.painter.setPen(colour)
         x -= width * align
-        self.painter.drawStaticText(round(x), round(y - rise), static)
+        self.painter.drawText(int(x + 0.5), int(y + 0.36 * pixels + 0.5), shown)
         self.drawn.append(Drawn(shown, x, y - pixels / 2, width, pixels, shown != text))
         return width
 
@@ -144,8 +136,9 @@ class Brush:
         self.fill(x, round(y - thickness / 2), width, thickness, colour)
 
     def fill(self, x: float, y: float, width: float, height: float, colour: QColor) -> None:
-        left, top = round(x), round(y)
-        self.painter.fillRect(left, top, round(x + width) - left, round(y + height) - top, colour)
+        left, top = int(x + 0.5), int(y + 0.5)
+        right, bottom = int(x + width + 0.5), int(y + height + 0.5)
+        self.painter.fillRect(left, top, right - left, bottom - top, colour)
 
     def box(
         self, area: QRectF, fill: QColor | None, edge: QColor | None = None, weight: float = 1

@@ -72,6 +72,8 @@ class Canvas(QWidget):
 class FrameCanvas(Canvas):
     """Draws the controller's frame. A region that means a row is a word, to hover over or pin."""
 
+    lively = False  # whether it draws brief frames too
+
     def __init__(self, name: str, controller: Controller) -> None:
         super().__init__(name)
         self.controller = controller
@@ -79,8 +81,8 @@ class FrameCanvas(Canvas):
         self.clicked.connect(self.choose)
 
     def draw(self, brush: Brush) -> None:
-        if self.controller.frame:
-            self.draw_frame(brush, self.controller.frame, self.controller.stage)
+        if frame := self.controller.frame if self.lively else self.controller.full_frame:
+            self.draw_frame(brush, frame, self.controller.stage)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         raise NotImplementedError

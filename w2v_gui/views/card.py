@@ -103,6 +103,8 @@ class Card(QWidget):
 class FrameCard(Card):
     """A card that follows the controller's frame while it can be seen."""
 
+    lively = False  # whether it shows brief frames too
+
     def __init__(self, title: str, controller: Controller, plain: bool = False) -> None:
         super().__init__(title, " ", plain)
         self.controller = controller
@@ -114,8 +116,9 @@ class FrameCard(Card):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        if self.controller.frame and self.isVisible():
-            self.show_frame(self.controller.frame, self.controller.stage)
+        frame = self.controller.frame
+        if frame and (self.lively or not frame.brief) and self.isVisible():
+            self.show_frame(frame, self.controller.stage)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

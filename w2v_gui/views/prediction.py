@@ -1,6 +1,7 @@
 """What the model expects beside the centre word: ŷ for softmax, σ for negative sampling."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -20,6 +21,8 @@ _CEILINGS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 
 
 class PredictionCard(FrameCard):
+    lively = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Prediction ŷ"), controller)
         self.canvas = BarChart(tr("Prediction ŷ"), controller)
@@ -56,7 +59,26 @@ def _stage_of(bars: Bars, stage: Stage | None) -> Stage | None:
     return None if bars.errors is None else stage
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """Where the bars go, in pixels."""
+
+    left: float
+    top: float
+    bottom: float
+    low: float  # the values at the bottom and the top
+    high: float
+    slot: float  # the width of a bar with a name
+    sliver: float  # that of a negative where they are too many to name, or else 0
+    tiers: int  # lines of names
+
+    def y(self, value: float) -> float:
+        return self.bottom - (value - self.low) / (self.high - self.low) * (self.bottom - self.top)
+
+
 class BarChart(FrameCanvas):
+    lively = True
+
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         bars, em, c = frame.bars, brush.em, brush.colours
         stage = _stage_of(bars, stage)
@@ -64,73 +86,87 @@ class BarChart(FrameCanvas):
         values = bars.predicted
         if signed:
             values = bars.scores if stage is Stage.SCORES or bars.errors is None else bars.errors
-        low, high = _range(bars, values, signed)
-
-        left, count = (3.5 if signed else 2.9) * em, len(bars.rows)
-        room = self.width() - left
-        # Where negatives are too many to name, they narrow to leave the outside words their names.
-        crowded = bars.as_negative.any() and room / count < 1.9 * em
-        narrow = crowded & (bars.as_outside == 0)
-        slot = min(room / count, 9 * em)
-        slots = np.full(count, slot)
-        if narrow.any():
-            slot = min(0.62 * room / (count - narrow.sum()), 4.5 * em)
-            slots = np.where(narrow, (room - slot * (count - narrow.sum())) / narrow.sum(), slot)
         words = [frame.corpus.words[row] for row in bars.rows.tolist()]
-        tiers = self._tiers(brush, words, slot, narrow)
-        top, bottom = 2.3 * em, self.height() - (0.45 + 1.1 * tiers + 0.9 * signed) * em
-        if bottom - top < em:
+        plan = self._plan(brush, bars, words, values, signed)
+        if plan.bottom - plan.top < em:
             return
-
-        def y(value: float) -> float:
-            return bottom - (value - low) / (high - low) * (bottom - top)
-
-        step = tick_step(high - low, max(2, int((bottom - top) / em / 1.9)))
-        for tick in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1):
-            brush.rule(left, y(tick * step), room, c.faint if tick == 0 else c.page)
-            text = f"{tick * step:.3g}".replace("-", "−")
-            brush.text(left - 0.3 * em, y(tick * step), text, c.muted, 0.8, RIGHT, room=left - 4)
-
-        marks = [] if signed else _marks(bars)
-        x, names_at = left + (room - slots.sum()) / 2, self.height() - 1.1 * tiers * em + 0.45 * em
-        for i, (row, width) in enumerate(zip(bars.rows.tolist(), slots.tolist(), strict=True)):
-            value, middle, wide = float(values[i]), x + width / 2, max(1, min(0.7 * width, 5 * em))
-            colour = (
-                c.outside if bars.as_outside[i] else c.negative if bars.as_negative[i] else None
-            )
-            hovered = row == self.controller.hovered
-            if hovered or (stage is Stage.LOSS and colour):
-                brush.fill(x, top - em, width, bottom - top + em, c.hover if hovered else c.lit)
-            ends = sorted((y(0), y(value)))
+        self._draw_axis(brush, plan)
+        marks, zero, hovered = [] if signed else _marks(bars), plan.y(0), self.controller.hovered
+        x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
+        names_at, roof = self.height() - 1.1 * plan.tiers * em + 0.45 * em, plan.top - em
+        columns = (
+            column.tolist() for column in (bars.rows, values, bars.as_outside, bars.as_negative)
+        )
+        for i, (row, value, outside, negative) in enumerate(zip(*columns, strict=True)):
+            named = outside or not plan.sliver
+            width, y = plan.slot if named else plan.sliver, plan.y(value)
+            middle, wide = x + width / 2, max(1, min(0.7 * width, 5 * em))
+            colour = c.outside if outside else c.negative if negative else None
+            if row == hovered or (stage is Stage.LOSS and colour):
+                brush.fill(x, roof, width, plan.bottom - roof, c.hover if row == hovered else c.lit)
             if stage is not Stage.LOOK_UP:
-                height = max(1, ends[1] - ends[0])
-                brush.fill(middle - wide / 2, ends[0], wide, height, colour or c.faint)
-            if marks:
-                brush.rule(middle - 0.6 * wide, y(marks[i]), 1.2 * wide, c.text, 2)
-            if not narrow[i]:
+                height = max(1, abs(y - zero))
+                brush.fill(middle - wide / 2, min(y, zero), wide, height, colour or c.faint)
+            if named:
+                if marks:
+                    brush.rule(middle - 0.6 * wide, plan.y(marks[i]), 1.2 * wide, c.text, 2)
                 if stage is not Stage.LOOK_UP and width > (2.6 if signed else 1.9) * em:
-                    at = ends[0] - 0.6 * em if value >= 0 else ends[1] + 0.6 * em
-                    if marks and abs(y(marks[i]) - at) < 0.6 * em:
-                        at = y(marks[i]) - 0.65 * em
-                    places = 3 if high <= 0.2 and width > 2.7 * em else 2 if high < 100 else 0
-                    text = f"{value:z.{places}f}".replace("-", "−")
-                    brush.text(middle, at, text, c.text, 0.85, MIDDLE, room=width - 2)
+                    self._write_value(brush, plan, middle, value, marks[i] if marks else None)
                 ink = c.centre if row == bars.centre and not colour else colour or c.muted
-                self._name(
-                    brush, words[i], middle, names_at + 1.1 * em * (i % tiers), ink, tiers * slot
-                )
-            brush.region(x, top - em, width, self.height(), row)
+                at = names_at + 1.1 * em * (i % plan.tiers)
+                self._name(brush, words[i], middle, at, ink, plan.tiers * plan.slot)
+            brush.region(x, roof, width, plan.bottom, row)
+            if named:
+                brush.region(x, plan.bottom, width, self.height(), row)
             x += width
-        if narrow.any():
-            self._name_negatives(brush, frame, float(slots[narrow].sum()), names_at, tiers)
+        if plan.sliver:
+            crowd = plan.sliver * int((bars.as_outside == 0).sum())
+            if marks:
+                brush.rule(self.width() - crowd, zero, crowd, c.text, 2)
+            self._name_negatives(brush, frame, crowd, names_at, plan.tiers)
         if not signed:
             self._legend(brush, frame)
 
-    def _tiers(self, brush: Brush, words: list[str], slot: float, narrow: np.ndarray) -> int:
+    def _plan(
+        self, brush: Brush, bars: Bars, words: list[str], values: np.ndarray, signed: bool
+    ) -> _Plan:
+        em = brush.em
+        left = (3.5 if signed else 2.9) * em
+        room, outside = self.width() - left, int(np.count_nonzero(bars.as_outside))
+        slot, sliver = min(room / len(words), 9 * em), 0.0
+        if slot < 1.9 * em and 0 < outside < len(words) and bars.truth is None:
+            slot = min(0.62 * room / outside, 4.5 * em)
+            sliver = (room - slot * outside) / (len(words) - outside)
+        tiers = self._tiers(brush, words, slot, bool(sliver))
+        bottom = self.height() - (0.45 + 1.1 * tiers + 0.9 * signed) * em
+        return _Plan(left, 2.3 * em, bottom, *_range(bars, values, signed), slot, sliver, tiers)
+
+    def _draw_axis(self, brush: Brush, plan: _Plan) -> None:
+        em, c = brush.em, brush.colours
+        step = tick_step(plan.high - plan.low, max(2, int((plan.bottom - plan.top) / em / 1.9)))
+        for tick in range(
+            math.ceil(plan.low / step - 1e-9), math.floor(plan.high / step + 1e-9) + 1
+        ):
+            y, text = plan.y(tick * step), f"{tick * step:.3g}".replace("-", "−")
+            brush.rule(plan.left, y, self.width() - plan.left, c.faint if tick == 0 else c.page)
+            brush.text(plan.left - 0.3 * em, y, text, c.muted, 0.8, RIGHT, room=plan.left - 4)
+
+    def _write_value(
+        self, brush: Brush, plan: _Plan, x: float, value: float, mark: float | None
+    ) -> None:
+        em = brush.em
+        y = plan.y(value) + (-0.6 if value >= 0 else 0.6) * em
+        if mark is not None and abs(plan.y(mark) - y) < 0.6 * em:
+            y = plan.y(mark) - 0.65 * em
+        places = 3 if plan.high <= 0.2 and plan.slot > 2.7 * em else 2 if plan.high < 100 else 0
+        text = f"{value:z.{places}f}".replace("-", "−")
+        brush.text(x, y, text, brush.colours.text, 0.85, MIDDLE, room=plan.slot - 2)
+
+    def _tiers(self, brush: Brush, words: list[str], slot: float, crowded: bool) -> int:
         """Names take turns on several lines where they would not fit side by side."""
         if slot < 2.7 * brush.em:
             return 3
-        if len(words) > 12 or narrow.any() or slot < 4.2 * brush.em:
+        if len(words) > 12 or crowded or slot < 4.2 * brush.em:
             short = all(len(word) <= 2 for word in words)
             return 1 if short and len(words) <= 12 else 2
         return 1 if max(brush.width(word, 0.8) for word in words) < slot - 4 else 2
@@ -173,7 +209,7 @@ def _marks(bars: Bars) -> list[float]:
     """What each bar should tend to."""
     if bars.truth is not None:
         return list(bars.truth.tolist())
-    return [] if bars.errors is None else [float(times > 0) for times in bars.as_outside]
+    return [] if bars.errors is None else list((bars.as_outside > 0).astype(float).tolist())
 
 
 def _range(bars: Bars, values: np.ndarray, signed: bool) -> tuple[float, float]:

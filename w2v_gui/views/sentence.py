@@ -1,7 +1,6 @@
 """The text, with the window gliding over it."""
 
 from collections import Counter
-from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QRectF, QVariantAnimation
@@ -23,6 +22,8 @@ _FOLLOWABLE = 10  # steps a second that an eye can follow
 
 
 class SentenceCard(FrameCard):
+    lively = True
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("The window"), controller)
         self.canvas = Sentence(tr("The window"), controller)
@@ -43,6 +44,8 @@ class SentenceCard(FrameCard):
 
 
 class Sentence(FrameCanvas):
+    lively = True
+
     def __init__(self, name: str, controller: Controller) -> None:
         super().__init__(name, controller)
         # Positions in the text of the window's first word, its centre and its last word.
@@ -107,13 +110,13 @@ class Sentence(FrameCanvas):
         brush.box(area(centre, centre), c.centre, c.text if stage is Stage.LOOK_UP else None, 2)
         outside = set(frame.window.positions.tolist())
         middles = (lefts + rights) / 2
-        spans = zip(lefts.tolist(), rights.tolist(), strict=True)
-        for index, (left, right) in enumerate(spans):
-            if left < 0 or right > self.width():
-                continue
+        shown, under_box = np.flatnonzero((lefts >= 0) & (rights <= self.width())), round(centre)
+        for index, left, right in zip(
+            *(x.tolist() for x in (shown, lefts[shown], rights[shown])), strict=True
+        ):
             position, row = strip.first + index, strip.rows[index]
             colour = c.outside if position in outside else c.muted
-            if index == round(centre):
+            if index == under_box:
                 colour = c.card
             elif position == strip.centre:
                 colour = c.centre
@@ -140,15 +143,17 @@ class Sentence(FrameCanvas):
         first, _, last = (self._to - strip.first).astype(int).clip(0, len(words) - 1)
         size = 1.7 if frame.settings.radius <= 3 else 1.2
         size *= min(2.2, max(1, self.height() / (9 * em)))
-        while True:
-            gaps = [(strip.first + i in strip.sentence_starts) * em for i in range(len(words))]
-            widths = [max(2.7 * em, brush.width(word, size) + 0.8 * size * em) for word in words]
-            rights = np.array([*accumulate(map(sum, zip(gaps, widths, strict=True)))])
-            lefts = rights - widths
-            needed = rights[-1] if len(words) <= 8 else rights[last] - lefts[first]
-            if needed < self.width() - em or size < 0.75:
-                return size, lefts, rights
+
+        def widths(words: list[str]) -> list[float]:
+            return [max(2.7 * em, brush.width(word, size) + 0.8 * size * em) for word in words]
+
+        must_fit = words if len(words) <= 8 else words[first : last + 1]
+        while size > 0.75 and sum(widths(must_fit)) > self.width() - em:
             size *= 0.88
+        each = np.array(widths(words))
+        gaps = [em * (strip.first + i in strip.sentence_starts) for i in range(len(words))]
+        rights = np.cumsum(each + gaps)
+        return size, rights - each, rights
 
     def _draw_pairs(
         self,
@@ -208,7 +213,10 @@ class Sentence(FrameCanvas):
             row: _short(frame.corpus.words[row]) + (f" ×{times}" if times > 1 else "")
             for row, times in drawn.items()
         }
-        whole = brush.width(heading, 0.92) + sum(brush.width(t) + em for t in texts.values())
+        whole = brush.width(heading, 0.92)
+        for text in texts.values():
+            if (whole := whole + brush.width(text) + em) > self.width():
+                break
         x = max(0.0, (self.width() - whole) / 2)
         x += brush.text(x, y, heading, c.muted, 0.92) + em
         for shown, (row, text) in enumerate(texts.items()):
