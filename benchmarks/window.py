@@ -14,6 +14,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import w2v_gui  # noqa: F401 (first, as in the app: it sets up BLAS)
+
+# isort: split
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 

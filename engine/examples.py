@@ -26,8 +26,8 @@ class Example:
 
 
 _WORLD = {
-    **{"objective": "softmax", "backend": "numpy", "dim": 20, "radius": 3, "epochs": 20},
-    **{"rate": 0.03, "min_count": 1, "subsample": 0.0, "vary_radius": False, "decay": False},
+    **{"objective": "softmax", "backend": "numpy", "dim": 20, "radius": 3, "epochs": 10},
+    **{"rate": 0.12, "min_count": 1, "subsample": 0.0, "vary_radius": False, "decay": False},
 }
 
 EXAMPLES = {

@@ -1,5 +1,6 @@
 """The `w2v-gui` command: its arguments, and how it ends."""
 
+import gc
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
@@ -56,6 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             check_output(arguments.screenshot, arguments.files)
         if obstacle := system.obstacle():
             raise UserError(obstacle)
+        gc.disable()  # from here on, `launch` decides when to collect
         from w2v_gui.launch import launch  # only now is it safe to load Qt's graphics
 
         launch(arguments)

@@ -9,7 +9,6 @@ from importlib.resources import files
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
 from engine.errors import UserError
 from engine.flags import wanted_reading, wanted_settings
@@ -20,10 +19,9 @@ from w2v_gui.window import Window
 
 
 def prepare_process() -> QApplication:
-    app = QApplication(["w2v-gui"])
+    app = QApplication(["w2v-gui", "-style", "Fusion"])
     app.setOrganizationName("w2v-gui")
     app.setWindowIcon(QIcon(str(files("w2v_assets") / "icon.svg")))
-    threadpool_limits(1)  # BLAS threads spin on the cores that training and painting need
     sys.setswitchinterval(0.0005)  # painting gives up and retakes the GIL many times a frame
     # Collecting on another thread could destroy a Qt object there, so only this thread does it.
     gc.disable()

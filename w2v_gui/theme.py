@@ -76,8 +76,6 @@ class Theme(QObject):
         if wanted == (self.colours, self.scale, self.presenting) and app.styleSheet():
             return
         self.colours, self.scale, self.presenting = wanted
-        if not app.styleSheet():
-            app.setStyle("Fusion")
         font = app.font()
         font.setPixelSize(self.em)
         app.setFont(font)

@@ -54,8 +54,8 @@ class Window(QMainWindow):
         self.resize(_WIDTH, _HEIGHT)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
         self.setAcceptDrops(True)
-        self._restyle()
         self._build()
+        self._restyle()  # afterwards, as a style sheet makes building slow
         self.files.opened.connect(self.show_tab)
         self.files.replacing.connect(self.player.leave)
         self.session.controller.adopted.connect(self._name)

@@ -14,8 +14,8 @@ from engine.watch.frame import Focus, Frame, Observer
 from w2v_gui import messages as m
 
 _FRAME = 0.0305  # seconds from one frame to the next
-_NUMPY_CHUNK = 0.012  # of that for training, as this back end also rests while a frame is painted
-_FULL_FRAME = 0.2  # seconds between full frames, when training leaves no core free for painting
+_NUMPY_CHUNK = 0.018  # of that for training, as this back end also rests while a frame is painted
+_FULL_FRAME = 0.2  # seconds between full frames, when painting takes its time from training
 _LONGEST_REST = 0.05
 _QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
 
@@ -177,8 +177,10 @@ class Worker:
 
     def _frame(self, hurried: bool) -> Frame:
         began, observer = time.perf_counter(), self._observer
-        crowded = observer.trainer.settings.threads >= (os.cpu_count() or 1)
-        if hurried and crowded and self._full and began < self._full[1] + _FULL_FRAME:
+        settings = observer.trainer.settings
+        crowded = settings.backend == "numpy" or settings.threads >= (os.cpu_count() or 1)
+        pause = _FULL_FRAME / 2 if settings.backend == "numpy" else _FULL_FRAME
+        if hurried and crowded and self._full and began < self._full[1] + pause:
             frame = observer.brief_frame(self._full[0], self._focus)
         else:
             frame = observer.frame(self._focus, hurried)
