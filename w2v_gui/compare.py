@@ -71,6 +71,8 @@ class CompareTab(QWidget):
         for index, card in enumerate(self.cards):
             widgets.share_evenly(card)
             grid.addWidget(card, *divmod(index, 2))
+            grid.setRowStretch(index // 2, 1)
+            grid.setColumnStretch(index % 2, 1)
         self.follower = Follower(session, self, "compare")
         self.follower.changed.connect(self._compare)
         session.kept_changed.connect(self._compare)

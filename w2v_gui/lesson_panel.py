@@ -4,7 +4,7 @@ from functools import partial
 from string import ascii_uppercase
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedLayout, QWidget
 
 from engine.i18n import tr
@@ -36,7 +36,6 @@ class LessonPanel(Card):
         self._guess: int | None = None
         self.list = QListWidget()
         self.list.setWordWrap(True)
-        self.list.setSpacing(3)
         self.list.setAccessibleName(tr("Lessons"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for number, lesson in enumerate(self._lessons, 1):
@@ -97,6 +96,9 @@ class LessonPanel(Card):
 
     def _show(self) -> None:
         player = self._player
+        size = round(theme.em * (1 if theme.presenting else 1.15))
+        self.text.setStyleSheet(f"font-size: {size}px")
+        self.list.setStyleSheet(f"* {{ font-size: {size}px }} ::item {{ padding: {size // 4}px }}")
         self._stack.setCurrentIndex(bool(player.lesson))
         self.leave.setVisible(bool(player.lesson))
         if not player.lesson:
@@ -120,13 +122,17 @@ class LessonPanel(Card):
         else:
             self.next.setText(tr("Next") if player.index + 1 < pages else tr("Finish"))
         self.text.document().setMarkdown(self._markdown(), _MARKDOWN)
+        everything, spacing = QTextCursor(self.text.document()), QTextBlockFormat()
+        everything.select(QTextCursor.SelectionType.Document)
+        spacing.setTopMargin(0.55 * theme.em)
+        everything.mergeBlockFormat(spacing)
         self.text.moveCursor(
             QTextCursor.MoveOperation.End if player.answer else QTextCursor.MoveOperation.Start
         )
 
     def _markdown(self) -> str:
         player, page = self._player, self._player.page
-        parts = [f"### {page.heading}"]
+        parts = [f"#### {page.heading}"]
         if player.question:
             parts.append(player.question.markdown)
             for index, (letter, option) in enumerate(

@@ -26,6 +26,7 @@ def test_keep_change_and_compare(user):
     assert kept[-1] == pytest.approx(0.557, abs=0.005) and 0.5545 < this[-1] < 1.3
     assert {row[0].split()[0] for row in tab.word.table.rows[:2]} == {"problems", "into"}
     assert user.share_of(tab.common.plot, theme.colours.below_zero) > 0.001
+    assert user.faults() == []
     user.type(tab.box, "nothing")
     assert "not in the text" in tab.word.problem.text()
 

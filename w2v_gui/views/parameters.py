@@ -54,8 +54,8 @@ class HeatMaps(FrameCanvas):
         parameters, em, c = frame.parameters, brush.em, brush.colours
         rows, roles = parameters.rows.tolist(), role_colours(frame)
         partial = len(rows) < len(frame.vocabulary)
-        left, top = min(5.4 * em, 0.22 * self.width()), 1.3 * em
-        pitch = min(3 * em, (self.height() - top - 1.5 * em * partial) / len(rows))
+        left, top = min(5.4 * em, 0.22 * self.width()), 1.35 * em
+        pitch = min(5 * em, (self.height() - top - 1.5 * em * partial) / len(rows))
         for line, row in enumerate(rows):
             y = top + line * pitch
             if row == self.controller.hovered:
@@ -74,7 +74,7 @@ class HeatMaps(FrameCanvas):
             for half, name in enumerate(("∂J/∂V", "∂J/∂U") if layer == "gradient" else names):
                 x = left + (2 * index + half) * block + 0.9 * em
                 area = QRectF(x, top, block - 0.9 * em - 2, pitch * len(rows))
-                brush.text(area.center().x(), 0.55 * em, name, c.muted, 0.88, MIDDLE, room=block)
+                brush.text(area.center().x(), 0.62 * em, name, c.muted, 0.88, MIDDLE, room=block)
                 draw_heat(brush, area, values[half], reach)
                 self._mark(brush, frame, stage, area, half)
         if partial:

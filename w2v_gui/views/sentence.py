@@ -193,9 +193,13 @@ class Sentence(FrameCanvas):
             if reached(stage, Stage.SCORES):
                 value = values[step.line(row)]
                 text = number(value, 3 if abs(value) < 0.1 and name == "ŷ" else 2)
-                if widths[index] > 0.55 * em * (len(name + text) + 3):
+                if self._roomy(frame):
                     text = f"{name} = {text}" if len(name) == 1 else f"{name}: {text}"
-                brush.text(x, top - 0.65 * em, text, colour, 0.88, MIDDLE, room=widths[index])
+                brush.text(x, top - 0.65 * em, text, colour, 0.88, MIDDLE, room=widths[index] + 4 * em * self._roomy(frame))
+
+    def _roomy(self, frame: Frame) -> bool:
+        """Whether the outside words stand far enough apart for their numbers to be named."""
+        return frame.settings.radius == 1
 
     def _draw_negatives(self, brush: Brush, frame: Frame, y: float) -> None:
         assert frame.window.negatives is not None

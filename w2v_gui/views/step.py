@@ -11,6 +11,7 @@ from engine.watch.frame import Frame
 from engine.watch.step import Stage
 from w2v_gui import widgets
 from w2v_gui.controller import Controller
+from w2v_gui.theme import theme
 from w2v_gui.views.brush import RIGHT, Brush
 from w2v_gui.views.canvas import FrameCanvas, reached
 from w2v_gui.views.card import FrameCard
@@ -76,7 +77,7 @@ class StepCard(FrameCard):
     def set_enlarged(self, enlarged: bool) -> None:
         self._scroller.setVisible(enlarged)
         super().set_enlarged(enlarged)
-        self.working.zoom = min(self.canvas.zoom, 1.1)
+        self.working.zoom = 0.85 if theme.presenting else 1.2
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         words, share = frame.corpus.words, frame.share

@@ -46,6 +46,7 @@ def _typeset(latex: str) -> str:
 
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
     tinted = _WITH_ROLE.sub(lambda m: rf"{{\color{{{_ROLES[m[2]]}}} {m[0]}}}", latex)
+    tinted = re.sub(r"(= |\()-", r"\1{-}", tinted)  # a sign, not a subtraction
     return str(ziamath.Latex(tinted, size=_UNITS, inline=True, color=_INK).svg())
 
 

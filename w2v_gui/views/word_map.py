@@ -33,19 +33,21 @@ class WordMapCard(FrameCard):
 
 
 class LiveMap(FrameCanvas):
-    _reach = np.zeros(2)
+    _low = _high = np.zeros(2)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         chart, em, c = frame.word_map, brush.em, brush.colours
         width, height = self.width(), self.height() - 1.2 * em
-        reach = np.abs(np.vstack([chart.points, chart.moved, *chart.trails])).max(axis=0)
-        if self.controller.playing:  # zoom in slowly, as rare words come and go with the window
-            reach = np.maximum(reach, 0.99 * self._reach)
-        self._reach = reach = reach.clip(1e-9)
-        scale = max(1e-9, min(0.4 * width / reach[0], 0.4 * height / reach[1]))
-        stretch, middle = np.array([scale, -scale]), np.array([width, height]) / 2
-        brush.rule(0, height / 2, width, c.page)
-        brush.fill(width / 2, 0, 1, height, c.page)
+        everything = np.vstack([chart.points, chart.moved, *chart.trails])
+        low, high = everything.min(axis=0), everything.max(axis=0)
+        if self.controller.playing:  # close in slowly, as rare words come and go with the window
+            low = np.minimum(low, 0.97 * self._low + 0.03 * low)
+            high = np.maximum(high, 0.97 * self._high + 0.03 * high)
+        self._low, self._high, size = low, high, np.array([width, height]).clip(1)
+        stretch = (0.76 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
+        middle = size / 2 - stretch * (low + high) / 2  # where the origin falls
+        brush.rule(0, middle[1].clip(-9, height), width, c.page)
+        brush.fill(middle[0].clip(-9, width), 0, 1, height, c.page)
 
         brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(chart.rows) <= 12)
         brush.stroke(blend(c.faint, 0.55))
@@ -59,7 +61,7 @@ class LiveMap(FrameCanvas):
         )
         centre = frame.step.centre
         if reached(stage, Stage.GRADIENTS):
-            self._draw_forces(brush, frame, points[centre], stretch, 2 * middle)
+            self._draw_forces(brush, frame, points[centre], stretch, size)
         if stage is Stage.UPDATE:
             brush.dot(points[centre][0], points[centre][1], 0.3 * em, None, c.centre)
             points[centre] = (chart.moved * stretch + middle).tolist()
