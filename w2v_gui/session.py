@@ -23,7 +23,7 @@ from engine.watch.frame import Observer
 from w2v_gui.controller import FLAT_OUT, Controller
 from w2v_gui.jobs import Jobs
 
-WORTH_KEEPING = 3.0  # seconds of training that are not thrown away without asking
+WORTH_KEEPING = 8.0  # seconds of training that are not thrown away without asking
 
 
 @dataclass(frozen=True)

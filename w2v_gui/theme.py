@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 
@@ -46,6 +46,8 @@ LIGHT, DARK = (
     for index in (0, 1)
 )
 _BASE_SIZE = 13  # pixels
+# Left to itself, the system may fall back on a font with Japanese forms of the characters.
+_CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
 
 
 class Theme(QObject):
@@ -78,6 +80,7 @@ class Theme(QObject):
         self.colours, self.scale, self.presenting = wanted
         font = app.font()
         font.setPixelSize(self.em)
+        font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
         app.setFont(font)
         app.setPalette(_palette(colours))
         app.setStyleSheet(_style_sheet(colours, self.em))
@@ -137,6 +140,9 @@ def _style_sheet(colours: Colours, em: int) -> str:
                                 border-bottom: 1px solid {c["line"]}; padding: 2px 4px; }}
         QTableView::item {{ padding: 0 {pad}px; }}
         QTableView::item:selected {{ background: {c["line"]}; color: {c["text"]}; }}
+        QCheckBox::indicator {{ width: {em - 2}px; height: {em - 2}px; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {c["muted"]}; border-radius: 2px; }}
+        QCheckBox::indicator:unchecked:disabled {{ border-color: {c["line"]}; }}
         QSplitter::handle {{ background: {c["page"]}; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="muted"] {{ color: {c["muted"]}; }}

@@ -4,7 +4,15 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
 
 from w2v_gui import system
 from w2v_gui.dialogs import paths
@@ -163,7 +171,9 @@ class User:
             if button.width() < needed + 4 or place.right() > self.window.width():
                 found.append(f"button {button.text()}")
         for control in self.window.findChildren(QWidget):
-            shown = isinstance(control, QAbstractButton | QLineEdit | QComboBox) and control.isVisible()
+            shown = (
+                isinstance(control, QAbstractButton | QLineEdit | QComboBox) and control.isVisible()
+            )
             if shown and control.height() < control.fontMetrics().height() - 2:
                 found.append(f"crushed {control.accessibleName()}")
         return found

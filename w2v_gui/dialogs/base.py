@@ -41,6 +41,8 @@ class Dialog(QDialog):
         button = widgets.button(text, action, role="main" if main else "")
         button.setDefault(main)
         self.buttons.addWidget(button)
+        if main:
+            button.setFocus()
         return button
 
     def offer_and_close(
@@ -55,6 +57,8 @@ class Dialog(QDialog):
 
 def form(fields: dict[str, Any]) -> QFormLayout:
     layout = QFormLayout()
+    layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    layout.setVerticalSpacing(6)
     for name, field in fields.items():
         field.setAccessibleName(name)
         layout.addRow(widgets.label(name), field)

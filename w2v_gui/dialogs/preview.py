@@ -82,6 +82,7 @@ class PreviewDialog(Dialog):
 
         self.train = self.offer_and_close(tr("Train"), accept)
         self._read()
+        self.cancel.setFocus()
 
     def _reading(self) -> Reading:
         encoding = self.encoding.currentText().strip()
@@ -150,6 +151,8 @@ class PreviewDialog(Dialog):
         self.problem.say()
         self._result = result
         self.train.setEnabled(True)
+        if self.cancel.hasFocus():
+            self.train.setFocus()
 
 
 def understood(result: ReadResult) -> str:

@@ -30,7 +30,7 @@ class WhyCard(TableCard):
         self._details: list[QWidget] = [self.quotes, self.cosine, self.plot]
         for part, stretch in zip(self._details, (3, 0, 3), strict=True):
             self.add(part, stretch)
-        for part in (self.table, self.quotes, self.plot):
+        for part in (self.table, self.quotes):
             widgets.share_evenly(part)
         subject.answered.connect(self.refresh)
         theme.changed.connect(self.refresh)

@@ -25,6 +25,11 @@ class Line(Canvas):
         self.setSizePolicy(policy.Fixed if ems else policy.Expanding, policy.Fixed)
         theme.changed.connect(self.updateGeometry)
 
+    def take_only_its_width(self) -> None:
+        metrics = self.fontMetrics()
+        self._ems = 1.25 * metrics.horizontalAdvance(self.text) / self.fontInfo().pixelSize() + 0.8
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
     def sizeHint(self) -> QSize:
         return QSize(round(self._ems * self.em), round((1.45 if self._heading else 1.3) * self.em))
 

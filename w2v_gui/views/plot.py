@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGraphicsView
 import pyqtgraph as pg  # isort: skip (after PySide6, so that it picks that binding)
 
 from engine.i18n import tr
+from w2v_gui import widgets
 from w2v_gui.theme import theme
 
 _MOST_POINTS = 300  # of a thick curve, which is slow to draw
@@ -21,6 +22,7 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(60, 40)
+        widgets.share_evenly(self)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.scene().contextMenu.pop().deleteLater()  # pyqtgraph's own export

@@ -29,8 +29,8 @@ class SentenceCard(FrameCard):
         self.canvas = Sentence(tr("The window"), controller)
         self.add(self.canvas, 1)
         self.body.removeWidget(self.caption)  # there is room beside the title
-        self.header.insertWidget(1, self.caption, 8)
-        self.header.setStretch(0, 1)
+        self.header.insertWidget(1, self.caption, 1)
+        self.title.take_only_its_width()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         if any(frame.strip.dropped):
@@ -195,7 +195,15 @@ class Sentence(FrameCanvas):
                 text = number(value, 3 if abs(value) < 0.1 and name == "ŷ" else 2)
                 if self._roomy(frame):
                     text = f"{name} = {text}" if len(name) == 1 else f"{name}: {text}"
-                brush.text(x, top - 0.65 * em, text, colour, 0.88, MIDDLE, room=widths[index] + 4 * em * self._roomy(frame))
+                brush.text(
+                    x,
+                    top - 0.65 * em,
+                    text,
+                    colour,
+                    0.88,
+                    MIDDLE,
+                    room=widths[index] + 4 * em * self._roomy(frame),
+                )
 
     def _roomy(self, frame: Frame) -> bool:
         """Whether the outside words stand far enough apart for their numbers to be named."""
