@@ -64,7 +64,7 @@ def launch(arguments: Namespace) -> None:
     window.show()
     try:
         if arguments.screenshot:
-            _wait_until_drawn(app, window)
+            wait_until_drawn(window)
             if problems:
                 raise UserError(problems[0])
             pictures.save_png(window, arguments.screenshot, sharpness=1)
@@ -77,8 +77,8 @@ def launch(arguments: Namespace) -> None:
         typesetter.wait()
 
 
-def _wait_until_drawn(app: QApplication, window: Window) -> None:
-    quiet, loop = 0, QEventLoop(app)
+def wait_until_drawn(window: Window) -> None:
+    quiet, loop = 0, QEventLoop()
     while quiet < 8:  # one answer may lead to the next question, and a glide takes a moment
         QTimer.singleShot(30, loop.quit)
         loop.exec()

@@ -1,0 +1,74 @@
+"""Remakes the pictures in docs/pictures from the real window. It needs a screen, or xvfb-run."""
+
+from pathlib import Path
+
+from engine.watch.step import Stage
+from w2v_gui import pictures
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.animation import AnimationDialog
+from w2v_gui.launch import prepare_process, wait_until_drawn
+from w2v_gui.preferences import Preferences
+from w2v_gui.window import Window
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+END = 10**9
+
+app = prepare_process()
+window = Window(Preferences(language="en", theme="light"))
+session, controller = window.session, window.session.controller
+
+
+def start(example: str, steps: int, **settings: object) -> None:
+    session.start_example(example, settings)
+    wait_until_drawn(window)
+    controller.seek_step(steps)
+    wait_until_drawn(window)
+
+
+def save(name: str) -> None:
+    wait_until_drawn(window)
+    pictures.save_png(window, FOLDER / f"{name}.png", sharpness=1)
+
+
+def animate() -> None:
+    """Through the same dialog as File → Save an animation."""
+    saved: list[Path] = []
+    paths.to_save = lambda *_: (FOLDER / "steps.gif", "GIF")
+    dialog = AnimationDialog(window, controller, {"cards": window.workspace.board}, saved.append)
+    dialog.staged.setChecked(True)
+    dialog.count.setValue(3 * len(Stage))
+    dialog.pause.setValue(900)
+    dialog.save.click()
+    while not saved:
+        wait_until_drawn(window)
+
+
+window.show()
+start("banking", 103)
+save("train")
+window.workspace.enlarge(3)
+save("step")
+window.escape()
+start("banking", 79)
+animate()
+start("world", END)
+window.show_tab("explore")
+wait_until_drawn(window)
+window.workspace.explore.query.box.enter("king - man + woman")
+save("explore")
+session.keep()
+start("world", END, objective="negative")
+window.show_tab("compare")
+save("compare")
+window.show_tab("lessons")
+window.workspace.lessons.list.setCurrentRow(4)
+window.workspace.lessons.begin()
+wait_until_drawn(window)
+window.workspace.lessons.guesses[1].click()
+save("lesson")
+window.player.leave()
+window.show_tab("train")
+window.set_language("zh")
+start("chinese", 1010)
+save("train-zh")
+session.close()
