@@ -53,6 +53,7 @@ class RunPanel(Card):
         layout.setContentsMargins(6, 4, 6, 6)
         self.pending.setLayout(layout)
         self.add(self.pending)
+        session.change_refused.connect(self._refuse)
         self._controller.adopted.connect(self._reset)
         self._controller.shown.connect(self._follow)
         self._reset()
@@ -115,7 +116,7 @@ class RunPanel(Card):
             self._session.jobs.cancel("start")
             self.pending.hide()
         elif frame.furthest == 0:
-            self._session.change(wanted, fork=False, failed=self._refuse)
+            self._session.change(wanted, fork=False)
         else:
             if self._session.can_keep_unasked:
                 self.warning.setText(tr("Not applied yet. This run will be kept in Compare."))
@@ -125,8 +126,8 @@ class RunPanel(Card):
             self.fork.setEnabled(not any(DECLARATIONS[name].fixed for name in changed))
             self.pending.show()
 
-    def _refuse(self, error: UserError) -> None:
-        self.problem.say(error)
+    def _refuse(self, why: object) -> None:
+        self.problem.say(why)
         self.warning.setText(tr("The run is unchanged."))
         self.again.setEnabled(False)
         self.fork.setEnabled(False)
@@ -136,7 +137,7 @@ class RunPanel(Card):
         session, wanted = self._session, self._wanted()
 
         def change() -> None:
-            session.change(wanted, fork, then=session.controller.play, failed=self._refuse)
+            session.change(wanted, fork, then=session.controller.play)
 
         if session.can_keep_unasked:
             session.keep(chosen=False)

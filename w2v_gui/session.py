@@ -69,6 +69,7 @@ class Session(QObject):
     imported_changed = Signal()
     notified = Signal(str)
     failed = Signal(str)
+    change_refused = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -146,7 +147,9 @@ class Session(QObject):
         self.controller.pause()
         self.jobs.start("start", tr("Preparing the run"), prepare, adopt, failed or self.complain)
 
-    def change(self, settings: Settings, fork: bool, **options: Any) -> None:
+    def change(
+        self, settings: Settings, fork: bool, then: Callable[[], None] = lambda: None
+    ) -> None:
         """Run the same text with other settings, from the start or from this step."""
         assert self.controller.frame
         corpus = self.controller.frame.corpus
@@ -161,7 +164,7 @@ class Session(QObject):
             trainer.fork(settings)
             return trainer
 
-        self.start(make, **options)
+        self.start(make, then=then, failed=lambda error: self.change_refused.emit(str(error)))
 
     @property
     def can_keep_unasked(self) -> bool:

@@ -36,6 +36,7 @@ from w2v_gui.theme import theme
 from w2v_gui.workspace import Workspace
 
 _WIDTH, _HEIGHT = 1280, 720  # what the layout is made for
+_LASTING_JOBS = ("open", "start", "keep", "save")  # these report to the session, not to a widget
 _Key = Qt.Key
 _ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home)
 
@@ -139,7 +140,7 @@ class Window(QMainWindow):
 
     def _translate(self) -> None:
         tab, player = self.workspace.tab, self.player
-        for key in [key for key in self.session.jobs.running if not key.startswith("save")]:
+        for key in [key for key in self.session.jobs.running if not key.startswith(_LASTING_JOBS)]:
             self.session.jobs.cancel(key)  # they would report to widgets that are gone
         system.speak(self.preferences.language)
         self._build()

@@ -44,7 +44,7 @@ class LiveMap(FrameCanvas):
             low = np.minimum(low, 0.97 * self._low + 0.03 * low)
             high = np.maximum(high, 0.97 * self._high + 0.03 * high)
         self._low, self._high, size = low, high, np.array([width, height]).clip(1)
-        stretch = (0.76 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
+        stretch = (0.7 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
         middle = size / 2 - stretch * (low + high) / 2  # where the origin falls
         brush.rule(0, middle[1].clip(-9, height), width, c.page)
         brush.fill(middle[0].clip(-9, width), 0, 1, height, c.page)
@@ -59,14 +59,13 @@ class LiveMap(FrameCanvas):
         points = dict(
             zip(chart.rows.tolist(), (chart.points * stretch + middle).tolist(), strict=True)
         )
-        centre = frame.step.centre
+        centre, labels = frame.step.centre, Labels(brush, width, height)
         if reached(stage, Stage.GRADIENTS):
-            self._draw_forces(brush, frame, points[centre], stretch, size)
+            self._draw_forces(brush, labels, frame, points[centre], stretch, size)
         if stage is Stage.UPDATE:
             brush.dot(points[centre][0], points[centre][1], 0.3 * em, None, c.centre)
             points[centre] = (chart.moved * stretch + middle).tolist()
         order = sorted(points, key=lambda row: (row != hovered, row != centre, row not in roles))
-        labels = Labels(brush, width, height)
         for row in reversed(order):
             x, y = points[row]
             radius = (0.4 if row == centre else 0.3 if row in roles else 0.22) * em
@@ -80,7 +79,13 @@ class LiveMap(FrameCanvas):
             labels.place(x, y, word, roles.get(row, c.muted), row, row == hovered)
 
     def _draw_forces(
-        self, brush: Brush, frame: Frame, at: list[float], stretch: np.ndarray, size: np.ndarray
+        self,
+        brush: Brush,
+        labels: Labels,
+        frame: Frame,
+        at: list[float],
+        stretch: np.ndarray,
+        size: np.ndarray,
     ) -> None:
         """Each word's share of the move of v_c, magnified by a round factor to be seen."""
         chart, c, (x, y) = frame.word_map, brush.colours, at
@@ -94,6 +99,10 @@ class LiveMap(FrameCanvas):
         push = c.muted if frame.step.softmax else c.negative
         for index, (dx, dy) in enumerate((arrows * factor).tolist()):
             brush.arrow(x, y, x + dx, y + dy, c.outside if index < len(chart.pulls) else push, 1.6)
+            if dx * dx + dy * dy > brush.em**2:  # keep names off the arrow's head
+                labels.reserve(
+                    x + 0.8 * dx - 3, y + 0.8 * dy - 3, x + 0.8 * dx + 3, y + 0.8 * dy + 3
+                )
         line = self.height() - 0.55 * brush.em
         used = brush.text(0, line, tr("→ pull"), c.outside, 0.85) + 0.6 * brush.em
         used += brush.text(used, line, tr("→ push"), push, 0.85) + 0.6 * brush.em
