@@ -68,6 +68,13 @@ def sample_lines(head: bytes, start: int = 0) -> list[bytes]:
     return [line for line in lines if line.strip()]
 
 
+def is_mostly_numbers(head: bytes) -> bool:
+    """Whether a file that is in no vector format seems meant to be, as a CSV of vectors is."""
+    lines = sample_lines(head)
+    rows = [line for line in lines if len(_FRACTION.findall(line)) >= max(2, len(line) / 30)]
+    return 2 * len(rows) > len(lines)
+
+
 def _width(fields: list[bytes]) -> int:
     """How many numbers end a row. Its first field is a word, even if it looks like a number."""
     numbers = map(_NUMBER.fullmatch, reversed(fields[1:]))
@@ -86,7 +93,8 @@ def _headerless(lines: list[bytes]) -> Layout | None:
     labels = [table[i][0] for i in plain]
     numbers = [label for label in labels if _NUMBER.fullmatch(label)]
     measured = 2 * sum(bool(_FRACTION.search(number)) for number in numbers) > len(table)
-    if len(numbers) == len(labels) >= 0.8 * len(table) and (tabbed or measured):
+    # A stray cell such as n/a does not make words of a column of measurements.
+    if len(numbers) >= 0.8 * len(table) and (measured or (tabbed and numbers == labels)):
         return Layout(Kind.PROJECTOR, width + 1)
     words = [label for label in labels if not _SENTENCE.search(label.decode(errors="replace"))]
     if width >= _SURELY_VECTORS:

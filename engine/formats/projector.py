@@ -1,6 +1,7 @@
 """Reading the Embedding Projector's pair of files."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from engine.errors import UserError
@@ -13,6 +14,7 @@ from engine.vectors import Vectors
 
 _HEADINGS = (b"word", b"words", b"token", b"term", b"label", b"name")
 _NUMBER = re.compile(rb"[-\d.]*")
+_QUOTED = re.compile(rb'"(?:[^"]|"")+"')
 
 
 def read_projector(
@@ -26,6 +28,8 @@ def read_projector(
             "{metadata} does not go with {tensors}. Words: {labels:,}. Vectors: {count:,}. "
             "Choose the metadata that was saved with these vectors."
         )
+        if notices and len(labels) == count - 1:
+            message += " " + tr("Metadata with several columns needs a header row.")
         names = {"metadata": metadata.name, "tensors": tensors.name}
         raise UserError(message.format(labels=len(labels), count=count, **names))
     rows = Collector(tensors.name, dimensions, limit)
@@ -37,6 +41,15 @@ def read_projector(
         if rows.stopped:
             break
     return rows.finish(None, notices)
+
+
+def all_quoted(cells: Iterable[bytes]) -> bool:
+    """Whether the quotation marks are a CSV writer's, such as R's, and no part of the words."""
+    return all(map(_QUOTED.fullmatch, cells))
+
+
+def _unquoted(cells: list[bytes]) -> list[bytes]:
+    return [cell[1:-1].replace(b'""', b'"') for cell in cells] if all_quoted(cells) else cells
 
 
 def _labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
@@ -55,11 +68,11 @@ def _labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
         lines = [line for line in lines if line.strip()]
     table = [line.split(b"\t") for line in lines]
     if not columns:
-        labels = [row[0] for row in table]
+        labels = _unquoted([row[0] for row in table])
         if len(labels) == count + 1 and labels[0].strip().lower() in _HEADINGS:
             return labels[1:], [tr("The first line of the metadata was taken as a header.")]
         return labels, []
-    header, *table = table
+    header, table = _unquoted(table[0]), table[1:]
     table = [row + [b""] * (len(header) - len(row)) for row in table]
     headings = [heading.strip().lower() for heading in header]
     named = [headings.index(heading) for heading in _HEADINGS if heading in headings]
@@ -69,4 +82,4 @@ def _labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
     column = [*named, *textual, 0][0]
     notice = tr("The words were taken from the metadata column “{column}”.")
     heading = header[column].decode(errors="replace")
-    return [row[column] for row in table], [notice.format(column=heading)]
+    return _unquoted([row[column] for row in table]), [notice.format(column=heading)]

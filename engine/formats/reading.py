@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from engine.errors import UserError
-from engine.formats import companions
+from engine.formats import companions, source
 from engine.formats.companions import CompanionNeeded
 from engine.formats.cs224n import label_checkpoint, read_theta
 from engine.formats.detect import inspect
-from engine.formats.layout import Kind
+from engine.formats.layout import Kind, is_mostly_numbers
 from engine.formats.projector import read_projector
 from engine.formats.word2vec import read_binary_rows, read_text_rows
 from engine.i18n import tr
@@ -53,6 +53,11 @@ def read_vectors(
         raise CompanionNeeded(message.format(name=path.name), layout.kind)
     if layout.kind is Kind.RUN:
         message = tr("{name} is a saved run, not a file of vectors. Open it as a run.")
+    elif is_mostly_numbers(source.head(path)):
+        message = tr(
+            "{name} holds rows of numbers, but not in a vector format. Write each number plainly, "
+            "as in -0.25, with no quotation marks, and with tabs or spaces between the numbers."
+        )
     else:
         message = tr("{name} is text, not a file of vectors. Train on it to get vectors.")
     raise UserError(message.format(name=path.name))

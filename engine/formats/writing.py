@@ -15,6 +15,7 @@ from engine.formats import source
 from engine.formats.atomic import atomic_write
 from engine.formats.companions import metadata_path
 from engine.formats.layout import Kind, vector_layout
+from engine.formats.projector import all_quoted
 from engine.i18n import mark, tr
 from engine.progress import Progress, silent
 from engine.vectors import Vectors
@@ -76,7 +77,7 @@ def write_vectors(
     words = _words(vectors, kind, underscores)
     contents = [_checked(_pieces(words, vectors.matrix, kind, progress), kind, vectors)]
     if kind is Kind.PROJECTOR:
-        contents.append(iter([_keep_mark(("\n".join(words) + "\n").encode())]))
+        contents.append(iter([_metadata(words)]))
     paths = output_paths(path, format)
     with ExitStack() as stack:  # neither file of a pair is replaced until both are written
         for target, pieces in zip(paths, contents, strict=True):
@@ -113,6 +114,13 @@ def _words(vectors: Vectors, kind: Kind, underscores: bool) -> list[str]:
             raise UserError(message.format(first=words[word], second=original, word=word))
         words[word] = original
     return list(words)
+
+
+def _metadata(words: list[str]) -> bytes:
+    labels = [word.encode() for word in words]
+    if all_quoted(labels):  # the reader takes one pair of marks off
+        labels = [b'"%s"' % label.replace(b'"', b'""') for label in labels]
+    return _keep_mark(b"\n".join(labels) + b"\n")
 
 
 def _pieces(

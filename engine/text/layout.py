@@ -12,6 +12,7 @@ SAMPLE = 1 << 14
 _SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？।؟]")
 _FINISHED_LINE = re.compile(r"[.!?。！？।؟…][\W_]*$")
 _PARAGRAPH = re.compile(r"\n(?:[^\S\n]*\n|(?=[\t\u3000]))")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # left in text saved from a terminal
 _OTHER_LINE_ENDS = ("\r\n", "\r", "\x85", "\u2028")
 # Best first. A line end after a Chinese character may be inside a word.
 _CUTS = (re.compile(rf"[^\s{HAN}](?=\s)|[。，！？]"), re.compile(r"\S(?=\s)"), re.compile(r"\W"))
@@ -58,7 +59,7 @@ def blocks(text: str) -> Iterator[tuple[str, float]]:
         stop = start + BLOCK
         cuts = (cut.search(text, stop, stop + SAMPLE) for cut in _CUTS)
         stop = next((found.end() for found in cuts if found), stop + SAMPLE)
-        yield unify_line_ends(text[start:stop]), min(1.0, stop / len(text))
+        yield _COLOUR.sub("", unify_line_ends(text[start:stop])), min(1.0, stop / len(text))
         start = stop
 
 

@@ -81,12 +81,34 @@ def test_analogies_agree_with_gensim(tmp_path):
         "Word 1,Word 2,Human (mean)\r\ncat,dog,7.5\r\n,,\r\ncat,car,1\r\na,b,2.25\r\n",
         'My pairs;;\nfirst;second;score\n"cat";"dog";7,5\ncat;car;1\na;b;2,25\n',
         ",word1,word2,POS,score\n0,cat,dog,N,7.5\n1,cat,car,N,1\n2,a,b,N,2.25\n",
+        "id,score,word1,word2\n1,7.5,cat,dog\n2,1,cat,car\n3,2.25,a,b\n",
+        "cat\tdog\t７．５\ncat\tcar\t１\na\tb\t2.25\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_pairs_as_people_save_them(tmp_path, text, encoding):
     (tmp_path / "set").write_bytes(text.encode(encoding))
     assert read_set(tmp_path / "set") == (PAIRS, [])
+
+
+@pytest.mark.parametrize("score", ["", "NaN", "n/a", "#DIV/0!", "about 7"])
+@pytest.mark.parametrize("header", ["word1,word2,score", "# pairs"])
+def test_a_bad_first_pair_is_not_taken_for_a_header(tmp_path, header, score):
+    (tmp_path / "set").write_text(f"{header}\nx,y,{score}\ncat,dog,7.5\ncat,car,1\na,b,2.25\n")
+    notice = "Lines left out as unreadable: 1. The first is line 2."
+    assert read_set(tmp_path / "set") == (PAIRS, [notice])
+
+
+def test_a_bad_first_question_is_not_taken_for_a_title(tmp_path):
+    (tmp_path / "set").write_text("My set\n: one\na b c\na b c d\nb a d c\n")
+    items, notices = read_set(tmp_path / "set")
+    assert (len(items), notices) == (2, ["Lines left out as unreadable: 1. The first is line 3."])
+
+
+def test_row_numbers_are_not_scores(tmp_path):
+    (tmp_path / "set").write_text("1,cat,dog\n2,cat,car\n3,a,b\n")
+    with pytest.raises(UserError, match="two words and a score"):
+        read_set(tmp_path / "set")
 
 
 def test_unreadable_lines_and_zero_vectors_are_counted(tmp_path):

@@ -105,6 +105,8 @@ def test_a_checkpoint_asks_for_its_sentences(read, tmp_path):
         b"\xef\xbb\xbfa b\r\n\r\nc\r\n\r\n",
         b"id\ttext\n0\ta b\n1\tc\n",
         b"Word\na b\nc\n",
+        b'"a b"\n"c"\n',
+        b'"kind"\t"word"\t"n"\n"x"\t"a b"\t1\n"y"\t"c"\t2\n',
     ],
 )
 def test_projector_metadata(read, tmp_path, labels):
@@ -114,6 +116,36 @@ def test_projector_metadata(read, tmp_path, labels):
     assert read_vectors(tmp_path / "vecs.tsv", limit=1).words == ("a b",)
     with pytest.raises(UserError, match="does not go with"):
         read(b"1\t2\n" * 5, "vecs.tsv", limit=1)
+
+
+def test_metadata_of_several_columns_is_told_to_have_a_header(read):
+    with pytest.raises(CompanionNeeded):
+        read(b"1\t2\n3\t4\n", "vecs.tsv")
+    with pytest.raises(UserError, match="needs a header row"):
+        read(b"a\t9\nb\t8\n", "meta.tsv")
+
+
+@pytest.mark.parametrize("words", [('"a"', '"b""c"'), ('"a"', "b"), ('"', '""')])
+def test_words_keep_their_own_quotation_marks(tmp_path, words):
+    path = write_vectors(Vectors(words, np.eye(2)), tmp_path / "out.tsv")[0]
+    assert read_vectors(path).words == words
+
+
+@pytest.mark.parametrize("cell", [b"n/a", b"#DIV/0!"])
+def test_a_stray_cell_does_not_turn_the_first_dimension_into_words(read, tmp_path, cell):
+    (tmp_path / "words").write_text("\n".join("abcdef"))
+    rest = b"\t0.5" * 7 + b"\n"
+    vectors = read(cell + rest + (b"0.25" + rest) * 5, companion=tmp_path / "words")
+    assert (vectors.words, vectors["b"].tolist()) == (tuple("bcdef"), [0.25] + [0.5] * 7)
+    assert "unreadable: 1. The first is row 1" in vectors.notices[0]
+
+
+@pytest.mark.parametrize(
+    "row", ["0.25,-0.5,0.75", "cat;0.25;-0.5", '"0.25"\t"-0.5"', "0.25\t−0.5", "0.25\t(0.5)"]
+)
+def test_numbers_in_a_spreadsheet_s_form_are_not_called_text(read, row):
+    with pytest.raises(UserError, match="Write each number plainly"):
+        read(f"{row}\n".encode() * 5)
 
 
 def test_projector_rows_keep_their_labels_past_a_bad_one(read, tmp_path):

@@ -63,6 +63,7 @@ def read(tmp_path):
         ("_very_ _much so_ well--known, _Alice_'s", "very much so well known alice's"),
         ("<unk> new_york </s> &amp; -LRB- x", "<unk> new_york </s> &amp; x"),
         ("co\u00adoperate a\u00a0b a\u200bb", "cooperate a b a b"),
+        ("a \x1b[1;32mgreen\x1b[0m\x1b[K word", "a green word"),
         ("我想吃苹果", "我 想 吃 苹果"),
         ("我用Python写代码。Hello，世界！", "我 用 python 写 代码 | hello 世界"),
         ("我想 吃 红苹果\n自然语言处理 很 有趣", "我想 吃 红苹果 | 自然语言处理 很 有趣"),
