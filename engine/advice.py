@@ -1,4 +1,4 @@
-"""Warnings about a run that works, but not as its user may hope."""
+"""What to tell the user of a run: how it was set up, and where it may disappoint."""
 
 from engine.corpus import Corpus
 from engine.i18n import tr
@@ -6,6 +6,7 @@ from engine.losses import smoothing_span, starting_loss
 from engine.query import median_cosine
 from engine.sampling import keep_probability
 from engine.settings import Settings
+from engine.text import ReadResult
 from engine.trainer import Trainer
 
 # Seconds that a softmax step takes per number in U, roughly, once U has outgrown the cache.
@@ -53,6 +54,24 @@ def _after_training(trainer: Trainer) -> list[str]:
             )
             advice.append(message.format(cosine=cosine))
     return advice
+
+
+def understood(result: ReadResult) -> str:
+    """How a text was read, so that a wrong guess can be seen."""
+    text = tr("Read as {encodings}: {sentences:,} sentences.")
+    parts = [
+        text.format(encodings=", ".join(result.encodings), sentences=len(result.corpus.starts) - 1)
+    ]
+    if len(result.files) > 1:
+        parts.append(tr("Files: {count:,}.").format(count=len(result.files)))
+    if result.column is not None:
+        parts.append(tr("The text is the column “{column}”.").format(column=result.column))
+    if result.lines_end_sentences is not None:
+        ends = result.lines_end_sentences
+        parts.append(
+            tr("Each line ends a sentence.") if ends else tr("Sentences run over line ends.")
+        )
+    return " ".join([*parts, *result.notices])
 
 
 def summary(corpus: Corpus, settings: Settings) -> str:

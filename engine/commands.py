@@ -36,6 +36,7 @@ def train(arguments: Namespace) -> int:
     opened = _open(arguments)
     if isinstance(opened, ReadResult):
         trainer = Trainer(opened.corpus, defaults.choose(opened.corpus, **wanted), budget=0)
+        notify([advice.understood(opened)])
     else:
         assert isinstance(opened, Snapshot)
         trainer = _resume(opened, wanted)
@@ -77,6 +78,7 @@ def vocab(arguments: Namespace) -> int:
         corpus = opened.corpus
         settings = defaults.choose(corpus, **wanted)
         defaults.check_vocabulary(corpus, settings.min_count, fewest=1)
+        notify([advice.understood(opened)])
         size = corpus.vocabulary_size(settings.min_count)
         words, counts = corpus.words[:size], corpus.counts[:size].tolist()
     else:
@@ -143,7 +145,7 @@ def check(arguments: Namespace) -> int:
 def _open(arguments: Namespace) -> Opened:
     with progress_bar(tr("Reading")) as progress:
         opened = open_files(arguments.files, wanted_reading(arguments), progress)
-    if not isinstance(opened, Snapshot):
+    if isinstance(opened, Vectors):
         notify(opened.notices)
     return opened
 

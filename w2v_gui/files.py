@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.advice import understood
 from engine.corpus import Corpus
 from engine.defaults import SMALL_TEXT
 from engine.errors import UserError
@@ -24,7 +25,7 @@ from engine.vectors import Vectors, lexicon, scales
 from w2v_gui.controller import FLAT_OUT
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
-from w2v_gui.dialogs.preview import PreviewDialog, understood
+from w2v_gui.dialogs.preview import PreviewDialog
 from w2v_gui.dialogs.small import LimitDialog
 from w2v_gui.dialogs.typing import TypingDialog
 from w2v_gui.preferences import Preferences

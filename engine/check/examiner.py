@@ -54,7 +54,7 @@ class Examiner:
         line = next((f.lineno for f in reversed(frames) if f.filename == STUDENT_FILE), None)
         detail = f"{type(error).__name__}: {error}".strip().removesuffix(":")[:300]
         cause = Cause.EXCEPTION
-        if isinstance(error, SyntaxError) and error.filename == STUDENT_FILE:
+        if isinstance(error, SyntaxError) and error.filename in (STUDENT_FILE, None):
             cause, line, detail = Cause.SYNTAX, error.lineno, error.msg
         elif isinstance(error, NotImplementedError) or self._returns_unset_name(error, line):
             cause = Cause.UNWRITTEN

@@ -2,12 +2,13 @@
 
 import codecs
 import gzip
-import zlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from engine.errors import UserError
 from engine.i18n import tr
+from engine.input_file import input_file
 from engine.progress import Progress, silent
 
 CHUNK = 1 << 20
@@ -50,23 +51,13 @@ def line_end(start: bytes) -> bytes:
 
 
 def _unzipped(path: Path, progress: Progress) -> Iterator[bytes]:
-    try:
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (Path's raise)
+        raise UserError(tr("{path} is not an ordinary file. Choose a file.").format(path=path))
+    with (
+        input_file(path) as (file, zipped),
+        gzip.GzipFile(fileobj=file) if zipped else file as stream,
+    ):
         size = path.stat().st_size
-        if not path.is_file():
-            message = tr("{path} is not an ordinary file. Choose a file.")
-            raise UserError(message.format(path=path))
-        with path.open("rb") as file:
-            zipped = file.peek(2).startswith(b"\x1f\x8b")
-            with gzip.GzipFile(fileobj=file) if zipped else file as stream:
-                while chunk := stream.read(CHUNK):
-                    progress(min(1, file.tell() / max(size, 1)))
-                    yield chunk
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        message = tr("{name} is a damaged or unfinished gzip file. Download or compress it again.")
-        raise UserError(message.format(name=path.name)) from None
-    except FileNotFoundError:
-        message = tr("There is no file {path}. Check the name and the folder.")
-        raise UserError(message.format(path=path)) from None
-    except OSError as error:
-        message = tr("{path} cannot be read: {reason}.")
-        raise UserError(message.format(path=path, reason=error.strerror or error)) from None
+        while chunk := stream.read(CHUNK):
+            progress(min(1, file.tell() / max(size, 1)))
+            yield chunk

@@ -71,7 +71,7 @@ class _Parser:
         self.fence: Line | None = None
 
     def take(self, line: Line) -> None:
-        text = line.text.strip()
+        text = re.sub(r"^(#+)\s", r"\1 ", line.text.strip())  # also after a no-break space
         if self.fence:
             if text == "```":
                 self.fence = None

@@ -2,15 +2,14 @@
 
 import codecs
 import gzip
-import zlib
 from pathlib import Path
 
 from engine import limits
 from engine.errors import UserError
 from engine.i18n import tr
+from engine.input_file import input_file
 from engine.progress import Progress, silent
 
-GZIP_MAGIC = b"\x1f\x8b"
 CHUNK_BYTES = 1 << 22
 
 
@@ -61,26 +60,16 @@ def _detect(data: bytes, name: str) -> str:
 
 
 def _read_bytes(path: Path, progress: Progress) -> bytes:
-    try:
+    with input_file(path) as (file, zipped):
         size = path.stat().st_size
         refuse_past_limit(size, path.name)
-        with path.open("rb") as file:
-            if not file.peek(2).startswith(GZIP_MAGIC):
-                return file.read()
-            with gzip.GzipFile(fileobj=file) as unzipped:
-                # The size that gzip records can lie, so a first pass measures and keeps nothing.
-                while unzipped.read(CHUNK_BYTES):
-                    refuse_past_limit(unzipped.tell(), path.name)
-                    progress(file.tell() / max(size, file.tell()))
-                size = unzipped.tell()
-                unzipped.seek(0)
-                return unzipped.read(size)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        message = tr("{name} is a damaged or unfinished gzip file. Download or compress it again.")
-        raise UserError(message.format(name=path.name)) from None
-    except FileNotFoundError:
-        message = tr("There is no file {path}. Check the name and the folder.")
-        raise UserError(message.format(path=path)) from None
-    except OSError as error:
-        message = tr("{path} cannot be read: {reason}.")
-        raise UserError(message.format(path=path, reason=error.strerror or error)) from None
+        if not zipped:
+            return file.read()
+        with gzip.GzipFile(fileobj=file) as unzipped:
+            # The size that gzip records can lie, so a first pass measures and keeps nothing.
+            while unzipped.read(CHUNK_BYTES):
+                refuse_past_limit(unzipped.tell(), path.name)
+                progress(file.tell() / max(size, file.tell()))
+            size = unzipped.tell()
+            unzipped.seek(0)
+            return unzipped.read(size)

@@ -78,7 +78,9 @@ def test_a_lesson_reads_the_same_however_it_was_saved(tmp_path, encoding):
     text = GOOD.replace(
         "What it is about.", "这一课讲的是窗口怎样在句子上滑动，以及损失为什么会下降。"
     )
-    (tmp_path / "mine.md").write_bytes(text.replace("\n", "  \r\n").encode(encoding))
+    (tmp_path / "mine.md").write_bytes(
+        text.replace("\n", "  \r\n").replace("# ", "#\u3000").encode(encoding)
+    )
     assert read_lesson(tmp_path / "mine.md") == parse_lesson(text, "mine.md")
 
 

@@ -126,7 +126,7 @@ class PreviewDialog(Dialog):
         self._offer_columns(result.columns)
         dropped = tr("Dropped as rare or stop words: {words:,} different words, {tokens:,} in all.")
         dropped = dropped.format(words=len(corpus.words) - size, tokens=corpus.counts[size:].sum())
-        lines = [f"{understood(result)} {dropped}", advice.summary(corpus, settings)]
+        lines = [f"{advice.understood(result)} {dropped}", advice.summary(corpus, settings)]
         self.summary.setText("\n".join(lines))
         sentences = []
         for first, stop in zip(corpus.starts[:_SENTENCES], corpus.starts[1:], strict=False):
@@ -153,23 +153,6 @@ class PreviewDialog(Dialog):
         self.train.setEnabled(True)
         if self.cancel.hasFocus():
             self.train.setFocus()
-
-
-def understood(result: ReadResult) -> str:
-    text = tr("Read as {encodings}: {sentences:,} sentences.")
-    parts = [
-        text.format(encodings=", ".join(result.encodings), sentences=len(result.corpus.starts) - 1)
-    ]
-    if len(result.files) > 1:
-        parts.append(tr("Files: {count:,}.").format(count=len(result.files)))
-    if result.column is not None:
-        parts.append(tr("The text is the column “{column}”.").format(column=result.column))
-    if result.lines_end_sentences is not None:
-        ends = result.lines_end_sentences
-        parts.append(
-            tr("Each line ends a sentence.") if ends else tr("Sentences run over line ends.")
-        )
-    return " ".join([*parts, *result.notices])
 
 
 def _choose(box: QComboBox, value: object) -> None:
