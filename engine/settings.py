@@ -197,6 +197,9 @@ def checked(name: str, value: Any) -> Any:
                 if kind is int
                 else tr("{label} cannot be “{value}”. Use a number from {low} to {high}.")
             )
-            low, high = declared.low, declared.high
+            low, high = (
+                f"{bound:f}".rstrip("0").rstrip(".") for bound in (declared.low, declared.high)
+            )
+            value = f"{value:g}" if isinstance(value, float) else value
             raise UserError(message.format(label=label, value=value, low=low, high=high))
     return kind(value)

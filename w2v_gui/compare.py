@@ -1,5 +1,7 @@
 """The Compare tab: a kept run beside the current one."""
 
+from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -15,6 +17,7 @@ from engine.query import Answer
 from engine.settings import DECLARATIONS
 from engine.trainer import Trainer
 from w2v_gui import widgets
+from w2v_gui.files import Files
 from w2v_gui.follower import Follower
 from w2v_gui.session import Session
 from w2v_gui.theme import theme
@@ -22,6 +25,8 @@ from w2v_gui.views.card import Card
 from w2v_gui.views.plot import Plot, pen, thinned
 from w2v_gui.views.table import TableCard
 from w2v_gui.views.word_box import WordBox
+
+_UNASKED_SECONDS = 3
 
 
 class CurvesCard(Card):
@@ -49,15 +54,22 @@ class CurvesCard(Card):
 
 
 class CompareTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, files: Files) -> None:
         super().__init__()
         self._session = session
         self._comparer: Comparer | None = None
         self._finishing: Snapshot | None = None
         self.runs = TableCard(tr("Two runs"), tr("What differs, and what each has cost"))
-        self.keep = widgets.button(tr("Keep this run"), session.keep, role="main")
-        self.forget = widgets.button(tr("Forget the kept run"), lambda: session.set_kept(None))
-        self.runs.add(widgets.row(self.keep, self.forget, widgets.STRETCH))
+        self.keep = widgets.button(tr("Keep this run"), files.keep_run, role="main")
+        self.swap = widgets.button(
+            tr("Swap"), session.swap, tr("Go back to the kept run, and keep this one")
+        )
+        self.finish = widgets.button(
+            tr("Finish it"), self._finish, tr("Train the kept run to its end")
+        )
+        forget = partial(files.before_losing_kept, partial(session.set_kept, None))
+        self.forget = widgets.button(tr("Forget"), forget, tr("Forget the kept run"))
+        self.runs.add(widgets.row(self.keep, self.swap, self.finish, self.forget, widgets.STRETCH))
         self.word = TableCard(tr("One word"), tr("Its likeliest outside words, and its neighbours"))
         self.box = WordBox(tr("A word"), session.jobs)
         self.box.entered.connect(self._compare)
@@ -89,8 +101,11 @@ class CompareTab(QWidget):
             self.box.setText(self._session.controller.focus.query)
 
     def _compare(self) -> None:
-        kept, run, jobs = self._session.kept, self.follower.run, self._session.jobs
-        self.forget.setEnabled(kept is not None)
+        run, jobs = self.follower.run, self._session.jobs
+        kept = self._session.kept.run if self._session.kept else None
+        for button in (self.swap, self.forget):
+            button.setEnabled(kept is not None)
+        self.finish.setVisible(kept is not None and not kept.finished)
         if kept is None:
             jobs.cancel("compare runs")
             jobs.cancel("finish")
@@ -98,8 +113,8 @@ class CompareTab(QWidget):
             self._show([])
         elif run and self.isVisible():
             self.box.vectors = run.vectors
-            if not kept.finished and self._finishing is not kept:
-                self._finish(kept)
+            if self._finishing is not kept and _nearly_finished(kept):
+                self._finish()
             if not (self._comparer and self._comparer.kept is kept):
                 self._comparer = Comparer(kept)
             comparer, word = self._comparer, self.box.text()
@@ -111,19 +126,20 @@ class CompareTab(QWidget):
                 self.runs.problem.say,
             )
 
-    def _finish(self, kept: Snapshot) -> None:
-        """A run kept in mid-training goes on to its end, so that there is a whole curve."""
+    def _finish(self) -> None:
+        if not (kept := self._session.kept):
+            return
 
         def train(progress: Progress) -> Snapshot:
-            trainer = Trainer.resume(kept)
+            trainer = Trainer.resume(kept.run)
             trainer.train(progress=progress)
             return trainer.snapshot()
 
         def done(run: Snapshot) -> None:
             if self._session.kept is kept:
-                self._session.set_kept(run)
+                self._session.set_kept(replace(kept, run=run))
 
-        self._finishing = kept
+        self._finishing = kept.run
         label = tr("Finishing the kept run")
         self._session.jobs.start("finish", label, train, done, self._session.complain)
 
@@ -140,29 +156,38 @@ class CompareTab(QWidget):
             )
             self.word.say(tr("No run is kept yet."))
             return
-        self.runs.fill(["", tr("Kept run"), tr("This run")], _differences(*sides))
+        rows, kept, current = _differences(*sides), self._session.kept, self._session.run
+        if kept and current and kept.source.title != current.source.title:
+            rows.insert(0, [tr("Text"), kept.source.title, current.source.title])
+        self.runs.fill(["", tr("Kept run"), tr("This run")], rows)
         self._show_word(sides)
 
     def _show_word(self, sides: list[Side]) -> None:
-        columns = [[f"{word}  {p:.3f}" for word, p in side.likeliest] for side in sides]
-        for answer in (side.nearest for side in sides):
-            pairs = (
-                zip(answer.words, answer.cosines, strict=True) if isinstance(answer, Answer) else []
-            )
-            columns.append([f"{word}  {cosine:z.2f}".replace(" -", " −") for word, cosine in pairs])
-        about = ["≈ŷ" if side.approximate else "ŷ" for side in sides]
-        headings = [tr("Kept: {y}").format(y=about[0]), tr("This: {y}").format(y=about[1])]
-        headings += [tr("Kept: nearest"), tr("This: nearest")]
-        self.word.fill(headings, list(zip_longest(*columns, fillvalue="")))
-        problems = [side.nearest for side in sides if isinstance(side.nearest, str)]
-        self.word.problem.say(problems[0] if problems else "")
+        names, headings, columns, problems = (tr("Kept run"), tr("This run")), [], [], []
+        for name, side in zip(names, sides, strict=True):
+            headings += [name, "≈ŷ" if side.approximate else "ŷ"]
+            columns.append(side.likeliest)
+        for name, side in zip(names, sides, strict=True):
+            headings += [name, "cos"]
+            if isinstance(answer := side.nearest, Answer):
+                columns.append(list(zip(answer.words, answer.cosines.tolist(), strict=True)))
+            else:
+                columns.append([])
+                problems.append(tr("{run}: {problem}").format(run=name, problem=answer))
+        lines = zip_longest(*columns, fillvalue=("", None))
+        self.word.fill(headings, [[cell for pair in line for cell in pair] for line in lines])
+        self.word.problem.say(problems[-1] if problems else "")
+
+
+def _nearly_finished(run: Snapshot) -> bool:
+    """Such a run is finished unasked, so that there is a whole curve to compare with."""
+    left = run.end - run.now.cursor
+    return left > 0 and left * run.now.seconds < _UNASKED_SECONDS * run.now.cursor
 
 
 def _differences(kept: Side, this: Side) -> list[list[str]]:
     runs = kept.run, this.run
     rows = []
-    if kept.run.corpus.name != this.run.corpus.name:
-        rows.append([tr("Text"), *(run.corpus.name for run in runs)])
     settings = [run.stretches[-1].settings for run in runs]
     for name in settings[0].differences(settings[1]):
         rows.append([tr(DECLARATIONS[name].label), *(each.shown(name) for each in settings)])
@@ -175,6 +200,7 @@ def _differences(kept: Side, this: Side) -> list[list[str]]:
     measures = [f"{side.common[1][-1]:.3f}" if len(side.common[1]) else "" for side in (kept, this)]
     return [
         *rows,
+        [tr("Epochs trained"), *(f"{run.now.cursor / len(run.corpus):,.4g}" for run in runs)],
         [tr("Steps"), *(f"{moment.steps:,}" for moment in moments)],
         [tr("Seconds of training"), *(f"{moment.seconds:,.2f}" for moment in moments)],
         [tr("Words a second"), *speeds],

@@ -58,20 +58,29 @@ class Files(QObject):
 
     def before_losing_run(self, go_on: Callable[[], object]) -> None:
         self.replacing.emit()
-        seconds = self._session.unsaved_seconds()
+        text = tr("This run has {seconds:,.0f} seconds of training that are not saved.")
+        save = partial(self.saver.save_run, go_on, furthest=True)
+        self._ask_first(self._session.unsaved_seconds(), text, go_on, save)
+
+    def before_losing_kept(self, go_on: Callable[[], object]) -> None:
+        text = tr(
+            "The run kept in Compare has {seconds:,.0f} seconds of training that are not saved."
+        )
+        save = partial(self.saver.save_kept, go_on)
+        self._ask_first(self._session.unsaved_kept_seconds(), text, go_on, save)
+
+    def keep_run(self) -> None:
+        self.before_losing_kept(self._session.keep)
+
+    def _ask_first(
+        self, seconds: float, text: str, go_on: Callable[[], object], save: Callable[[], object]
+    ) -> None:
         if seconds < WORTH_KEEPING:
             go_on()
             return
         self._session.controller.pause()
-        text = tr("This run has {seconds:,.0f} seconds of training that are not saved.")
-        save = tr("Save…"), partial(self.saver.save_run, go_on, furthest=True)
-        ask(
-            self._window,
-            tr("Keep this run?"),
-            text.format(seconds=seconds),
-            (tr("Discard"), go_on),
-            save,
-        )
+        choices = (tr("Discard"), go_on), (tr("Save…"), save)
+        ask(self._window, tr("Keep this run?"), text.format(seconds=seconds), *choices)
 
     def start_example(self, name: str) -> None:
         self.before_losing_run(lambda: self._session.start_example(name, then=self._show_run))
@@ -196,11 +205,7 @@ class Files(QObject):
         files = tuple(input_paths(*request.paths[:2]))
         self._session.set_imported(Imported(request.paths[0].name, vectors, files))
         self.opened.emit("explore")
-        size = tr("{name}: {words:,} words in {dim:,} dimensions.")
-        size = size.format(
-            name=request.paths[0].name, words=len(vectors), dim=vectors.matrix.shape[1]
-        )
-        self._session.notified.emit(" ".join([size, *vectors.notices]))
+        self._session.notified.emit(" ".join(vectors.notices))
         request.then()
 
     def _show_run(self) -> None:

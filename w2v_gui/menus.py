@@ -66,8 +66,8 @@ class Menus(QMenuBar):
             self.recent.addAction(tr("Nothing yet")).setEnabled(False)
 
     def _run_menu(self, menu: QMenu) -> None:
-        space, session, add = self._space, self._window.session, partial(self._add, menu)
-        controller = session.controller
+        space, controller = self._space, self._window.session.controller
+        add = partial(self._add, menu)
         # A clicker sends Page Down and Page Up, and B or a full stop for its blank button.
         add(tr("Play or pause"), space.transport.toggle, "Space", "B", ".")
         add(tr("Step"), controller.step, "Right")
@@ -84,7 +84,7 @@ class Menus(QMenuBar):
         add(tr("Keep this run for comparison"), self._keep, "Ctrl+D")
 
     def _keep(self) -> None:
-        self._window.session.keep()
+        self._window.files.keep_run()
         self._window.show_tab("compare")
 
     def _view_menu(self, menu: QMenu) -> None:

@@ -17,6 +17,7 @@ TYPE, OPEN, CURRENT = "type", "open", "current"  # in the list of texts, after t
 
 class RunPanel(Card):
     text_asked = Signal(str)
+    crowded = Signal(bool)
     discard_asked = Signal(object)  # with what to do if the user agrees
 
     def __init__(self, session: Session) -> None:
@@ -62,6 +63,16 @@ class RunPanel(Card):
         self.further.fields["negatives_outside"].setChecked(outside)
         self._edited()
 
+    def carry_on_from(self, old: "RunPanel") -> None:
+        self.basic.show_values(old.basic.values())
+        self.further.show_values(old.further.values())
+        if not old.pending.isHidden():
+            self._edited()
+
+    def _offer_decision(self, offered: bool) -> None:
+        self.pending.setVisible(offered)
+        self.crowded.emit(offered)
+
     def _fold(self) -> None:
         self.further.setVisible(self.more.isChecked())
 
@@ -88,13 +99,13 @@ class RunPanel(Card):
             self._reset()
 
     def _reset(self) -> None:
-        self.pending.hide()
+        self._offer_decision(False)
         self.problem.say()
         self._list_texts()
         if frame := self._controller.frame:
             self._settings = frame.settings
             for form in (self.basic, self.further):
-                form.show_settings(frame.settings)
+                form.show_values(vars(frame.settings))
             self.further.offer_negatives(not frame.settings.softmax)
 
     def _wanted(self) -> Settings:
@@ -114,7 +125,7 @@ class RunPanel(Card):
         changed = wanted.differences(frame.settings)
         if not changed:
             self._session.jobs.cancel("start")
-            self.pending.hide()
+            self._offer_decision(False)
         elif frame.furthest == 0:
             self._session.change(wanted, fork=False)
         else:
@@ -124,14 +135,14 @@ class RunPanel(Card):
                 self.warning.setText(tr("Not applied yet. The new run will replace this one."))
             self.again.setEnabled(True)
             self.fork.setEnabled(not any(DECLARATIONS[name].fixed for name in changed))
-            self.pending.show()
+            self._offer_decision(True)
 
     def _refuse(self, why: object) -> None:
         self.problem.say(why)
         self.warning.setText(tr("The run is unchanged."))
         self.again.setEnabled(False)
         self.fork.setEnabled(False)
-        self.pending.show()
+        self._offer_decision(True)
 
     def _apply(self, fork: bool) -> None:
         session, wanted = self._session, self._wanted()

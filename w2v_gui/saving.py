@@ -72,6 +72,18 @@ class Saver:
 
         self._save([path], lambda progress: write_run(moment.result(), path, progress), saved)
 
+    def save_kept(self, then: Callable[[], object]) -> None:
+        kept = self._session.kept
+        chosen = paths.to_save(self._window, tr("Save the run"), "kept", {tr("Run"): ".w2v"})
+        if not (chosen and kept):
+            return
+
+        def saved() -> None:
+            kept.unsaved_seconds = 0
+            then()
+
+        self._save([chosen[0]], partial(write_run, kept.run, chosen[0]), saved)
+
     def export_vectors(self) -> None:
         formats = {tr(label): name for name, (label, _) in FORMATS.items()}
         kinds = {label: FORMATS[name][1] for label, name in formats.items()}

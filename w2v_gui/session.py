@@ -53,6 +53,12 @@ class Imported:
     vectors: Vectors
     files: tuple[Path, ...]
 
+    @property
+    def description(self) -> str:
+        words, dim = self.vectors.matrix.shape
+        text = tr("{name}. Words: {words:,}. Dimensions: {dim:,}.")
+        return text.format(name=self.name, words=words, dim=dim)
+
 
 @dataclass
 class Holding:
@@ -62,6 +68,17 @@ class Holding:
     source: Source
     seconds: float = 0.0  # the most training time that it has had
     saved_seconds: float = 0.0
+
+
+@dataclass
+class Kept:
+    """A run that is set aside for comparison."""
+
+    run: Snapshot
+    source: Source
+    number: int  # of the run that it was taken from
+    chosen: bool  # by the user, and not just left over from a change of settings
+    unsaved_seconds: float
 
 
 class Session(QObject):
@@ -76,9 +93,8 @@ class Session(QObject):
         self.controller, self.jobs = Controller(self), Jobs(self)
         self.run: Holding | None = None
         self.parked: tuple[Holding, str, int | None] | None = None  # with its query and speed
-        self.kept: Snapshot | None = None
+        self.kept: Kept | None = None
         self.imported: Imported | None = None
-        self._chosen: int | None = None  # the number of a run that was kept on request
         self._numbers = count(1)
         self.controller.shown.connect(self._count_time)
         self.controller.failed.connect(self.failed)
@@ -166,21 +182,52 @@ class Session(QObject):
 
         self.start(make, then=then, failed=lambda error: self.change_refused.emit(str(error)))
 
+    def unsaved_kept_seconds(self) -> float:
+        """Training time that only the kept run holds."""
+        own = self.parked[0].observer.run if self.parked else self._number
+        return self.kept.unsaved_seconds if self.kept and self.kept.number != own else 0.0
+
     @property
     def can_keep_unasked(self) -> bool:
-        """Whether keeping this run would replace none that the user chose to keep."""
-        return self.kept is None or self._chosen in (None, self._number)
+        """Whether keeping this run would replace none that the user wants."""
+        if self.kept is None or self.kept.number == self._number:
+            return True
+        return not self.kept.chosen and self.unsaved_kept_seconds() < WORTH_KEEPING
 
     def keep(self, chosen: bool = True) -> None:
         """Set this run aside for the Compare tab."""
-        self._chosen = self._number if chosen or self._chosen == self._number else None
-        run = self.controller.snapshot(furthest=True)
-        self.jobs.start(
-            "keep", tr("Keeping the run"), lambda _: run.result(), self.set_kept, self.complain
-        )
+        if not (holding := self.run):
+            return
+        number, run = self._number, self.controller.snapshot(furthest=True)
+        chosen = chosen or bool(self.kept and self.kept.chosen and self.kept.number == number)
 
-    def set_kept(self, run: Snapshot | None) -> None:
-        self.kept = run
+        def take(snapshot: Snapshot) -> None:
+            unsaved = snapshot.now.seconds - holding.saved_seconds
+            self.set_kept(Kept(snapshot, holding.source, number, chosen, unsaved))
+
+        self.jobs.start("keep", tr("Keeping the run"), lambda _: run.result(), take, self.complain)
+
+    def swap(self) -> None:
+        """Go back to the kept run, and keep the current one in its place."""
+        if not (kept := self.kept):
+            return
+        self.controller.pause()
+        holding, number, current = self.run, self._number, self.controller.snapshot(furthest=True)
+
+        def make() -> Trainer:
+            current.result()  # so that it is there for `swapped`
+            return Trainer.resume(kept.run)
+
+        def swapped() -> None:
+            assert holding and self.run
+            self.run.saved_seconds = self.run.seconds - kept.unsaved_seconds
+            unsaved = holding.seconds - holding.saved_seconds
+            self.set_kept(Kept(current.result(), holding.source, number, True, unsaved))
+
+        self.start(make, kept.source, swapped)
+
+    def set_kept(self, kept: Kept | None) -> None:
+        self.kept = kept
         self.kept_changed.emit()
 
     def set_imported(self, imported: Imported | None) -> None:

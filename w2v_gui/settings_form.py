@@ -3,10 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from engine.i18n import tr
-from engine.settings import DECLARATIONS, TYPES, Settings
+from engine.settings import DECLARATIONS, TYPES
 from w2v_gui import widgets
 from w2v_gui.theme import theme
 
@@ -31,12 +32,13 @@ class SettingsForm(QWidget):
             field = widgets.choice("", choices, self.edited.emit)
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         elif kind is bool:
-            field = QCheckBox()
+            field = widgets.switch()
             field.clicked.connect(self.edited)
         elif kind is int:
             # Wider than the setting's range, so that a wrong value is explained and not swallowed.
             field = QSpinBox(maximum=2**31 - 1)
             field.setKeyboardTracking(False)
+            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             field.valueChanged.connect(self.edited)
         else:
             field = QLineEdit()
@@ -44,7 +46,6 @@ class SettingsForm(QWidget):
         field.setObjectName(name)
         field.setAccessibleName(tr(declared.label))
         field.setAccessibleDescription(tr(declared.help))
-        field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         field.installEventFilter(self)
         return field
 
@@ -66,16 +67,18 @@ class SettingsForm(QWidget):
                 field.setFixedWidth(round(4.9 * theme.em))
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusIn:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
             self.explained.emit(tr(DECLARATIONS[field.objectName()].help))
-        if event.type() == QEvent.Type.Wheel:  # scrolling the panel must not change a setting
+        space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        # Scrolling the panel must not change a setting, and Space in a number should still play.
+        if event.type() == QEvent.Type.Wheel or (space and isinstance(field, QSpinBox | QLineEdit)):
             event.ignore()
             return True
         return False
 
-    def show_settings(self, settings: Settings) -> None:
+    def show_values(self, values: dict[str, Any]) -> None:
         for name, field in self.fields.items():
-            value = getattr(settings, name)
+            value = values[name]
             field.blockSignals(True)
             if isinstance(field, QComboBox):
                 widgets.select(field, value)
@@ -84,7 +87,7 @@ class SettingsForm(QWidget):
             elif isinstance(field, QSpinBox):
                 field.setValue(value)
             else:
-                field.setText(repr(value).removesuffix(".0"))
+                field.setText(str(value).removesuffix(".0"))
             field.blockSignals(False)
 
     def offer_negatives(self, offered: bool) -> None:

@@ -54,14 +54,21 @@ class StatusLine(QWidget):
         self.line.on_page = True
         self.setLayout(widgets.row(self.line, self.jobs))
         self._recent: deque[tuple[float, int]] = deque(maxlen=8)  # times and cursors
+        self._description = ""
         self._controller.shown.connect(self._show)
         self._show()
 
+    def describe(self, description: str) -> None:
+        """Show this in place of the run, or the run again if it is empty."""
+        if description != self._description:
+            self._description = description
+            self._show()
+
     def _show(self) -> None:
         controller, frame, now = self._controller, self._controller.frame, time.monotonic()
-        if frame is None:
-            return
-        if controller.seeking is not None:
+        if self._description or frame is None:
+            self.line.set_text(self._description)
+        elif controller.seeking is not None:
             text = tr("Training up to that moment: {share:.0%}. Pause stops here.")
             self.line.set_text(text.format(share=controller.seeking))
         elif not controller.playing or controller.stage is not None:

@@ -62,7 +62,8 @@ class Transport(QWidget):
 
     def toggle(self) -> None:
         controller = self._controller
-        if controller.playing or controller.seeking is not None:
+        widgets.finish_typing()
+        if controller.playing or controller.seeking is not None or not self.isEnabled():
             controller.pause()
         elif controller.frame and controller.frame.finished:
             self.train_on_asked.emit()

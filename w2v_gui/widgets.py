@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -57,12 +58,12 @@ def button(text: str, action: Callable[[], object], help: str = "", role: str = 
     made.setProperty("role", role)
     made.setToolTip(tooltip(help))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space should still play
-    made.pressed.connect(_finish_typing)
+    made.pressed.connect(finish_typing)
     made.clicked.connect(lambda: action())
     return made
 
 
-def _finish_typing() -> None:
+def finish_typing() -> None:
     """A number that was typed counts, although the button takes no focus from its box."""
     if isinstance(box := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
         box.clearFocus()
@@ -82,10 +83,18 @@ def choice(name: str, options: Mapping[Any, str], action: Callable[[], object]) 
     """A drop-down whose `currentData` is a key of `options`. Only the user sets off `action`."""
     made = QComboBox()
     made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     for value, text in options.items():
         made.addItem(text, value)
     made.activated.connect(lambda _: action())
+    return made
+
+
+def switch(text: str = "", help: str = "") -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tooltip(help))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
 
 

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QMainWindow,
     QTabBar,
@@ -61,6 +62,9 @@ class Window(QMainWindow):
         self.files.replacing.connect(self.player.leave)
         self.session.controller.adopted.connect(self._name)
         self.session.imported_changed.connect(self._name)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._catch_stray_focus)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def _build(self) -> None:
@@ -68,7 +72,7 @@ class Window(QMainWindow):
         self.setCentralWidget(self.workspace)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self.workspace.board.cards["window"].setFocus()
+        self.workspace.setFocus()
         if language() == "zh":
             self.workspace.banner.say(system.font_advice())
         self._name()
@@ -79,6 +83,12 @@ class Window(QMainWindow):
             session.imported.name if session.imported else session.run and session.run.source.title
         )
         self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
+
+    def _catch_stray_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        """Qt passes the focus of a vanished widget to the next button, where Space would press it."""
+        vanished = old is not None and not (old.isVisible() and old.isEnabled())
+        if vanished and old and new and old.window() is new.window() is self:
+            self.workspace.setFocus()
 
     def show_tab(self, name: str) -> None:
         self.workspace.tabs.setCurrentIndex(TABS.index(name))
@@ -139,12 +149,14 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._translate)  # not from inside the menu that it replaces
 
     def _translate(self) -> None:
-        tab, player = self.workspace.tab, self.player
+        before, old, player = language(), self.workspace, self.player
+        system.speak(self.preferences.language)
+        if language() == before:
+            return
         for key in [key for key in self.session.jobs.running if not key.startswith(_LASTING_JOBS)]:
             self.session.jobs.cancel(key)  # they would report to widgets that are gone
-        system.speak(self.preferences.language)
         self._build()
-        self.show_tab(tab)
+        self.workspace.carry_on_from(old)
         self.session.controller.redraw()
         for lesson in built_in_lessons() if player.lesson else []:
             if player.lesson and lesson.name == player.lesson.name:
@@ -196,7 +208,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
-            self.files.before_losing_run(self._agree_to_close)
+            self.files.before_losing_run(
+                lambda: self.files.before_losing_kept(self._agree_to_close)
+            )
         event.setAccepted(self._may_close)
         if self._may_close:
             if not self._presenting:

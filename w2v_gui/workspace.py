@@ -1,13 +1,14 @@
 """Everything below the menu: the controls, the four tabs and the messages."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from engine.examples import EXAMPLES
 from engine.i18n import tr
+from engine.watch.frame import Frame
 from w2v_gui import system, widgets
 from w2v_gui.app import TABS
 from w2v_gui.board import Board
@@ -40,6 +41,7 @@ class Workspace(QWidget):
         super().__init__()
         self._session, self._files, self._player = session, files, player
         self._standing: tuple[object, ...] = ()
+        self.setAccessibleName("w2v-gui")
         controller = session.controller
         self.transport, self.status = Transport(controller), StatusLine(session)
         self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
@@ -71,6 +73,7 @@ class Workspace(QWidget):
         self.run_panel.text_asked.connect(self._choose_text)
         self.run_panel.discard_asked.connect(self._before_changing)
         self.run_panel.more.toggled.connect(self.nearest.setHidden)
+        self.run_panel.crowded.connect(lambda crowded: side.setStretch(0, 2 if crowded else 1))
         session.failed.connect(self.banner.say)
         session.notified.connect(self.banner.say)
         session.imported_changed.connect(self._advise)
@@ -91,7 +94,7 @@ class Workspace(QWidget):
     def compare(self) -> "CompareTab":
         from w2v_gui.compare import CompareTab
 
-        return self._adopt(CompareTab(self._session))
+        return self._adopt(CompareTab(self._session, self._files))
 
     @cached_property
     def lessons(self) -> "LessonPanel":
@@ -112,6 +115,13 @@ class Workspace(QWidget):
         for table in tab.findChildren(Table):
             table.save_asked.connect(self._save_table)
         return tab
+
+    def carry_on_from(self, old: "Workspace") -> None:
+        """Take over what the user had typed and chosen, in another language."""
+        self.run_panel.carry_on_from(old.run_panel)
+        if "explore" in vars(old):
+            self.explore.carry_on_from(old.explore)
+        self.tabs.setCurrentIndex(old.tabs.currentIndex())
 
     @property
     def tab(self) -> str:
@@ -193,34 +203,40 @@ class Workspace(QWidget):
 
     def _advise(self) -> None:
         session, frame = self._session, self._session.controller.frame
-        standing: tuple[object, ...] = ()
-        if self._player.lesson and self.tab != "lessons":
+        imported = session.imported if self.tab == "explore" else None
+        self.transport.setEnabled(imported is None)  # it would move a run that cannot be seen
+        self.status.describe(imported.description if imported else "")
+        standing: tuple[Any, ...] = ("",)
+        if imported or self.tab == "lessons":
+            pass
+        elif self._player.lesson:
             text = tr("This is a lesson’s run. Your own is waiting.")
             standing = text, tr("Leave the lesson"), self._player.leave
-        elif session.imported and self.tab in ("train", "compare"):
+        elif session.imported:
             text = tr(
                 "{name} holds vectors only, with no run to watch. This is another text’s run."
             )
-            standing = (
-                text.format(name=session.imported.name),
-                tr("Close the vectors"),
-                self._close_vectors,
-            )
-        elif frame and not (session.imported and self.tab == "explore") and not self._player.lesson:
-            lines = list(frame.advice)
-            if not frame.exact and frame.cursor < frame.furthest:
-                lines.append(
-                    tr(
-                        "This run uses several threads, so it goes back only to its checkpoints, "
-                        "and takes slightly different steps from there."
-                    )
-                )
-            if frame.corpus.words[0] > "\u2e7f":
-                lines.append(system.font_advice())
-            standing = (" ".join(filter(None, lines)),)
+            text = text.format(name=session.imported.name)
+            standing = text, tr("Close the vectors"), self._close_vectors
+        elif frame:
+            standing = (_advice_on(frame),)
         if standing != self._standing:
             self._standing = standing
-            self.advice.say(*standing)  # type: ignore[arg-type]
+            self.advice.say(*standing)
 
     def _close_vectors(self) -> None:
         self._session.set_imported(None)
+
+
+def _advice_on(frame: Frame) -> str:
+    lines = list(frame.advice)
+    if not frame.exact and frame.cursor < frame.furthest:
+        lines.append(
+            tr(
+                "This run uses several threads, so it goes back only to its checkpoints, "
+                "and takes slightly different steps from there."
+            )
+        )
+    if frame.corpus.words[0] > "\u2e7f":  # Chinese comes after this
+        lines.append(system.font_advice())
+    return " ".join(filter(None, lines))

@@ -50,6 +50,11 @@ class WorkedStep:
     normaliser: float  # softmax: Σ exp(score) over the whole vocabulary
     expected: np.ndarray  # softmax: Σ ŷ_w u_w over the whole vocabulary
 
+    @property
+    def outside_errors(self) -> np.ndarray:
+        """As the formula gives them. With negative sampling, that is for each occurrence."""
+        return self.errors if self.softmax else self.predicted - 1
+
     def line(self, row: int) -> int:
         return int((self.rows == row).argmax())
 

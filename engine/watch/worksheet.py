@@ -58,7 +58,11 @@ def outcome(step: WorkedStep, stage: Stage, most: int, places: int) -> str:
     of_centre = {Stage.LOOK_UP: step.v, Stage.GRADIENTS: step.grad_v, Stage.UPDATE: step.new_v}
     if stage in of_centre:
         return vector(of_centre[stage][: most + 1].tolist(), most, places)
-    values = {Stage.SCORES: step.scores, Stage.PREDICT: step.predicted, Stage.ERROR: step.errors}
+    values = {
+        Stage.SCORES: step.scores,
+        Stage.PREDICT: step.predicted,
+        Stage.ERROR: step.outside_errors,
+    }
     return listed(values[stage][step.as_outside > 0].tolist(), most, places)
 
 

@@ -18,7 +18,7 @@ def fields(message):
 
 def test_every_string_is_translated_and_none_is_stale():
     assert set(catalogue) == set(script["messages"]()), "run scripts/update_catalogue.py"
-    han = re.compile("[\u4e00-\u9fff（“]")
+    han = re.compile("[\u4e00-\u9fff（“：]")
     assert [english for english, chinese in catalogue.items() if not han.search(chinese)] == [
         "Softmax"
     ]

@@ -207,6 +207,7 @@ def test_awkward_words_stay_text(user, imported, tmp_path):
 def test_views_that_need_a_run_say_so(user, imported):
     assert "needs a run" in imported.why.empty.text() and not imported.query.matrix.isEnabled()
     assert "needs a run" in imported.trust.empty.text() and "all zeros" in user.banner
+    assert "Words: 3,006" in user.space.status.line.text and not user.space.transport.isEnabled()
     user.tab(0)
     assert "vectors only" in user.advice
     user.click(user.space.advice.button)

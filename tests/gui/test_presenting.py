@@ -171,6 +171,10 @@ def test_an_animation_has_a_picture_for_each_stage(user, tmp_path):
             user.cards["step"].width(),
         )
     assert (user.frame.steps, user.controller.stage) == (61, None)
+    user.go(1200)
+    user.menu("Save an animation…")
+    user.click(user.dialog().save)
+    assert "at its end" in user.dialog().problem.text()
 
 
 def test_the_layout_is_remembered(user, tmp_path, qtbot):
@@ -189,3 +193,35 @@ def test_the_layout_is_remembered(user, tmp_path, qtbot):
     qtbot.waitUntil(
         lambda: again.workspace.board.cards["prediction"].width() == pytest.approx(300, abs=3)
     )
+
+
+@pytest.mark.parametrize("detour", ["tabs", "enlarge", "number", "example"])
+def test_space_still_plays_after_using_the_mouse(user, detour):
+    user.go(600)
+    strip = user.cards["window"].canvas
+    user.click(strip, user.spot(strip, "into"))
+    if detour == "tabs":
+        user.tab(1)
+        user.tab(0)
+    elif detour == "enlarge":
+        user.press(Qt.Key_2)
+    elif detour == "number":
+        user.type(user.space.run_panel.basic.fields["radius"], "2")
+    else:
+        user.click(user.space.run_panel.text)
+        user.space.run_panel.text.hidePopup()
+    user.press(Qt.Key_Space, settle=False)
+    user.until(lambda: user.frame.steps > 600)
+    assert user.space.run_panel.basic.fields["radius"].text()
+
+
+def test_a_change_of_language_keeps_what_was_typed(user):
+    user.go(60)
+    user.type(user.space.run_panel.basic.fields["dim"], "5")
+    user.tab(1)
+    user.type(user.space.explore.query.box, "crises")
+    user.space.explore.list.box.enter("as into banking")
+    user.menu("简体中文")
+    explore, panel = user.space.explore, user.space.run_panel
+    assert explore.query.box.text() == "crises" and len(explore.list.canvas.result.words) == 3
+    assert panel.basic.fields["dim"].value() == 5 and not panel.pending.isHidden()

@@ -59,6 +59,11 @@ class AnimationDialog(Dialog):
 
     def _begin(self) -> None:
         frame = self._controller.frame
+        if frame and frame.finished:
+            self.problem.say(
+                tr("The run is at its end. Go back to where the animation should start.")
+            )
+            return
         chosen = paths.to_save(self, self.windowTitle(), "word2vec", {"GIF": ".gif"})
         if not (chosen and frame):
             return

@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from engine import advice, defaults
@@ -39,6 +40,7 @@ class PreviewDialog(Dialog):
             "", automatic | {name: name for name in _ENCODINGS}, self._read
         )
         self.encoding.setEditable(True)
+        self.encoding.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.encoding.setCurrentText(reading.encoding or tr("Automatic"))
         self.column = widgets.choice("", automatic | {WHOLE_FILE: tr("The whole file")}, self._read)
         _choose(self.column, reading.column)

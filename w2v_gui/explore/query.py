@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
-
 from engine.explain import MATRICES, RARE
 from engine.i18n import tr
 from w2v_gui import widgets
@@ -24,10 +22,8 @@ class QueryCard(TableCard):
             lambda: subject.choose(self.matrix.currentData()),
         )
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
-        self.keep_inputs = QCheckBox(tr("Leave the inputs in"))
-        self.keep_inputs.setToolTip(
-            tr("Analogies look better than they are if inputs are left out")
-        )
+        help = tr("Analogies look better than they are if inputs are left out")
+        self.keep_inputs = widgets.switch(tr("Leave the inputs in"), help)
         self.keep_inputs.toggled.connect(self._keep_inputs)
         self.note = widgets.Note()
         self.add_above(widgets.row(self.box, self.matrix))
@@ -48,8 +44,8 @@ class QueryCard(TableCard):
             self.box.setText(subject.query)
         self.matrix.setEnabled(whole is not None and whole.outside is not None)
         widgets.select(self.matrix, subject.matrix)
-        if answer is None or vectors is None:
-            self.say(subject.problem)
+        if answer is None or vectors is None or not answer.words:
+            self.say(subject.problem or tr("There are no other words to list."))
             self.note.say()
             return
         headings, notes = [tr("Word"), tr("Cosine")], list(answer.notes)

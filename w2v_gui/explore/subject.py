@@ -30,6 +30,7 @@ class Subject(QObject):
         self.vectors: Vectors | None = None
         self.run: Snapshot | None = None  # None for imported vectors
         self.matrix, self.query, self.keep_inputs = "V", "", False
+        self.first_query = ""  # in place of the usual one, for the next vectors
         self.answer: Answer | None = None
         self.problem = ""  # why there is no answer
         self.follower = Follower(session, tab, "explore live")
@@ -72,7 +73,8 @@ class Subject(QObject):
             if not same_words:
                 self.answer = None
                 first = vectors.words[min(len(vectors) // 10, 500)]
-                self.query = self.session.controller.focus.query if run else first
+                usual = self.session.controller.focus.query if run else first
+                self.query, self.first_query = self.first_query or usual, ""
                 self.replaced.emit()
             self.changed.emit()
             self.ask(self.query)

@@ -58,6 +58,13 @@ class ExploreTab(QWidget):
         self._arrange()
         subject.choose()
 
+    def carry_on_from(self, old: "ExploreTab") -> None:
+        self.subject.first_query = old.subject.query
+        self.subject.choose(old.subject.matrix)
+        self.list.box.enter(old.list.box.text())
+        self.query.box.history = old.query.box.history
+        self.pages.setCurrentIndex(old.pages.currentIndex())
+
     def showEvent(self, event: QShowEvent) -> None:
         self.subject.follower.catch_up()
 

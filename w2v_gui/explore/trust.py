@@ -50,7 +50,7 @@ class TrustCard(TableCard):
             others, matrix, keep = self._retrained[1], subject.matrix, subject.keep_inputs
 
             def show(times: list[int]) -> None:
-                back = tr("Back, of {count}").format(count=len(others))
+                back = tr("In {count} reruns").format(count=len(others))
                 rows = list(zip(answer.words, answer.cosines.tolist(), times, strict=True))
                 self.fill([tr("Word"), tr("Cosine"), back], rows, [n / len(others) for n in times])
 

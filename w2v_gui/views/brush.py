@@ -179,6 +179,10 @@ class Brush:
         self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
 
 
+def shortened(word: str, most: int = 24) -> str:
+    return word if len(word) <= most else word[: most - 1] + "…"
+
+
 def tick_step(span: float, most: int) -> float:
     """A round step that divides `span` into at most `most` parts."""
     power = 10 ** math.floor(math.log10(span / most))

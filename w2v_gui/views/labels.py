@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from w2v_gui.views.brush import Brush
+from w2v_gui.views.brush import Brush, shortened
 
 _CELL = 48  # pixels
 
@@ -22,6 +22,7 @@ class Labels:
         self, x: float, y: float, text: str, colour: QColor, meaning: object, bold: bool = False
     ) -> bool:
         brush, em = self._brush, self._brush.em
+        text = shortened(text, max(10, int(self._width / em)))
         width, height, gap = brush.width(text, 0.88, bold), 1.05 * em, 0.45 * em
         centred = min(max(0, x - width / 2), self._width - width)
         for left, top in (

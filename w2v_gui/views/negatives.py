@@ -1,7 +1,6 @@
 """This step's negatives, against the distribution that they are drawn from."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox
 
 from engine.i18n import tr
 from engine.settings import DECLARATIONS
@@ -20,8 +19,8 @@ class NegativesCard(FrameCard):
     def __init__(self, controller: Controller) -> None:
         super().__init__(tr("Negatives"), controller)
         self.canvas = NoiseChart(tr("Negatives"), controller)
-        self.outside = QCheckBox(tr("Keep outside the window"))
-        self.outside.setToolTip(widgets.tooltip(tr(DECLARATIONS["negatives_outside"].help)))
+        help = tr(DECLARATIONS["negatives_outside"].help)
+        self.outside = widgets.switch(tr("Keep outside the window"), help)
         self.outside.clicked.connect(self.outside_asked)
         self.add(self.canvas, 1)
         self.add(self.outside)
@@ -29,7 +28,7 @@ class NegativesCard(FrameCard):
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         caption = tr("Softmax draws none")
         if noise := frame.noise:
-            caption = tr("{draws} drawn, {repeats} again, {inside} in window")
+            caption = tr("{draws} draws, {repeats} repeats, {inside} in window")
             caption = caption.format(
                 draws=noise.draws, repeats=noise.repeats, inside=noise.draws_in_window
             )

@@ -28,7 +28,7 @@ class Plot(pg.PlotWidget):
         self.scene().contextMenu.pop().deleteLater()  # pyqtgraph's own export
         self.disableAutoRange()
         self.getPlotItem().layout.setContentsMargins(0, 4, 8, 0)
-        self._limits: tuple[float, ...] = ()
+        self._limits = 0.0, 0.0, 1.0
         self.restyle()
         theme.changed.connect(self.restyle)
 
@@ -42,10 +42,17 @@ class Plot(pg.PlotWidget):
             axis.setStyle(tickFont=font, maxTickLevel=1, maxTextLevel=1, tickLength=3)
             axis.enableAutoSIPrefix(False)
             axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
-        self.getAxis("left").setWidth(2.7 * theme.em)
+        self._fit_axis()
         style = {"color": colours.muted.name(), "font-size": f"{font.pixelSize()}px"}
         self.getAxis("bottom").setLabel(tr("epoch"), **style)
         self.getAxis("bottom").setHeight(2.4 * theme.em)
+
+    def _fit_axis(self) -> None:
+        _, low, high = self._limits
+        digits = (
+            len(f"{high:.0f}") + (low < 0) + (4 if high - low < 0.3 else 2 if high < 100 else 0)
+        )
+        self.getAxis("left").setWidth((1 + 0.57 * max(3, min(7, digits))) * theme.em)
 
     def add_curve(self, smooth: bool = True) -> pg.PlotCurveItem:
         curve = pg.PlotCurveItem(antialias=smooth, skipFiniteCheck=True)
@@ -56,6 +63,7 @@ class Plot(pg.PlotWidget):
     def set_limits(self, epochs: float, low: float, high: float) -> None:
         if (epochs, low, high) != self._limits:
             self._limits = epochs, low, high
+            self._fit_axis()
             self.setRange(xRange=(0, epochs), yRange=(low, high), padding=0.015)
 
     def paint_as_shapes(self, painter: QPainter) -> None:

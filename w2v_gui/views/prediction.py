@@ -126,6 +126,9 @@ class BarChart(FrameCanvas):
             self._name_negatives(brush, frame, crowd, names_at, plan.tiers)
         if not signed:
             self._legend(brush, frame)
+        elif stage is Stage.ERROR and (bars.as_outside + bars.as_negative).max() > 1:
+            text = tr("A word that is in the step twice gets both its errors")
+            brush.text(0, 0.55 * em, text, c.muted, 0.85, room=self.width())
 
     def _plan(
         self, brush: Brush, bars: Bars, words: list[str], values: np.ndarray, signed: bool

@@ -12,7 +12,7 @@ from engine.watch.step import Stage
 from engine.watch.worksheet import number
 from w2v_gui.controller import Controller
 from w2v_gui.theme import blend
-from w2v_gui.views.brush import MIDDLE, Brush
+from w2v_gui.views.brush import MIDDLE, Brush, shortened
 from w2v_gui.views.canvas import FrameCanvas, reached
 from w2v_gui.views.card import FrameCard
 
@@ -83,7 +83,7 @@ class Sentence(FrameCanvas):
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         strip, em, c = frame.strip, brush.em, brush.colours
-        words = [_short(frame.corpus.words[row]) for row in strip.rows]
+        words = [shortened(frame.corpus.words[row]) for row in strip.rows]
         size, lefts, rights = self._lay_out(brush, frame, words)
         indices = np.arange(len(words))
         first, centre, last = self._place() - strip.first
@@ -171,7 +171,7 @@ class Sentence(FrameCanvas):
             name, values = {
                 Stage.SCORES: ("z", step.scores),
                 Stage.LOSS: ("−log", step.surprise),
-                Stage.ERROR: ("e", step.errors),
+                Stage.ERROR: ("e", step.outside_errors),
             }[stage]
         origin, end = middles[strip.centre - strip.first], top - 1.25 * em
         pairs = zip(frame.window.positions.tolist(), frame.window.outside.tolist(), strict=True)
@@ -222,7 +222,7 @@ class Sentence(FrameCanvas):
         if not drawn:
             heading = tr("No negatives: every word of the vocabulary is in this window.")
         texts = {
-            row: _short(frame.corpus.words[row]) + (f" ×{times}" if times > 1 else "")
+            row: shortened(frame.corpus.words[row]) + (f" ×{times}" if times > 1 else "")
             for row, times in drawn.items()
         }
         whole = brush.width(heading, 0.92)
@@ -242,7 +242,3 @@ class Sentence(FrameCanvas):
             brush.text(x, y, text, c.negative)
             brush.region(x, y - 0.7 * em, width, 1.4 * em, row)
             x += width + em
-
-
-def _short(word: str) -> str:
-    return word if len(word) <= 24 else word[:23] + "…"

@@ -41,6 +41,8 @@ class _Model(QAbstractTableModel):
         value = self.rows[index.row()][index.column()]
         if role == _ALIGNMENT:
             return self._alignment(index.column())
+        if role == Qt.ItemDataRole.ToolTipRole and isinstance(value, str):
+            return widgets.tooltip(value)  # in case the column is too narrow for it
         if role != _DISPLAY or value is None:
             return None
         if isinstance(value, str):
@@ -116,10 +118,9 @@ class Table(QTableView):
         self.verticalHeader().setMinimumSectionSize(theme.em)
         self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
-        if headings:
-            all_text = not rows or all(isinstance(value, str) for value in rows[0])
-            header.setSectionResizeMode(modes.Stretch if all_text else modes.ResizeToContents)
-            header.setSectionResizeMode(0, modes.Stretch)
+        for column, heading in enumerate(headings):
+            words = column == 0 or (heading and all(isinstance(row[column], str) for row in rows))
+            header.setSectionResizeMode(column, modes.Stretch if words else modes.ResizeToContents)
         self.verticalScrollBar().setValue(scrolled)
 
     def copy(self) -> None:
