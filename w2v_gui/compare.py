@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.comparison import Comparer, Side
 from engine.history import Snapshot
@@ -76,15 +76,14 @@ class CompareTab(QWidget):
         self.word.add_above(self.box)
         self.loss = CurvesCard(tr("Each run’s own loss"))
         self.common = CurvesCard(tr("Common measure: cross-entropy"))
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(7)
         self.cards = [self.runs, self.word, self.loss, self.common]
-        for index, card in enumerate(self.cards):
+        for card in self.cards:
             widgets.share_evenly(card)
-            grid.addWidget(card, *divmod(index, 2))
-            grid.setRowStretch(index // 2, 1)
-            grid.setColumnStretch(index % 2, 1)
+        rows = (widgets.row(*self.cards[first : first + 2], spacing=7) for first in (0, 2))
+        layout = widgets.column(*rows, spacing=7)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.follower = Follower(session, self, "compare")
         self.follower.changed.connect(self._compare)
         session.kept_changed.connect(self._compare)

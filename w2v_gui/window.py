@@ -85,7 +85,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
 
     def _catch_stray_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        """Qt passes the focus of a vanished widget to the next button, where Space would press it."""
+        """Qt hands a vanished widget's focus to the next button, which Space would then press."""
         vanished = old is not None and not (old.isVisible() and old.isEnabled())
         if vanished and old and new and old.window() is new.window() is self:
             self.workspace.setFocus()

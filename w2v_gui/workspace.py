@@ -41,7 +41,7 @@ class Workspace(QWidget):
         super().__init__()
         self._session, self._files, self._player = session, files, player
         self._standing: tuple[object, ...] = ()
-        self.setAccessibleName("w2v-gui")
+        self.setAccessibleName(tr("The whole window"))
         controller = session.controller
         self.transport, self.status = Transport(controller), StatusLine(session)
         self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
