@@ -79,11 +79,10 @@ class CompareTab(QWidget):
         self.cards = [self.runs, self.word, self.loss, self.common]
         for card in self.cards:
             widgets.share_evenly(card)
-        rows = (widgets.row(*self.cards[first : first + 2], spacing=7) for first in (0, 2))
-        layout = widgets.column(*rows, spacing=7)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        rows = [widgets.holder(widgets.row(*self.cards[at : at + 2], spacing=7)) for at in (0, 2)]
+        for row in rows:
+            widgets.share_evenly(row)
+        self.setLayout(widgets.column(*rows, spacing=7))
         self.follower = Follower(session, self, "compare")
         self.follower.changed.connect(self._compare)
         session.kept_changed.connect(self._compare)
