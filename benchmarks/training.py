@@ -23,7 +23,7 @@ from engine.vectors import Vectors
 SETS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks"
 SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
 SAME |= {"rate": 0.025, "epochs": 5}
-BEST = {"shared_negatives": True, "dim": 64, "radius": 3, "epochs": 9, "rate": 0.05}
+BEST = {"shared_negatives": True, "negatives": 10, "dim": 80, "epochs": 10, "rate": 0.035}
 
 
 def scores(vectors, sets):
