@@ -6,7 +6,6 @@ Each row is one epoch in a process of its own, reading included. Memory is measu
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -16,20 +15,26 @@ from pathlib import Path
 import engine
 
 LINE_WORDS = 17_000_000  # as in text8
+# The child reports its own peak, as the one in getrusage starts from its parent's.
+W2V = """
+import sys
+from engine.cli import main
+status = main()
+print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+sys.exit(status)
+"""
 
 
 def train(text, folder):
     (folder / "text.txt").write_text(text, "utf-8")
-    command = [sys.executable, "-m", "engine.cli", "train", folder / "text.txt", "--epochs", "1"]
+    command = [sys.executable, "-c", W2V, "train", folder / "text.txt", "--epochs", "1"]
     command += ["-o", folder / "run.w2v", "--dim", "100", "--threads", "2"]
     began = time.perf_counter()
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    output = subprocess.check_output(command, stderr=subprocess.DEVNULL)
     seconds = time.perf_counter() - began
-    assert status == 0, "training failed"
     run = engine.load_run(folder / "run.w2v")
     theta = 2 * run.vectors.matrix.size * 4 / 1e6
-    return run.steps, seconds, usage.ru_maxrss / 1e3, theta
+    return run.steps, seconds, int(output.split()[-1]) * 1024 / 1e6, theta
 
 
 def main():
@@ -41,8 +46,10 @@ def main():
     print("| text | words | steps | seconds | peak MB | of which θ |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        train(text[:100_000], Path(folder))  # so that no row pays for compiling
-        for name, each in (("the corpus", text), ("ten times over", text * 10), ("one line", line)):
+        start = text[:100_000]
+        train(start, Path(folder))  # so that no row pays for compiling
+        texts = {"its start": start, "the corpus": text, "ten times over": text * 10}
+        for name, each in (texts | {"one line": line}).items():
             steps, seconds, peak, theta = train(each, Path(folder))
             count = each.count(" ") + each.count("\n") + (each is line)
             print(f"| {name} | {count:,} | {steps:,} | {seconds:.1f} | {peak:.0f} | {theta:.0f} |")
