@@ -174,7 +174,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path, help="millions of words")
     parser.add_argument("book", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
     options = parser.parse_args()
     first_frame()
@@ -187,10 +187,11 @@ def main():
     print("\n| flat out | frames a second | slowest card | longest stall | Pause | speed |")
     print("|---|---|---|---|---|---|")
     rounds, world = options.rounds, EXAMPLES["world"]
+    endless = world.settings | {"epochs": 999}
     flat_out(window, "corpus, 1 thread", corpus, rounds, threads=1)
     flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)
     flat_out(window, "book, softmax", book, rounds, objective="softmax")
-    flat_out(window, "made-up world, NumPy", world.corpus(), 1, **world.settings | {"epochs": 999})
+    flat_out(window, "made-up world, NumPy", world.corpus(), rounds, **endless)
     print()
     seeking(window, book)
     panning(window)

@@ -13,7 +13,7 @@ from engine.i18n import tr
 from engine.watch.frame import Focus, Frame, Observer
 from w2v_gui import messages as m
 
-_FRAME = 0.0305  # seconds from one frame to the next
+_FRAME = 0.029  # seconds from one frame to the next; some run over, and 30 a second must remain
 _NUMPY_CHUNK = 0.018  # of that for training, as this back end also rests while a frame is painted
 _FULL_FRAME = 0.2  # seconds between full frames, when painting takes its time from training
 _LONGEST_REST = 0.05
