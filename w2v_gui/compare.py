@@ -77,11 +77,14 @@ class CompareTab(QWidget):
         self.loss = CurvesCard(tr("Each run’s own loss"))
         self.common = CurvesCard(tr("Common measure: cross-entropy"))
         self.cards = [self.runs, self.word, self.loss, self.common]
-        for card in self.cards:
-            widgets.share_evenly(card)
-        rows = [widgets.holder(widgets.row(*self.cards[at : at + 2], spacing=7)) for at in (0, 2)]
-        for row in rows:
-            widgets.share_evenly(row)
+        rows = []
+        for pair in (self.cards[:2], self.cards[2:]):
+            row = widgets.row(*pair, spacing=7)
+            row.setStretch(0, 4)
+            row.setStretch(1, 5)  # the word's table has eight columns
+            rows.append(widgets.holder(row))
+        for part in (*self.cards, *rows):
+            widgets.share_evenly(part)
         self.setLayout(widgets.column(*rows, spacing=7))
         self.follower = Follower(session, self, "compare")
         self.follower.changed.connect(self._compare)

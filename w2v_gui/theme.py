@@ -137,7 +137,7 @@ def _style_sheet(colours: Colours, em: int) -> str:
         QTabWidget::pane, QScrollArea, QTableView, QTextBrowser {{ border: none; }}
         QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: {c["card"]}; }}
         QHeaderView::section {{ background: {c["card"]}; color: {c["muted"]}; border: none;
-                                border-bottom: 1px solid {c["line"]}; padding: 2px 4px; }}
+                                border-bottom: 1px solid {c["line"]}; padding: 2px {pad}px; }}
         QTableView::item {{ padding: 0 {pad}px; }}
         QTableView::item:selected {{ background: {c["line"]}; color: {c["text"]}; }}
         QCheckBox::indicator {{ width: {em - 2}px; height: {em - 2}px; }}

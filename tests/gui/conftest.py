@@ -18,6 +18,7 @@ from w2v_gui import system
 from w2v_gui.dialogs import paths
 from w2v_gui.preferences import Preferences
 from w2v_gui.views.canvas import Canvas
+from w2v_gui.views.table import Table
 from w2v_gui.views.typeset import typesetter
 from w2v_gui.window import Window
 
@@ -170,6 +171,10 @@ class User:
             needed = button.fontMetrics().horizontalAdvance(button.text())
             if button.width() < needed + 4 or place.right() > self.window.width():
                 found.append(f"button {button.text()}")
+        for table in filter(Table.isVisible, self.window.findChildren(Table)):
+            for column, heading in enumerate(table.with_headings[0]):
+                if table.sizeHintForColumn(column) > table.columnWidth(column):
+                    found.append(f"{table.accessibleName()}: narrow column {heading}")
         for control in self.window.findChildren(QWidget):
             shown = (
                 isinstance(control, QAbstractButton | QLineEdit | QComboBox) and control.isVisible()

@@ -89,3 +89,12 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
     user.click(tab.swap)
     assert (user.frame.corpus.name, user.frame.steps) == ("world", 20)
     assert user.session.kept.run.corpus.name == "chinese"
+
+
+def test_whole_words_fit_the_tables(user):
+    user.start("world", 10**9)
+    user.tab(2)
+    user.click(user.space.compare.keep)
+    user.start("world", 10**9, objective="negative")
+    assert any("daughter" in row for row in user.space.compare.word.table.rows)
+    assert user.faults() == []

@@ -49,5 +49,5 @@ class Figure(Canvas):
         for index in (3, 0, 1, 2):
             colour, (x, y) = c.centre if index == 3 else c.text, placed[index]
             brush.dot(x, y, 0.3 * em, colour)
-            labels.place(x, y, figure.words[index], colour, None, bold=True)
+            labels.place(x, y, figure.words[index], colour, None, bold=True, insist=True)
         labels.place(tx, ty, "{} − {} + {}".format(*figure.words), c.outside, None)

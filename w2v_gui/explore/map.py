@@ -150,6 +150,8 @@ class MapCard(Card):
             caption = tr("Of earlier vectors. Choose t-SNE again to renew it.")
         self.caption.set_text(caption)
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
+        if answer and len(answer.inputs) > 1:
+            note = tr("Distance on a map misleads. The true nearest words are in blue.")
         if answer and not all(map(self.scatter.has, [*answer.inputs, *answer.rows[:10].tolist()])):
             note = tr(
                 "Distance on a map misleads, and some of the true nearest words are not on it."

@@ -126,11 +126,11 @@ class Scatter(Canvas):
         }
         for row, colour in reversed(marked.items()):
             brush.dot(*place(row), 0.3 * em, colour)
-        done = set(marked)
+            labels.avoid(*place(row), 0.25 * em)
         for row, colour in marked.items():
-            labels.place(*place(row), self.words[row], colour, row, bold=True)
+            labels.place(*place(row), self.words[row], colour, row, bold=True, insist=row in inputs)
         for row in self.chart.rows[self._candidates(visible)].tolist():
-            if row not in done:
+            if row not in marked:
                 labels.place(*place(row), self.words[row], c.text, row)
         if self.hovered is not None and self.has(self.hovered):
             brush.dot(*place(self.hovered), 0.4 * em, None, c.text)

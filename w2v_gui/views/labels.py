@@ -18,18 +18,33 @@ class Labels:
         for cell in _cells(left, top, right, bottom):
             self._taken.setdefault(cell, []).append((left, top, right, bottom))
 
+    def avoid(self, x: float, y: float, radius: float) -> None:
+        self.reserve(x - radius, y - radius, x + radius, y + radius)
+
     def place(
-        self, x: float, y: float, text: str, colour: QColor, meaning: object, bold: bool = False
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: QColor,
+        meaning: object,
+        bold: bool = False,
+        insist: bool = False,
     ) -> bool:
+        """A name that we `insist` on may stand further off, when there is no room close by."""
         brush, em = self._brush, self._brush.em
         text = shortened(text, max(10, int(self._width / em)))
-        width, height, gap = brush.width(text, 0.88, bold), 1.05 * em, 0.45 * em
+        width, height = brush.width(text, 0.88, bold), 1.05 * em
         centred = min(max(0, x - width / 2), self._width - width)
         for left, top in (
-            (centred, y - gap - height),
-            (x + gap + 2, y - height / 2),
-            (x - gap - 2 - width, y - height / 2),
-            (centred, y + gap),
+            corner
+            for gap in ((0.45 * em, 0.9 * em, 1.35 * em) if insist else (0.45 * em,))
+            for corner in (
+                (centred, y - gap - height),
+                (x + gap + 2, y - height / 2),
+                (x - gap - 2 - width, y - height / 2),
+                (centred, y + gap),
+            )
         ):
             box = left - 1, top, left + width + 1, top + height
             if self._is_free(*box):

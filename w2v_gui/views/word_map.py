@@ -72,11 +72,11 @@ class LiveMap(FrameCanvas):
             lit = row == hovered or (row == centre and stage is Stage.LOOK_UP)
             brush.dot(x, y, radius + 2 * lit, roles.get(row, c.faint), c.text if lit else None)
             if row in roles:
-                labels.reserve(x - 0.3 * em, y - 0.3 * em, x + 0.3 * em, y + 0.3 * em)
+                labels.avoid(x, y, 0.3 * em)
             brush.region(x - em / 2, y - em / 2, em, em, row)
         for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
             word, (x, y) = frame.corpus.words[row], points[row]
-            labels.place(x, y, word, roles.get(row, c.muted), row, row == hovered)
+            labels.place(x, y, word, roles.get(row, c.muted), row, row == hovered, row == centre)
 
     def _draw_forces(
         self,
@@ -99,10 +99,8 @@ class LiveMap(FrameCanvas):
         push = c.muted if frame.step.softmax else c.negative
         for index, (dx, dy) in enumerate((arrows * factor).tolist()):
             brush.arrow(x, y, x + dx, y + dy, c.outside if index < len(chart.pulls) else push, 1.6)
-            if dx * dx + dy * dy > brush.em**2:  # keep names off the arrow's head
-                labels.reserve(
-                    x + 0.8 * dx - 3, y + 0.8 * dy - 3, x + 0.8 * dx + 3, y + 0.8 * dy + 3
-                )
+            back = min(1, 0.25 * brush.em / max(1, math.hypot(dx, dy)))  # to the head's middle
+            labels.avoid(x + (1 - back) * dx, y + (1 - back) * dy, 0.25 * brush.em)
         line = self.height() - 0.55 * brush.em
         used = brush.text(0, line, tr("→ pull"), c.outside, 0.85) + 0.6 * brush.em
         used += brush.text(used, line, tr("→ push"), push, 0.85) + 0.6 * brush.em
