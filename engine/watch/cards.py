@@ -62,10 +62,11 @@ def softmax_bars(
     if len(U) <= max(count, ALL_ROWS_UP_TO):
         rows = np.arange(len(U))
     else:
-        # By the larger of the two, so that the gap shows whichever way it lies.
-        height = np.maximum(y_hat, true)
-        rows = in_order(outside, highest(height, count))[: max(count, len(set(outside)) + 2)]
-        rows = rows[np.argsort(-height[rows], kind="stable")]
+        # The model's favourites and the text's in turn, so that a gap shows either way.
+        expected, seen = highest(y_hat, count), highest(true, count)
+        favourites = np.column_stack([expected, np.where(true[seen], seen, expected)]).ravel()
+        rows = in_order(outside, favourites)[: max(count, len(set(outside)) + 2)]
+        rows = rows[np.argsort(-np.maximum(y_hat[rows], true[rows]), kind="stable")]
         rest = max(0.0, 1 - y_hat[rows].sum()), max(0.0, 1 - true[rows].sum())
     y = (rows[:, None] == outside).sum(axis=1)
     errors = len(outside) * y_hat[rows] - y if len(outside) else None

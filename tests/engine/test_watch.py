@@ -82,6 +82,17 @@ def test_a_projected_map_never_jumps_and_finds_the_principal_plane(make_trainer)
     assert chart.kept == pytest.approx(variances[:2].sum() / variances.sum(), rel=0.02)
 
 
+def test_the_bars_hold_the_top_word_of_the_model_and_of_the_text(make_trainer):
+    trainer = make_trainer(objective="softmax", min_count=1, radius=2)
+    observer = Observer(trainer, 1)
+    truth = observer.truth(trainer.schedule.settings(0))
+    for _ in range(30):
+        trainer.step(20)
+        bars = observer.frame(Focus(bars=4)).bars
+        assert (trainer.U @ trainer.V[bars.centre]).argmax() in bars.rows
+        assert bars.truth.max() == truth.distribution(bars.centre).max()
+
+
 @pytest.mark.parametrize("options", OPTIONS)
 def test_a_brief_frame_has_the_sentence_and_bars_of_a_full_one(make_trainer, options):
     trainer = make_trainer(**options)

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from engine.text import Reading
 from engine.watch.step import Stage
 from w2v_gui.theme import theme
 
@@ -179,3 +180,13 @@ def test_a_large_softmax_shows_the_top_the_outside_words_and_the_rest(user):
     rest = numbers(next(text for text in texts if text.startswith("all other words")))
     assert rest[0] == pytest.approx(1 - user.frame.bars.predicted.sum(), abs=0.006)
     assert "Rows of U: 82 of 82" in user.read(user.cards["parameters"].canvas)
+
+
+def test_a_tiny_prediction_keeps_its_digits(user, story_file):
+    settings = {"objective": "softmax", "min_count": 1, "dim": 4}
+    user.window.files.open_at_launch([story_file], Reading(), settings, lambda: None)
+    user.settle()
+    guess = 1 / len(user.frame.vocabulary)
+    assert guess < 0.005
+    texts = user.read(user.cards["step"].canvas)
+    assert texts[texts.index("Predict") + 1].startswith(f"{guess:.3f}")

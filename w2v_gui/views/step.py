@@ -134,7 +134,9 @@ class Stages(FrameCanvas):
             if known:
                 room -= 0 if stacked else used + 0.6 * em
                 places = 2 if abs(step.v[0]) > 0.05 or frame.settings.dim <= 4 else 3
-                places = 3 if stacked else places
+                tiny = part is Stage.PREDICT and step.predicted[step.as_outside > 0].min() < 0.01
+                if stacked or tiny:
+                    places = 3
                 count = max(1, int((room / em - 1.5) / (0.6 * (places + 3.6))))
                 text = worksheet.outcome(step, part, count, places)
                 if stacked:
