@@ -77,6 +77,8 @@ class History:
         self._interval = -(-end // self._capacity) if self._capacity > 0 else 2**62
         self._spaced: dict[int, Checkpoint] = {}
         self.furthest: Checkpoint | None = None
+        self._room: np.ndarray | None = None  # for the next checkpoint's θ
+        self._rows_ready = 0
 
     def checkpoints(self) -> list[Checkpoint]:
         furthest = {self.furthest.cursor: self.furthest} if self.furthest else {}
@@ -84,6 +86,23 @@ class History:
 
     def next_due(self, cursor: int) -> int:
         return (cursor // self._interval + 1) * self._interval
+
+    def make_room(self, theta: np.ndarray, cursor: int) -> np.ndarray:
+        """Write to the next checkpoint's memory bit by bit, as `cursor` nears it.
+
+        Fresh memory can cost 3 ms a megabyte. Paid all at once, that would hold up Pause.
+        """
+        if self._room is None:
+            self._room, self._rows_ready = np.empty(theta.shape, theta.dtype), 0
+        rows = len(theta) * (cursor % self._interval) // self._interval
+        self._room[self._rows_ready : rows] = 0
+        self._rows_ready = max(self._rows_ready, rows)
+        return self._room
+
+    def copy_into_room(self, theta: np.ndarray) -> np.ndarray:
+        room, self._room = self.make_room(theta, 0), None
+        room[:] = theta
+        return room
 
     def add(self, checkpoint: Checkpoint) -> None:
         self._spaced[checkpoint.cursor] = checkpoint

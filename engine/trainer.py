@@ -104,7 +104,9 @@ class Trainer:
             due = self.history.next_due(self.cursor)
             self._take_steps(min(target, due, self.schedule.stretch_end(self.cursor)))
             if self.cursor == due:
-                self.history.add(self._checkpoint())
+                self.history.add(self._checkpoint(self.history.copy_into_room(self.theta)))
+            elif due <= self.end:
+                self.history.make_room(self.theta, self.cursor)
         if self.history.furthest and self.cursor >= self.history.furthest.cursor:
             self.history.furthest = None
         if self.cursor > begin:
@@ -189,8 +191,9 @@ class Trainer:
             step, rate = self.steps + 1, settings.rate
             raise UserError(message.format(step=step, rate=rate, lower=min(0.1, rate / 5)))
 
-    def _checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.cursor, self.steps, self.seconds, self.theta.copy(), self.log.copy())
+    def _checkpoint(self, copied: np.ndarray | None = None) -> Checkpoint:
+        theta = self.theta.copy() if copied is None else copied
+        return Checkpoint(self.cursor, self.steps, self.seconds, theta, self.log.copy())
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.theta[:] = checkpoint.theta

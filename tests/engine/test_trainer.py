@@ -138,6 +138,17 @@ def test_history_stays_within_its_budget(make_trainer):
     assert sum(point.theta.nbytes for point in points) <= 60_000
 
 
+def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer):
+    trainer, straight = make_trainer(budget=60_000), make_trainer(budget=0)
+    while not trainer.finished:
+        trainer.advance(trainer.cursor + 7)
+    points = trainer.history.checkpoints()
+    assert len(points) > 2
+    for point in points:
+        straight.train(point.cursor)
+        assert (point.theta == straight.theta).all()
+
+
 def test_several_threads_go_back_to_a_checkpoint(make_trainer):
     trainer = make_trainer(backend="compiled", threads=2)
     trainer.train()
