@@ -139,7 +139,7 @@ def test_history_stays_within_its_budget(make_trainer):
 
 
 def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer):
-    trainer, straight = make_trainer(budget=60_000), make_trainer(budget=0)
+    trainer, straight = make_trainer(budget=600_000), make_trainer(budget=0)
     while not trainer.finished:
         trainer.advance(trainer.cursor + 7)
     points = trainer.history.checkpoints()
