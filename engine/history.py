@@ -1,6 +1,7 @@
 """What a run remembers of its past: stretches of settings, and checkpoints within a budget."""
 
 from dataclasses import dataclass
+from threading import Thread
 
 import numpy as np
 
@@ -77,8 +78,7 @@ class History:
         self._interval = -(-end // self._capacity) if self._capacity > 0 else 2**62
         self._spaced: dict[int, Checkpoint] = {}
         self.furthest: Checkpoint | None = None
-        self._room: np.ndarray | None = None  # for the next checkpoint's θ
-        self._rows_ready = 0
+        self._room: tuple[np.ndarray, Thread] | None = None  # for the next checkpoint's θ
 
     def checkpoints(self) -> list[Checkpoint]:
         furthest = {self.furthest.cursor: self.furthest} if self.furthest else {}
@@ -87,20 +87,21 @@ class History:
     def next_due(self, cursor: int) -> int:
         return (cursor // self._interval + 1) * self._interval
 
-    def make_room(self, theta: np.ndarray, cursor: int) -> np.ndarray:
-        """Write to the next checkpoint's memory bit by bit, as `cursor` nears it.
+    def make_room(self, theta: np.ndarray) -> tuple[np.ndarray, Thread]:
+        """Have another thread write to the next checkpoint's memory.
 
-        Fresh memory can cost 3 ms a megabyte. Paid all at once, that would hold up Pause.
+        Fresh memory can cost 3 ms a megabyte, which would hold up training and Pause.
         """
         if self._room is None:
-            self._room, self._rows_ready = np.empty(theta.shape, theta.dtype), 0
-        rows = len(theta) * (cursor % self._interval) // self._interval
-        self._room[self._rows_ready : rows] = 0
-        self._rows_ready = max(self._rows_ready, rows)
+            room = np.empty(theta.shape, theta.dtype)
+            writer = Thread(target=room.fill, args=(0,), daemon=True)
+            writer.start()
+            self._room = room, writer
         return self._room
 
     def copy_into_room(self, theta: np.ndarray) -> np.ndarray:
-        room, self._room = self.make_room(theta, 0), None
+        (room, writer), self._room = self.make_room(theta), None
+        writer.join()
         room[:] = theta
         return room
 

@@ -102,11 +102,11 @@ class Trainer:
         target = min(target, self.end, begin + max(1, int(self._pace * seconds)))
         while self.cursor < target:
             due = self.history.next_due(self.cursor)
+            if due <= self.end:
+                self.history.make_room(self.theta)
             self._take_steps(min(target, due, self.schedule.stretch_end(self.cursor)))
             if self.cursor == due:
                 self.history.add(self._checkpoint(self.history.copy_into_room(self.theta)))
-            elif due <= self.end:
-                self.history.make_room(self.theta, self.cursor)
         if self.history.furthest and self.cursor >= self.history.furthest.cursor:
             self.history.furthest = None
         if self.cursor > begin:
