@@ -1,10 +1,13 @@
 """Placing names beside points so that none overlap."""
 
+from collections.abc import Iterator
+
 from PySide6.QtGui import QColor
 
 from w2v_gui.views.brush import Brush, shortened
 
 _CELL = 48  # pixels
+_GAPS = (0.45, 0.9, 1.35)  # ems from a point to its name
 
 
 class Labels:
@@ -35,17 +38,7 @@ class Labels:
         brush, em = self._brush, self._brush.em
         text = shortened(text, max(10, int(self._width / em)))
         width, height = brush.width(text, 0.88, bold), 1.05 * em
-        centred = min(max(0, x - width / 2), self._width - width)
-        for left, top in (
-            corner
-            for gap in ((0.45 * em, 0.9 * em, 1.35 * em) if insist else (0.45 * em,))
-            for corner in (
-                (centred, y - gap - height),
-                (x + gap + 2, y - height / 2),
-                (x - gap - 2 - width, y - height / 2),
-                (centred, y + gap),
-            )
-        ):
+        for left, top in self._corners(x, y, width, height, _GAPS if insist else _GAPS[:1]):
             box = left - 1, top, left + width + 1, top + height
             if self._is_free(*box):
                 self.reserve(*box)
@@ -53,6 +46,18 @@ class Labels:
                 brush.region(left, top, width, height, meaning)
                 return True
         return False
+
+    def _corners(
+        self, x: float, y: float, width: float, height: float, gaps: tuple[float, ...]
+    ) -> Iterator[tuple[float, float]]:
+        """Where a name could begin: above, right, left and below, at each gap in turn."""
+        centred = min(max(0, x - width / 2), self._width - width)
+        for ems in gaps:
+            gap = ems * self._brush.em
+            yield centred, y - gap - height
+            yield x + gap + 2, y - height / 2
+            yield x - gap - 2 - width, y - height / 2
+            yield centred, y + gap
 
     def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
         if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:

@@ -76,7 +76,8 @@ class LiveMap(FrameCanvas):
             brush.region(x - em / 2, y - em / 2, em, em, row)
         for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
             word, (x, y) = frame.corpus.words[row], points[row]
-            labels.place(x, y, word, roles.get(row, c.muted), row, row == hovered, row == centre)
+            colour = roles.get(row, c.muted)
+            labels.place(x, y, word, colour, row, bold=row == hovered, insist=row == centre)
 
     def _draw_forces(
         self,
