@@ -13,12 +13,11 @@ import numpy as np
 from gensim.models import Word2Vec
 from threadpoolctl import threadpool_limits
 
-from engine.defaults import choose
-from engine.evaluation import evaluate
-from engine.sampling import Span
+from engine.analysis.evaluation import evaluate
+from engine.models.defaults import choose
 from engine.text import corpus_from_text, read_corpus
-from engine.trainer import Trainer
-from engine.vectors import Vectors
+from engine.training.trainer import Trainer
+from engine.vectors.table import Vectors
 
 SETS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks"
 SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
@@ -50,11 +49,11 @@ def theirs(path, threads, rate):
 
 
 def ours(corpus, threads, **changes):
-    trainer = Trainer(corpus, choose(corpus, threads=threads, **SAME | changes), budget=0)
+    trainer = Trainer.start(corpus, choose(corpus, threads=threads, **SAME | changes), budget=0)
     trainer.prepare()
     began = time.perf_counter()
     trainer.train()
-    return time.perf_counter() - began, trainer.vectors(trainer.theta)
+    return time.perf_counter() - began, trainer.vectors()
 
 
 def softmax():
@@ -63,10 +62,10 @@ def softmax():
     text = " ".join(f"w{word}" for word in rng.permutation(np.arange(10_000) % 2500))
     corpus = corpus_from_text(text, "random")
     wanted = {"objective": "softmax", "dim": 50, "epochs": 1, "min_count": 1, "subsample": 0.0}
-    trainer = Trainer(corpus, choose(corpus, **wanted), budget=0)
-    span = Span(trainer.schedule.rules(0), 0, trainer.end)
+    trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
+    span = trainer.schedule.steps(0, trainer.end)
     windows = [span.window(number) for number in range(len(span))]
-    V, U = trainer.V.copy(), trainer.U.copy()
+    V, U = trainer.tables["V"].copy(), trainer.tables["U"].copy()
     began = time.perf_counter()
     for window in windows:
         v = V[window.centre].copy()
@@ -79,7 +78,7 @@ def softmax():
         U -= np.outer(error, v)
     plain = time.perf_counter() - began
     trainer.train()
-    assert np.allclose(trainer.V, V, atol=1e-4), "the two loops must take the same steps"
+    assert np.allclose(trainer.tables["V"], V, atol=1e-4), "the two loops must take the same steps"
     speeds = f"{len(span) / trainer.seconds:,.0f} steps a second, {plain / trainer.seconds:.1f}×"
     print(f"\nSoftmax, 2,500 words, d 50: {speeds} a plain NumPy loop.")
 

@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from gensim.models import KeyedVectors
 
-from engine.evaluation import evaluate
-from engine.formats.reading import read_vectors
+from engine.analysis.evaluation import evaluate
+from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
-from engine.query import ask
-from engine.vectors import Vectors
+from engine.vectors.query import ask
+from engine.vectors.table import Vectors
 
 QUESTIONS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/questions-words.txt"
 DIMENSIONS = 100

@@ -20,17 +20,17 @@ import w2v_gui  # noqa: F401 (first, as in the app: it sets up BLAS)
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
-from engine import defaults
-from engine.examples import EXAMPLES
+from engine.models import defaults
 from engine.text import read_corpus
-from engine.trainer import Trainer
-from engine.vectors import Vectors
-from w2v_gui.launch import prepare_process
-from w2v_gui.preferences import Preferences
-from w2v_gui.session import Imported, Source
-from w2v_gui.views.canvas import Canvas
-from w2v_gui.views.typeset import typesetter
-from w2v_gui.window import Window
+from engine.text.examples import EXAMPLES
+from engine.training.trainer import Trainer
+from engine.vectors.table import Vectors
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.typeset import typesetter
+from w2v_gui.shell.launch import prepare_process
+from w2v_gui.shell.window import MainWindow
+from w2v_gui.state.items import OpenVectors, Source
+from w2v_gui.state.preferences import Preferences
 
 BARE = """
 import os, PySide6.QtWidgets, pyqtgraph as pg
@@ -44,7 +44,7 @@ app.exec()
 OURS = """
 import os
 from w2v_gui import app
-from w2v_gui.views.word_map import LiveMap
+from w2v_gui.train.word_map import LiveMap
 LiveMap.draw_frame = lambda *_: os._exit(0)
 app.main(["--size", "1280x720"])
 """
@@ -93,7 +93,7 @@ def first_frame():
 
 
 def headless_speed(corpus, settings, seconds):
-    trainer = Trainer(corpus, settings, budget=0)
+    trainer = Trainer.start(corpus, settings, budget=0)
     trainer.prepare()
     began = time.perf_counter()
     while time.perf_counter() < began + seconds:
@@ -155,7 +155,7 @@ def seeking(window, book):
 def panning(window):
     matrix = np.random.default_rng(0).normal(size=(50_000, 100)).astype(np.float32)
     vectors = Vectors([f"word{row}" for row in range(len(matrix))], matrix)
-    window.session.set_imported(Imported("random", vectors, ()))
+    window.session.replace([], OpenVectors("random", vectors, ()))
     window.show_tab("explore")
     card = window.workspace.explore.map
     card.which.setCurrentIndex(card.which.findData(50_000))
@@ -164,10 +164,11 @@ def panning(window):
     settle(window)
     began = time.perf_counter()
     for frame in range(200):
-        card.scatter.pan(5 * np.cos(frame / 20), 5 * np.sin(frame / 20))
-        card.scatter.repaint()
+        card.scatter.view.translateBy((0.004 * np.cos(frame / 20), 0.004 * np.sin(frame / 20)))
+        card.scatter.canvas.repaint()
     rate = 200 / (time.perf_counter() - began)
-    print(f"Panning {len(card.scatter.chart.rows):,} points, enlarged: {rate:.0f} frames a second.")
+    points = len(card.scatter.canvas.chart.rows)
+    print(f"Panning {points:,} points, enlarged: {rate:.0f} frames a second.")
 
 
 def main():
@@ -180,7 +181,7 @@ def main():
     first_frame()
     _app = prepare_process()
     count_paints()
-    window = Window(Preferences())
+    window = MainWindow(Preferences())
     window.resize(*options.size)
     window.show()
     corpus, book = (read_corpus([path]).corpus for path in (options.corpus, options.book))

@@ -1,9 +1,9 @@
 """Skip-gram word2vec without a screen. The names in `__all__` are public; the rest is private."""
 
 from engine.api import Run, load_run, load_vectors, save_vectors, train
-from engine.errors import UserError
-from engine.model import skipgram
-from engine.vectors import Vectors
+from engine.base.errors import UserError
+from engine.models.word2vec.lecture import skipgram
+from engine.vectors.table import Vectors
 
 __all__ = [
     "Run",

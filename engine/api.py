@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from engine import defaults
-from engine.errors import UserError
-from engine.formats.atomic import check_output
-from engine.formats.detect import Kind, detect
-from engine.formats.run_file import is_run_name, read_run, write_run
+from engine.base.atomic import check_output
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.formats.opening import Inputs, read_vectors
+from engine.formats.runs.run_file import is_run_name, read_run, write_run
 from engine.formats.writing import write_vectors
-from engine.i18n import tr
-from engine.opening import kind_of, open_vectors
-from engine.text import Reading, corpus_from_text, read_corpus
-from engine.trainer import Trainer
-from engine.vectors import Vectors
+from engine.models import defaults
+from engine.models.settings import Settings, checked
+from engine.text import Reading, ReadResult, corpus_from_text
+from engine.training.history import BUDGET
+from engine.training.trainer import Trainer
+from engine.vectors.table import Vectors
 
 File = str | os.PathLike[str]
 
@@ -32,7 +33,7 @@ class Run:
     def vectors(self) -> Vectors:
         """V as it stands now. Training on leaves the returned vectors unchanged."""
         if self._vectors is None:
-            self._vectors = self._trainer.vectors(self._trainer.theta.copy())
+            self._vectors = self._trainer.snapshot().vectors
         return self._vectors
 
     @property
@@ -51,7 +52,7 @@ class Run:
     def loss(self) -> float | None:
         """The mean loss per pair over about the last epoch; None before the first step."""
         trainer = self._trainer
-        return trainer.log.recent(trainer.cursor, len(trainer.corpus))
+        return trainer.log.recent(trainer.cursor, trainer.schedule.epoch_length)
 
     def train(self, steps: int | None = None) -> "Run":
         """Take this many more steps, or all that are left."""
@@ -63,6 +64,34 @@ class Run:
         elif steps:
             self._trainer.step(steps)
         return self
+
+    def seek(self, steps: int) -> "Run":
+        """Go to the moment after so many steps in all, backwards or forwards.
+
+        A run on several threads goes back only to a checkpoint; `steps` then tells where it is.
+        """
+        if steps < 0:
+            raise UserError(tr("The number of steps must be 0 or more."))
+        self._vectors = None
+        self._trainer.seek(self._trainer.cursor_after(steps))
+        return self
+
+    def fork(self, **settings: Any) -> "Run":
+        """A new run with this one's past, and other settings from here on. It has not moved yet."""
+        trainer = self._trainer
+        changes = {name: checked(name, value) for name, value in settings.items()}
+        wanted = defaults.choose(trainer.corpus, **asdict(replace(trainer.settings, **changes)))
+        forked = Trainer.resume(trainer.snapshot(), _budget(wanted))
+        forked.fork(wanted)
+        return Run(forked, self._sources)
+
+    def train_on(self, epochs: int | None = None, rate: float | None = None) -> "Run":
+        """Add epochs after the end, with a rate schedule of their own, and train to the new end.
+
+        What is left out is as in the run's last stretch.
+        """
+        self._trainer.extend(epochs, rate)
+        return self.seek(2**62)
 
     def save(self, path: File) -> None:
         """The whole run if the name ends in .w2v; otherwise V, as `save_vectors` writes it."""
@@ -90,19 +119,28 @@ def train(
         corpus = corpus_from_text(str(text), "text", reading)
     else:
         paths = [Path(p) for p in ([source] if isinstance(source, str | os.PathLike) else source)]
-        if kind_of(paths, reading) is not Kind.TEXT:
+        inputs = Inputs.of(paths, reading)
+        if inputs.found:
             message = tr("{name} holds a run or vectors. Training needs a text.")
             raise UserError(message.format(name=paths[0].name))
-        corpus = read_corpus(paths, reading).corpus
-    trainer = Trainer(corpus, defaults.choose(corpus, **settings), budget=0)
-    return Run(trainer, paths).train(steps)
+        read = inputs.read()
+        assert isinstance(read, ReadResult)
+        corpus = read.corpus
+    chosen = defaults.choose(corpus, **settings)
+    return Run(Trainer.start(corpus, chosen, _budget(chosen)), paths).train(steps)
+
+
+def _budget(settings: Settings) -> int:
+    """A run on one thread can go back by replaying, so it spends no memory on checkpoints."""
+    return 0 if settings.threads == 1 else BUDGET
 
 
 def load_run(path: File) -> Run:
     """A saved run, at the step where it was saved."""
-    if detect(Path(path)) is not Kind.RUN:
+    if not Inputs.of([Path(path)]).holds_run:
         raise UserError(tr("{name} is not a saved run.").format(name=Path(path).name))
-    return Run(Trainer.resume(read_run(Path(path)), budget=0))
+    run = read_run(Path(path))
+    return Run(Trainer.resume(run, _budget(run.settings)))
 
 
 def load_vectors(path: File, *, limit: int | None = None, words: File | None = None) -> Vectors:
@@ -110,7 +148,7 @@ def load_vectors(path: File, *, limit: int | None = None, words: File | None = N
 
     `words` is the Projector's metadata or CS224n's sentence file, if it is not beside `path`.
     """
-    return open_vectors(Path(path), limit=limit, words=Path(words) if words else None)
+    return read_vectors(Path(path), limit=limit, words=Path(words) if words else None)
 
 
 def save_vectors(

@@ -5,18 +5,27 @@ import sys
 from dataclasses import fields
 from typing import Any, NoReturn
 
-from engine.i18n import tr
-from engine.settings import DECLARATIONS, TYPES, checked
+from engine.base.i18n import tr
+from engine.base.release import VERSION
+from engine.models.settings import DECLARATIONS, TYPES, checked
 from engine.text import Reading
 
 BAD_INPUT = 2  # exit status
 
 
 class Parser(argparse.ArgumentParser):
+    """Takes no abbreviations, and reports a mistake in one line."""
+
     def __init__(self, *args: Any, **options: Any) -> None:
         # A flag added later would change what an abbreviation means.
         options["allow_abbrev"] = False
         super().__init__(*args, **options)
+
+    def add_version(self) -> None:
+        version = f"w2v-gui {VERSION}"
+        self.add_argument(
+            "--version", action="version", version=version, help=tr("show the version")
+        )
 
     def error(self, message: str) -> NoReturn:
         hint = tr("See {command} --help.").format(command=self.prog)

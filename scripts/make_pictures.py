@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from engine.watch.step import Stage
-from w2v_gui import pictures
+from engine.watch.stages import Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.animation import AnimationDialog
-from w2v_gui.launch import prepare_process, wait_until_drawn
-from w2v_gui.preferences import Preferences
-from w2v_gui.window import Window
+from w2v_gui.drawing import pictures
+from w2v_gui.shell.launch import prepare_process, wait_until_drawn
+from w2v_gui.shell.window import MainWindow
+from w2v_gui.state.preferences import Preferences
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 END = 10**9
 
 app = prepare_process()
-window = Window(Preferences(language="en", theme="light"))
+window = MainWindow(Preferences(language="en", theme="light"))
 session, controller = window.session, window.session.controller
 
 
@@ -48,7 +48,7 @@ start("banking", 103)
 save("train")
 window.workspace.enlarge(3)
 save("step")
-window.escape()
+window.workspace.escape()
 start("banking", 79)
 animate()
 start("world", END)
@@ -68,7 +68,7 @@ window.workspace.lessons.guesses[1].click()
 save("lesson")
 window.player.leave()
 window.show_tab("train")
-window.set_language("zh")
+window.appearance.set_language("zh")
 wait_until_drawn(window)
 start("chinese", 1010)
 save("train-zh")

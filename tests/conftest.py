@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from engine import i18n
-from engine.defaults import choose
+from engine.base import i18n
+from engine.models.defaults import choose
 from engine.text import corpus_from_text
-from engine.trainer import Trainer
+from engine.training.trainer import Trainer
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -53,6 +53,6 @@ def make_trainer(story):
             corpora[text] = corpus_from_text(text, "story")
         if text is story:
             wanted = {"dim": 6, "epochs": 2, "backend": "numpy"} | wanted
-        return Trainer(corpora[text], choose(corpora[text], **wanted), budget)
+        return Trainer.start(corpora[text], choose(corpora[text], **wanted), budget)
 
     return make

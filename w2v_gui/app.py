@@ -7,18 +7,18 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine import i18n
-from engine.errors import UserError
-from engine.examples import EXAMPLES
+from engine.base import i18n
+from engine.base.atomic import check_output
+from engine.base.errors import UserError
+from engine.base.i18n import tr
 from engine.flags import BAD_INPUT, Parser, add_run_flags, wanted_settings
-from engine.formats.atomic import check_output
-from engine.i18n import tr
-
-TABS = ("train", "explore", "compare", "lessons")
+from engine.text.examples import EXAMPLES
+from w2v_gui.state.view import TABS
 
 
 def make_parser() -> ArgumentParser:
     parser = Parser(prog="w2v-gui", description=tr("Watch word2vec learn."))
+    parser.add_version()
     add = parser.add_argument
     add("files", type=Path, nargs="*", metavar="FILE", help=tr("text, a saved run or vectors"))
     add("--example", choices=list(EXAMPLES), help=tr("a text that comes with the program"))
@@ -44,7 +44,7 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    from w2v_gui import system
+    from w2v_gui.shell import system
 
     i18n.set_language(i18n.system_language())
     arguments = make_parser().parse_args(argv)
@@ -58,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if obstacle := system.obstacle():
             raise UserError(obstacle)
         gc.disable()  # from here on, `launch` decides when to collect
-        from w2v_gui.launch import launch  # only now is it safe to load Qt's graphics
+        from w2v_gui.shell.launch import launch  # only now is it safe to load Qt's graphics
 
         launch(arguments)
     except UserError as error:

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from engine.i18n import mark
+from engine.base.i18n import mark
 
 
 class Status(Enum):

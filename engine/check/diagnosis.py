@@ -16,6 +16,8 @@ TOLERANCE = 1e-5  # as in the assignment's gradient check; allows float32, and l
 
 @dataclass(frozen=True)
 class Attempt:
+    """A trial, and what the student's function gave for it."""
+
     trial: Trial
     results: Results
 

@@ -20,11 +20,15 @@ _SHAPE_WORDS = ("shape", "dimension", "aligned")
 
 
 class Failed(Exception):
+    """Ends the trials of one function, with the finding."""
+
     def __init__(self, finding: Finding) -> None:
         self.finding = finding
 
 
 class Examiner:
+    """Tries each of a student's functions in turn."""
+
     def __init__(self, namespace: dict[str, Any], source: str) -> None:
         self.namespace, self.lines = namespace, source.split("\n")
         self.odd_shapes: dict[str, Finding] = {}  # forgiven, unless skipgram trips over them

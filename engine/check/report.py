@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from textwrap import indent
 
+from engine.base.i18n import mark, tr
 from engine.check.causes import Cause, Status
-from engine.i18n import mark, tr
 
 RUNS_YOUR_CODE = mark(
     "This runs the code in the file, with your permissions. Check only a file that you trust."
@@ -62,7 +62,9 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Report:
+class Findings:
+    """What the check found in each function of a file."""
+
     findings: tuple[Finding, ...]
     printed_at: int | None = None  # the first line of the student's file that printed
 

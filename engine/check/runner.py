@@ -12,13 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
 from engine.check.causes import Cause, Status
 from engine.check.child import JOB, NEWS, TRACE
 from engine.check.examiner import STUDENT_FILE
-from engine.check.report import DRAW, FUNCTIONS, SKIPGRAM, Finding, Report
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress, silent
+from engine.check.report import DRAW, FUNCTIONS, SKIPGRAM, Finding, Findings
 
 TIME_LIMIT = 10.0  # seconds, for loading the file and again for each function
 GRACE = 30.0  # the child keeps its own time; this covers its start, and its failing to
@@ -28,7 +28,7 @@ _START = "import sys; sys.path[:] = sys.argv[1:]; from engine.check.child import
 
 def check_file(
     path: Path, *, time_limit: float = TIME_LIMIT, progress: Progress = silent
-) -> Report:
+) -> Findings:
     """Run the student's functions against the engine. Show RUNS_YOUR_CODE before calling this."""
     path = Path(path)
     job = {"path": str(path.resolve()), "source": _read_source(path), "time_limit": time_limit}
@@ -50,7 +50,7 @@ def check_file(
     broken = findings[DRAW].status in (Status.MISTAKE, Status.COULD_NOT_RUN)
     if not broken or replace(findings[DRAW], function=SKIPGRAM) == findings[SKIPGRAM]:
         del findings[DRAW]
-    return Report(tuple(findings[name] for name in FUNCTIONS if name in findings), printed_at)
+    return Findings(tuple(findings[name] for name in FUNCTIONS if name in findings), printed_at)
 
 
 def _read_source(path: Path) -> str:

@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from engine import model
 from engine.check.causes import Cause
 from engine.check.report import NEGATIVE, SIGMOID, SKIPGRAM, SOFTMAX
-from engine.check.trials import DEFAULT_K, Results, Trial, Window
+from engine.check.trials import DEFAULT_K, Case, Results, Trial
+from engine.models.word2vec import lecture
 
 Suspects = Iterator[tuple[Cause, Results]]
 
@@ -25,10 +25,10 @@ def suspects(function: str, trial: Trial) -> Suspects:
         yield from _BY_FUNCTION[function](trial.window)
 
 
-def _softmax(window: Window) -> Suspects:
+def _softmax(window: Case) -> Suspects:
     v, U = window.V[window.centre], window.U
     right = loss, _, _ = window.solve_pair()
-    y_hat, y = np.exp(model.log_softmax(U @ v)), np.eye(len(U))[window.outside[0]]
+    y_hat, y = np.exp(lecture.log_softmax(U @ v)), np.eye(len(U))[window.outside[0]]
 
     def with_error(error: np.ndarray) -> Results:
         return loss, error @ U, np.outer(error, v)
@@ -45,7 +45,7 @@ def _softmax(window: Window) -> Suspects:
     yield Cause.SWAPPED, (loss, right[1], np.outer(y_hat - y, y @ U))
 
 
-def _negative(window: Window) -> Suspects:
+def _negative(window: Case) -> Suspects:
     negatives, right = window.negatives, window.solve_pair()
     K, v, U = len(negatives), window.V[window.centre], window.U
     yield Cause.REPEATED_NEGATIVE, replace(window, script=tuple(set(negatives))).solve_pair()
@@ -58,24 +58,24 @@ def _negative(window: Window) -> Suspects:
     yield Cause.MISSING_TERM, _weighted(window, (1, 1), (0, 1))
     yield Cause.FIXED_K, replace(window, script=tuple(np.resize(negatives, DEFAULT_K))).solve_pair()
     first_draws = [window.script[:K]]
-    step = model.skipgram(window.V, U, window.centre, window.outside, first_draws)
+    step = lecture.skipgram(window.V, U, window.centre, window.outside, first_draws)
     yield Cause.BAD_DRAWS, (np.array(step.loss), *right[1:])
     error = right[2] @ v / (v @ v)  # each row of the gradient is its word's error times v
     yield Cause.SWAPPED, (right[0], error.sum() * v, error[:, None] * U)
 
 
-def _weighted(window: Window, inner: tuple[int, int], outer: tuple[float, float]) -> Results:
+def _weighted(window: Case, inner: tuple[int, int], outer: tuple[float, float]) -> Results:
     """Negative sampling with factors on the scores and on the terms: (outside word, negatives)."""
     v, U = window.V[window.centre], window.U
     rows = [*window.outside, *window.negatives]
     is_outside = np.arange(len(rows)) == 0
     scores, weights = np.where(is_outside, *inner) * (U[rows] @ v), np.where(is_outside, *outer)
-    loss = -weights @ model.log_sigmoid(np.where(is_outside, scores, -scores))
-    error = np.bincount(rows, weights * (model.sigmoid(scores) - is_outside), len(U))
+    loss = -weights @ lecture.log_sigmoid(np.where(is_outside, scores, -scores))
+    error = np.bincount(rows, weights * (lecture.sigmoid(scores) - is_outside), len(U))
     return loss, error @ U, np.outer(error, v)
 
 
-def _skipgram(window: Window) -> Suspects:
+def _skipgram(window: Case) -> Suspects:
     V, U, outside = window.V, window.U, window.outside
     right = loss, grad_V, grad_U = window.solve()
     grad_v = grad_V[window.centre]

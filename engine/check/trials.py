@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from engine import model
 from engine.check.report import DRAW, NEGATIVE, SIGMOID, SKIPGRAM, SOFTMAX
+from engine.models.word2vec import lecture
 
 Results = tuple[np.ndarray, ...]
 DEFAULT_K = 10
@@ -31,7 +31,7 @@ class Dataset:
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class Case:
     """A centre word and its outside words. With no script of draws, the objective is softmax."""
 
     V: np.ndarray
@@ -47,7 +47,7 @@ class Window:
     def solve(self) -> Results:
         """The loss, and the gradients for the whole of V and U."""
         negatives = [self.negatives] * len(self.outside) if self.script else None
-        step = model.skipgram(self.V, self.U, self.centre, self.outside, negatives)
+        step = lecture.skipgram(self.V, self.U, self.centre, self.outside, negatives)
         grad_V, grad_U = np.zeros_like(self.V), np.zeros_like(self.U)
         grad_V[self.centre], grad_U[step.rows] = step.grad_v, step.grad_u
         return np.array(step.loss), grad_V, grad_U
@@ -59,9 +59,11 @@ class Window:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """One call of a student's function, and the right result."""
+
     arguments: dict[str, Any]  # in order; the examiner fills in the dataset and the loss function
     expected: Results
-    window: Window | None = None
+    window: Case | None = None
     extreme: bool = False  # failing it is only a warning
 
 
@@ -106,28 +108,28 @@ def trials(function: str) -> list[Trial]:
 
 def _window(
     words: int, d: int, outside: Sequence[int], script: Sequence[int] = (), centre: int = 1
-) -> Window:
+) -> Case:
     """Vectors of one decimal place, none zero, so that a student can follow them by hand."""
     random = np.random.default_rng([words, d, 224])
     V, U = random.integers(1, 10, (2, words, d)) * random.choice([-1, 1], (2, words, d)) / 10
-    return Window(V, U, centre, tuple(outside), tuple(script))
+    return Case(V, U, centre, tuple(outside), tuple(script))
 
 
-def _extreme(column: list[float], script: tuple[int, ...]) -> Window:
+def _extreme(column: list[float], script: tuple[int, ...]) -> Case:
     U = np.column_stack([column, np.ones(len(column))])
-    return Window(np.tile([40.0, 1.0], (len(U), 1)), U, 1, (0,), script)
+    return Case(np.tile([40.0, 1.0], (len(U), 1)), U, 1, (0,), script)
 
 
 def _sigmoid(x: Any, extreme: bool = False) -> Trial:
-    return Trial({"x": x}, (model.sigmoid(np.asarray(x, float)),), extreme=extreme)
+    return Trial({"x": x}, (lecture.sigmoid(np.asarray(x, float)),), extreme=extreme)
 
 
-def _draw(window: Window) -> Trial:
+def _draw(window: Case) -> Trial:
     arguments = {"outsideWordIdx": window.outside[0], "dataset": None, "K": len(window.negatives)}
     return Trial(arguments, (np.sort(window.negatives),), window)
 
 
-def _pair(window: Window, extreme: bool = False) -> Trial:
+def _pair(window: Case, extreme: bool = False) -> Trial:
     arguments = {
         "centerWordVec": window.V[window.centre],
         "outsideWordIdx": window.outside[0],
@@ -139,7 +141,7 @@ def _pair(window: Window, extreme: bool = False) -> Trial:
     return Trial(arguments, window.solve_pair(), window, extreme)
 
 
-def _skipgram(window: Window) -> Trial:
+def _skipgram(window: Case) -> Trial:
     words = "abcdefg"[: len(window.V)]
     arguments = {
         "currentCenterWord": words[window.centre],
@@ -177,12 +179,12 @@ def _right_negative(
 ) -> tuple[Any, ...]:
     script = tuple(_right_draw(outsideWordIdx, dataset, K))
     V = np.reshape(centerWordVec, (1, -1))
-    loss, grad_v, grad_U = Window(V, outsideVectors, 0, (outsideWordIdx,), script).solve_pair()
+    loss, grad_v, grad_U = Case(V, outsideVectors, 0, (outsideWordIdx,), script).solve_pair()
     return np.float64(loss), grad_v, grad_U
 
 
 STAND_INS: dict[str, Callable[..., Any]] = {
-    SIGMOID: lambda x: model.sigmoid(np.asarray(x, float)),
+    SIGMOID: lambda x: lecture.sigmoid(np.asarray(x, float)),
     DRAW: _right_draw,
     SOFTMAX: _right_softmax,
     NEGATIVE: _right_negative,

@@ -1,0 +1,1 @@
+"""Files of vectors, saved runs and tables."""

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine import limits
-from engine.errors import UserError
-from engine.i18n import mark, tr
-from engine.vectors import Vectors
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.formats.format import Order
+from engine.vectors.table import Vectors
 
 UNREADABLE = mark("Rows left out as incomplete or unreadable: {count:,}. The first is row {row:,}.")
 SURPLUS = mark(
@@ -36,6 +37,16 @@ class Collector:
         self._examples: dict[str, tuple[int, str]] = {}
         self._words: dict[str, None] = {}
         self._matrix = np.empty((0, dimensions), np.float32)
+
+    @classmethod
+    def for_order(cls, order: Order) -> "Collector":
+        """Refuses at once a file whose header puts it past the limits."""
+        path, layout = order.path, order.layout
+        if layout.declared:
+            count = min(layout.declared[0], order.limit or layout.declared[0])
+            if count * layout.dimensions <= path.stat().st_size:  # else the header may be lying
+                refuse_past_limits(path.name, count, layout.dimensions)
+        return cls(path.name, layout.dimensions, order.limit)
 
     def add(self, words: Sequence[bytes | str | None], block: np.ndarray) -> None:
         """Take a row of `block` for each word. None stands for a row that could not be read."""

@@ -1,28 +1,41 @@
-"""Reading the Embedding Projector's pair of files."""
+"""The Embedding Projector's pair of files: rows of numbers, and metadata with the words."""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import UserError
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import part
 from engine.formats import source
 from engine.formats.collector import Collector
+from engine.formats.format import Format, Layout, Order, WordsNeeded
+from engine.formats.head import Head
 from engine.formats.text_rows import batches, parse_numbers
-from engine.i18n import tr
-from engine.progress import Progress, part
-from engine.vectors import Vectors
+from engine.vectors.table import Vectors
 
+_LABELS = re.compile("metadata|meta|labels?")
+_ROLES = re.compile(rf"{_LABELS.pattern}|tensors?|vectors?|vecs?|embeddings?|[\W_]")
 _HEADINGS = (b"word", b"words", b"token", b"term", b"label", b"name")
 _NUMBER = re.compile(rb"[-\d.]*")
 _QUOTED = re.compile(rb'"(?:[^"]|"")+"')
 
 
-def read_projector(
-    tensors: Path, metadata: Path, dimensions: int, limit: int | None, progress: Progress
-) -> Vectors:
+def _knows(head: Head) -> Layout | None:
+    rows = None if head.declared else head.bare_rows
+    return Layout(rows.dimensions) if rows and not rows.named else None
+
+
+def _read(order: Order) -> Vectors:
+    tensors, metadata, progress = order.path, order.words, order.progress
+    dimensions, limit = order.layout.dimensions, order.limit
+    if metadata is None:
+        message = tr("{name} holds vectors but no words. Choose the metadata file that has them.")
+        raise WordsNeeded(message.format(name=tensors.name))
     batched = source.lines(tensors, part(progress, 0, 10))
     count = sum(len(batch) for lines in batched for batch in batches(lines, dimensions))
-    labels, notices = _labels(metadata, count)
+    labels, notices = read_labels(metadata, count)
     if len(labels) != count:
         message = tr(
             "{metadata} does not go with {tensors}. Words: {labels:,}. Vectors: {count:,}. "
@@ -52,7 +65,7 @@ def _unquoted(cells: list[bytes]) -> list[bytes]:
     return [cell[1:-1].replace(b'""', b'"') for cell in cells] if all_quoted(cells) else cells
 
 
-def _labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
+def read_labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
     """The words of a metadata file, which has a header only if it has several columns."""
     lines: list[bytes] = []
     for batch in source.lines(path):
@@ -83,3 +96,48 @@ def _labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
     notice = tr("The words were taken from the metadata column “{column}”.")
     heading = header[column].decode(errors="replace")
     return _unquoted([row[column] for row in table]), [notice.format(column=heading)]
+
+
+def metadata_path(tensors: Path) -> Path:
+    """Where an export puts the Projector's metadata."""
+    zipped = ".gz" if tensors.suffix.lower() == ".gz" else ""
+    return tensors.with_name(f"{_stem(tensors)}_metadata.tsv{zipped}")
+
+
+def _find_metadata(tensors: Path) -> Path | None:
+    """The metadata beside a file of tensors, if the names leave no doubt."""
+    found = [path for path in _namesakes(tensors) if _LABELS.search(path.name.lower())]
+    if metadata_path(tensors) in found:
+        return metadata_path(tensors)
+    return found[0] if len(found) == 1 else None
+
+
+def _find_tensors(metadata: Path) -> Path | None:
+    """The tensors beside a file of metadata, if the names leave no doubt."""
+    if not _LABELS.search(metadata.name.lower()):
+        return None
+    found = []
+    for path in _namesakes(metadata):
+        with suppress(UserError):
+            if _knows(Head(source.head(path))) and _find_metadata(path) == metadata:
+                found.append(path)
+    return found[0] if len(found) == 1 else None
+
+
+def _stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def _namesakes(path: Path) -> list[Path]:
+    """The files beside it whose names differ only by role, as vecs.tsv and meta.tsv do."""
+    key = _ROLES.sub("", _stem(path).lower())
+    try:
+        others = [other for other in path.parent.iterdir() if other.name != path.name]
+        return [o for o in others if _ROLES.sub("", _stem(o).lower()) == key and o.is_file()]
+    except OSError:
+        return []
+
+
+PROJECTOR = Format(
+    "projector", _knows, _read, find_words=_find_metadata, find_numbers=_find_tensors
+)

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.input_file import input_file
-from engine.progress import Progress, silent
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.input_file import input_file
+from engine.base.progress import Progress, silent
 
 CHUNK = 1 << 20
 HEAD = 1 << 19  # the bytes by which a file is recognised

@@ -4,29 +4,47 @@ import gzip
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import ExitStack
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from engine.errors import UserError
+from engine.base.atomic import atomic_writes
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress, silent
 from engine.formats import source
-from engine.formats.atomic import atomic_write
-from engine.formats.companions import metadata_path
-from engine.formats.layout import Kind, vector_layout
-from engine.formats.projector import all_quoted
-from engine.i18n import mark, tr
-from engine.progress import Progress, silent
-from engine.vectors import Vectors
+from engine.formats.format import Format
+from engine.formats.head import Head
+from engine.formats.projector import PROJECTOR, all_quoted, metadata_path
+from engine.formats.readers import recognise
+from engine.formats.word2vec_binary import WORD2VEC_BINARY
+from engine.formats.word2vec_text import GLOVE, WORD2VEC_TEXT
+from engine.vectors.table import Vectors
 
-# By the name that commands use: a label for `tr`, and the usual extension.
-FORMATS = {
-    "word2vec-text": (mark("word2vec text"), ".txt"),
-    "word2vec-binary": (mark("word2vec binary"), ".bin"),
-    "fasttext": (mark("fastText vectors"), ".vec"),
-    "glove": (mark("GloVe text"), ".txt"),
-    "projector": (mark("Embedding Projector pair"), ".tsv"),
+
+@dataclass(frozen=True)
+class Writer:
+    """How vectors are written in one format."""
+
+    label: str  # for `tr`
+    extension: str
+    read_as: Format
+    separator: bytes | None  # between numbers; None writes them as float32
+    header: bool = False
+    words_apart: bool = False  # in a file of metadata
+
+
+# By the name that commands use.
+WRITERS = {
+    "word2vec-text": Writer(mark("word2vec text"), ".txt", WORD2VEC_TEXT, b" ", header=True),
+    "word2vec-binary": Writer(mark("word2vec binary"), ".bin", WORD2VEC_BINARY, None, header=True),
+    "fasttext": Writer(mark("fastText vectors"), ".vec", WORD2VEC_TEXT, b" ", header=True),
+    "glove": Writer(mark("GloVe text"), ".txt", GLOVE, b" "),
+    "projector": Writer(
+        mark("Embedding Projector pair"), ".tsv", PROJECTOR, b"\t", words_apart=True
+    ),
 }
 _BY_EXTENSION = {
     ".txt": "word2vec-text",
@@ -55,7 +73,7 @@ def format_for(path: str | Path, also: str = "") -> str:
 
 def output_paths(path: str | Path, format: str) -> list[Path]:
     """The files that `write_vectors` writes."""
-    return [Path(path), metadata_path(Path(path))] if format == "projector" else [Path(path)]
+    return [Path(path), metadata_path(Path(path))] if WRITERS[format].words_apart else [Path(path)]
 
 
 def write_vectors(
@@ -66,33 +84,31 @@ def write_vectors(
     underscores: bool = False,
     progress: Progress = silent,
 ) -> list[Path]:
-    """Save in one of `FORMATS`, gzipped if the name ends in .gz, and return the files written."""
+    """Save in one of `WRITERS`, gzipped if the name ends in .gz, and return the files written."""
     format = format or format_for(path)
-    if format not in FORMATS:
+    if format not in WRITERS:
         message = tr("“{format}” is not a format. Choose one of: {formats}")
-        raise UserError(message.format(format=format, formats=", ".join(FORMATS)))
+        raise UserError(message.format(format=format, formats=", ".join(WRITERS)))
     if not vectors.matrix.size:
         raise UserError(tr("There are no vectors to save."))
-    kind = Kind.WORD2VEC_TEXT if format == "fasttext" else Kind(format)
-    words = _words(vectors, kind, underscores)
-    contents = [_checked(_pieces(words, vectors.matrix, kind, progress), kind, vectors)]
-    if kind is Kind.PROJECTOR:
+    writer = WRITERS[format]
+    words = _words(vectors, writer, underscores)
+    contents = [_checked(_pieces(words, vectors.matrix, writer, progress), writer, vectors)]
+    if writer.words_apart:
         contents.append(iter([_metadata(words)]))
     paths = output_paths(path, format)
-    with ExitStack() as stack:  # neither file of a pair is replaced until both are written
-        for target, pieces in zip(paths, contents, strict=True):
-            file = stack.enter_context(atomic_write(target))
+    with atomic_writes(paths) as files:
+        for target, file, pieces in zip(paths, files, contents, strict=True):
             if target.suffix.lower() == ".gz":
                 with gzip.GzipFile("", "wb", 4, file, mtime=0) as zipped:
                     zipped.writelines(pieces)
             else:
                 file.writelines(pieces)
-            file.flush()
     return paths
 
 
-def _words(vectors: Vectors, kind: Kind, underscores: bool) -> list[str]:
-    spaces = _PROJECTOR_SPACES if kind is Kind.PROJECTOR else _SPACES
+def _words(vectors: Vectors, writer: Writer, underscores: bool) -> list[str]:
+    spaces = _PROJECTOR_SPACES if writer.words_apart else _SPACES
     spaced = [word for word in vectors.words if spaces.search(word)]
     if spaced and not underscores:
         message = tr(
@@ -124,10 +140,10 @@ def _metadata(words: list[str]) -> bytes:
 
 
 def _pieces(
-    words: list[str], matrix: np.ndarray, kind: Kind, progress: Progress
+    words: list[str], matrix: np.ndarray, writer: Writer, progress: Progress
 ) -> Iterator[bytes]:
     count, dimensions = matrix.shape
-    if kind in (Kind.WORD2VEC_TEXT, Kind.WORD2VEC_BINARY):
+    if writer.header:
         yield b"%d %d\n" % (count, dimensions)
     step = max(1, 50_000 // dimensions)
     for start in range(0, count, step):
@@ -137,12 +153,11 @@ def _pieces(
         if not (finite := np.isfinite(block).all(axis=1)).all():
             message = tr("The vector of “{word}” is not finite, so it cannot be saved.")
             raise UserError(message.format(word=words[start + int(finite.argmin())]))
-        if kind is Kind.WORD2VEC_BINARY:
+        if writer.separator is None:
             rows = [vector.tobytes() for vector in block]
         else:
-            separator = b"\t" if kind is Kind.PROJECTOR else b" "
-            rows = [separator.join(numbers) for numbers in _digits(block).tolist()]
-        if kind is not Kind.PROJECTOR:
+            rows = [writer.separator.join(numbers) for numbers in _digits(block).tolist()]
+        if not writer.words_apart:
             named = zip(words[start : start + step], rows, strict=True)
             rows = [word.encode() + b" " + row for word, row in named]
         yield b"\n".join(rows) + b"\n"
@@ -156,13 +171,13 @@ def _digits(block: np.ndarray) -> np.ndarray:
     return digits
 
 
-def _checked(pieces: Iterator[bytes], kind: Kind, vectors: Vectors) -> Iterator[bytes]:
+def _checked(pieces: Iterator[bytes], writer: Writer, vectors: Vectors) -> Iterator[bytes]:
     """The same pieces, once their start is known to be recognised as what it is."""
     head = b""
     while len(head) < source.HEAD and (piece := next(pieces, None)):
         head += piece
-    layout = vector_layout(head[: source.HEAD])
-    if not layout or (layout.kind, layout.dimensions) != (kind, vectors.matrix.shape[1]):
+    known = recognise(Head(head[: source.HEAD]))
+    if not known or (known[0], known[1].dimensions) != (writer.read_as, vectors.matrix.shape[1]):
         message = tr(
             "In this format these vectors would be mistaken for something else when opened. "
             "Choose another format, such as word2vec text."

@@ -3,25 +3,29 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from engine.corpus import Corpus
-from engine.defaults import choose
-from engine.errors import UserError
-from engine.examples import EXAMPLES
-from engine.i18n import tr
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.models.defaults import choose
 from engine.text import corpus_from_text
-from engine.trainer import Trainer
-from engine.watch.step import Stage
+from engine.text.corpus import Corpus
+from engine.text.examples import EXAMPLES
+from engine.training.trainer import Trainer
+from engine.watch.prediction import View
+from engine.watch.stages import Stage
 
-CARDS = ("window", "prediction", "negatives", "loss", "step", "parameters", "map", "nearest")
 END = 2**62  # as a number of steps
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
+    """A line of a lesson's file."""
+
     number: int
     text: str
 
 
 class LessonError(UserError):
+    """A mistake in a lesson, with its line."""
+
     def __init__(self, name: str, line: int, problem: object) -> None:
         message = tr("{name}, line {line}: {problem}")
         super().__init__(message.format(name=name, line=line, problem=problem))
@@ -38,6 +42,7 @@ class Moment:
     step: int = 0  # how many have been taken
     stage: Stage | None = None
     cards: tuple[str, ...] = ("prediction",)  # the first is pointed at
+    view: View = View.TARGETS
     pin: str = ""
     query: str = ""
 
@@ -55,29 +60,33 @@ class Moment:
 
     def trainer(self) -> Trainer:
         corpus, base = self.corpus(), EXAMPLES[self.example].settings if self.example else {}
-        return Trainer(corpus, choose(corpus, **{**base, **self.settings, "threads": 1}))
+        return Trainer.start(corpus, choose(corpus, **{**base, **self.settings, "threads": 1}))
 
 
 @dataclass(frozen=True)
-class Part:
+class Section:
     """Text, with the moment that its numbers come from and the claims that must hold there."""
 
     moment: Moment
-    lines: tuple[Line, ...]
-    checks: tuple[Line, ...]
-    options: tuple[Line, ...] = ()
+    lines: tuple[SourceLine, ...]
+    checks: tuple[SourceLine, ...]
+    options: tuple[SourceLine, ...] = ()
 
 
 @dataclass(frozen=True)
 class Page:
+    """A question, and perhaps the answer that is revealed after it."""
+
     heading: str
-    question: Part
+    question: Section
     right: int | None  # among the question's options
-    answer: Part | None
+    answer: Section | None
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """The pages of one lesson file."""
+
     name: str  # of its file
     title: str
     summary: str

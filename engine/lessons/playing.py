@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from engine.errors import UserError
-from engine.lessons.pages import Lesson, LessonError, Moment, Part
+from engine.base.errors import UserError
+from engine.base.progress import Progress, silent
+from engine.base.progress import part as share
+from engine.lessons.pages import Lesson, LessonError, Moment, Section
 from engine.lessons.quantities import Quantities, fill, verify
-from engine.progress import Progress, silent
-from engine.progress import part as share
-from engine.trainer import Trainer
-from engine.vectors import find
-from engine.watch.frame import Observer
+from engine.training.trainer import Trainer
+from engine.vectors.table import find
+from engine.watch.observer import Observer
 
 
 @dataclass(frozen=True)
 class Told:
+    """A section's text with the run's numbers in it."""
+
     markdown: str
     options: tuple[str, ...]
     pinned: int | None
@@ -35,12 +37,12 @@ def make_trainer(lesson: Lesson, moment: Moment) -> Trainer:
         return moment.trainer()
 
 
-def tell(lesson: Lesson, part: Part, observer: Observer, progress: Progress = silent) -> Told:
+def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress = silent) -> Told:
     """Go to the part's moment, test its claims there, and put the numbers into its text."""
     trainer, moment = observer.trainer, part.moment
     with _blaming(lesson, moment.line):
         trainer.seek(trainer.cursor_after(moment.step, progress), progress)
-        pinned = find(trainer.vectors(trainer.theta), moment.pin) if moment.pin else None
+        pinned = find(trainer.vectors(), moment.pin) if moment.pin else None
     quantities, lines, options = Quantities(observer), [], []
     for number, claim in part.checks:
         with _blaming(lesson, number):

@@ -6,15 +6,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine import model
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.query import ask
-from engine.truth import Truth
-from engine.vectors import find
-from engine.watch.frame import Focus, Observer
-from engine.watch.step import highest
-from engine.watch.worksheet import number, vector
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.ranking import highest
+from engine.models.word2vec import lecture
+from engine.models.word2vec.model import Word2Vec
+from engine.models.word2vec.outputs import WorkedStep
+from engine.models.word2vec.pairs import PairBlock, PairCounter
+from engine.models.word2vec.softmax import Softmax
+from engine.models.word2vec.truth import Truth
+from engine.vectors.query import ask
+from engine.vectors.table import find
+from engine.watch.frame import Focus
+from engine.watch.loss import LOSS
+from engine.watch.numbers import number, vector
+from engine.watch.observer import Observer
+from engine.watch.parameters import PARAMETERS
+from engine.watch.step import STEP, WINDOW
 
 Value = int | float | str
 
@@ -26,73 +34,92 @@ class Quantities:
     """Each public method is a quantity. "This step" is the one about to be taken."""
 
     def __init__(self, observer: Observer) -> None:
-        self._trainer, self._frame = observer.trainer, observer.frame(Focus())
-        self._step, self._words = self._frame.step, self._trainer.corpus.words
-        self._vectors = self._trainer.vectors(self._trainer.theta)
+        self._scene = scene = observer.scene(Focus())
+        self._words, self._vectors = scene.run.corpus.words, scene.run.vectors
+
+    @property
+    def _model(self) -> Word2Vec:
+        if not isinstance(self._scene.model, Word2Vec):
+            raise UserError(tr("This model has no such quantity."))
+        return self._scene.model
+
+    @property
+    def _step(self) -> WorkedStep:
+        return self._model.explain(self._scene.tables, self._scene[WINDOW])
 
     def _row(self, word: str) -> int:
         return find(self._vectors, word)
 
     def _scores(self, centre: str) -> np.ndarray:
-        return self._trainer.U @ self._trainer.V[self._row(centre)].astype(np.float64)
+        return self._scene.tables["U"] @ self._vectors[centre].astype(np.float64)
 
-    def _truth(self) -> Truth:
-        return Truth(self._trainer.corpus, self._frame.settings)
+    def _pairs(self, centre: str) -> PairBlock:
+        return PairCounter(self._model.corpus, self._model.settings).of_word(self._row(centre))
 
     def _list(self, rows: np.ndarray) -> str:
         return ", ".join(self._words[row] for row in rows.ravel().tolist())
 
     def words(self) -> int:
-        return self._trainer.size
+        return self._scene.model.size
 
     def count(self, word: str) -> int:
-        return int(self._trainer.corpus.counts[self._row(word)])
+        return int(self._scene.run.corpus.counts[self._row(word)])
 
     def centre(self) -> str:
-        return self._words[self._step.centre]
+        return self._words[self._scene[WINDOW].centre]
 
     def outside(self) -> str:
-        return self._list(self._frame.window.outside)
+        return self._list(self._scene[WINDOW].outside)
 
     def negatives(self) -> str:
-        drawn = self._frame.window.negatives
+        drawn = self._scene[WINDOW].negatives
         return "" if drawn is None else self._list(drawn)
 
     def pairs(self) -> int:
-        return self._step.pairs
+        return self._scene[STEP].pairs
 
     def pairs_so_far(self) -> int:
-        return round(self._trainer.log.bins[:, 1].sum())
+        return round(self._scene.run.now.log.bins[:, 1].sum())
 
     def rate(self) -> float:
         return self._step.rate
 
     def v(self, word: str) -> str:
-        return vector(self._trainer.V[self._row(word)], 4, 3)
+        return vector(self._vectors[word], 4, 3)
 
     def u(self, word: str) -> str:
-        return vector(self._trainer.U[self._row(word)], 4, 3)
+        return vector(self._scene.tables["U"][self._row(word)], 4, 3)
 
     def score(self, centre: str, word: str) -> float:
         return float(self._scores(centre)[self._row(word)])
 
     def yhat(self, centre: str, word: str) -> float:
-        return float(np.exp(model.log_softmax(self._scores(centre)))[self._row(word)])
+        return float(np.exp(lecture.log_softmax(self._scores(centre)))[self._row(word)])
 
     def yhat_sum(self, centre: str) -> float:
-        return float(np.exp(model.log_softmax(self._scores(centre))).sum())
+        return float(np.exp(lecture.log_softmax(self._scores(centre))).sum())
 
     def sigma(self, centre: str, word: str) -> float:
-        return float(model.sigmoid(self._scores(centre))[self._row(word)])
+        return float(lecture.sigmoid(self._scores(centre))[self._row(word)])
 
     def sigma_sum(self, centre: str) -> float:
-        return float(model.sigmoid(self._scores(centre)).sum())
+        return float(lecture.sigmoid(self._scores(centre)).sum())
 
     def likeliest(self, centre: str) -> str:
         return self._list(highest(self._scores(centre), 1))
 
     def truth(self, centre: str, word: str) -> float:
-        return float(self._truth().distribution(self._row(centre))[self._row(word)])
+        pairs = self._pairs(centre)
+        return float(pairs.spread(pairs.shares)[self._row(word)])
+
+    def implied(self, centre: str, word: str) -> float:
+        return float(np.exp(self._model.output.log_y_hat(self._scores(centre)))[self._row(word)])
+
+    def best_sigma(self, centre: str, word: str) -> float:
+        if not self._model.output.implied:
+            raise UserError(tr("This model has no such quantity."))
+        pairs = self._pairs(centre)
+        return float(pairs.spread(self._model.output.best_sigma(pairs))[self._row(word)])
 
     def error(self, word: str) -> float:
         return float(self._step.errors[self._line(word)])
@@ -115,29 +142,37 @@ class Quantities:
         return vector(self._step.new_v, 4, 3)
 
     def loss(self) -> float:
-        return self._step.loss
+        return self._scene[STEP].loss
 
     def pair_loss(self) -> float:
-        return self._step.loss / self._step.pairs
+        return self._scene[STEP].loss / self._scene[STEP].pairs
 
     def mean_loss(self) -> float:
-        curve = self._frame.loss
-        return float(curve.smoothed[-1]) if len(curve.smoothed) else curve.start
+        curve = self._scene[LOSS]
+        return float(curve.smoothed[-1]) if len(curve.smoothed) else curve.baselines.start
 
     def start_loss(self) -> float:
-        return self._frame.loss.start
+        return self._scene[LOSS].baselines.start
 
     def best_loss(self) -> float:
-        return self._truth().best_loss
+        """The softmax's, whatever the objective."""
+        model = self._model
+        softmax = Softmax(model.output.counts, model.settings)
+        return Truth(model.corpus, model.settings, softmax).best_loss
+
+    def best_own_loss(self) -> float:
+        if (best := self._scene[LOSS].baselines.best) is None:
+            raise UserError(tr("This model has no such quantity."))
+        return best
 
     def rows_touched(self) -> int:
         return len(self._step.touched)
 
     def touched(self) -> int:
-        return self._frame.parameters.touched
+        return self._scene[PARAMETERS].touched
 
     def total(self) -> int:
-        return self._frame.parameters.total
+        return self._scene[PARAMETERS].total
 
     def cosine(self, a: str, b: str) -> float:
         return self._vectors.similarity(a, b)

@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from engine.errors import UserError
-from engine.examples import EXAMPLES
-from engine.i18n import language, tr
+from engine.base.errors import UserError
+from engine.base.i18n import language, tr
 from engine.lessons import quantities
-from engine.lessons.pages import CARDS, END, Lesson, LessonError, Line, Moment, Page, Part
-from engine.settings import DECLARATIONS, TYPES, checked
+from engine.lessons.pages import END, Lesson, LessonError, Moment, Page, Section, SourceLine
+from engine.models.settings import DECLARATIONS, TYPES, checked
 from engine.text import read_text
-from engine.watch.step import Stage
+from engine.text.examples import EXAMPLES
+from engine.watch.prediction import View
+from engine.watch.stages import Stage
 
 MOST_BYTES, MOST_OPTIONS = 1024**2, 6
-_KEYS = ("example", "text", "step", "stage", "cards", "pin", "query", "check")
+_KEYS = ("example", "text", "step", "stage", "cards", "view", "pin", "query", "check")
 _STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
@@ -26,13 +28,13 @@ _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
 @dataclass
 class _Draft:
     moment: Moment
-    lines: list[Line] = field(default_factory=list)
-    checks: list[Line] = field(default_factory=list)
-    options: list[Line] = field(default_factory=list)
+    lines: list[SourceLine] = field(default_factory=list)
+    checks: list[SourceLine] = field(default_factory=list)
+    options: list[SourceLine] = field(default_factory=list)
     right: list[int] = field(default_factory=list)
 
-    def part(self) -> Part:
-        return Part(self.moment, tuple(self.lines), tuple(self.checks), tuple(self.options))
+    def part(self) -> Section:
+        return Section(self.moment, tuple(self.lines), tuple(self.checks), tuple(self.options))
 
 
 def built_in_lessons() -> list[Lesson]:
@@ -41,19 +43,20 @@ def built_in_lessons() -> list[Lesson]:
     return [parse_lesson(entry.read_text("utf-8"), entry.name) for entry in entries]
 
 
-def read_lesson(path: Path) -> Lesson:
+def read_lesson(path: Path, cards: Collection[str] | None = None) -> Lesson:
     if path.is_file() and path.stat().st_size > MOST_BYTES:
         raise UserError(
             tr("{name} is too long for a lesson: the limit is 1 MB.").format(name=path.name)
         )
-    return parse_lesson(read_text(path), path.name)
+    return parse_lesson(read_text(path), path.name, cards)
 
 
-def parse_lesson(text: str, name: str) -> Lesson:
-    parser = _Parser(name)
+def parse_lesson(text: str, name: str, cards: Collection[str] | None = None) -> Lesson:
+    """`cards` are the names that a page may ask for, if they are to be checked."""
+    parser = _Parser(name, cards)
     for number, line in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text)), 1):
         try:
-            parser.take(Line(number, line.rstrip()))
+            parser.take(SourceLine(number, line.rstrip()))
         except LessonError:
             raise
         except UserError as error:
@@ -62,15 +65,15 @@ def parse_lesson(text: str, name: str) -> Lesson:
 
 
 class _Parser:
-    def __init__(self, name: str) -> None:
-        self.name, self.title = name, ""
+    def __init__(self, name: str, cards: Collection[str] | None) -> None:
+        self.name, self.title, self.cards = name, "", cards
         self.summary: list[str] = []
         self.pages: list[Page] = []
-        self.heading = Line(0, "")
+        self.heading = SourceLine(0, "")
         self.drafts: list[_Draft] = []  # of the current page: its question, then any answer
-        self.fence: Line | None = None
+        self.fence: SourceLine | None = None
 
-    def take(self, line: Line) -> None:
+    def take(self, line: SourceLine) -> None:
         text = re.sub(r"^(#+)\s", r"\1 ", line.text.strip())  # also after a no-break space
         if self.fence:
             if text == "```":
@@ -86,9 +89,9 @@ class _Parser:
         elif text.startswith("## "):
             moment = self.drafts[-1].moment if self.drafts else Moment(line.number)
             self._end_page()
-            self.heading, self.drafts = Line(line.number, text[3:].strip()), [_Draft(moment)]
+            self.heading, self.drafts = SourceLine(line.number, text[3:].strip()), [_Draft(moment)]
         elif text.startswith("```"):
-            self._open_block(Line(line.number, text[3:].strip().lower()))
+            self._open_block(SourceLine(line.number, text[3:].strip().lower()))
         elif not self.drafts:
             self.summary.append(text)
         else:
@@ -96,7 +99,7 @@ class _Parser:
             draft = self.drafts[-1]
             if len(self.drafts) == 1 and (option := _OPTION.fullmatch(text)):
                 draft.right += [len(draft.options)] * bool(option[1].strip())
-                draft.options.append(Line(line.number, option[2]))
+                draft.options.append(SourceLine(line.number, option[2]))
             else:
                 draft.lines.append(line)
 
@@ -114,7 +117,7 @@ class _Parser:
                 self.name, self.fence.number, tr("This block is not closed with ```.")
             )
 
-    def _open_block(self, fence: Line) -> None:
+    def _open_block(self, fence: SourceLine) -> None:
         if fence.text not in ("set", "reveal") or len(self.drafts) != 1:
             raise UserError(tr("A page can have a ```set block, and then one ```reveal block."))
         self.fence = fence
@@ -122,16 +125,18 @@ class _Parser:
             self.drafts.append(_Draft(self.drafts[0].moment))
         self.drafts[-1].moment = replace(self.drafts[-1].moment, line=fence.number)
 
-    def _set(self, line: Line) -> None:
+    def _set(self, line: SourceLine) -> None:
         key, *rest = (part.strip() for part in re.split("[:：]", line.text, maxsplit=1))
         if not rest or not rest[0]:
             raise UserError(tr("Write a name, a colon and a value, such as “step: 3”."))
         draft, key = self.drafts[-1], key.lower().replace("-", "_")
         if key == "check":
             quantities.check_claim(rest[0])
-            draft.checks.append(Line(line.number, rest[0]))
+            draft.checks.append(SourceLine(line.number, rest[0]))
         else:
             draft.moment = _changed(draft.moment, key, rest[0])
+            for card in draft.moment.cards if self.cards else ():
+                _one_of(card, self.cards)
 
     def _end_page(self) -> None:
         if not self.drafts:
@@ -168,8 +173,10 @@ def _changed(moment: Moment, key: str, value: str) -> Moment:
         case "stage":
             return replace(moment, stage=_STAGES[_one_of(word, _STAGES)])
         case "cards":
-            cards = [_one_of(name, CARDS) for name in re.split(r"[\s,，、]+", word) if name]
+            cards = [name for name in re.split(r"[\s,，、]+", word) if name]
             return replace(moment, cards=tuple(dict.fromkeys(cards)) or moment.cards)
+        case "view":
+            return replace(moment, view=View(_one_of(word, list(View))))
         case "pin":
             return replace(moment, pin="" if word == "none" else value)
         case "query":

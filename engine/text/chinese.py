@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-FAMILIAR_NAME = 10  # occurrences
+_PRONOUNS = "我你他她"
+# jieba's dictionary lists some heroes together with a verb, as if each pair were a longer name.
+_FORMS_OF_A_NAME = 3
 
 
 def has_chinese(text: str) -> bool:
@@ -39,25 +41,36 @@ class Segmenter:
     def glued(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
         """Words that jieba should not have made, each with its proper parts.
 
-        It often takes a name and the character beside it for a longer name (沙僧笑, 玄德曰). A
-        short name that this text uses more often on its own gives that away. It also invents
-        words that begin with a pronoun (我用).
+        The text's own usage decides. docs/files.md has the rules, and their effect on news text.
         """
         import rjieba
 
         def is_name(word: str) -> bool:
             return [tag for _, tag in rjieba.tag(word)] == ["nr"]
 
-        glued = {}
-        for word in (word for word in self.made if 3 <= len(word) <= 4):
-            name = max(word[:2], word[-2:], key=lambda part: counts.get(part, 0))
-            familiar = counts.get(name, 0) >= max(FAMILIAR_NAME, counts.get(word, 0))
-            if familiar and is_name(name) and (is_name(word) or not rjieba.has_word(word)):
-                before, _, after = word.partition(name)
-                glued[word] = [*rjieba.cut(before), name, *rjieba.cut(after)]
-        for word in self.made:
-            if word[0] in "我你他她" and word[1:2] not in "們" and not rjieba.has_word(word):
+        glued: dict[str, list[str]] = {}
+        by_name: dict[str, list[str]] = {}
+        for word in sorted(self.made):
+            parts = (word[:2], word[-2:], word[:-1], word[1:]) if len(word) > 2 else ("",)
+            part = max(parts, key=lambda part: counts.get(part, 0))
+            commoner = counts.get(part, 0) >= max(2, counts.get(word, 0))
+            if rjieba.has_word(word):
+                if (
+                    commoner
+                    and len(word) == 3
+                    and part == word[:2]
+                    and is_name(word)
+                    and is_name(part)
+                ):
+                    by_name.setdefault(part, []).append(word)
+            elif word[0] in _PRONOUNS and word[1:2] not in "們":
                 glued[word] = [word[0], *rjieba.cut(word[1:])]
+            elif commoner:
+                before, _, after = word.partition(part)
+                glued[word] = [*rjieba.cut(before), part, *rjieba.cut(after)]
+        for name, words in by_name.items():
+            if len(words) >= _FORMS_OF_A_NAME:
+                glued |= {word: [name, word[2]] for word in words}
         return glued
 
     def _cut_line(self, line: re.Match[str]) -> str:

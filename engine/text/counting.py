@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine import limits
-from engine.corpus import Corpus
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress
 from engine.text import chinese, layout
+from engine.text.corpus import Corpus
 from engine.text.options import Reading
 from engine.text.pieces import END_NUMBER, Numbering
 from engine.text.stop_words import stop_set
@@ -56,7 +56,15 @@ class CorpusBuilder:
         order = order[order != END_NUMBER]
         tokens, starts = self._renumber(order)
         ordered = tuple(np.array(words, object)[order])
-        return Corpus(self.name, ordered, counts[order], tokens, starts, int(stopped[order].sum()))
+        return Corpus(
+            self.name,
+            ordered,
+            counts[order],
+            tokens,
+            starts,
+            int(stopped[order].sum()),
+            self.reading,
+        )
 
     def _append(self, numbers: np.ndarray) -> None:
         self.tokens += int(np.count_nonzero(numbers))

@@ -4,11 +4,11 @@ import codecs
 import gzip
 from pathlib import Path
 
-from engine import limits
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.input_file import input_file
-from engine.progress import Progress, silent
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.input_file import input_file
+from engine.base.progress import Progress, silent
 
 CHUNK_BYTES = 1 << 22
 

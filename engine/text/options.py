@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.i18n import mark
+from engine.base.i18n import mark
 
 WHOLE_FILE = "*"  # as a column: the file is plain text, however much it looks like a table
 

@@ -1,15 +1,15 @@
 """A corpus from typed text, files, folders or tables."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.corpus import Corpus
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress, part, silent
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, part, silent
 from engine.text import tables
+from engine.text.corpus import Corpus
 from engine.text.counting import CorpusBuilder
 from engine.text.decoding import read_text_and_encoding, refuse_past_limit
 from engine.text.options import WHOLE_FILE, Reading
@@ -40,13 +40,16 @@ def corpus_from_text(
 
 
 def read_corpus(
-    paths: Sequence[Path], reading: Reading = DEFAULT, progress: Progress = silent
+    paths: Sequence[Path],
+    reading: Reading = DEFAULT,
+    progress: Progress = silent,
+    is_text: Callable[[Path], bool] = Path.is_file,
 ) -> ReadResult:
     """Read files, and the text files in folders, as one text. No sentence spans two files."""
     paths = [Path(path) for path in paths]
     if not paths:
         raise UserError(tr("Choose at least one file or folder."))
-    files, skipped = _find_files(paths, progress)
+    files, skipped = _find_files(paths, progress, is_text)
     name = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
     reader = _Reader(name if len(paths) == 1 else f"{name} +{len(paths) - 1}", reading)
     if skipped:
@@ -107,7 +110,9 @@ class _Reader:
         return text
 
 
-def _find_files(paths: list[Path], progress: Progress) -> tuple[list[Path], list[Path]]:
+def _find_files(
+    paths: list[Path], progress: Progress, is_text: Callable[[Path], bool]
+) -> tuple[list[Path], list[Path]]:
     """The files to read, each once, and those in the folders that are not text."""
     files: dict[str, Path] = {}
     skipped = []
@@ -117,7 +122,7 @@ def _find_files(paths: list[Path], progress: Progress) -> tuple[list[Path], list
             continue
         for file in _walk(path):
             progress(0.0)
-            if _is_text(file):
+            if is_text(file):
                 files.setdefault(os.path.realpath(file), file)
             else:
                 skipped.append(file)
@@ -125,15 +130,6 @@ def _find_files(paths: list[Path], progress: Progress) -> tuple[list[Path], list
         message = tr("There are no text files in {path}. Choose a folder of plain text files.")
         raise UserError(message.format(path=paths[0]))
     return list(files.values()), skipped
-
-
-def _is_text(path: Path) -> bool:
-    from engine.formats.detect import Kind, detect  # here, as engine.formats imports this package
-
-    try:
-        return path.is_file() and detect(path) is Kind.TEXT
-    except (UserError, OSError):
-        return False
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -1,17 +1,18 @@
 """Finding the text column of a CSV or TSV file, and telling such a file from prose."""
 
-import csv
+import importlib.util
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
+from typing import Any
 
-from engine import limits
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress
 from engine.text.chinese import HAN
 
 SEPARATORS = "\t,;|"
@@ -23,6 +24,19 @@ _WORD = re.compile(rf"[{HAN}]{{1,2}}|(?<!\S)[^\w\s]*[^\W\d]")
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*")  # also dates, times and prices
 
 
+def _own_csv() -> Any:
+    """A private copy of the csv parser, whose limit on a cell can be lifted for us alone."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(min(limits.TEXT_BYTES, 2**31 - 1))
+    return module
+
+
+csv = _own_csv()
+
+
 class ColumnNeeded(UserError):
     """A table whose text column the user has to choose, from `columns`."""
 
@@ -32,7 +46,9 @@ class ColumnNeeded(UserError):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableShape:
+    """How a table is laid out."""
+
     separator: str
     quoted: bool  # False where a quotation mark is an ordinary character
     skip: int  # filled rows above the first record: titles and the header
@@ -40,10 +56,9 @@ class Table:
     likely: tuple[int, ...]  # the columns that could be the text
 
 
-def find_table(text: str, expected: bool = False) -> Table | None:
+def find_table(text: str, expected: bool = False) -> TableShape | None:
     """The table that `text` is, if any. Less evidence is asked for when one is `expected`."""
     head = text[:SAMPLE_CHARACTERS]
-    csv.field_size_limit(min(limits.TEXT_BYTES, 2**31 - 1))
     for separator in filter(head.__contains__, SEPARATORS):
         for quoted in True, False:
             rows = list(islice(_rows(head, separator, quoted), SAMPLE_ROWS))
@@ -53,7 +68,7 @@ def find_table(text: str, expected: bool = False) -> Table | None:
     return None
 
 
-def choose_column(table: Table, wanted: str | int | None, name: str) -> int:
+def choose_column(table: TableShape, wanted: str | int | None, name: str) -> int:
     if wanted is None:
         if len(table.likely) == 1:
             return table.likely[0]
@@ -74,7 +89,7 @@ def choose_column(table: Table, wanted: str | int | None, name: str) -> int:
 
 
 def column_text(
-    text: str, table: Table, column: int, name: str, progress: Progress
+    text: str, table: TableShape, column: int, name: str, progress: Progress
 ) -> tuple[str, list[str]]:
     """The column's cells as paragraphs, and notices."""
     cells, empty, uneven, read = [], 0, 0, 0
@@ -128,7 +143,7 @@ def _noted(lines: Iterator[str], record: list[str]) -> Iterator[str]:
 
 def _as_table(
     rows: list[list[str]], separator: str, quoted: bool, head: str, expected: bool
-) -> Table | None:
+) -> TableShape | None:
     width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
     top = _first_row(rows[:TITLE_ROWS], width)
     if width < 2 or top is None:
@@ -150,7 +165,7 @@ def _as_table(
         name if name and names.count(name) == 1 else str(number)
         for number, name in enumerate(names, 1)
     )
-    return Table(separator, quoted, top + headed, columns, likely)
+    return TableShape(separator, quoted, top + headed, columns, likely)
 
 
 def _first_row(rows: list[list[str]], width: int) -> int | None:

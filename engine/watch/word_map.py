@@ -1,11 +1,17 @@
 """A flat map of V that follows a run without flipping or jumping."""
 
+import itertools
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from engine.trainer import Trainer, initialise
-from engine.watch.step import WorkedStep, in_order
+from engine.base.ranking import in_order
+from engine.models.traits import Trait
+from engine.models.word2vec.outputs import WorkedStep
+from engine.training.schedule import Schedule
+from engine.watch.frame import Scene, part
+from engine.watch.step import STEP
 
 _ALL_WORDS_UP_TO, _LANDMARKS = 100, 24
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
@@ -13,6 +19,8 @@ _TRAIL_POINTS = 240  # in all; drawing them is the cost
 
 @dataclass(frozen=True, eq=False)
 class WordMap:
+    """Words as points on a plane, with the forces on the centre word."""
+
     rows: np.ndarray  # the commonest words, then the rest of the window
     points: np.ndarray  # (rows, 2)
     trails: np.ndarray  # (words, moments, 2) for the first rows, oldest first
@@ -22,22 +30,31 @@ class WordMap:
     kept: float | None  # the share of the variance that the plane shows; None if it is exact
 
 
-class Mapper:
-    def __init__(self, trainer: Trainer) -> None:
-        self._trainer = trainer
-        self._count = trainer.size if trainer.size <= _ALL_WORDS_UP_TO else _LANDMARKS
-        start = np.zeros((2 * self._count, trainer.settings.dim))
-        initialise(start, trainer.schedule.stretches[0].settings)
-        self._start = start[: self._count]
-        self._axes = np.eye(trainer.settings.dim, 2)
-        self._previous = np.zeros_like(self._start)
+@part(Trait.PREDICTION)
+def WORD_MAP(scene: Scene) -> WordMap:
+    if _Mapper not in scene.memory:
+        scene.memory[_Mapper] = _Mapper(scene.run.schedule)
+    mapper: _Mapper = scene.memory[_Mapper]
+    return mapper.map(scene)
 
-    def map(self, step: WorkedStep, turn: bool = True) -> WordMap:
-        """Without `turn`, the plane stays where it was, which is much quicker."""
-        V, is_outside = self._trainer.V, step.as_outside > 0
-        landmarks = V[: self._count].astype(np.float64)
-        origin, kept = np.zeros(V.shape[1]), None
-        if V.shape[1] > 2:
+
+class _Mapper:
+    def __init__(self, schedule: Schedule) -> None:
+        model = schedule.model()
+        self._count = model.size if model.size <= _ALL_WORDS_UP_TO else _LANDMARKS
+        self._start = model.word_vectors(schedule.starting_tables(), np.arange(self._count))
+        self._axes = np.eye(self._start.shape[1], 2)
+        self._previous = np.zeros_like(self._start)
+        self._frames = itertools.count()
+
+    def map(self, scene: Scene) -> WordMap:
+        step, vectors = scene[STEP], partial(scene.model.word_vectors, scene.tables)
+        assert isinstance(step, WorkedStep)
+        is_outside = step.as_outside > 0
+        landmarks = vectors(slice(self._count)).astype(np.float64)
+        origin, kept = np.zeros(len(step.v)), None
+        turn = not scene.hurried or next(self._frames) % 4 == 0  # turning is the slow part
+        if len(origin) > 2:
             origin = landmarks.mean(axis=0)
             centred = landmarks - origin
             size = np.linalg.norm(centred)
@@ -48,7 +65,8 @@ class Mapper:
         pulls = -step.rate * step.errors[is_outside, None] * step.u[is_outside]
         push = -step.rate * step.grad_v - pulls.sum(axis=0)
         points, trails, moved = (
-            (vectors - origin) @ self._axes for vectors in (V[rows], self._trails(), step.new_v)
+            (each - origin) @ self._axes
+            for each in (vectors(rows), self._trails(scene), step.new_v)
         )
         return WordMap(rows, points, trails, pulls @ self._axes, push @ self._axes, moved, kept)
 
@@ -64,12 +82,12 @@ class Mapper:
         aligned = principal @ _orthonormal(principal.T @ self._axes)
         self._axes = _orthonormal(self._axes + min(1.0, 2 * change) * (aligned - self._axes))
 
-    def _trails(self) -> np.ndarray:
-        trainer, words = self._trainer, min(self._count, 12)
-        checkpoints = trainer.history.checkpoints()
-        stride = -(-len(checkpoints) * words // _TRAIL_POINTS) or 1
-        past = [c.theta for c in checkpoints[::stride] if c.cursor < trainer.cursor]
-        return np.stack([theta[:words] for theta in (self._start, *past, trainer.V)], axis=1)
+    def _trails(self, scene: Scene) -> np.ndarray:
+        words, earlier = min(self._count, 12), scene.run.earlier
+        stride = -(-len(earlier) * words // _TRAIL_POINTS) or 1
+        moments = (*earlier[::stride], scene.run.now)
+        past = [scene.model.word_vectors(moment.tables, slice(words)) for moment in moments]
+        return np.stack([self._start[:words], *past], axis=1)
 
 
 def _orthonormal(matrix: np.ndarray) -> np.ndarray:

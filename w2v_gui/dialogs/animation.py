@@ -8,20 +8,24 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.errors import UserError
-from engine.formats.atomic import check_output
-from engine.i18n import tr
-from engine.watch.step import Stage
-from w2v_gui import pictures, widgets
-from w2v_gui.controller import Controller
+from engine.base.atomic import check_output
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.watch.stages import Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import Dialog, form, whole_number
-from w2v_gui.views.typeset import typesetter
+from w2v_gui.drawing import pictures
+from w2v_gui.drawing.typeset import typesetter
+from w2v_gui.threads.controller import Controller
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
 
 MOST_PICTURES = 300
 
 
 class AnimationDialog(Dialog):
+    """Takes the run through the moments, a picture at each."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -35,11 +39,11 @@ class AnimationDialog(Dialog):
         self._images: list[QImage] = []
         self._path = Path()
         self._origin: tuple[int, Stage | None] | None = None
-        self.subject = widgets.choice("", {name: name for name in subjects}, lambda: None)
+        self.subject = controls.choice("", {name: name for name in subjects}, lambda: None)
         self.count, self.stride = whole_number(2, MOST_PICTURES, 24), whole_number(1, 10**9, 1)
         self.staged, self.pause = QCheckBox(), whole_number(20, 10_000, 500)
         self.add(
-            widgets.label(
+            controls.label(
                 tr("It starts at this step. The run comes back here afterwards."), "muted"
             )
         )
@@ -98,7 +102,7 @@ class AnimationDialog(Dialog):
             return
         self._return()
         work = partial(pictures.save_gif, self._images, self._path, self.pause.value())
-        self.jobs.start("save", tr("Saving"), work, self._done, self._refuse)
+        self.jobs.start(Task(mark("Saving")), work, self._done, self._refuse)
 
     def _return(self) -> None:
         self._shutter.stop()

@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QSpinBox, QWidget
 
-from engine.i18n import tr
-from w2v_gui import widgets
-from w2v_gui.jobs import Jobs
-from w2v_gui.status import JobBar
-from w2v_gui.theme import theme
+from engine.base.i18n import tr
+from w2v_gui.drawing.theme import theme
+from w2v_gui.threads.jobs import Jobs
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.job_bar import JobBar
 
 
 class Dialog(QDialog):
@@ -26,19 +26,19 @@ class Dialog(QDialog):
             min(parent.width(), round(width * theme.em)),
             min(parent.height(), round(height * theme.em)),
         )
-        self.jobs, self.problem = Jobs(self), widgets.Note("problem")
+        self.jobs, self.problem = Jobs(self), controls.Note("problem")
         self.finished.connect(lambda: self.jobs.close(patience=0))
-        self.cancel = widgets.button(tr("Cancel"), self.reject)
-        self.body = widgets.column(spacing=8)
-        self.buttons = widgets.row(JobBar(self.jobs), widgets.STRETCH, self.cancel)
-        self.setLayout(widgets.column(self.body, self.problem, self.buttons, spacing=8))
+        self.cancel = controls.button(tr("Cancel"), self.reject)
+        self.body = controls.column(spacing=8)
+        self.buttons = controls.row(JobBar(self.jobs), controls.STRETCH, self.cancel)
+        self.setLayout(controls.column(self.body, self.problem, self.buttons, spacing=8))
         self.setContentsMargins(14, 12, 14, 12)
 
     def add(self, part: QWidget | QLayout, stretch: int = 0) -> None:
-        self.body.addLayout(widgets.row(part), stretch)
+        self.body.addLayout(controls.row(part), stretch)
 
     def offer(self, text: str, action: Callable[[], object], main: bool = True) -> QPushButton:
-        button = widgets.button(text, action, role="main" if main else "")
+        button = controls.button(text, action, role="main" if main else "")
         button.setDefault(main)
         self.buttons.addWidget(button)
         if main:
@@ -61,7 +61,7 @@ def form(fields: dict[str, Any]) -> QFormLayout:
     layout.setVerticalSpacing(6)
     for name, field in fields.items():
         field.setAccessibleName(name)
-        layout.addRow(widgets.label(name), field)
+        layout.addRow(controls.label(name), field)
     return layout
 
 
@@ -76,7 +76,7 @@ def ask(
 ) -> Dialog:
     """A question. The last choice is the main one, and Cancel does nothing."""
     dialog = Dialog(parent, title)
-    dialog.add(widgets.label(text, wrap=True))
+    dialog.add(controls.label(text, wrap=True))
     for index, (label, action) in enumerate(choices, 1):
         dialog.offer_and_close(label, action, main=index == len(choices))
     dialog.open()

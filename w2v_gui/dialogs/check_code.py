@@ -5,23 +5,26 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.check import RUNS_YOUR_CODE, Report, Status, check_file
-from engine.i18n import tr
-from w2v_gui import widgets
+from engine.base.i18n import mark, tr
+from engine.check import RUNS_YOUR_CODE, Findings, Status, check_file
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import Dialog
-from w2v_gui.theme import theme
+from w2v_gui.drawing.theme import theme
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
 
 
 class CheckCodeDialog(Dialog):
+    """Warns that it runs the file, and shows the findings."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Check my code"), 58, 42)
         self._path: Path | None = None
         self.cancel.setText(tr("Close"))
         what = tr("Choose your word2vec.py from CS224n’s assignment 2, just as it is.")
-        self.add(widgets.label(what, wrap=True))
-        self.add(widgets.label(tr(RUNS_YOUR_CODE), "heading", wrap=True))
-        self.report = widgets.reader(tr("Findings"))
+        self.add(controls.label(what, wrap=True))
+        self.add(controls.label(tr(RUNS_YOUR_CODE), "heading", wrap=True))
+        self.report = controls.reader(tr("Findings"))
         self.add(self.report, 1)
         self.again = self.offer(tr("Check again"), self._check, main=False)
         self.again.setEnabled(False)
@@ -38,15 +41,14 @@ class CheckCodeDialog(Dialog):
             self.problem.say()
             self.report.clear()
             self.jobs.start(
-                "check",
-                tr("Checking"),
+                Task(mark("Checking")),
                 lambda progress: check_file(path, progress=progress),
                 lambda report: self.report.setHtml(_as_html(report)),
                 self.problem.say,
             )
 
 
-def _as_html(report: Report) -> str:
+def _as_html(report: Findings) -> str:
     parts = [f"<h3>{escape(report.summary)}</h3>"]
     for finding in report.findings:
         fine = finding.status in (Status.PASSED, Status.WARNING)

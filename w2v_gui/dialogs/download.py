@@ -6,15 +6,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.download import DATA_SETS, DataSet, cache_path, download
-from engine.i18n import tr
-from w2v_gui import widgets
+from engine.base.i18n import mark, tr
+from engine.formats.download import DATA_SETS, DataSet, cache_path, download
 from w2v_gui.dialogs.base import Dialog
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
 
 _GUTENBERG = "https://www.gutenberg.org/ebooks/11"
 
 
 class DownloadDialog(Dialog):
+    """A button for each data set."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -27,10 +30,10 @@ class DownloadDialog(Dialog):
         for data_set in data_sets:
             text = tr("Download {size:,.0f} MB").format(size=data_set.size / 1e6)
             text = tr("Open") if cache_path(data_set, folder).exists() else text
-            self.getters.append(widgets.button(text, partial(self._get, data_set)))
-            name, what = widgets.label(data_set.name, "heading"), tr(data_set.description)
-            about = widgets.column(name, widgets.label(what, "muted"), spacing=0)
-            self.add(widgets.row(about, widgets.STRETCH, self.getters[-1]))
+            self.getters.append(controls.button(text, partial(self._get, data_set)))
+            name, what = controls.label(data_set.name, "heading"), tr(data_set.description)
+            about = controls.column(name, controls.label(what, "muted"), spacing=0)
+            self.add(controls.row(about, controls.STRETCH, self.getters[-1]))
         books = tr("For a book, save the plain text from {link}, and open it here.")
         link = f"<a href='{_GUTENBERG}'>Project Gutenberg</a>"
         self.add(QLabel(books.format(link=link), openExternalLinks=True, wordWrap=True))
@@ -42,4 +45,4 @@ class DownloadDialog(Dialog):
 
         self.problem.say()
         work = partial(download, data_set, folder=self._folder)
-        self.jobs.start("download", tr("Downloading"), work, done, self.problem.say)
+        self.jobs.start(Task(mark("Downloading")), work, done, self.problem.say)

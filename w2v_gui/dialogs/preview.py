@@ -8,21 +8,25 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
-from engine import advice, defaults
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress
-from engine.settings import Settings
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.models import defaults
+from engine.models.settings import Settings
 from engine.text import WHOLE_FILE, ColumnNeeded, Reading, ReadResult, read_corpus
-from w2v_gui import widgets
+from engine.training import advice
 from w2v_gui.dialogs.base import Dialog, form
-from w2v_gui.views.table import Table
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import Table
 
 _ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp1252")
 _SENTENCES, _SENTENCE_WORDS, _LISTED = 40, 60, 200
 
 
 class PreviewDialog(Dialog):
+    """Reads the text again whenever a choice changes."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -36,17 +40,19 @@ class PreviewDialog(Dialog):
         self._result: ReadResult | None = None
         self._read_as: Reading | None = None
         automatic = {None: tr("Automatic")}
-        self.encoding = widgets.choice(
+        self.encoding = controls.choice(
             "", automatic | {name: name for name in _ENCODINGS}, self._read
         )
         self.encoding.setEditable(True)
         self.encoding.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.encoding.setCurrentText(reading.encoding or tr("Automatic"))
-        self.column = widgets.choice("", automatic | {WHOLE_FILE: tr("The whole file")}, self._read)
+        self.column = controls.choice(
+            "", automatic | {WHOLE_FILE: tr("The whole file")}, self._read
+        )
         _choose(self.column, reading.column)
         rules = automatic | {"yes": tr("yes"), "no": tr("no")}
-        self.lines = widgets.choice("", rules, self._read)
-        widgets.select(
+        self.lines = controls.choice("", rules, self._read)
+        controls.select(
             self.lines, {True: "yes", False: "no", None: None}[reading.lines_end_sentences]
         )
         self.fold_case = QCheckBox()
@@ -56,23 +62,23 @@ class PreviewDialog(Dialog):
             " ".join(reading.stop_words), placeholderText="@english, @chinese"
         )
         self.stop_words.editingFinished.connect(self._read)
-        controls = self.encoding, self.column, self.fold_case, self.stop_words, self.lines
+        boxes = self.encoding, self.column, self.fold_case, self.stop_words, self.lines
         labelled = []
-        for option, control in zip(fields(Reading), controls, strict=True):
-            control.setToolTip(widgets.tooltip(tr(option.metadata["help"])))
+        for option, control in zip(fields(Reading), boxes, strict=True):
+            control.setToolTip(controls.tooltip(tr(option.metadata["help"])))
             labelled.append((tr(option.metadata["label"]), control))
-        self.add(widgets.row(form(dict(labelled[:3])), form(dict(labelled[3:])), spacing=24))
+        self.add(controls.row(form(dict(labelled[:3])), form(dict(labelled[3:])), spacing=24))
 
-        self.summary = widgets.label(wrap=True)
+        self.summary = controls.label(wrap=True)
         self.sentences = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.sentences.setAccessibleName(tr("The first sentences"))
         self.kept, self.dropped = Table(tr("Kept")), Table(tr("Dropped"))
         self.add(self.summary)
-        views = widgets.row(self.sentences, self.kept, self.dropped)
+        views = controls.row(self.sentences, self.kept, self.dropped)
         for index, share in enumerate((5, 2, 2)):
             views.setStretch(index, share)
         self.add(
-            widgets.label(
+            controls.label(
                 tr("The first sentences, split into words; dropped ones in brackets"), "muted"
             )
         )
@@ -107,7 +113,7 @@ class PreviewDialog(Dialog):
 
         self._read_as, self._result = reading, None
         self.train.setEnabled(False)
-        self.jobs.start("read", tr("Reading"), work, lambda read: self._show(*read), self._refuse)
+        self.jobs.start(Task(mark("Reading")), work, lambda read: self._show(*read), self._refuse)
 
     def _offer_columns(self, columns: tuple[str, ...]) -> None:
         for name in columns:
@@ -160,4 +166,4 @@ class PreviewDialog(Dialog):
 def _choose(box: QComboBox, value: object) -> None:
     if value is not None and box.findData(value) < 0:
         box.addItem(str(value), value)
-    widgets.select(box, value)
+    controls.select(box, value)

@@ -5,17 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine import limits
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.settings import checked
-from w2v_gui import widgets
-from w2v_gui.controller import Controller
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.models.settings import checked
 from w2v_gui.dialogs.base import Dialog, form, whole_number
-from w2v_gui.settings_form import SettingsForm
+from w2v_gui.threads.controller import Controller
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.settings_form import SettingsForm
 
 
 class TrainOnDialog(Dialog):
+    """Asks for the epochs and the rate of a further stretch."""
+
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, tr("Train on"), 26)
         self._controller = controller
@@ -23,7 +25,7 @@ class TrainOnDialog(Dialog):
         if controller.frame:
             self.form.show_values(vars(controller.frame.settings))
         text = tr("This adds a stretch with its own rate schedule. Earlier steps stay as they are.")
-        self.add(widgets.label(text, wrap=True))
+        self.add(controls.label(text, wrap=True))
         self.add(self.form)
         self.start = self.offer(tr("Train on"), self._start)
 
@@ -38,11 +40,13 @@ class TrainOnDialog(Dialog):
 
 
 class LimitDialog(Dialog):
+    """Offers to read only the first words of a large file."""
+
     def __init__(self, parent: QWidget, path: Path, read: Callable[[int | None], None]) -> None:
         super().__init__(parent, tr("A large file of vectors"))
         text = tr("{name} has {size:,.0f} MB. Its first words are usually the commonest.")
         self.add(
-            widgets.label(text.format(name=path.name, size=path.stat().st_size / 1e6), wrap=True)
+            controls.label(text.format(name=path.name, size=path.stat().st_size / 1e6), wrap=True)
         )
         self.count = whole_number(1, limits.VOCABULARY, 100_000)
         self.add(form({tr("First words"): self.count}))

@@ -4,17 +4,20 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from engine import defaults
-from engine.corpus import Corpus
-from engine.i18n import tr
-from engine.progress import Progress
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.models import defaults
 from engine.text import corpus_from_text
-from engine.trainer import Trainer
-from w2v_gui import widgets
+from engine.text.corpus import Corpus
+from engine.training.trainer import Trainer
 from w2v_gui.dialogs.base import Dialog
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
 
 
 class TypingDialog(Dialog):
+    """Stays open until the text can be trained on."""
+
     def __init__(self, parent: QWidget, text: str, use: Callable[[Corpus, str], None]) -> None:
         super().__init__(parent, tr("Your own text"), 48, 28)
         self._use = use
@@ -22,7 +25,7 @@ class TypingDialog(Dialog):
         self.editor.setPlainText(text)
         self.editor.setAccessibleName(tr("Your own text"))
         self.add(
-            widgets.label(tr("Type or paste whole sentences, in English or Chinese."), "muted")
+            controls.label(tr("Type or paste whole sentences, in English or Chinese."), "muted")
         )
         self.add(self.editor, 1)
         self.use = self.offer(tr("Use this text"), self._read)
@@ -33,11 +36,13 @@ class TypingDialog(Dialog):
 
         def work(progress: Progress) -> Corpus:
             corpus = corpus_from_text(text, tr("Your own text"), progress=progress)
-            Trainer(corpus, defaults.choose(corpus))  # refuse now, while the text can be mended
+            Trainer.start(
+                corpus, defaults.choose(corpus)
+            )  # refuse now, while the text can be mended
             return corpus
 
         def done(corpus: Corpus) -> None:
             self.accept()
             self._use(corpus, text)
 
-        self.jobs.start("read", tr("Reading"), work, done, self.problem.say)
+        self.jobs.start(Task(mark("Reading")), work, done, self.problem.say)

@@ -1,0 +1,1 @@
+"""The Explore tab, with a file for each card."""

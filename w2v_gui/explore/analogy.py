@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from engine.i18n import tr
+from engine.base.i18n import mark, tr
+from w2v_gui.drawing.brush import MIDDLE, Brush
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.labels import Labels
 from w2v_gui.explore.subject import Subject
-from w2v_gui.views.brush import MIDDLE, Brush
-from w2v_gui.views.canvas import Canvas
-from w2v_gui.views.card import Card
-from w2v_gui.views.labels import Labels
+from w2v_gui.widgets.card import Card
 
 
 class AnalogyCard(Card):
+    """The query a − b + c, drawn."""
+
+    key, name = "analogy", mark("Analogy")
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Analogy"), tr("Unit vectors, in the plane of the three inputs"))
         self.canvas = Figure(subject)
@@ -19,6 +23,8 @@ class AnalogyCard(Card):
 
 
 class Figure(Canvas):
+    """The parallelogram, and the best answer beside its fourth corner."""
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Analogy"))
         self._subject = subject

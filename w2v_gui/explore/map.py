@@ -5,25 +5,29 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Signal
 
-from engine import projection
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.progress import Progress
-from engine.projection import Chart
-from engine.query import WordList
-from engine.vectors import Vectors, find
-from w2v_gui import widgets
+from engine.analysis import projection
+from engine.analysis.projection import Chart
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.vectors.query import WordList
+from engine.vectors.table import Vectors, find
 from w2v_gui.explore.scatter import Scatter
 from w2v_gui.explore.subject import Subject
-from w2v_gui.views.card import Card
-from w2v_gui.views.word_box import WordBox
+from w2v_gui.state.explore import AXES, LIST, PCA, TSNE
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.word_box import WordBox
 
-PCA, TSNE, AXES = "pca", "tsne", "axes"
-LIST = 0  # in place of a number of words
+_LAYING_OUT = mark("Laying out")
+_TSNE = Task(_LAYING_OUT)  # too slow for the next snapshot to wait for
 _MOST_SELECTED = 100
 
 
 class MapCard(Card):
+    """The choice of words and layout, above the map itself."""
+
     selected = Signal(str)  # words, as a list to be typed
 
     def __init__(self, subject: Subject, word_list: Callable[[], WordList | None]) -> None:
@@ -32,11 +36,11 @@ class MapCard(Card):
         self._sought: int | None = None
         self._mapped: Vectors | None = None
         self.scatter = Scatter()
-        self.method = widgets.choice(
+        self.method = controls.choice(
             tr("Layout"), {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}, self._start_afresh
         )
         counts = {n: tr("Top {count:,}").format(count=n) for n in (200, 1000, 10_000, 50_000)}
-        self.which = widgets.choice(
+        self.which = controls.choice(
             tr("Which words"), counts | {LIST: tr("The word list")}, self._start_afresh
         )
         self.search = WordBox(tr("Find"), jobs)
@@ -45,40 +49,52 @@ class MapCard(Card):
         self.ends = [WordBox(name, jobs) for name in names]
         for box in self.ends:
             box.entered.connect(self._start_afresh)
-        self._ends_row = widgets.holder(widgets.row(*self.ends))
+        self._ends_row = controls.holder(controls.row(*self.ends))
         self._ends_row.hide()
-        self.note = widgets.Note()
-        self.add_tool(widgets.tool(tr("Fit"), tr("Show the whole map"), self.scatter.reset_view))
-        self.add(widgets.row(self.method, self.which, self.search))
+        self.note = controls.Note()
+        self.add_tool(controls.tool(tr("Fit"), tr("Show the whole map"), self.scatter.reset_view))
+        self.add(controls.row(self.method, self.which, self.search))
         self.add(self._ends_row)
         self.add(self.scatter, 1)
         self.add(self.note)
-        self.scatter.clicked.connect(lambda row: subject.ask(self.scatter.words[row]))
+        self.scatter.clicked.connect(lambda row: subject.ask(self.scatter.canvas.words[row]))
         self.scatter.selected.connect(self._select)
-        subject.replaced.connect(self._forget)
+        self.scatter.moved.connect(self._note_view)
+        subject.replaced.connect(self._restore)
         subject.answered.connect(self._follow)
 
     def list_changed(self) -> None:
         if self.which.currentData() == LIST and self.method.currentData() != TSNE:
             self._lay_out()
 
-    def _forget(self) -> None:
-        self._subject.session.jobs.cancel("explore t-SNE")
-        self.scatter.answer = self._sought = None
+    def _restore(self) -> None:
+        state = self._subject.state
+        self._subject.session.jobs.cancel(_TSNE)
+        self.scatter.canvas.answer = self._sought = None
         self.scatter.show_chart(None)
-        self.scatter.reset_view()
-        if self.method.currentData() == TSNE:
-            widgets.select(self.method, PCA)
-        for box in (self.search, *self.ends):
+        self.scatter.look_at(state.zoomed)
+        controls.select(self.method, state.layout)
+        controls.select(self.which, state.mapped)
+        for box, text in zip((self.search, *self.ends), ("", *state.ends), strict=True):
             box.vectors = self._subject.vectors
+            box.setText(text)
+        self._ends_row.setVisible(state.layout == AXES)
+        if state.layout == TSNE:
+            self._lay_out()
+
+    def _note_view(self, edges: list[float]) -> None:
+        self._subject.state.zoomed = edges
 
     def _start_afresh(self) -> None:
-        self._ends_row.setVisible(self.method.currentData() == AXES)
+        state = self._subject.state
+        state.layout, state.mapped = self.method.currentData(), self.which.currentData()
+        state.ends = [box.text() for box in self.ends]
+        self._ends_row.setVisible(state.layout == AXES)
         self.scatter.reset_view()
         self._lay_out()
 
     def _follow(self) -> None:
-        self.scatter.answer = self._subject.answer
+        self.scatter.canvas.answer = self._subject.answer
         if self.method.currentData() == TSNE:  # too slow to redo for every question
             self._describe()
         else:
@@ -115,13 +131,12 @@ class MapCard(Card):
         def show(chart: Chart) -> None:
             self._show(chart, vectors)
 
-        for key in ("explore t-SNE", "explore live map"):
-            subject.session.jobs.cancel(key)
+        subject.session.jobs.cancel(_TSNE, subject.task(self, _LAYING_OUT))
         if method == TSNE:
             self._show(None, vectors)
-            subject.session.jobs.start("explore t-SNE", tr("Laying out"), work, show, self._refuse)
+            subject.session.jobs.start(_TSNE, work, show, self._refuse)
         else:
-            subject.work("map", tr("Laying out"), work, show, self._refuse)
+            subject.work(self, _LAYING_OUT, work, show, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
         self._show(None, None)
@@ -134,7 +149,7 @@ class MapCard(Card):
         self._describe()
 
     def _describe(self) -> None:
-        chart, answer = self.scatter.chart, self._subject.answer
+        chart, answer = self.scatter.canvas.chart, self._subject.answer
         if chart is None:
             self.caption.set_text(tr("No layout yet. Choose one to start it."))
             self.note.say()
@@ -152,15 +167,17 @@ class MapCard(Card):
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
         if answer and len(answer.inputs) > 1:
             note = tr("Distance on a map misleads. The true nearest words are in blue.")
-        if answer and not all(map(self.scatter.has, [*answer.inputs, *answer.rows[:10].tolist()])):
+        if answer and not all(
+            map(self.scatter.canvas.has, [*answer.inputs, *answer.rows[:10].tolist()])
+        ):
             note = tr(
                 "Distance on a map misleads, and some of the true nearest words are not on it."
             )
         self.note.say(note)
-        if self._sought is not None and self.scatter.has(self._sought):
+        if self._sought is not None and self.scatter.canvas.has(self._sought):
             self.scatter.go_to(self._sought)
             self._sought = None
-        self.scatter.update()
+        self.scatter.canvas.update()
 
     def _find(self, word: str) -> None:
         def found(row: int) -> None:
@@ -168,10 +185,10 @@ class MapCard(Card):
             self._subject.ask(word)
 
         if (vectors := self._subject.vectors) is not None:
-            label = tr("Searching")
-            self._subject.work(
-                "find", label, lambda _: find(vectors, word), found, self.problem.say
-            )
+            label = mark("Searching")
+            self._subject.work(self, label, lambda _: find(vectors, word), found, self.problem.say)
 
     def _select(self, rows: list[int]) -> None:
-        self.selected.emit(", ".join(self.scatter.words[row] for row in rows[:_MOST_SELECTED]))
+        self.selected.emit(
+            ", ".join(self.scatter.canvas.words[row] for row in rows[:_MOST_SELECTED])
+        )

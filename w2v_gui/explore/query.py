@@ -2,48 +2,55 @@
 
 from typing import Any
 
-from engine.explain import MATRICES, RARE
-from engine.i18n import tr
-from w2v_gui import widgets
+from engine.analysis.explain import MATRICES, RARE
+from engine.base.i18n import tr
 from w2v_gui.explore.subject import Subject
-from w2v_gui.views.table import TableCard
-from w2v_gui.views.word_box import WordBox
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import TableCard
+from w2v_gui.widgets.word_box import WordBox
 
 
 class QueryCard(TableCard):
+    """A word or a sum, and the words nearest to it."""
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Ask"), tr("A word, or a sum: king - man + woman"))
         self._subject, self._asked = subject, ""
         self.box = WordBox(tr("A word or a sum"), subject.session.jobs)
         self.box.entered.connect(subject.ask)
-        self.matrix = widgets.choice(
+        self.matrix = controls.choice(
             tr("Which vectors"),
             {name: name for name in MATRICES},
             lambda: subject.choose(self.matrix.currentData()),
         )
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
         help = tr("Analogies look better than they are if inputs are left out")
-        self.keep_inputs = widgets.switch(tr("Leave the inputs in"), help)
-        self.keep_inputs.toggled.connect(self._keep_inputs)
-        self.note = widgets.Note()
-        self.add_above(widgets.row(self.box, self.matrix))
+        self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
+        self.keep_inputs.clicked.connect(self._keep_inputs)
+        self.note = controls.Note()
+        self.add_above(controls.row(self.box, self.matrix))
         self.add_above(self.keep_inputs)
         self.add(self.note)
         self.table.chosen.connect(lambda line: self.box.enter(self.table.rows[line][0]))
         subject.answered.connect(self._show)
+        subject.replaced.connect(self._restore)
+
+    def _restore(self) -> None:
+        self.box.history = self._subject.state.history
+        self.keep_inputs.setChecked(self._subject.state.keep_inputs)
 
     def _keep_inputs(self, keep: bool) -> None:
-        self._subject.keep_inputs = keep
-        self._subject.ask(self._subject.query)
+        self._subject.state.keep_inputs = keep
+        self._subject.ask(self._subject.state.query)
 
     def _show(self) -> None:
         subject, answer, whole = self._subject, self._subject.answer, self._subject.whole
         self.box.vectors = vectors = subject.vectors
-        if subject.query != self._asked:  # a refresh must not undo what is being typed
-            self._asked = subject.query
-            self.box.setText(subject.query)
+        if subject.state.query != self._asked:  # a refresh must not undo what is being typed
+            self._asked = subject.state.query
+            self.box.setText(subject.state.query)
         self.matrix.setEnabled(whole is not None and whole.outside is not None)
-        widgets.select(self.matrix, subject.matrix)
+        controls.select(self.matrix, subject.state.matrix)
         if answer is None or vectors is None or not answer.words:
             self.say(subject.problem or tr("There are no other words to list."))
             self.note.say()

@@ -2,37 +2,41 @@
 
 from pathlib import Path
 
-from engine.evaluation import Evaluation, evaluate
-from engine.i18n import tr
-from w2v_gui import widgets
+from engine.analysis.evaluation import Evaluation, evaluate
+from engine.base.i18n import mark, tr
 from w2v_gui.dialogs import paths
 from w2v_gui.explore.subject import Subject
-from w2v_gui.views.table import TableCard
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import TableCard
 
 
 class ScoresCard(TableCard):
+    """Scores the vectors on request."""
+
+    key, name = "scores", mark("Scores")
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Scores"), tr("Agreement with people’s ratings, or with analogies"))
         self._subject, self._scored = subject, False
-        self._path: Path | None = None
-        self.choose = widgets.button(tr("Choose a set…"), self._choose, role="main")
-        self.again = widgets.button(tr("Score again"), self._score)
+        self.choose = controls.button(tr("Choose a set…"), self._choose, role="main")
+        self.again = controls.button(tr("Score again"), self._score)
         self.again.setEnabled(False)
-        self.note = widgets.Note()
-        self.add_above(widgets.row(self.choose, self.again))
+        self.note = controls.Note()
+        self.add_above(controls.row(self.choose, self.again))
         self.add(self.note)
         self.say(tr("Choose a file of rated word pairs, such as WordSim-353, or of analogies."))
         subject.changed.connect(self._outdate)
 
     def _choose(self) -> None:
         if path := paths.to_open(self, tr("Choose a set")):
-            self._path = path
+            self._subject.state.scored_on = str(path)
             self.again.setEnabled(True)
             self._score()
 
     def _score(self) -> None:
-        vectors, path = self._subject.vectors, self._path
-        if vectors is None or path is None:
+        vectors, path = self._subject.vectors, Path(self._subject.state.scored_on)
+        if vectors is None:
             return
 
         def show(result: Evaluation) -> None:
@@ -51,13 +55,13 @@ class ScoresCard(TableCard):
         self._scored = False
         self.note.say()
         self._subject.session.jobs.start(
-            "explore scores",
-            tr("Scoring"),
+            Task(mark("Scoring")),
             lambda report: evaluate(vectors, path, report),
             show,
             self.say,
         )
 
     def _outdate(self) -> None:
+        self.again.setEnabled(bool(self._subject.state.scored_on))
         if self._scored:
             self.problem.say(tr("The vectors have changed since these scores."))

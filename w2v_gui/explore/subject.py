@@ -1,89 +1,101 @@
 """The vectors that the Explore tab is asking about, and the latest answer."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import UserError
-from engine.explain import with_chosen_matrix
-from engine.history import Snapshot
-from engine.i18n import tr
-from engine.progress import Progress
-from engine.query import Answer, ask
-from engine.vectors import Vectors
-from w2v_gui.follower import Follower
-from w2v_gui.session import Session
+from engine.analysis.explain import with_chosen_matrix
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.training.history import Snapshot
+from engine.vectors.query import Answer, ask
+from engine.vectors.table import Vectors
+from w2v_gui.state.explore import ExploreState
+from w2v_gui.threads.follower import Follower
+from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.session import Session
 
+T = TypeVar("T")
 NEIGHBOURS = 20
 
 
 class Subject(QObject):
-    replaced = Signal()  # other words altogether
-    changed = Signal()  # other words, or only other numbers
+    """The cards read their choices from `state`, and write them there."""
+
+    replaced = Signal()  # another state, or other words altogether
+    changed = Signal()  # that, or only other numbers
     answered = Signal()
 
     def __init__(self, session: Session, tab: QWidget) -> None:
         super().__init__(tab)
-        self.session = session
+        self.session, self.state = session, ExploreState()
         self.vectors: Vectors | None = None
         self.run: Snapshot | None = None  # None for imported vectors
-        self.matrix, self.query, self.keep_inputs = "V", "", False
-        self.first_query = ""  # in place of the usual one, for the next vectors
         self.answer: Answer | None = None
         self.problem = ""  # why there is no answer
-        self.follower = Follower(session, tab, "explore live")
+        self.follower = Follower(session, tab)
         self.follower.changed.connect(self._follow)
-        session.imported_changed.connect(self.choose)
+        session.items_changed.connect(self.choose)
 
     @property
     def whole(self) -> Vectors | None:
         """V, with U if there is one."""
-        if self.session.imported:
-            return self.session.imported.vectors
+        if imported := self.session.open.imported:
+            return imported.vectors
         return self.follower.run.vectors if self.follower.run else None
 
     def work(
         self,
-        key: str,
+        asker: object,
         label: str,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], None],
-        failed: Callable[[UserError], None],
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[UserError], object],
     ) -> None:
         """A job that is redone as training goes on. The next snapshot waits for it."""
-        self.session.jobs.start("explore live " + key, label, work, done, failed)
+        self.session.jobs.start(self.task(asker, label), work, done, failed)
+
+    def task(self, asker: object, label: str) -> Task:
+        return Task(label, asker, group=self.follower)
 
     def _follow(self) -> None:
-        if not self.session.imported:
+        if not self.session.open.imported:
             self.choose()
 
     def choose(self, matrix: str = "") -> None:
-        self.matrix = matrix or self.matrix
-        whole, run = self.whole, None if self.session.imported else self.follower.run
-        if whole is None:
+        item, whole = self.session.open.explored, self.whole
+        run = None if self.session.open.imported else self.follower.run
+        if item is None or whole is None or (run and not self.follower.is_current):
             return
-        if whole.outside is None:
-            self.matrix = "V"
+        state = item.explore
+        state.matrix = "V" if whole.outside is None else matrix or state.matrix
 
         def take(vectors: Vectors) -> None:
-            same_words = self.vectors is not None and self.vectors.words == vectors.words
-            self.vectors, self.run = vectors, run
-            if not same_words:
+            same = (
+                state is self.state
+                and self.vectors is not None
+                and self.vectors.words == vectors.words
+            )
+            self.vectors, self.run, self.state = vectors, run, state
+            if not same:
                 self.answer = None
                 first = vectors.words[min(len(vectors) // 10, 500)]
                 usual = self.session.controller.focus.query if run else first
-                self.query, self.first_query = self.first_query or usual, ""
+                state.query = state.query or usual or first
                 self.replaced.emit()
             self.changed.emit()
-            self.ask(self.query)
+            self.ask(state.query)
 
-        chosen, label = self.matrix, tr("Reading the run")
-        self.work("matrix", label, lambda _: with_chosen_matrix(whole, chosen), take, self._refuse)
+        chosen, label = state.matrix, mark("Reading the run")
+        self.work(self, label, lambda _: with_chosen_matrix(whole, chosen), take, self._refuse)
 
     def ask(self, query: str) -> None:
-        self.query, vectors, keep = query, self.vectors, self.keep_inputs
+        state, vectors, keep = self.state, self.vectors, self.state.keep_inputs
+        if query != state.query:
+            state.query, state.pair = query, []
         if vectors is None:
             return
         top = min(NEIGHBOURS, max(1, len(vectors) // 2)) if len(vectors) > 12 else NEIGHBOURS
@@ -95,7 +107,7 @@ class Subject(QObject):
         def work(_: Progress) -> Answer:
             return ask(vectors, query, top=top, keep_inputs=keep)
 
-        self.work("query", tr("Searching"), work, take, self._refuse)
+        self.work(self, mark("Searching"), work, take, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
         self.answer, self.problem = None, str(error)

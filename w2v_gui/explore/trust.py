@@ -1,22 +1,27 @@
 """How often each neighbour comes back when the run is trained again with other seeds."""
 
-from engine.explain import OTHER_SEEDS, recurrences, retrain
-from engine.history import Snapshot
-from engine.i18n import tr
-from engine.progress import Progress
-from engine.vectors import Vectors
-from w2v_gui import widgets
+from engine.analysis.explain import OTHER_SEEDS, recurrences, retrain
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.training.history import Snapshot
+from engine.vectors.table import Vectors
 from w2v_gui.explore.subject import Subject, needs_a_run
-from w2v_gui.views.table import TableCard
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import TableCard
 
 
 class TrustCard(TableCard):
+    """Retrains on request."""
+
+    key, name = "trust", mark("Trust")
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Can I trust this?"), tr("Chance neighbours vanish with another seed"))
         self._subject = subject
         self._retrained: tuple[Snapshot, list[Vectors]] | None = None
         text = tr("Retrain with {count} other seeds").format(count=OTHER_SEEDS)
-        self.retrain = widgets.button(text, self._retrain, role="main")
+        self.retrain = controls.button(text, self._retrain, role="main")
         self.add_above(self.retrain)
         subject.answered.connect(self.refresh)
 
@@ -28,7 +33,7 @@ class TrustCard(TableCard):
         def work(progress: Progress) -> tuple[Snapshot, list[Vectors]]:
             return now.result(), retrain(now.result(), progress=progress)
 
-        subject.session.jobs.start("explore trust", tr("Retraining"), work, self._keep, self.say)
+        subject.session.jobs.start(Task(mark("Retraining")), work, self._keep, self.say)
 
     def _keep(self, retrained: tuple[Snapshot, list[Vectors]]) -> None:
         self._retrained = retrained
@@ -47,7 +52,11 @@ class TrustCard(TableCard):
         elif answer is None:
             self.say(subject.problem)
         else:
-            others, matrix, keep = self._retrained[1], subject.matrix, subject.keep_inputs
+            others, matrix, keep = (
+                self._retrained[1],
+                subject.state.matrix,
+                subject.state.keep_inputs,
+            )
 
             def show(times: list[int]) -> None:
                 back = tr("In {count} reruns").format(count=len(others))
@@ -57,7 +66,7 @@ class TrustCard(TableCard):
             def work(_: object) -> list[int]:
                 return recurrences(answer, others, matrix, keep)
 
-            subject.work("trust", tr("Searching"), work, show, self.say)
+            subject.work(self, mark("Searching"), work, show, self.say)
 
 
 def _same_moment(a: Snapshot, b: Snapshot) -> bool:

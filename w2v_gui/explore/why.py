@@ -4,48 +4,49 @@ import html
 
 from PySide6.QtWidgets import QWidget
 
-from engine.explain import Quote, Why, why
-from engine.i18n import tr
-from w2v_gui import widgets
+from engine.analysis.explain import Quote, Why, why
+from engine.base.i18n import mark, tr
+from w2v_gui.drawing.plot import Plot, pen
+from w2v_gui.drawing.theme import theme
 from w2v_gui.explore.subject import Subject, needs_a_run
-from w2v_gui.theme import theme
-from w2v_gui.views.plot import Plot, pen
-from w2v_gui.views.table import TableCard
-from w2v_gui.views.word_box import WordBox
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import TableCard
+from w2v_gui.widgets.word_box import WordBox
 
 
 class WhyCard(TableCard):
+    """It follows the query and its best answer, until two words are typed."""
+
+    key, name = "why", mark("Why")
+
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Why similar?"), tr("Words are alike if they keep the same company"))
-        self._subject, self._query = subject, ""
-        self._typed: list[str] | None = None  # None follows the query and its best answer
+        self._subject = subject
         jobs = subject.session.jobs
         self.boxes = WordBox(tr("First word"), jobs), WordBox(tr("Second word"), jobs)
         for box in self.boxes:
             box.entered.connect(self._enter)
-        self.add_above(widgets.row(*self.boxes))
-        self.quotes = widgets.reader(tr("Sentences from the text"))
-        self.cosine, self.plot = widgets.Note(), Plot(tr("Their cosine during training"))
+        self.add_above(controls.row(*self.boxes))
+        self.quotes = controls.reader(tr("Sentences from the text"))
+        self.cosine, self.plot = controls.Note(), Plot(tr("Their cosine during training"))
         self.curve = self.plot.add_curve()
         self._details: list[QWidget] = [self.quotes, self.cosine, self.plot]
         for part, stretch in zip(self._details, (3, 0, 3), strict=True):
             self.add(part, stretch)
         for part in (self.table, self.quotes):
-            widgets.share_evenly(part)
+            controls.share_evenly(part)
         subject.answered.connect(self.refresh)
         theme.changed.connect(self.refresh)
 
     def _enter(self) -> None:
-        self._typed = [box.text() for box in self.boxes]
+        self._subject.state.pair = [box.text() for box in self.boxes]
         self.refresh()
 
     def refresh(self) -> None:
         subject, run, answer = self._subject, self._subject.run, self._subject.answer
-        if subject.query != self._query:
-            self._query, self._typed = subject.query, None
         if not self.isVisible() or subject.vectors is None:
             return
-        words = self._typed
+        words = subject.state.pair or None
         if words is None and answer:
             first = answer.terms[0].word
             words = [first, next((word for word in answer.words if word != first), "")]
@@ -56,10 +57,10 @@ class WhyCard(TableCard):
         if run is None or words is None:
             self.say(tr("Type two words.") if run else needs_a_run())
             return
-        (a, b), matrix = words, subject.matrix
-        label = tr("Counting contexts")
+        (a, b), matrix = words, subject.state.matrix
+        label = mark("Counting contexts")
         subject.work(
-            "why", label, lambda report: why(run, a, b, matrix, report), self._show, self.say
+            self, label, lambda report: why(run, a, b, matrix, report), self._show, self.say
         )
 
     def say(self, text: object) -> None:

@@ -2,50 +2,55 @@
 
 from PySide6.QtCore import QRectF, Signal
 
-from engine.errors import UserError
-from engine.i18n import tr
-from engine.query import WordList, compare
-from w2v_gui import widgets
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.vectors.query import WordList, compare
+from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.heat import draw_heat
 from w2v_gui.explore.subject import Subject
-from w2v_gui.views.brush import RIGHT, Brush
-from w2v_gui.views.canvas import Canvas
-from w2v_gui.views.card import Card
-from w2v_gui.views.heat import draw_heat
-from w2v_gui.views.table import Table
-from w2v_gui.views.word_box import WordBox
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.table import Table
+from w2v_gui.widgets.word_box import WordBox
 
 
 class ListCard(Card):
+    """A typed list, compared with itself."""
+
+    key, name = "list", mark("List")
+
     listed = Signal()
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Word list"), tr("The cosine of every word with every other"))
-        self._subject, self._typed = subject, ""
+        self._subject = subject
         self.box = WordBox(tr("Words, with spaces or commas"), subject.session.jobs)
         self.box.entered.connect(self._enter)
-        self.canvas, self.verdict, self.note = Cosines(), widgets.Note("heading"), widgets.Note()
+        self.canvas, self.verdict, self.note = Cosines(), controls.Note("heading"), controls.Note()
         self.table = Table(tr("Word list"))  # the same numbers, to copy or save
         self.table.hide()
-        self.add_tool(widgets.tool(tr("Copy"), tr("Copy the table"), self.table.copy))
-        self.add_tool(widgets.tool("CSV", tr("Save as CSV…"), self.table.save))
+        self.add_tool(controls.tool(tr("Copy"), tr("Copy the table"), self.table.copy))
+        self.add_tool(controls.tool("CSV", tr("Save as CSV…"), self.table.save))
         for part in (self.box, self.verdict, self.canvas, self.note, self.table):
             self.add(part, int(part is self.canvas))
         subject.replaced.connect(self._forget)
         subject.changed.connect(self._compare)
 
     def _forget(self) -> None:
-        self.canvas.result = None
+        self.box.setText(self._subject.state.listed)
+        self._show(None)
 
     def _enter(self, typed: str) -> None:
-        self._typed = typed
+        self._subject.state.listed = typed
         self._compare()
 
     def _compare(self) -> None:
         self.box.vectors = vectors = self._subject.vectors
-        if vectors is not None and (typed := self._typed):
-            label = tr("Comparing")
+        if vectors is not None and (typed := self._subject.state.listed):
+            label = mark("Comparing")
             self._subject.work(
-                "list", label, lambda _: compare(vectors, typed), self._show, self._refuse
+                self, label, lambda _: compare(vectors, typed), self._show, self._refuse
             )
 
     def _refuse(self, error: UserError) -> None:
@@ -70,6 +75,8 @@ class ListCard(Card):
 
 
 class Cosines(Canvas):
+    """A heat map of the list's cosines."""
+
     def __init__(self) -> None:
         super().__init__(tr("Word list"))
         self.result: WordList | None = None

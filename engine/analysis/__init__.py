@@ -1,0 +1,1 @@
+"""What a run means: reasons, maps, comparisons and scores."""

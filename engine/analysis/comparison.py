@@ -1,0 +1,118 @@
+"""Two runs on one measure: cross-entropy on a fixed sample of pairs."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, part, silent
+from engine.base.ranking import highest
+from engine.models.registry import traits_of
+from engine.models.traits import Trait
+from engine.training.history import Checkpoint, Snapshot
+from engine.training.schedule import Schedule
+from engine.vectors.query import Answer, ask
+from engine.vectors.table import find, lexicon
+
+SAMPLE_WINDOWS = 300
+_SCORES_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """What the Compare tab shows of one run. Curves are (epochs, values)."""
+
+    run: Snapshot
+    loss: tuple[np.ndarray, np.ndarray]
+    common: tuple[np.ndarray, np.ndarray]  # leaves out the moments for which it is withheld
+    approximate: bool
+    withheld: bool
+    likeliest: list[tuple[str, float]]  # ŷ beside the chosen word; empty where it is withheld
+    nearest: Answer | str  # or why there is no answer
+
+
+def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> np.ndarray | None:
+    """log ŷ for each centre word, by the model that took the steps up to `moment`."""
+    return run.schedule.model(max(0, moment.cursor - 1)).log_predictions(moment.tables, centres)
+
+
+def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
+    """The pairs of windows spread over the first epoch; in a short text, of every window."""
+    if Trait.WINDOWS not in traits_of(run.settings):
+        return []
+    schedule, words = Schedule(run.corpus, run.stretches[:1]), run.corpus.words
+    size = schedule.epoch_length
+    cursors = np.unique(np.linspace(0, size - 1, SAMPLE_WINDOWS).astype(int))
+    windows = {w.cursor: w for c in cursors if (w := schedule.next_window(int(c))) is not None}
+    first_epoch = [w for w in windows.values() if w.cursor < size] or windows.values()
+    return [(words[w.centre], words[row]) for w in first_epoch for row in w.outside]
+
+
+class Comparer:
+    """Measures other runs against a kept one, and remembers what it has measured."""
+
+    def __init__(self, kept: Snapshot) -> None:
+        self.kept = kept
+        self.pairs: list[tuple[str, str]] = []  # those of the sample that both runs know
+        self._sample: list[tuple[str, str]] = []
+        self._measured: WeakKeyDictionary[Checkpoint, float | None] = WeakKeyDictionary()
+
+    def compare(self, other: Snapshot, word: str, progress: Progress = silent) -> list[Side]:
+        self._sample = self._sample or sample_pairs(self.kept)
+        row = lexicon(other.vectors).row
+        pairs = [pair for pair in self._sample if None not in map(row, pair)]
+        if pairs != self.pairs:
+            self.pairs, self._measured = pairs, WeakKeyDictionary()
+        runs = self.kept, other
+        return [self._side(run, word, part(progress, i, 2)) for i, run in enumerate(runs)]
+
+    def _side(self, run: Snapshot, word: str, progress: Progress) -> Side:
+        size, start = run.schedule.epoch_length, Checkpoint.at_start(run.schedule)
+        moments = [start, *run.earlier, run.now] if self.pairs else []
+        rows = np.array([[find(run.vectors, word) for word in pair] for pair in self.pairs])
+        points = []
+        for index, moment in enumerate(moments):
+            if moment not in self._measured:
+                report = part(progress, index, len(moments))
+                self._measured[moment] = _cross_entropy(run, moment, rows, report)
+            if (value := self._measured[moment]) is not None:
+                points.append((moment.cursor / size, value))
+        trained, _, smoothed = run.loss_curve(run.now)
+        epochs, values = np.reshape(points, (-1, 2)).T
+        models = [run.schedule.model(stretch.begin) for stretch in run.stretches]
+        implied = any(Trait.NEGATIVES in traits_of(model.settings) for model in models)
+        withheld = any(
+            model.log_predictions(start.tables, np.array([0])) is None for model in models
+        )
+        try:
+            nearest: Answer | str = ask(run.vectors, word)
+            likeliest = _likeliest(run, find(run.vectors, word))
+        except UserError as error:
+            nearest, likeliest = str(error) if word.strip() else tr("Type a word."), []
+        curves = (trained, smoothed), (epochs, values)
+        return Side(run, *curves, implied, withheld, likeliest, nearest)
+
+
+def _likeliest(run: Snapshot, centre: int) -> list[tuple[str, float]]:
+    log_y_hat = log_predictions(run, run.now, np.array([centre]))
+    if log_y_hat is None:
+        return []
+    rows = highest(log_y_hat[0], 10)
+    return [(run.corpus.words[row], float(np.exp(log_y_hat[0, row]))) for row in rows]
+
+
+def _cross_entropy(
+    run: Snapshot, moment: Checkpoint, pairs: np.ndarray, progress: Progress
+) -> float | None:
+    centres, line = np.unique(pairs[:, 0], return_inverse=True)
+    total, block = 0.0, max(1, _SCORES_AT_ONCE // run.model.size)
+    for first in range(0, len(centres), block):
+        progress(first / len(centres))
+        log_y_hat = log_predictions(run, moment, centres[first : first + block])
+        if log_y_hat is None:
+            return None
+        here = (first <= line) & (line < first + block)
+        total -= log_y_hat[line[here] - first, pairs[here, 1]].sum()
+    return float(total / len(pairs))

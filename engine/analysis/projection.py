@@ -1,0 +1,135 @@
+"""Flat maps of vectors: principal components, t-SNE, and axes of the user's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
+from engine.vectors.table import Vectors, direction, find, inverse_lengths, scales
+
+MOST_TSNE_WORDS = 50_000
+_FEWEST_TSNE_WORDS = 5
+_TSNE_STEPS = 750  # the library's default: 250 with exaggeration, then 500
+_NEIGHBOUR_SHARE = 0.15  # of the progress bar
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """The first two principal components of some vectors."""
+
+    coordinates: np.ndarray  # (n, 2), equal to (rows − mean) @ axes.T
+    axes: np.ndarray  # (2, d); the second is zero when d is 1
+    mean: np.ndarray  # (d,)
+    kept: np.ndarray  # (2,), each axis's share of the variance
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Words on a plane, those that most deserve a label first."""
+
+    rows: np.ndarray
+    points: np.ndarray  # (rows, 2)
+    kept: np.ndarray | None = None  # PCA: each axis's share of the variance
+    axes: tuple[tuple[str, str], tuple[str, str]] | None = None  # the user's own
+
+
+def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
+    """The directions of `rows` decide the plane. `guests` are placed on it as well."""
+    fitted = pca(vectors.matrix[rows], unit=True)
+    points, extra = fitted.coordinates, np.setdiff1d(np.array(guests, np.intp), rows)
+    if len(extra):
+        placed = (_points(vectors.matrix[extra], unit=True) - fitted.mean) @ fitted.axes.T
+        points = np.vstack([points, placed])
+    return Chart(np.append(rows, extra), points, fitted.kept)
+
+
+def mappable_rows(vectors: Vectors, limit: int) -> np.ndarray:
+    """The commonest words that have a direction: by count if known, else the first."""
+    rows = np.flatnonzero(scales(vectors))
+    if vectors.counts is not None:
+        rows = rows[np.argsort(-vectors.counts[rows], kind="stable")]
+    return rows[:limit]
+
+
+def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
+    """The first two principal components of the rows or, with `unit`, of their directions."""
+    points = _points(matrix, unit)
+    mean = points.mean(axis=0)
+    points -= mean
+    if len(points) < points.shape[1]:
+        _, singular, directions = np.linalg.svd(points, full_matrices=False)
+        variances = singular**2
+    else:
+        variances, directions = np.linalg.eigh(points.T @ points)
+        variances, directions = variances[::-1].clip(0), directions.T[::-1]
+    axes, kept = np.zeros((2, len(mean))), np.zeros(2)
+    axes[: len(directions)] = directions[:2]
+    kept[: len(variances)] = variances[:2] / (variances.sum() or 1)
+    # An eigenvector's sign is arbitrary, so make its largest entry positive.
+    axes *= np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])[:, None]
+    return Components(points @ axes.T, axes, mean, kept)
+
+
+def own_axes(
+    vectors: Vectors, rows: Sequence[int] | np.ndarray, x: tuple[str, str], y: tuple[str, str]
+) -> np.ndarray:
+    """(n, 2): each row's cosine with two directions, such as ("he", "she"), ("poor", "rich")."""
+    axes = [direction(vectors, [find(vectors, to)], [find(vectors, start)]) for start, to in (x, y)]
+    return _points(vectors.matrix[np.asarray(rows, np.intp)], unit=True) @ np.transpose(axes)
+
+
+def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> np.ndarray:
+    """(n, 2): a layout that keeps each row near its neighbours by cosine."""
+    if not _FEWEST_TSNE_WORDS <= len(matrix) <= MOST_TSNE_WORDS:
+        message = tr("t-SNE needs from {fewest} to {most:,} words, not {count:,}. Use PCA instead.")
+        raise UserError(
+            message.format(fewest=_FEWEST_TSNE_WORDS, most=MOST_TSNE_WORDS, count=len(matrix))
+        )
+    progress(0)
+    from openTSNE import TSNE
+    from openTSNE.affinity import PerplexityBasedNN
+    from openTSNE.nearest_neighbors import PrecomputedNeighbors
+
+    points = _points(matrix, unit=True)
+    count = min(90, len(points) - 1)
+    neighbours = PrecomputedNeighbors(*_neighbours(points.astype(np.float32), count, progress))
+    affinities = PerplexityBasedNN(knn_index=neighbours, perplexity=count / 3)
+    start = pca(points).coordinates
+    start *= 1e-4 / (start[:, 0].std() or 1)
+    start += np.random.default_rng(seed).normal(0, 1e-6, start.shape)  # parts equal vectors
+    every = 25 if len(points) < 500 else 5 if len(points) < 10_000 else 2  # a report costs a step
+    steps = iter(range(every, _TSNE_STEPS + every, every))
+
+    def report(*_: object) -> None:
+        progress(_NEIGHBOUR_SHARE + (1 - _NEIGHBOUR_SHARE) * next(steps) / _TSNE_STEPS)
+
+    method = TSNE(callbacks=report, callbacks_every_iters=every, random_state=seed)
+    return np.array(method.fit(affinities=affinities, initialization=start))
+
+
+def _neighbours(unit: np.ndarray, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's nearest rows and cosine distances. The library's search cannot be cancelled."""
+    rows = np.empty((len(unit), count), np.int64)
+    distances = np.empty((len(unit), count))
+    for start in range(0, len(unit), 128):
+        progress(_NEIGHBOUR_SHARE * start / len(unit))
+        block = slice(start, start + 128)
+        apart = 1 - unit[block] @ unit.T
+        np.fill_diagonal(apart[:, block], np.inf)
+        rows[block] = np.argpartition(apart, count - 1, axis=1)[:, :count]
+        distances[block] = np.take_along_axis(apart, rows[block], axis=1).clip(0)
+    return rows, distances
+
+
+def _points(matrix: np.ndarray, unit: bool) -> np.ndarray:
+    points = np.array(matrix, np.float64)
+    if not len(points):
+        raise UserError(tr("There are no words to map. List some known words."))
+    if not np.isfinite(points).all():
+        raise UserError(tr("Some of these vectors are not finite, so they cannot be mapped."))
+    if unit:
+        points *= inverse_lengths(points)[:, None]
+    return points

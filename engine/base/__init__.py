@@ -1,0 +1,1 @@
+"""What every other layer uses: errors, limits, progress, translation and safe files."""

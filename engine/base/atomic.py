@@ -1,0 +1,132 @@
+"""Writing a file so that a full disk or a kill leaves the earlier one whole."""
+
+import os
+import secrets
+import shutil
+import signal
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+
+_HELD = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+@contextmanager
+def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only if the block ends without an error."""
+    with atomic_writes([path]) as (file,):
+        yield file
+
+
+@contextmanager
+def atomic_writes(paths: Sequence[str | Path]) -> Iterator[list[BinaryIO]]:
+    """Files that belong together: afterwards they are all new, or all as they were."""
+    for path in paths:
+        check_output(path)
+    targets = [Path(os.path.realpath(path)) for path in paths]  # a link stays a link
+    drafts = [_hidden_beside(target) for target in targets]
+    try:
+        with ExitStack() as stack:
+            files: list[BinaryIO] = [stack.enter_context(draft.open("xb")) for draft in drafts]
+            for target, draft in zip(targets, drafts, strict=True):
+                with suppress(OSError):  # there is no earlier file, or it has no permissions
+                    shutil.copymode(target, draft)
+            yield files
+            for file in files:
+                file.flush()
+                os.fsync(file.fileno())
+        if len(targets) == 1:
+            drafts[0].replace(targets[0])
+        else:
+            with _signals_held():
+                _replace_together(drafts, targets)
+    except OSError as error:
+        raise _unwritable(paths[0], error) from error
+    finally:
+        for draft in drafts:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _hidden_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+
+
+def _replace_together(drafts: list[Path], targets: list[Path]) -> None:
+    """The old files step aside first, so that not even a kill leaves an old one by a new one."""
+    aside = [(target, _hidden_beside(target)) for target in targets if target.exists()]
+    done: list[tuple[Path, Path]] = []
+    try:
+        for old, new in [*aside, *zip(drafts, targets, strict=True)]:
+            old.replace(new)
+            done.append((old, new))
+    except BaseException:
+        for old, new in reversed(done):
+            new.replace(old)
+        raise
+    for _, earlier in aside:
+        earlier.unlink()
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Ctrl-C and its like take effect after the block. Only the main thread ever gets them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    caught: list[int] = []
+    held = [number for number in _HELD if signal.getsignal(number) is not None]
+    handlers = {number: signal.signal(number, lambda n, _: caught.append(n)) for number in held}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for raised in caught:
+            signal.raise_signal(raised)
+
+
+def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be written."""
+    try:
+        problem = _problem(path, inputs)
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    if problem:
+        raise UserError(problem.format(path=path, folder=Path(path).parent))
+
+
+def _problem(path: str | Path, inputs: Iterable[str | Path]) -> str | None:
+    target = Path(os.path.realpath(path))
+    if target.is_dir() or str(path).endswith(("/", os.sep)):
+        return tr("{path} is a folder. Give the name of a file to write.")
+    if not target.parent.is_dir():
+        return tr("The folder {folder} does not exist. Create it, or choose another.")
+    if target.exists():
+        if any(_is_or_holds(Path(source), target) for source in inputs):
+            return tr("{path} is an input, and would be overwritten. Choose another name.")
+        if not target.is_file():
+            return tr("{path} is not an ordinary file. Choose another name.")
+        if not os.access(target, os.W_OK):
+            return tr("{path} is read-only. Choose another name.")
+    if not os.access(target.parent, os.W_OK | os.X_OK):
+        return tr("You may not write in the folder {folder}. Choose another.")
+    return None
+
+
+def _is_or_holds(source: Path, target: Path) -> bool:
+    """Any file that is already in an input folder counts as an input."""
+    return source.exists() and any(source.samefile(place) for place in (target, *target.parents))
+
+
+def _unwritable(path: str | Path, error: OSError) -> UserError:
+    message = tr(
+        "Could not write {path}: {reason}. Any earlier file of that name is unchanged. "
+        "Free some space, or choose another place."
+    )
+    return UserError(message.format(path=path, reason=error.strerror or error))

@@ -1,0 +1,51 @@
+"""The arguments of `w2v`, and how it ends."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from engine.base import i18n
+from engine.base.errors import OUT_OF_MEMORY, UserError
+from engine.base.i18n import tr
+from engine.cli import check, convert, evaluate, similar, train, vocab
+from engine.cli.terminal import INTERRUPTED
+from engine.flags import BAD_INPUT, Parser
+
+# Each has HELP, `declare` for its arguments, and `run`, which returns the exit status.
+COMMANDS = (train, vocab, similar, evaluate, convert, check)
+
+
+def make_parser() -> ArgumentParser:
+    parser = Parser(prog="w2v", description=tr("Train and query word2vec without the window."))
+    parser.add_version()
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in COMMANDS:
+        name, help = command.__name__.rpartition(".")[2], tr(command.HELP)
+        added = choices.add_parser(name, help=help, description=help)
+        added.set_defaults(action=command.run)
+        command.declare(added)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    i18n.set_language(i18n.system_language())
+    arguments = make_parser().parse_args(argv)
+    try:
+        status: int = arguments.action(arguments)
+        sys.stdout.flush()
+    except UserError as error:
+        print(f"w2v: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print(f"w2v: {tr(OUT_OF_MEMORY)}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as in `w2v vocab book.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

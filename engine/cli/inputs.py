@@ -1,0 +1,38 @@
+"""Opening the files that a command is given, with progress and notices."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.base.i18n import tr
+from engine.cli.terminal import notify, progress_bar
+from engine.formats.opening import Inputs, vector_inputs
+from engine.text import ReadResult
+from engine.training.history import Snapshot
+from engine.vectors.table import Vectors
+
+
+def add_vectors_file(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help=tr("vectors, or a saved run"))
+    parser.add_argument("--limit", type=int, metavar="N", help=tr("read only the first N words"))
+    parser.add_argument(
+        "--words-file",
+        type=Path,
+        metavar="FILE",
+        help=tr("the file with the words, for vectors that have none of their own"),
+    )
+
+
+def open_inputs(inputs: Inputs) -> ReadResult | Snapshot | Vectors:
+    with progress_bar(tr("Reading")) as progress:
+        opened = inputs.read(progress)
+    if isinstance(opened, Vectors):
+        notify(opened.notices)
+    return opened
+
+
+def open_vectors(arguments: Namespace) -> Vectors:
+    with progress_bar(tr("Reading")) as progress:
+        inputs = vector_inputs(arguments.file, arguments.words_file)
+        vectors = inputs.read_vectors(progress, arguments.limit)
+    notify(vectors.notices)
+    return vectors

@@ -1,0 +1,86 @@
+"""`w2v train`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from engine.base.atomic import check_output
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.cli.inputs import open_inputs
+from engine.cli.terminal import INTERRUPTED, deferred_interrupt, notify, train_until
+from engine.flags import add_run_flags, flag, wanted_reading, wanted_settings
+from engine.formats.opening import Inputs
+from engine.formats.runs.run_file import is_run_name, write_run
+from engine.formats.writing import format_for, output_paths, write_vectors
+from engine.models import defaults
+from engine.text import ReadResult
+from engine.training import advice
+from engine.training.history import Snapshot
+from engine.training.trainer import Trainer
+
+HELP = mark("train on a text, or go on with a saved run")
+
+
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="TEXT", help=tr("files or folders"))
+    parser.add_argument(
+        *("-o", "--output"),
+        required=True,
+        metavar="OUT",
+        help=tr(".w2v saves the whole run; .txt, .vec, .bin and .tsv save V alone"),
+    )
+    add_run_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    output, wanted = arguments.output, wanted_settings(arguments)
+    format = None if is_run_name(output) else format_for(output, also=".w2v")
+    for path in [output, *(output_paths(output, format)[1:] if format else [])]:
+        check_output(path, arguments.files)
+    inputs = Inputs.of(arguments.files, wanted_reading(arguments))
+    if inputs.holds_vectors:
+        message = tr("{name} holds vectors, not text. Training needs a text or a saved run.")
+        raise UserError(message.format(name=arguments.files[0].name))
+    opened = open_inputs(inputs)
+    if isinstance(opened, ReadResult):
+        trainer = Trainer.start(opened.corpus, defaults.choose(opened.corpus, **wanted), budget=0)
+        notify([advice.understood(opened)])
+    else:
+        assert isinstance(opened, Snapshot)
+        trainer = _resume(opened, wanted)
+    notify([advice.summary(trainer.corpus, trainer.settings)])
+    if not trainer.finished:
+        notify(advice.on(trainer.glimpse()))
+    # BLAS threads only get in the way of steps this small.
+    with deferred_interrupt() as interrupted, threadpool_limits(1):
+        train_until(trainer, interrupted)
+        if format:
+            write_vectors(trainer.vectors(), output, format)
+        else:
+            write_run(trainer.glimpse(), output)
+    notify(
+        [
+            advice.outcome(trainer.glimpse()),
+            *(advice.on(trainer.glimpse()) if trainer.finished else []),
+        ]
+    )
+    if trainer.finished:
+        return 0
+    message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
+    notify([message.format(share=trainer.cursor / trainer.end, path=output)])
+    return INTERRUPTED
+
+
+def _resume(run: Snapshot, wanted: dict) -> Trainer:
+    trainer = Trainer.resume(run, budget=0)
+    if refused := [name for name in wanted if name not in ("epochs", "rate") or not run.finished]:
+        message = tr(
+            "A saved run keeps its settings, so {flag} cannot be used. Leave it out. "
+            "A finished run takes --epochs and --rate, to train on."
+        )
+        raise UserError(message.format(flag=flag(refused[0])))
+    if wanted:
+        trainer.extend(**wanted)
+    return trainer

@@ -1,0 +1,115 @@
+"""Fetching public data sets, on request only, into a cache."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress, silent
+
+_RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
+_PATIENCE = 15  # seconds of silence from the server
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """A public file that can be fetched."""
+
+    name: str
+    description: str  # for `tr`
+    size: int  # bytes
+    md5: str
+    base_url: str = _RELEASES
+
+    @property
+    def url(self) -> str:
+        return f"{self.base_url}/{self.name}/{self.name}.gz"
+
+
+DATA_SETS = (
+    DataSet(
+        "text8",
+        mark("17 million words of Wikipedia, to train on"),
+        33_182_058,
+        "68799af40b6bda07dfa47a32612e5364",
+    ),
+    DataSet(
+        "glove-wiki-gigaword-50",
+        mark("GloVe vectors for 400,000 words, in 50 dimensions"),
+        69_182_535,
+        "c289bc5d7f2f02c6dc9f2f9b67641813",
+    ),
+)
+
+
+def cache_path(data_set: DataSet, folder: Path | None = None) -> Path:
+    """Where a data set is kept. The file exists only once it has arrived whole."""
+    import pooch
+
+    return Path(folder or pooch.os_cache("w2v-gui")) / f"{data_set.name}.gz"
+
+
+def download(data_set: DataSet, progress: Progress = silent, folder: Path | None = None) -> Path:
+    """The path of a data set, fetched first unless the cache has it with the right checksum."""
+    import pooch
+    import requests
+
+    path = cache_path(data_set, folder)
+    log = pooch.get_logger()
+    level = log.level
+    log.setLevel("WARNING")
+    progress(0)
+    try:
+        pooch.retrieve(
+            data_set.url,
+            f"md5:{data_set.md5}",
+            path.name,
+            path.parent,
+            downloader=pooch.HTTPDownloader(
+                progressbar=_Bar(progress, data_set.size), chunk_size=16_384, timeout=_PATIENCE
+            ),
+        )
+    except (OSError, ValueError) as error:  # the errors of requests are OSErrors
+        if isinstance(error, requests.HTTPError):
+            message = tr("The server would not send {url} (status {status}). Try again later.")
+        elif isinstance(error, requests.RequestException):
+            message = tr(
+                "Could not download {name}: you seem to be offline, or the connection broke. "
+                "Try again, or fetch {url} some other way and open that file."
+            )
+        elif isinstance(error, OSError):
+            message = tr("Could not save {name} in {folder}: {reason}. Free some space there.")
+        else:
+            message = tr("{name} arrived damaged (wrong checksum) and was deleted. Try again.")
+        raise UserError(
+            message.format(
+                name=data_set.name,
+                url=data_set.url,
+                status=getattr(getattr(error, "response", None), "status_code", ""),
+                folder=path.parent,
+                reason=getattr(error, "strerror", None) or error,
+            )
+        ) from error
+    finally:
+        log.setLevel(level)
+    progress(1)
+    return path
+
+
+@dataclass
+class _Bar:
+    """The progress bar that pooch expects."""
+
+    progress: Progress
+    size: int
+    done: int = 0
+
+    def update(self, count: int) -> None:
+        self.done += count
+        self.progress(min(1, self.done / self.size))
+
+    def reset(self) -> None:
+        """Pooch calls this at the end, where a bar should not jump back."""
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,48 @@
+"""What a reader of vectors or runs declares. `readers.py` has the table of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.base.errors import UserError
+from engine.base.progress import Progress
+from engine.formats.head import Head
+from engine.training.history import Snapshot
+from engine.vectors.table import Vectors
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a reader has learned from the start of a file."""
+
+    dimensions: int = 0
+    declared: tuple[int, int] | None = None  # the header's rows and dimensions
+    start: int = 0  # the offset of the first row
+
+
+@dataclass(frozen=True)
+class Order:
+    """A file to be read."""
+
+    path: Path
+    layout: Layout
+    words: Path | None  # the file with its words, in a format that keeps them apart
+    limit: int | None  # on the words to keep
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Format:
+    """It says whether it knows a file's first bytes, and reads the file."""
+
+    key: str
+    knows: Callable[[Head], Layout | None]
+    read: Callable[[Order], Vectors | Snapshot]
+    holds_run: bool = False
+    # For a format whose words are in a second file: where that is, and where the first is.
+    find_words: Callable[[Path], Path | None] | None = None
+    find_numbers: Callable[[Path], Path | None] = lambda _: None
+
+
+class WordsNeeded(UserError):
+    """The file has numbers but no words. Ask for the one that has them."""

@@ -1,0 +1,65 @@
+"""Version 2 of the run file, which is the one that is written."""
+
+import zipfile
+from collections.abc import Iterator
+from dataclasses import asdict, fields, replace
+
+import numpy as np
+
+from engine.base.progress import Progress
+from engine.formats.runs import archive as members
+from engine.formats.runs.archive import Header, LaterRelease, require
+from engine.models.tables import Shapes
+from engine.text.options import Reading
+from engine.training.history import Snapshot
+
+
+def header_of(run: Snapshot) -> Header:
+    corpus, now = run.corpus, run.now
+    return {
+        "name": corpus.name,
+        "cursor": now.cursor,
+        "steps": now.steps,
+        "seconds": now.seconds,
+        "loss_bin_width": now.log.width,
+        "stretches": [asdict(stretch) for stretch in run.stretches],
+        "tables": _members(now.tables.shapes),
+        "reading": corpus.reading and asdict(corpus.reading),
+        "stop_words": corpus.stop_words,
+        "words": corpus.words,
+    }
+
+
+def arrays_of(run: Snapshot) -> Iterator[tuple[str, list[np.ndarray]]]:
+    """Each member's name, and the arrays that are stacked in it."""
+    yield "tokens", [run.corpus.tokens]
+    yield "starts", [run.corpus.starts]
+    yield "losses", [run.now.log.bins]
+    for member, names in _members(run.now.tables.shapes).items():
+        yield member, [run.now.tables[name] for name in names]
+
+
+def read(archive: zipfile.ZipFile, header: Header, progress: Progress) -> Snapshot:
+    corpus = replace(members.words_of(archive, header), reading=_reading(header["reading"]))
+    schedule = members.schedule_of(corpus, header, members.settings_from)
+    progress(0.5)
+    tables = members.empty_tables(schedule)
+    require(header["tables"] == _members(tables.shapes))
+    for member, names in header["tables"].items():
+        members.fill(tables, names, members.array(archive, member, tables.dtype))
+    return Snapshot(schedule, members.moment_of(archive, header, schedule.end, tables))
+
+
+def _members(shapes: Shapes) -> dict[str, list[str]]:
+    """The tables in each member. V and U of one shape share `theta`, as they do in version 1."""
+    shared = ["V", "U"] if "V" in shapes and shapes["V"] == shapes.get("U") else []
+    own = {f"table-{name}": [name] for name in shapes if name not in shared}
+    return {"theta": shared} | own if shared else own
+
+
+def _reading(values: Header | None) -> Reading | None:
+    if values is None:
+        return None
+    if set(values) - {option.name for option in fields(Reading)}:
+        raise LaterRelease
+    return Reading(**values)

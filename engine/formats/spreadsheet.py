@@ -1,0 +1,38 @@
+"""Tables for spreadsheets: a CSV file, or text for the clipboard."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from engine.base.atomic import atomic_write
+
+Rows = Iterable[Sequence[object]]
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+# What a spreadsheet would run as a formula, or rewrite as a number or a date: 007, 1e5, 1/2.
+_REWRITTEN = re.compile(r"\s*[=+\-@＝＋－＠].*|[\t\r].*|[0-9]+([-/:eE][0-9]+)*", re.DOTALL)
+
+
+def write_csv(path: str | Path, rows: Rows) -> None:
+    """Write rows, the header first. The byte-order mark tells Excel that they are UTF-8."""
+    with atomic_write(path) as file:
+        file.write(_join(rows, "excel").encode("utf-8-sig"))
+
+
+def copy_text(rows: Rows) -> str:
+    """Rows as tab-separated lines, which paste into a spreadsheet's cells."""
+    return _join(rows, "excel-tab").replace("\r\n", "\n")
+
+
+def _join(rows: Rows, dialect: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, dialect).writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str) and _REWRITTEN.fullmatch(value):
+        return value if _PLAIN_NUMBER.fullmatch(value) else "'" + value
+    return "" if value is None else str(value)

@@ -1,0 +1,189 @@
+"""Packs of float32 for Numba: a few LLVM vectors hold a whole row of θ.
+
+Left to itself, the compiler keeps rows in memory and checks them for overlap at every loop.
+A pack stays in registers, and LLVM splits its vectors to fit the processor at hand.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = extending.intrinsic  # its declared type keeps the argument that callers omit
+LANES = 16  # float32 numbers in a cache line
+_INT = ir.IntType(32)
+_LINE = ir.VectorType(ir.FloatType(), LANES)
+
+
+class Pack(types.Type):
+    """The Numba type of a row of so many cache lines."""
+
+    def __init__(self, lines: int) -> None:
+        self.lines = lines
+        super().__init__(f"Pack({lines})")
+
+
+@register_model(Pack)
+class _PackModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, pack: Pack) -> None:
+        # Not one long vector: LLVM breaks those into single numbers unless the length is 2ⁿ.
+        super().__init__(manager, pack, ir.ArrayType(_LINE, pack.lines))
+
+
+def _integers(values: Any) -> ir.Constant:
+    values = list(values)
+    return ir.Constant(ir.VectorType(_INT, len(values)), values)
+
+
+def _llvm(builder: Any, name: str, *lines: Any) -> Any:
+    signature = ir.FunctionType(_LINE, [_LINE] * len(lines))
+    name = f"llvm.{name}.v{LANES}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), lines)
+
+
+def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: Any, count: int) -> Any:
+    """The addresses of `count` values of `kind`, from args[0].flat[args[1]] on."""
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    offset = context.cast(builder, args[1], signature.args[1], types.intp)
+    start = builder.bitcast(builder.gep(data, [offset]), kind.as_pointer())
+    return [builder.gep(start, [_INT(index)]) for index in range(count)]
+
+
+def _lanewise(emit: Callable[..., Any], *operands: Any) -> Any:
+    """Type and generate an operation on packs, in which a plain number fills every lane."""
+    pack = next(operand for operand in operands if isinstance(operand, Pack))
+
+    def lines(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+        if isinstance(kind, Pack):
+            return cgutils.unpack_tuple(builder, value)
+        number = context.cast(builder, value, kind, types.float32)
+        line = builder.insert_element(_LINE(ir.Undefined), number, _INT(0))
+        return [builder.shuffle_vector(line, line, _integers([0] * LANES))] * pack.lines
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        inputs = [lines(context, builder, *pair) for pair in zip(args, signature.args, strict=True)]
+        results = [emit(builder, *line) for line in zip(*inputs, strict=True)]
+        return cgutils.pack_array(builder, results)
+
+    return pack(*operands), generate
+
+
+def _define_operator(python_operator: Any, instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, a: Any, b: Any) -> Any:
+        return _lanewise(lambda builder, x, y: getattr(builder, instruction)(x, y), a, b)
+
+    @overload(python_operator)
+    def on_packs(a, b):  # type: ignore[no-untyped-def]  # Numba wants the lambda's own signature
+        return (lambda a, b: apply(a, b)) if Pack in (type(a), type(b)) else None
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
+
+
+@intrinsic
+def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a × b + c."""
+    return _lanewise(lambda builder, *packs: _llvm(builder, "fmuladd", *packs), a, b, c)
+
+
+@intrinsic
+def if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where a < b, and `otherwise` in the rest."""
+
+    def emit(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+    return _lanewise(emit, a, b, then, otherwise)
+
+
+@intrinsic
+def floor(_: Any, pack: Any) -> Any:
+    return _lanewise(lambda builder, x: _llvm(builder, "floor", x), pack)
+
+
+@intrinsic
+def power_of_two(_: Any, whole_numbers: Any) -> Any:
+    def emit(builder: Any, x: Any) -> Any:
+        bias = _integers([127] * LANES)
+        exponent = builder.add(builder.fptosi(x, bias.type), bias)
+        return builder.bitcast(builder.shl(exponent, _integers([23] * LANES)), _LINE)
+
+    return _lanewise(emit, whole_numbers)
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    """0, 1, … 15."""
+    numbers = _LINE([float(lane) for lane in range(LANES)])
+    return Pack(1)(), lambda context, builder, *_: cgutils.pack_array(builder, [numbers])
+
+
+@intrinsic
+def dot(_: Any, a: Any, b: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first, *rest = zip(*(cgutils.unpack_tuple(builder, pack) for pack in args), strict=True)
+        total = builder.fmul(*first)
+        for pair in rest:
+            total = _llvm(builder, "fmuladd", *pair, total)
+        for half in (8, 4, 2, 1):
+            halves = (_integers(range(start, start + half)) for start in (0, half))
+            total = builder.fadd(*[builder.shuffle_vector(total, total, h) for h in halves])
+        return builder.extract_element(total, _INT(0))
+
+    return types.float32(a, b), generate
+
+
+@intrinsic
+def load(_: Any, array: Any, offset: Any, lines: Any) -> Any:
+    """A pack of len(lines) cache lines.
+
+    It takes a tuple, whose length Numba knows while compiling.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        addresses = _addresses(context, builder, signature, args, _LINE, lines.count)
+        return cgutils.pack_array(builder, [builder.load(at, align=4) for at in addresses])
+
+    return Pack(lines.count)(array, offset, lines), generate
+
+
+@intrinsic
+def store(_: Any, array: Any, offset: Any, pack: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        addresses = _addresses(context, builder, signature, args, _LINE, pack.lines)
+        for line, address in zip(cgutils.unpack_tuple(builder, args[2]), addresses, strict=True):
+            builder.store(line, address, align=4)
+
+    return types.void(array, offset, pack), generate
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any, lines: Any) -> Any:
+    """Start fetching what `load` will read, ready for writing."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [_LINE.as_pointer(), _INT, _INT, _INT])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for address in _addresses(context, builder, signature, args, _LINE, lines.count):
+            builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])
+
+    return types.void(array, offset, lines), generate
+
+
+@intrinsic
+def claim(_: Any, counter: Any, index: Any, amount: Any) -> Any:
+    """Add to counter[index] atomically, and return what it was."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        (address,) = _addresses(context, builder, signature, args, ir.IntType(64), 1)
+        return builder.atomic_rmw("add", address, args[2], "monotonic")
+
+    return types.int64(counter, index, types.int64), generate

@@ -1,0 +1,213 @@
+"""What every model offers. docs/architecture.md says how to add one.
+
+A run's *cursor* counts positions through its epochs: epoch × `epoch_length` + position.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from engine.base.progress import Progress
+from engine.models.losses import LossLog
+from engine.models.settings import Settings
+from engine.models.tables import Shapes, Tables
+from engine.models.traits import Trait
+from engine.text.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Settings that hold from `begin` until the next stretch begins, or else until `end`."""
+
+    settings: Settings
+    begin: int
+    ramp_begin: int  # where a falling α starts from; in a fork that is before `begin`
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """One step's words and draws."""
+
+    cursor: int
+    centre: int
+    position: int  # where the centre word stands in the text
+    outside: np.ndarray  # rows, in the order of the text
+    positions: np.ndarray  # where the outside words stand
+    negatives: np.ndarray | None  # (predicted words, K), if the model draws any
+    rate: float
+
+
+class Steps:
+    """The steps in part of a run. Unless a model says otherwise, every position is one."""
+
+    def __init__(self, begin: int, end: int) -> None:
+        self.cursors = np.arange(begin, end)
+        self.centres = np.full(end - begin, -1)
+
+    def __len__(self) -> int:
+        return len(self.cursors)
+
+    def window(self, number: int) -> Window:
+        """What the step works on. A model with `Trait.WINDOWS` or `Trait.DESCENT` provides it."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What a step does to one table: each of `rows` moves by −rate × its gradient."""
+
+    rows: np.ndarray  # ascending, each once
+    gradient: np.ndarray  # (rows, width)
+    rate: float | np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A step worked out from the θ and the draws that training will use, without taking it."""
+
+    loss: float  # summed over the pairs
+    pairs: int
+    changes: Mapping[str, Change]  # by table
+
+
+@dataclass(frozen=True, eq=False)
+class Baselines:
+    """What the loss per pair is measured against."""
+
+    start: float  # of a model that knows nothing
+    formula: str = ""  # that gives `start`, such as "ln 6"
+    best: float | None = None  # that any θ could reach on this text
+    estimated: bool = False  # whether `best` is
+
+
+class Model(ABC):
+    """A way of making vectors from a text. It holds no θ, so threads and runs can share one."""
+
+    key: ClassVar[str]  # as in --model
+    title: ClassVar[str]
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus, self.settings = corpus, settings
+        self.size = corpus.vocabulary_size(settings.min_count)
+
+    @classmethod
+    def traits(cls, settings: Settings) -> frozenset[str]:
+        return frozenset()
+
+    @classmethod
+    def defaults(cls, words: int, wanted: Mapping[str, Any]) -> dict[str, Any]:
+        """Settings that suit a text of so many words, where they differ from the usual ones."""
+        return {}
+
+    @abstractmethod
+    def shapes(self) -> Shapes:
+        """The name and shape of each table."""
+
+    @abstractmethod
+    def fit(self, tables: Tables, progress: Progress) -> None:
+        """Fill in the tables, as the run's last step."""
+
+    @property
+    def dtype(self) -> type:
+        return np.float64
+
+    def allocate(self) -> Tables:
+        return Tables(self.shapes(), self.dtype)
+
+    def initialise(self, tables: Tables) -> None:
+        """Put the tables as they are before the first step. The seed alone decides how."""
+        tables.memory[:] = 0
+
+    def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
+        """The finished vectors of some words, or of all."""
+        return tables["V"][rows]
+
+    def outside_vectors(self, tables: Tables) -> np.ndarray | None:
+        """The second vector that each word has as an outside word, if it has one."""
+        return None
+
+    def log_predictions(self, tables: Tables, centres: np.ndarray) -> np.ndarray | None:
+        """log P(outside word | centre), a row for each centre, if the model can tell."""
+        return None
+
+    def warnings(self) -> list[str]:
+        """What to tell the user before training."""
+        return []
+
+    @property
+    def epoch_length(self) -> int:
+        return 1
+
+    @property
+    def epochs(self) -> int:
+        return 1
+
+    def steps(self, stretch: Stretch, begin: int, end: int) -> Steps:
+        return Steps(begin, end)
+
+    def dropped(self, window: Window, first: int, stop: int) -> np.ndarray:
+        """Which of the words at these positions are left out, at the time of this window."""
+        return self.corpus.tokens[first:stop] >= self.size
+
+    def prepare(self, tables: Tables) -> None:  # noqa: B027 (most models have nothing to do)
+        """Compile now, so that the time is not counted as training."""
+
+    def advance(
+        self,
+        tables: Tables,
+        stretch: Stretch,
+        begin: int,
+        end: int,
+        log: LossLog,
+        progress: Progress,
+    ) -> tuple[int, int]:
+        """Take the steps in [begin, end). Returns how many it took, and the cursor it reached.
+
+        It stops short, before the step, where training diverges.
+        """
+        if end == stretch.end:
+            self.fit(tables, progress)
+        return len(self.steps(stretch, begin, end)), end
+
+
+class StepwiseModel(Model):
+    """A model that learns by gradient steps. It takes them, explains them and has baselines."""
+
+    @classmethod
+    def traits(cls, settings: Settings) -> frozenset[str]:
+        return frozenset([Trait.DESCENT])
+
+    @property
+    def epochs(self) -> int:
+        return self.settings.epochs
+
+    def fit(self, tables: Tables, progress: Progress) -> None:
+        """The steps have done it all."""
+
+    @abstractmethod
+    def advance(
+        self,
+        tables: Tables,
+        stretch: Stretch,
+        begin: int,
+        end: int,
+        log: LossLog,
+        progress: Progress,
+    ) -> tuple[int, int]:
+        """As for any model, and each step adds its loss and its pairs to `log`."""
+
+    @abstractmethod
+    def explain(self, tables: Tables, window: Window, pair: int | None = None) -> Explanation:
+        """The whole step or, given `pair`, the share of one of its pairs."""
+
+    @abstractmethod
+    def starting_loss(self) -> float:
+        """The loss per pair of a model that knows nothing."""
+
+    def baselines(self, progress: Progress) -> Baselines:
+        """This may take a pass over the text."""
+        return Baselines(self.starting_loss())

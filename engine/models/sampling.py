@@ -1,0 +1,144 @@
+"""Which windows a run uses, as it slides over the text epoch after epoch.
+
+Every draw is a hash of (seed, cursor, draw number), so nothing depends on what was drawn before.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.models.interface import Steps, Stretch, Window
+from engine.models.settings import Settings
+from engine.text.corpus import Corpus
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+MIX_A, MIX_B = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+LOW_HALF = np.uint64(0xFFFFFFFF)
+ALWAYS = 2**31  # a probability of 1, on the scale of a 31-bit draw
+RATE_FLOOR = 1e-4  # as in word2vec, α ends at this share of its starting value
+
+
+class Rules(NamedTuple):
+    """The schedule as plain arrays and numbers, which both back ends read."""
+
+    tokens: np.ndarray
+    starts: np.ndarray
+    keep: np.ndarray  # per word of the corpus, on the scale of ALWAYS
+    seed: np.uint64
+    radius: int
+    vary_radius: bool
+    rate: float
+    ramp_begin: int = 0
+    ramp_slope: float = 0.0
+
+
+# Given a step's random key, its centre and its outside words: its negatives.
+DrawNegatives = Callable[[np.uint64, int, np.ndarray], np.ndarray | None]
+
+
+# The next four are called on arrays here. The kernels compile them for single numbers.
+def mix(x: Any) -> Any:
+    """The SplitMix64 finaliser."""
+    x = (x ^ (x >> np.uint64(30))) * MIX_A
+    x = (x ^ (x >> np.uint64(27))) * MIX_B
+    return x ^ (x >> np.uint64(31))
+
+
+def scaled(bits: Any, size: Any) -> Any:
+    """The low half of a draw as a number in range(size)."""
+    return ((bits & LOW_HALF) * np.uint64(size)) >> np.uint64(32)
+
+
+def chance(bits: Any) -> Any:
+    """The high half of a draw as a number in range(ALWAYS)."""
+    return bits >> np.uint64(33)
+
+
+def rate_at(rules: Rules, cursor: int) -> float:
+    return rules.rate * max(RATE_FLOOR, 1.0 - (cursor - rules.ramp_begin) * rules.ramp_slope)
+
+
+def draw(key: Any, number: np.ndarray) -> np.ndarray:
+    return mix(key + number.astype(np.uint64) * GOLDEN)
+
+
+def keep_probability(counts: np.ndarray, subsample: float) -> np.ndarray:
+    if subsample == 0:
+        return np.ones(len(counts))
+    ratio = subsample * counts.sum() / counts
+    return np.minimum(1.0, np.sqrt(ratio) + ratio)
+
+
+def make_rules(corpus: Corpus, settings: Settings) -> Rules:
+    """The rules at a steady α."""
+    counts = corpus.counts[: corpus.vocabulary_size(settings.min_count)]
+    keep = np.zeros(len(corpus.words), np.uint32)
+    keep[: len(counts)] = keep_probability(counts, settings.subsample) * ALWAYS
+    seed = draw(GOLDEN, np.array([settings.seed]))[0]
+    reach = settings.radius, settings.vary_radius
+    return Rules(corpus.tokens, corpus.starts, keep, seed, *reach, settings.rate)
+
+
+def with_ramp(rules: Rules, stretch: Stretch) -> Rules:
+    """The rules with α falling as it does in this stretch."""
+    slope = 1 / (stretch.end - stretch.ramp_begin) if stretch.settings.decay else 0.0
+    return rules._replace(ramp_begin=stretch.ramp_begin, ramp_slope=slope)
+
+
+def kept(rules: Rules, begin: int, end: int) -> np.ndarray:
+    """The cursors in [begin, end) whose words survive the minimum count and subsampling."""
+    cursors = np.arange(begin, end)
+    words = rules.tokens[cursors % len(rules.tokens)]
+    return cursors[chance(draw(rules.seed, cursors)) < rules.keep[words]]
+
+
+class Span(Steps):
+    """The steps whose centres lie in [begin, end). A word with no neighbour makes no step."""
+
+    def __init__(
+        self, rules: Rules, begin: int, end: int, negatives: DrawNegatives = lambda *_: None
+    ) -> None:
+        self._rules, self._negatives = rules, negatives
+        cursors = self._kept_with_margins(begin, end)
+        epochs, self._positions = np.divmod(cursors, len(rules.tokens))
+        self._words = rules.tokens[self._positions].astype(np.intp)
+        sentence = rules.starts.searchsorted(self._positions.astype(np.int32), side="right")
+        sentence += epochs * len(rules.starts)
+
+        index = np.arange(*cursors.searchsorted([begin, end]))
+        keys = draw(rules.seed, cursors[index])
+        reach = (
+            scaled(keys, rules.radius).astype(np.intp) + 1 if rules.vary_radius else rules.radius
+        )
+        first = np.maximum(index - reach, sentence.searchsorted(sentence[index]))
+        stop = np.minimum(index + reach + 1, sentence.searchsorted(sentence[index], side="right"))
+        is_step = stop - first > 1
+        self._index, self._first, self._stop = index[is_step], first[is_step], stop[is_step]
+        self._keys = keys[is_step]
+        self.cursors = cursors[self._index]
+        self.centres = self._words[self._index]
+
+    def _kept_with_margins(self, begin: int, end: int) -> np.ndarray:
+        """Widen the span until it holds a full window's words on each side, or an epoch's edge."""
+        rules, size = self._rules, len(self._rules.tokens)
+        lowest, highest = begin - begin % size, end + -end % size
+        margin = 4 * rules.radius + 16
+        while True:
+            low, high = max(lowest, begin - margin), min(highest, end + margin)
+            cursors = kept(rules, low, high)
+            before, until = cursors.searchsorted([begin, end])
+            if (low == lowest or before >= rules.radius) and (
+                high == highest or len(cursors) - until >= rules.radius
+            ):
+                return cursors
+            margin *= 8
+
+    def window(self, number: int) -> Window:
+        index, cursor = self._index[number], int(self.cursors[number])
+        around = np.arange(self._first[number], self._stop[number] - 1)
+        around += around >= index
+        centre, outside = int(self._words[index]), self._words[around]
+        negatives = self._negatives(self._keys[number], centre, outside)
+        places = int(self._positions[index]), outside, self._positions[around]
+        return Window(cursor, centre, *places, negatives, rate_at(self._rules, cursor))

@@ -1,0 +1,127 @@
+"""Outputs: how h is scored against rows of U. Each kind has a file of its own."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from engine.models.interface import Explanation
+from engine.models.settings import Settings
+from engine.models.word2vec.lecture import Gradients
+from engine.models.word2vec.pairs import PairBlock
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedStep(Explanation):
+    """A word2vec step with every number on the way. Each output has a subclass.
+
+    The arrays of shape (r, …) have a line for each of `rows`, the rows of U that are worth
+    listing: those of the predicted words first.
+    """
+
+    centre: int
+    rate: float
+    v: np.ndarray  # (d,) h
+    grad_v: np.ndarray  # (d,)
+    new_v: np.ndarray  # (d,)
+    rows: np.ndarray  # (r,)
+    as_outside: np.ndarray  # (r,) how many times the row should be predicted
+    as_negative: np.ndarray  # (r,) how many times it counts against
+    terms: np.ndarray  # (r,) how many terms of the loss its prediction is in
+    u: np.ndarray  # (r, d)
+    scores: np.ndarray  # (r,) u·h
+    predicted: np.ndarray  # (r,) ŷ or σ
+    surprise: np.ndarray  # (r,) −log of that
+    errors: np.ndarray  # (r,) ∂J/∂score
+    grad_u: np.ndarray  # (r, d)
+    new_u: np.ndarray  # (r, d)
+
+    @property
+    def touched(self) -> np.ndarray:
+        """All the rows of U that change."""
+        return self.changes["U"].rows
+
+    def line(self, row: int) -> int:
+        return int((self.rows == row).argmax())
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """An output's part of a `WorkedStep`."""
+
+    kind: type[WorkedStep]
+    rows: np.ndarray
+    as_outside: np.ndarray
+    as_negative: np.ndarray
+    terms: np.ndarray
+    log_predicted: np.ndarray
+    more: dict[str, Any]  # the fields that `kind` adds
+
+
+class Output(ABC):
+    """The other half of a word2vec model. It owns the table U."""
+
+    traits: ClassVar[frozenset[str]] = frozenset()
+    implied: ClassVar[bool] = False  # whether ŷ is inferred from the scores, and not trained
+
+    def __init__(self, counts: np.ndarray, settings: Settings) -> None:
+        self.counts, self.settings = counts, settings
+        self.rows = len(counts)  # of U
+
+    @abstractmethod
+    def gradients(
+        self, h: np.ndarray, U: np.ndarray, targets: np.ndarray, negatives: np.ndarray | None
+    ) -> Gradients:
+        """The loss of predicting `targets` from h, and its gradients."""
+
+    @abstractmethod
+    def listing(
+        self, h: np.ndarray, U: np.ndarray, targets: np.ndarray, negatives: np.ndarray | None
+    ) -> Listing:
+        """The rows that show how the step goes."""
+
+    @abstractmethod
+    def log_y_hat(self, scores: np.ndarray) -> np.ndarray:
+        """log ŷ over the vocabulary, from the score of every row of U along the last axis."""
+
+    @abstractmethod
+    def guessing(self) -> tuple[float, str]:
+        """The loss per pair when every score is zero, and its formula."""
+
+    @abstractmethod
+    def for_kernel(self) -> tuple:
+        """A named tuple, whose class picks the compiled form of this output."""
+
+    def draw(
+        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
+    ) -> np.ndarray | None:
+        """The negatives of a step, from its random key."""
+        return None
+
+    def best_loss(self, block: PairBlock) -> float:
+        """The least loss that these pairs can have in all. With ŷ = P, that is their entropy."""
+        return -float(block.pairs @ np.log(block.shares))
+
+    def best_sigma(self, block: PairBlock) -> np.ndarray:
+        """σ*, the best σ(u·h) for each pair. An output whose ŷ is implied provides it."""
+        raise NotImplementedError
+
+    @property
+    def noise_varies(self) -> bool:
+        """Whether the noise depends on the window, so that the best values are estimates."""
+        return False
+
+    @property
+    def comparable(self) -> bool:
+        """Whether ŷ is close enough to what was learned to be measured against another run's."""
+        return True
+
+    def seconds_per_step(self) -> float:
+        """Roughly, where that is enough to warn of."""
+        return 0.0
+
+
+def times_in(rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """How often each of `rows` occurs among `words`."""
+    return (rows[:, None] == words.ravel()).sum(axis=1)

@@ -1,0 +1,109 @@
+"""How often one word really is another's neighbour, in the pairs that training samples.
+
+The figures are expectations over subsampling and the varying radius, worked out exactly rather
+than counted from draws. Nothing here is N×N.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.base.progress import Progress, silent
+from engine.models.sampling import keep_probability
+from engine.models.settings import Settings
+from engine.text.corpus import Corpus
+
+NEGLIGIBLE = 1e-7  # a word that the window reaches less often than this is left out
+_BLOCK = 8192  # occurrences handled at a time
+
+
+@dataclass(frozen=True, eq=False)
+class PairBlock:
+    """All the pairs of some consecutive centre words. Each array has an entry for each pair."""
+
+    centres: np.ndarray  # ascending
+    rows: np.ndarray  # the outside word
+    pairs: np.ndarray  # how often the pair is expected in an epoch
+    windows: np.ndarray  # how many windows each word of the vocabulary is expected to have
+
+    def by_centre(self, values: np.ndarray) -> np.ndarray:
+        """For each pair, the sum of `values` over all the pairs with its centre."""
+        groups = self.centres - self.centres[:1].sum()
+        return np.bincount(groups, values)[groups]
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """P(o | c)."""
+        return self.pairs / self.by_centre(self.pairs)
+
+    @property
+    def window_sizes(self) -> np.ndarray:
+        """The mean number of outside words that the centre has."""
+        return self.by_centre(self.pairs) / self.windows[self.centres]
+
+    def of(self, centre: int) -> "PairBlock":
+        part = slice(*self.centres.searchsorted(np.array([centre, centre + 1], self.centres.dtype)))
+        return PairBlock(self.centres[part], self.rows[part], self.pairs[part], self.windows)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """The values of one centre's pairs over the whole vocabulary, with zero for the rest."""
+        dense = np.zeros(len(self.windows))
+        dense[self.rows] = values
+        return dense
+
+
+class PairCounter:
+    """Counts the expected pairs of a text under the sampling rules of some settings."""
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self.corpus, self.size = corpus, corpus.vocabulary_size(settings.min_count)
+        counts = corpus.counts[: self.size]
+        self.keep = np.zeros(len(corpus.words))
+        self.keep[: self.size] = keep_probability(counts, settings.subsample)
+        self.windows = counts * self.keep[: self.size]
+        # reach[n] is the chance that the window gets to a word with n kept words in between.
+        self.reach = 1 - np.arange(settings.radius) / settings.radius * settings.vary_radius
+
+    def of_word(self, centre: int, progress: Progress = silent) -> PairBlock:
+        return self.count(np.flatnonzero(self.corpus.tokens == centre), progress)
+
+    def positions_by_word(self) -> np.ndarray:
+        """Every position in the text, in order of the word that stands there."""
+        return np.argsort(self.corpus.tokens, kind="stable").astype(np.int32)
+
+    def count(self, positions: np.ndarray, progress: Progress = silent) -> PairBlock:
+        """The pairs of the centres at these positions, which are in order of word."""
+        keys: np.ndarray = np.empty(0, np.int64)  # centre × N + outside
+        pairs: np.ndarray = np.empty(0)
+        for first in range(0, len(positions), _BLOCK):
+            block = positions[first : first + _BLOCK].astype(np.int32)
+            found = [(keys, pairs), *self._walk(block, -1), *self._walk(block, 1)]
+            keys, index = np.unique(np.concatenate([k for k, _ in found]), return_inverse=True)
+            pairs = np.bincount(index, np.concatenate([p for _, p in found]), len(keys))
+            progress(first / len(positions))
+        return PairBlock(keys // self.size, keys % self.size, pairs, self.windows)
+
+    def _walk(self, at: np.ndarray, direction: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Walk away from each centre, a word at a time, to the edge of its sentence.
+
+        passed[i, n] is the chance that centre i is kept, with n of the words passed so far.
+        """
+        tokens, starts = self.corpus.tokens, self.corpus.starts
+        sentence = starts.searchsorted(at, side="right")
+        edge = starts[sentence] - 1 if direction > 0 else starts[sentence - 1]
+        centres = tokens[at].astype(np.int64)
+        passed = np.zeros((len(at), len(self.reach)))
+        passed[:, 0] = self.keep[centres]
+        found = []
+        while (
+            going := (at != edge) & (passed @ self.reach > NEGLIGIBLE * self.keep[centres])
+        ).any():
+            at, edge, centres = at[going] + direction, edge[going], centres[going]
+            passed, keep = passed[going], self.keep[tokens[at]]
+            pairs = keep * (passed @ self.reach)
+            found.append(((centres * self.size + tokens[at])[pairs > 0], pairs[pairs > 0]))
+            moved = passed * keep[:, None]
+            passed -= moved
+            passed[:, 1:] += moved[:, :-1]
+        return found

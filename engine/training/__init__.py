@@ -1,0 +1,1 @@
+"""A run: its schedule and history, and moving through them."""

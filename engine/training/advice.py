@@ -1,0 +1,75 @@
+"""What to tell the user of a run: how it was set up, and where it may disappoint."""
+
+from engine.base.i18n import tr
+from engine.models.interface import StepwiseModel
+from engine.models.losses import smoothing_span
+from engine.models.registry import applicable
+from engine.models.settings import Settings
+from engine.text import ReadResult
+from engine.text.corpus import Corpus
+from engine.training.history import Snapshot
+from engine.vectors.query import median_cosine
+
+_COLLAPSED = 0.9  # median cosine
+
+
+def on(run: Snapshot) -> list[str]:
+    if not run.finished:
+        return run.model.warnings()
+    advice, model = [], run.model
+    loss = run.now.log.recent(run.now.cursor, model.epoch_length)
+    if loss and isinstance(model, StepwiseModel) and loss > 1.05 * model.starting_loss():
+        advice.append(tr("The loss ended higher than it began. Lower the learning rate."))
+    if model.size >= 50 and run.settings.dim > 2:
+        cosine = median_cosine(run.vectors.matrix)
+        if cosine > _COLLAPSED:
+            message = tr(
+                "The vectors have collapsed: they nearly all point one way (median cosine "
+                "{cosine:.2f}), so their neighbours mean little. Train for more epochs."
+            )
+            advice.append(message.format(cosine=cosine))
+    return advice
+
+
+def understood(result: ReadResult) -> str:
+    """How a text was read, so that a wrong guess can be seen."""
+    text = tr("Read as {encodings}: {sentences:,} sentences.")
+    parts = [
+        text.format(encodings=", ".join(result.encodings), sentences=len(result.corpus.starts) - 1)
+    ]
+    if len(result.files) > 1:
+        parts.append(tr("Files: {count:,}.").format(count=len(result.files)))
+    if result.column is not None:
+        parts.append(tr("The text is the column “{column}”.").format(column=result.column))
+    if result.lines_end_sentences is not None:
+        ends = result.lines_end_sentences
+        parts.append(
+            tr("Each line ends a sentence.") if ends else tr("Sentences run over line ends.")
+        )
+    return " ".join([*parts, *result.notices])
+
+
+def summary(corpus: Corpus, settings: Settings) -> str:
+    """What was chosen, in a line."""
+    text = tr("{tokens:,} words, {size:,} in the vocabulary (minimum count {min_count}).")
+    size = corpus.vocabulary_size(settings.min_count)
+    forms = {
+        "model": "{}",
+        "objective": "{}",
+        "dim": "d = {}",
+        "epochs": tr("epochs: {}"),
+        "rate": "α = {}",
+        "threads": tr("threads: {}"),
+    }
+    used = applicable(settings)
+    chosen = ", ".join(form.format(settings.shown(n)) for n, form in forms.items() if n in used)
+    return f"{text.format(tokens=len(corpus), size=size, min_count=settings.min_count)} {chosen}."
+
+
+def outcome(run: Snapshot) -> str:
+    """What training has cost and reached so far, in a line."""
+    now, message = run.now, tr("{steps:,} steps in {seconds:,.1f} s, {speed:,.0f} words a second.")
+    speed = run.epochs_done * len(run.corpus) / now.seconds if now.seconds else 0
+    text = message.format(steps=now.steps, seconds=now.seconds, speed=speed)
+    loss = now.log.recent(now.cursor, smoothing_span(run.schedule.epoch_length, run.end))
+    return text if loss is None else f"{text} " + tr("Loss per pair: {loss:.4f}.").format(loss=loss)

@@ -1,0 +1,134 @@
+"""What a run remembers of its past: checkpoints, within a budget of memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Thread
+
+import numpy as np
+
+from engine.models.interface import Model, Stretch
+from engine.models.losses import LossLog, smoothing_span
+from engine.models.settings import Settings
+from engine.models.tables import Tables
+from engine.text.corpus import Corpus
+from engine.training.schedule import Schedule
+from engine.vectors.table import Vectors
+
+BUDGET = 256 * 1024**2  # bytes
+MOST_CHECKPOINTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A run with every step before `cursor` taken. Nothing in it is ever changed."""
+
+    cursor: int
+    steps: int
+    seconds: float
+    tables: Tables
+    log: LossLog
+
+    @classmethod
+    def at_start(cls, schedule: Schedule) -> "Checkpoint":
+        return cls(0, 0, 0.0, schedule.starting_tables(), LossLog.empty(schedule.end))
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A whole run at one moment, safe to use on any thread."""
+
+    schedule: Schedule
+    now: Checkpoint
+    earlier: tuple[Checkpoint, ...] = ()  # oldest first
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self.schedule.vectors(self.now.tables)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.schedule.corpus
+
+    @property
+    def stretches(self) -> tuple[Stretch, ...]:
+        return self.schedule.stretches
+
+    @property
+    def model(self) -> Model:
+        return self.schedule.model(self.now.cursor)
+
+    @property
+    def settings(self) -> Settings:
+        return self.schedule.settings(self.now.cursor)
+
+    @property
+    def end(self) -> int:
+        return self.schedule.end
+
+    @property
+    def finished(self) -> bool:
+        return self.now.cursor >= self.end
+
+    @property
+    def epochs_done(self) -> float:
+        return self.now.cursor / self.schedule.epoch_length
+
+    def loss_curve(self, until: Checkpoint) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Epochs, with the raw and the smoothed loss per pair at each."""
+        length = self.schedule.epoch_length
+        cursors, raw, smoothed = until.log.curve(until.cursor, smoothing_span(length, self.end))
+        return cursors / length, raw, smoothed
+
+
+class History:
+    """Evenly spaced checkpoints, plus the furthest moment once the run has gone back from it."""
+
+    def __init__(self, theta_bytes: int, end: int, budget: int) -> None:
+        self._capacity = min(MOST_CHECKPOINTS, budget // theta_bytes - 1)
+        self._interval = -(-end // self._capacity) if self._capacity > 0 else 2**62
+        self._spaced: dict[int, Checkpoint] = {}
+        self.furthest: Checkpoint | None = None
+        self._room: tuple[Tables, Thread] | None = None  # for the next checkpoint's θ
+
+    def checkpoints(self) -> list[Checkpoint]:
+        furthest = {self.furthest.cursor: self.furthest} if self.furthest else {}
+        return [checkpoint for _, checkpoint in sorted((self._spaced | furthest).items())]
+
+    def next_due(self, cursor: int) -> int:
+        return (cursor // self._interval + 1) * self._interval
+
+    def make_room(self, tables: Tables) -> tuple[Tables, Thread]:
+        """Get the next checkpoint's memory ready on another thread.
+
+        The first write to new memory can take 3 ms a megabyte, which would hold up Pause.
+        """
+        if self._room is None:
+            room = Tables(tables.shapes, tables.dtype)
+            writer = Thread(target=room.memory.fill, args=(0,), daemon=True)
+            writer.start()
+            self._room = room, writer
+        return self._room
+
+    def copy_into_room(self, tables: Tables) -> Tables:
+        (room, writer), self._room = self.make_room(tables), None
+        writer.join()
+        return room.assign(tables)
+
+    def add(self, checkpoint: Checkpoint) -> None:
+        self._spaced[checkpoint.cursor] = checkpoint
+
+    def latest(self, cursor: int) -> Checkpoint | None:
+        """The last checkpoint at or before `cursor`. The start needs none: the seed remakes it."""
+        earlier = [point for point in self.checkpoints() if point.cursor <= cursor]
+        return earlier[-1] if earlier else None
+
+    def branch(self, cursor: int, end: int) -> None:
+        """Forget what came after `cursor`, and thin the rest to make room for a run until `end`."""
+        while self._capacity > 0 and end > self._capacity * self._interval:
+            self._interval *= 2
+        self._spaced = {
+            at: checkpoint
+            for at, checkpoint in self._spaced.items()
+            if at <= cursor and at % self._interval == 0
+        }
+        self.furthest = None

@@ -1,0 +1,127 @@
+"""A run's stretches with their models, and finding steps in them without training."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+
+import numpy as np
+
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
+from engine.models.interface import Model, Steps, Stretch, Window
+from engine.models.registry import make_model
+from engine.models.settings import Settings
+from engine.models.tables import Tables
+from engine.text.corpus import Corpus
+from engine.vectors.table import Vectors
+
+_FIRST_LOOK, _WIDEST_LOOK = 32, 65_536  # positions searched at a time
+
+
+class Schedule:
+    """All that a run will do, apart from θ. It never changes, so threads can share it."""
+
+    def __init__(self, corpus: Corpus, stretches: tuple[Stretch, ...]) -> None:
+        self.corpus, self.stretches, self.end = corpus, stretches, stretches[-1].end
+        self._models: dict[Settings, Model] = {}
+
+    @classmethod
+    def starting_with(cls, corpus: Corpus, settings: Settings) -> "Schedule":
+        model = make_model(corpus, settings)
+        schedule = cls(corpus, (Stretch(settings, 0, 0, model.epochs * model.epoch_length),))
+        schedule._models[settings] = model
+        return schedule
+
+    def stretch(self, cursor: int) -> Stretch:
+        return next(stretch for stretch in reversed(self.stretches) if stretch.begin <= cursor)
+
+    def stretch_end(self, cursor: int) -> int:
+        return next((s.begin for s in self.stretches if s.begin > cursor), self.end)
+
+    def settings(self, cursor: int) -> Settings:
+        return self.stretch(cursor).settings
+
+    def model(self, cursor: int = 0) -> Model:
+        settings = self.settings(cursor)
+        if settings not in self._models:
+            self._models[settings] = make_model(self.corpus, settings)
+        return self._models[settings]
+
+    @property
+    def epoch_length(self) -> int:
+        return self.model().epoch_length
+
+    def starting_tables(self) -> Tables:
+        tables = self.model().allocate()
+        self.model().initialise(tables)
+        return tables
+
+    @cached_property
+    def vocabulary(self) -> Vectors:
+        """The words with their counts, and no numbers."""
+        corpus, size = self.corpus, self.model().size
+        why = partial(_why_dropped, corpus, self.settings(0).min_count)
+        return Vectors(corpus.words[:size], np.zeros((size, 0)), corpus.counts[:size], dropped=why)
+
+    def vectors(self, tables: Tables) -> Vectors:
+        model = self.model()
+        matrices = model.word_vectors(tables), model.outside_vectors(tables)
+        return self.vocabulary.with_matrix(*matrices)
+
+    def steps(self, begin: int, end: int) -> Steps:
+        """`begin` and `end` lie in one stretch."""
+        return self.model(begin).steps(self.stretch(begin), begin, end)
+
+    def _onwards(self, cursor: int, progress: Progress) -> Iterator[Steps]:
+        width = _FIRST_LOOK
+        while cursor < self.end:
+            stop = min(cursor + width, self.stretch_end(cursor))
+            yield self.steps(cursor, stop)
+            cursor, width = stop, min(4 * width, _WIDEST_LOOK)
+            progress(cursor / self.end)
+
+    def _before(self, cursor: int) -> Steps | None:
+        """Some steps that end with the last one before `cursor`."""
+        width = _FIRST_LOOK
+        while cursor > 0:
+            begin = max(cursor - width, self.stretch(cursor - 1).begin)
+            if steps := self.steps(begin, cursor):
+                return steps
+            cursor, width = begin, min(4 * width, _WIDEST_LOOK)
+        return None
+
+    def next_window(self, cursor: int, progress: Progress = silent) -> Window | None:
+        return next((steps.window(0) for steps in self._onwards(cursor, progress) if steps), None)
+
+    def previous_window(self, cursor: int) -> Window | None:
+        steps = self._before(cursor)
+        return steps.window(len(steps) - 1) if steps else None
+
+    def previous_step(self, cursor: int) -> int:
+        """The cursor of the last step before `cursor`, or the start."""
+        steps = self._before(cursor)
+        return int(steps.cursors[-1]) if steps else 0
+
+    def after_steps(self, cursor: int, count: int, progress: Progress = silent) -> int:
+        """The cursor of the step that follows `count` more steps, or the end."""
+        for steps in self._onwards(cursor, progress):
+            if count < len(steps):
+                return int(steps.cursors[count])
+            count -= len(steps)
+        return self.end
+
+    def next_with_centre(self, cursor: int, centre: int, progress: Progress = silent) -> int | None:
+        for steps in self._onwards(cursor, progress):
+            if len(found := steps.cursors[steps.centres == centre]):
+                return int(found[0])
+        return None
+
+
+def _why_dropped(corpus: Corpus, min_count: int, word: str) -> str:
+    spelling = next((w for w in (word, word.lower()) if w in corpus.words), None)
+    if spelling is None:
+        return tr("is not in the text")
+    row = corpus.words.index(spelling)
+    if row >= len(corpus.words) - corpus.stop_words:
+        return tr("is a stop word, and was left out")
+    message = tr("is too rare: its count is {count}, under the minimum count of {minimum}")
+    return message.format(count=corpus.counts[row], minimum=min_count)

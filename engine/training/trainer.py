@@ -1,0 +1,238 @@
+"""A run: θ, its place in the schedule, and moving that place forwards and backwards."""
+
+import time
+from dataclasses import replace
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
+from engine.models.defaults import check_trainable
+from engine.models.interface import Model, Stretch
+from engine.models.losses import LossLog
+from engine.models.registry import applicable, make_model
+from engine.models.settings import DECLARATIONS, Settings
+from engine.models.tables import Tables
+from engine.text.corpus import Corpus
+from engine.training.history import BUDGET, Checkpoint, History, Snapshot
+from engine.training.schedule import Schedule
+from engine.vectors.table import Vectors
+
+CHUNK_SECONDS = 0.05
+
+
+class Trainer:
+    """Owned by one thread. `cursor` is where it stands: every step before that has been taken."""
+
+    cursor: int
+    steps: int
+    seconds: float
+    log: LossLog
+
+    def __init__(
+        self, schedule: Schedule, budget: int = BUDGET, at: Checkpoint | None = None
+    ) -> None:
+        """`budget` is the bytes that checkpoints may take."""
+        self.corpus, self.schedule = schedule.corpus, schedule
+        self.exact = schedule.settings(0).threads == 1  # whether a replay gives the same run
+        self.tables = schedule.model().allocate()
+        self.history = History(self.tables.nbytes, self.end, budget)
+        self._pace = 0.0  # positions a second, as last measured
+        if at:
+            self._restore(at)
+        else:
+            self._restart()
+
+    @classmethod
+    def start(cls, corpus: Corpus, settings: Settings, budget: int = BUDGET) -> "Trainer":
+        check_trainable(corpus, settings)
+        schedule = Schedule.starting_with(corpus, settings)
+        if schedule.after_steps(0, 0) == schedule.end:
+            raise UserError(
+                tr(
+                    "No sentence keeps two words, so there is nothing to train on. "
+                    "Lower the minimum count, or set subsampling to 0."
+                )
+            )
+        return cls(schedule, budget)
+
+    @classmethod
+    def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
+        trainer = cls(snapshot.schedule, budget, snapshot.now)
+        for checkpoint in snapshot.earlier:
+            trainer.history.add(checkpoint)
+        trainer.history.branch(snapshot.now.cursor, trainer.end)
+        return trainer
+
+    @property
+    def model(self) -> Model:
+        return self.schedule.model(self.cursor)
+
+    @property
+    def settings(self) -> Settings:
+        return self.schedule.settings(self.cursor)
+
+    @property
+    def end(self) -> int:
+        return self.schedule.end
+
+    @property
+    def finished(self) -> bool:
+        return self.cursor >= self.end
+
+    @property
+    def furthest(self) -> int:
+        return max(self.cursor, self.history.furthest.cursor if self.history.furthest else 0)
+
+    def vectors(self) -> Vectors:
+        """They may share θ's memory, so they hold only until the next step."""
+        return self.schedule.vectors(self.tables)
+
+    def snapshot(self, furthest: bool = False) -> Snapshot:
+        """This moment or, with `furthest`, the one from which the run has gone back."""
+        return self._as_snapshot((furthest and self.history.furthest) or self._checkpoint())
+
+    def glimpse(self) -> Snapshot:
+        """This moment without copies, so its θ and losses change if training goes on."""
+        now = Checkpoint(self.cursor, self.steps, self.seconds, self.tables, self.log)
+        return self._as_snapshot(now)
+
+    def _as_snapshot(self, now: Checkpoint) -> Snapshot:
+        earlier = tuple(c for c in self.history.checkpoints() if c.cursor < now.cursor)
+        return Snapshot(self.schedule, now, earlier)
+
+    def prepare(self) -> None:
+        """Compile now, if anything needs it, so that the time is not counted as training."""
+        for stretch in self.schedule.stretches:
+            self.schedule.model(stretch.begin).prepare(self.tables)
+
+    def advance(
+        self, target: int, seconds: float = CHUNK_SECONDS, progress: Progress = silent
+    ) -> None:
+        """Train towards `target` for about `seconds`. Only a long step reports progress."""
+        if not self._pace:
+            self.prepare()
+        begin, began = self.cursor, time.perf_counter()
+        target = min(target, self.end, begin + max(1, int(self._pace * seconds)))
+        while self.cursor < target:
+            due = self.history.next_due(self.cursor)
+            if due <= self.end:
+                self.history.make_room(self.tables)
+            self._take_steps(min(target, due, self.schedule.stretch_end(self.cursor)), progress)
+            if self.cursor == due:
+                self.history.add(self._checkpoint(self.history.copy_into_room(self.tables)))
+        if self.history.furthest and self.cursor >= self.history.furthest.cursor:
+            self.history.furthest = None
+        if self.cursor > begin:
+            # A chunk of dropped words takes no time, so the pace may only rise by steps.
+            measured = (self.cursor - begin) / (time.perf_counter() - began)
+            self._pace = min(measured, 4 * max(self._pace, 1 / seconds))
+
+    def train(self, target: int | None = None, progress: Progress = silent) -> None:
+        begin, target = self.cursor, self.end if target is None else min(target, self.end)
+        while self.cursor < target:
+            self.advance(target, progress=progress)
+            progress((self.cursor - begin) / (target - begin))
+
+    def step(self, steps: int = 1, progress: Progress = silent) -> None:
+        self.train(self.schedule.after_steps(self.cursor, steps, progress), progress)
+
+    def cursor_after(self, steps: int, progress: Progress = silent) -> int:
+        """Where the run stands after so many steps in all, or its end."""
+        cursor, taken = (self.cursor, self.steps) if steps >= self.steps else (0, 0)
+        return self.schedule.after_steps(cursor, steps - taken, progress) if steps else 0
+
+    def back(self, progress: Progress = silent) -> None:
+        self.seek(self.schedule.previous_step(self.cursor), progress)
+
+    def seek(self, target: int, progress: Progress = silent) -> None:
+        """Go to any moment. Into its past, a run on several threads goes to a checkpoint."""
+        self.train(self.jump_towards(target), progress)
+
+    def jump_towards(self, target: int) -> int:
+        """The instant part of `seek`. Returns the cursor to which training must then go on."""
+        target = max(0, min(target, self.end))
+        replayable = self.exact or target > self.furthest
+        if target < self.cursor and self.cursor == self.furthest:
+            self.history.furthest = self._checkpoint()
+        checkpoint = self.history.latest(target)
+        if checkpoint and (target < self.cursor or checkpoint.cursor > self.cursor):
+            self._restore(checkpoint)
+        elif target < self.cursor:
+            self._restart()
+        return target if replayable else self.cursor
+
+    def extend(self, epochs: int | None = None, rate: float | None = None) -> None:
+        """Add a stretch after the end, with a rate schedule of its own."""
+        stretches = self.schedule.stretches
+        last = stretches[-1].settings
+        epochs, rate = (
+            last.epochs if epochs is None else epochs,
+            last.rate if rate is None else rate,
+        )
+        settings = replace(last, epochs=epochs, rate=rate)
+        if "epochs" not in applicable(settings):
+            raise UserError(tr("This model is fitted in one go, so it cannot be trained on."))
+        end = self.end + settings.epochs * self.schedule.epoch_length
+        furthest = self.history.furthest
+        self._reschedule((*stretches, Stretch(settings, self.end, self.end, end)), self.end)
+        self.history.furthest = furthest
+
+    def fork(self, settings: Settings) -> None:
+        """Go on from this moment with other settings, in place of the run's future."""
+        if fixed := unforkable(self.model, settings):
+            message = tr("“{label}” cannot change in mid-run. Start again from the beginning.")
+            raise UserError(message.format(label=tr(DECLARATIONS[fixed[0]].label)))
+        begin = self.cursor if self.steps else 0
+        ramp_begin = self.schedule.stretch(begin).ramp_begin
+        end = ramp_begin + make_model(self.corpus, settings).epochs * self.schedule.epoch_length
+        if end <= begin:
+            raise UserError(tr("No steps are left after this one. Go back, or add epochs."))
+        past = [stretch for stretch in self.schedule.stretches if stretch.begin < begin]
+        self._reschedule((*past, Stretch(settings, begin, ramp_begin, end)), begin)
+        self._pace = 0.0
+        if not past:  # the start is the new settings' own, as their seed decides it
+            self._restart()
+
+    def _reschedule(self, stretches: tuple[Stretch, ...], keep_until: int) -> None:
+        self.schedule = Schedule(self.corpus, stretches)
+        self.history.branch(keep_until, self.end)
+        self.log = self.log.copy(self.end)
+
+    def _take_steps(self, stop: int, progress: Progress) -> None:
+        stretch, began = self.schedule.stretch(self.cursor), time.perf_counter()
+        taken, self.cursor = self.model.advance(
+            self.tables, stretch, self.cursor, stop, self.log, progress
+        )
+        self.steps += taken
+        self.seconds += time.perf_counter() - began
+        if self.cursor < stop:
+            message = tr(
+                "Training diverged at step {step:,}: the learning rate α = {rate:g} is too high. "
+                "Start again with a lower one, such as {lower:g}."
+            )
+            step, rate = self.steps + 1, stretch.settings.rate
+            raise UserError(message.format(step=step, rate=rate, lower=min(0.1, rate / 5)))
+
+    def _checkpoint(self, tables: Tables | None = None) -> Checkpoint:
+        tables = self.tables.copy() if tables is None else tables
+        return Checkpoint(self.cursor, self.steps, self.seconds, tables, self.log.copy())
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        self.tables.assign(checkpoint.tables)
+        self.cursor, self.steps = checkpoint.cursor, checkpoint.steps
+        self.seconds, self.log = checkpoint.seconds, checkpoint.log.copy(self.end)
+
+    def _restart(self) -> None:
+        self.schedule.model().initialise(self.tables)
+        self.cursor, self.steps, self.seconds, self.log = 0, 0, 0.0, LossLog.empty(self.end)
+
+
+def unforkable(model: Model, settings: Settings) -> list[str]:
+    """The settings among these that a fork cannot take up, as they would reshape θ or an epoch."""
+
+    def reshapes(name: str) -> bool:
+        other = make_model(model.corpus, replace(model.settings, **{name: getattr(settings, name)}))
+        return (other.shapes(), other.epoch_length) != (model.shapes(), model.epoch_length)
+
+    changed = settings.differences(model.settings)
+    return [name for name in changed if DECLARATIONS[name].fixed or reshapes(name)]

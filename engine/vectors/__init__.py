@@ -1,0 +1,1 @@
+"""A table of words and vectors, and the questions that it answers."""

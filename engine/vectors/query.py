@@ -1,0 +1,158 @@
+"""Questions to put to vectors, and records of the answers for a view to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.vectors.expression import Term, parse, split_words
+from engine.vectors.lookup import normalise
+from engine.vectors.table import Vectors, direction, find, inverse_lengths, lexicon, nearest, units
+
+MOST_LISTED = 500
+_SAMPLE = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Parallelogram:
+    """`a − b + c` among unit vectors, in the plane through a, b and c, with b at the origin.
+
+    The corners are exact. The best answer is projected, and lies `off_plane` from the plane.
+    """
+
+    words: tuple[str, str, str, str]  # a, b, c and the best answer
+    points: np.ndarray  # (4, 2), one for each of `words`
+    target: np.ndarray  # (2,), the fourth corner: a − b + c
+    off_plane: float
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The words nearest to a query, with how the query was understood."""
+
+    terms: tuple[Term, ...]  # the query, spelt as the vocabulary spells it
+    inputs: tuple[int, ...]  # the row of each term
+    rows: np.ndarray  # the nearest words, best first
+    words: tuple[str, ...]
+    cosines: np.ndarray
+    counts: np.ndarray | None
+    notes: tuple[str, ...]
+    parallelogram: Parallelogram | None  # for two words added and one taken away
+
+
+@dataclass(frozen=True, eq=False)
+class WordList:
+    """Some words compared with each other."""
+
+    rows: tuple[int, ...]
+    words: tuple[str, ...]
+    cosines: np.ndarray  # every word with every other
+    fit: np.ndarray  # each word's cosine with the mean of the list's unit vectors
+    odd_one_out: int | None  # an index into `words`; None for under three words, or a tie
+    notes: tuple[str, ...]
+
+
+def ask(vectors: Vectors, text: str, *, top: int = 10, keep_inputs: bool = False) -> Answer:
+    """Answer a typed word, or arithmetic such as `king - man + woman`."""
+    terms, notes = parse(text, lexicon(vectors))
+    return answer(vectors, terms, top=top, keep_inputs=keep_inputs, notes=notes)
+
+
+def answer(
+    vectors: Vectors,
+    terms: Sequence[Term],
+    *,
+    top: int = 10,
+    keep_inputs: bool = False,
+    notes: Sequence[str] = (),
+) -> Answer:
+    """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
+    notes = list(notes)
+    inputs = [_find_and_note(vectors, term.word, notes) for term in terms]
+    found = [Term(term.sign, vectors.words[row]) for term, row in zip(terms, inputs, strict=True)]
+    plus = [row for term, row in zip(terms, inputs, strict=True) if term.sign > 0]
+    minus = [row for term, row in zip(terms, inputs, strict=True) if term.sign < 0]
+    unit = direction(vectors, plus, minus)
+    rows, cosines = nearest(vectors, unit, top, () if keep_inputs else inputs)
+    figure = None
+    if (len(plus), len(minus)) == (2, 1) and len(rows):
+        figure = _parallelogram(vectors, [plus[0], minus[0], plus[1], int(rows[0])])
+    words = tuple(vectors.words[row] for row in rows)
+    counts = None if vectors.counts is None else vectors.counts[rows]
+    return Answer(tuple(found), tuple(inputs), rows, words, cosines, counts, tuple(notes), figure)
+
+
+def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> int:
+    row = find(vectors, typed)
+    word = vectors.words[row]
+    if normalise(word.strip()) != normalise(typed.strip()):
+        notes.append(tr("Used “{word}” for “{typed}”.").format(word=word, typed=typed.strip()))
+    return row
+
+
+def _parallelogram(vectors: Vectors, rows: list[int]) -> Parallelogram:
+    offsets = units(vectors, rows)
+    offsets = np.pad(offsets - offsets[1], ((0, 0), (0, 1)))  # a plane needs two dimensions
+    plane, sides = np.linalg.qr(offsets[[0, 2]].T)
+    plane *= np.where(np.diag(sides) < 0, -1, 1)  # b→a points right, and c is above it
+    points = offsets @ plane
+    a, b, c, best = (vectors.words[row] for row in rows)
+    off_plane = float(np.linalg.norm(offsets[3] - plane @ points[3]))
+    return Parallelogram((a, b, c, best), points, points[0] + points[2], off_plane)
+
+
+def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], list[str]]:
+    """The distinct rows of a list of words, typed or already split, and notes on the rest."""
+    if isinstance(words, str):
+        words = split_words(words, lexicon(vectors))
+    if len(words) > MOST_LISTED:
+        message = tr("A list can hold {limit} words, and this one has {count}. Shorten it.")
+        raise UserError(message.format(limit=MOST_LISTED, count=len(words)))
+    rows: list[int] = []
+    notes: list[str] = []
+    unknown = [word for word in dict.fromkeys(words) if word not in vectors]
+    unexplained = unknown[3:]  # near spellings are slow to find, and long to read
+    for word in dict.fromkeys(words):
+        if word in unexplained:
+            continue
+        try:
+            row = _find_and_note(vectors, word, notes)
+            units(vectors, [row])
+            rows.append(row)
+        except UserError as error:
+            notes.append(str(error))
+    if unexplained:
+        notes.append(tr("Also unknown: {words}.").format(words=", ".join(unexplained)))
+    return list(dict.fromkeys(rows)), notes
+
+
+def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
+    """The cosines within a list, and the word furthest from its mean."""
+    rows, notes = find_all(vectors, words)
+    if len(rows) < 2:
+        raise UserError(" ".join([*notes, tr("List at least two known words.")]))
+    unit = units(vectors, rows)
+    mean = unit.mean(axis=0)
+    fit = unit @ mean / max(float(np.linalg.norm(mean)), 1e-9)
+    lowest, next_lowest = np.sort(fit)[:2]
+    odd = int(fit.argmin()) if len(rows) > 2 and next_lowest - lowest > 1e-12 else None
+    spelt = tuple(vectors.words[row] for row in rows)
+    return WordList(tuple(rows), spelt, np.clip(unit @ unit.T, -1, 1), fit, odd, tuple(notes))
+
+
+def complete(vectors: Vectors, prefix: str, top: int = 10) -> list[str]:
+    """Words that begin with `prefix` in any case, in row order."""
+    return lexicon(vectors).complete(prefix, top)
+
+
+def median_cosine(matrix: np.ndarray) -> float:
+    """The typical cosine between two words, on a fixed sample. Near 1, the vectors collapsed."""
+    rows = np.linspace(0, len(matrix) - 1, min(len(matrix), _SAMPLE)).astype(np.intp)
+    sample = matrix[rows].astype(np.float64)
+    factors = inverse_lengths(sample)
+    unit = sample[factors > 0] * factors[factors > 0, None]
+    if len(unit) < 2:
+        return 0.0
+    return float(np.median((unit @ unit.T)[np.triu_indices(len(unit), 1)]))

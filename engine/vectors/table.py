@@ -1,0 +1,201 @@
+"""Words with their vectors, and the cosine between them.
+
+`Vectors` is public. The functions after it are what the rest of the engine builds on.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.ranking import highest
+from engine.vectors.lookup import Lexicon, normalise
+
+_SHORTEST = 1e-30  # a vector shorter than this has no direction that float32 can hold
+
+
+class Vectors:
+    """An immutable table of words and vectors, a word per row.
+
+    A word is found as typed or, failing that, in another case. An unknown word raises
+    `UserError`. The matrix is not copied, so whoever supplies it must leave it unchanged.
+
+    `dropped` is given a missing word and may say why, in a phrase that follows the word:
+    "is not in the text". `outside` is U, where the source has it; it is not public.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        matrix: np.ndarray,
+        counts: np.ndarray | None = None,
+        notices: Sequence[str] = (),
+        *,
+        dropped: Callable[[str], str | None] | None = None,
+        outside: np.ndarray | None = None,
+    ) -> None:
+        matrix = np.asarray(matrix)
+        if matrix.dtype not in (np.float32, np.float64):
+            matrix = matrix.astype(np.float64)
+        if matrix.ndim != 2 or len(matrix) != len(words):
+            raise ValueError(f"{len(words)} words need a row each, not shape {matrix.shape}")
+        if counts is not None and len(counts) != len(words):
+            raise ValueError(f"{len(words)} words need a count each, not {len(counts)}")
+        self._lexicon = Lexicon(words)
+        self._matrix = _read_only(matrix)
+        self._counts = None if counts is None else _read_only(counts)
+        self._notices = tuple(notices)
+        self._dropped = dropped
+        self.outside = None if outside is None else _read_only(outside)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self._lexicon.words
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The vectors, (words, dimensions), read-only."""
+        return self._matrix
+
+    @property
+    def counts(self) -> np.ndarray | None:
+        """How often each word occurs in the text, where that is known."""
+        return self._counts
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What was left out or repaired when the vectors were read."""
+        return self._notices
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._lexicon.row(word) is not None
+
+    def __getitem__(self, word: str) -> np.ndarray:
+        return self._matrix[find(self, word)]
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self)} × {self._matrix.shape[1]}>"
+
+    def similar(
+        self, *words: str, minus: Sequence[str] = (), top: int = 10
+    ) -> list[tuple[str, float]]:
+        """The words nearest to the sum of `words` less `minus`, each with its cosine.
+
+        Unit vectors are added, and the inputs are left out of the answer.
+        """
+        added = [find(self, word) for word in words]
+        taken = [find(self, word) for word in ([minus] if isinstance(minus, str) else minus)]
+        rows, cosines = nearest(self, direction(self, added, taken), top, added + taken)
+        return [(self.words[row], float(c)) for row, c in zip(rows, cosines, strict=True)]
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine between two words."""
+        first, second = units(self, [find(self, a), find(self, b)])
+        return float(np.clip(first @ second, -1, 1))
+
+    def with_matrix(self, matrix: np.ndarray, outside: np.ndarray | None = None) -> "Vectors":
+        """The same words with other vectors, sharing the word index. Not public."""
+        twin = Vectors(
+            self.words, matrix, self._counts, self._notices, dropped=self._dropped, outside=outside
+        )
+        twin._lexicon = self._lexicon
+        return twin
+
+    @cached_property
+    def _scales(self) -> np.ndarray:
+        return inverse_lengths(self._matrix)
+
+    @cached_property
+    def _directionless(self) -> np.ndarray:
+        return np.flatnonzero(self._scales == 0)
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    view = np.asarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+def inverse_lengths(matrix: np.ndarray) -> np.ndarray:
+    """What makes each row a unit vector; 0 for a row that has no direction."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64))
+    scales = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > _SHORTEST)
+    return scales.astype(matrix.dtype)
+
+
+def scales(vectors: Vectors) -> np.ndarray:
+    """`inverse_lengths` of the matrix, worked out once."""
+    return vectors._scales
+
+
+def lexicon(vectors: Vectors) -> Lexicon:
+    return vectors._lexicon
+
+
+def find(vectors: Vectors, word: str) -> int:
+    """The row of a typed word, or a `UserError` that says why there is none."""
+    row = vectors._lexicon.row(word)
+    if row is not None:
+        return row
+    word = normalise(word.strip())
+    if not word:
+        raise UserError(tr("Type a word."))
+    reason = vectors._dropped(word) if vectors._dropped else None
+    if reason:
+        sentences = [tr("“{word}” {reason}.").format(word=word, reason=reason)]
+    else:
+        sentences = [tr("“{word}” is not among these words.").format(word=word)]
+    if parts := vectors._lexicon.parts(word):
+        sentences.append(tr("Its known parts: {words}.").format(words=", ".join(parts)))
+    if near := [other for other in vectors._lexicon.near(word) if other not in parts]:
+        sentences.append(tr("Near spellings: {words}.").format(words=", ".join(near)))
+    raise UserError(" ".join(sentences))
+
+
+def units(vectors: Vectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+    """These rows as float64 unit vectors, or a `UserError` about one that has no direction."""
+    chosen = vectors.matrix[np.asarray(rows, np.intp)].astype(np.float64)
+    factors = inverse_lengths(chosen)
+    if not factors.all():
+        index = int(factors.argmin())
+        if np.isfinite(chosen[index]).all():
+            message = tr("The vector of “{word}” is all zeros: it has no direction, so no cosine.")
+        else:
+            message = tr("The vector of “{word}” is not finite, so it has no cosine.")
+        raise UserError(message.format(word=vectors.words[rows[index]]))
+    return chosen * factors[:, None]
+
+
+def direction(vectors: Vectors, plus: Sequence[int], minus: Sequence[int] = ()) -> np.ndarray:
+    """The unit vector along a sum and difference of rows, each made a unit vector first."""
+    if not len(plus) + len(minus):
+        raise UserError(tr("Type a word."))
+    total = units(vectors, plus).sum(axis=0) - units(vectors, minus).sum(axis=0)
+    length = np.linalg.norm(total)
+    if length < 1e-9:
+        raise UserError(tr("These words cancel out and leave no direction. Change one of them."))
+    return total / length
+
+
+def nearest(
+    vectors: Vectors, unit: np.ndarray, top: int, exclude: Sequence[int] = ()
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows closest to a unit vector, and their cosines. Ties go to the earlier row."""
+    if top < 1:
+        raise UserError(tr("The number of words to list must be 1 or more."))
+    with np.errstate(invalid="ignore", over="ignore"):
+        cosines = vectors.matrix @ unit.astype(vectors.matrix.dtype)
+        cosines *= vectors._scales
+    cosines[vectors._directionless] = -2
+    cosines[list(exclude)] = -2
+    rows = highest(cosines, top)
+    rows = rows[cosines[rows] > -2]
+    return rows, np.clip(cosines[rows], -1, 1)

@@ -1,0 +1,30 @@
+"""The loss so far, and what it is measured against."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.models.interface import Baselines
+from engine.models.traits import Trait
+from engine.watch.frame import Pace, Scene, part
+
+
+@dataclass(frozen=True, eq=False)
+class LossCurve:
+    """Loss per pair against epochs."""
+
+    epochs: np.ndarray
+    raw: np.ndarray
+    smoothed: np.ndarray
+    ahead: tuple[np.ndarray, np.ndarray] | None  # after going back: the smoothed curve to come
+    baselines: Baselines
+
+
+@part(Trait.DESCENT, Pace.SLOW)
+def LOSS(scene: Scene) -> LossCurve:
+    assert scene.baselines
+    ahead = None
+    if scene.ahead:
+        epochs, _, smoothed = scene.run.loss_curve(scene.ahead)
+        ahead = epochs, smoothed
+    return LossCurve(*scene.run.loss_curve(scene.run.now), ahead, scene.baselines)

@@ -1,0 +1,96 @@
+"""Putting frames together."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from engine.base.i18n import language
+from engine.base.progress import Progress, silent
+from engine.models.interface import Baselines, Model, StepwiseModel
+from engine.models.settings import Settings
+from engine.training import advice
+from engine.training.history import Checkpoint, Snapshot
+from engine.training.trainer import Trainer
+from engine.watch.frame import Focus, Frame, Pace, Part, Scene, part
+
+_SLOW_PART_SHARE = 0.015  # of the time, for each slow part of a hurried frame
+_SLOW_PART_PAUSE = 0.2  # seconds, at least
+
+# A run without a copy of θ, and the moment from which it has gone back.
+Glimpse = tuple[Snapshot, Checkpoint | None]
+
+
+@part(pace=Pace.SLOW)
+def _advice(scene: Scene) -> tuple[str, ...]:
+    return tuple(advice.on(scene.run))
+
+
+class Observer:
+    """Makes the frames of one run, on the thread that owns it."""
+
+    def __init__(self, trainer: Trainer, run: int, progress: Progress = silent) -> None:
+        self.trainer, self.run = trainer, run
+        self._baselines: dict[Settings, Baselines] = {}
+        self._memory: dict[Any, Any] = {}
+        self._slow_parts: dict[Part[Any], tuple[object, float, Any]] = {}
+        for stretch in trainer.schedule.stretches:
+            self.baselines(trainer.schedule.model(stretch.begin), progress)
+
+    def baselines(self, model: Model, progress: Progress = silent) -> Baselines | None:
+        if not isinstance(model, StepwiseModel):
+            return None
+        key = replace(model.settings, epochs=1, rate=1, seed=0, decay=False)  # none of these matter
+        if key not in self._baselines:
+            self._baselines[key] = model.baselines(progress)
+        return self._baselines[key]
+
+    def glimpse(self) -> Glimpse:
+        return self.trainer.glimpse(), self.trainer.history.furthest
+
+    def scene(self, focus: Focus, hurried: bool = False, seen: Glimpse | None = None) -> Scene:
+        trainer = self.trainer
+        if not (seen or hurried) and trainer.schedule.after_steps(trainer.cursor, 0) == trainer.end:
+            trainer.train()  # only dropped words are left
+        run, ahead = seen or self.glimpse()
+        if focus.pinned is not None and focus.pinned >= run.model.size:
+            focus = replace(focus, pinned=None)
+        return Scene(run, ahead, focus, self.baselines(run.model), self._memory, hurried)
+
+    def frame(
+        self, focus: Focus, hurried: bool = False, brief: bool = False, seen: Glimpse | None = None
+    ) -> Frame:
+        """A hurried frame may repeat slow parts. One of what was `seen` needs no trainer."""
+        scene = self.scene(focus, hurried, seen)
+        run, now, traits = scene.run, scene.run.now, scene.model.traits(scene.run.settings)
+        for wanted in focus.parts:
+            if wanted.applies(traits) and (not brief or wanted.pace is Pace.LIVELY):
+                scene.computed[wanted] = self._compute(wanted, scene)
+        return Frame(
+            run=self.run,
+            corpus=run.corpus,
+            settings=run.settings,
+            traits=traits,
+            vocabulary=run.schedule.vocabulary,
+            cursor=now.cursor,
+            steps=now.steps,
+            end=run.end,
+            epoch_length=run.schedule.epoch_length,
+            furthest=max(now.cursor, scene.ahead.cursor if scene.ahead else 0),
+            seconds=now.seconds,
+            exact=self.trainer.exact,
+            advice=self._compute(_advice, scene),
+            parts=scene.computed,
+            brief=brief,
+        )
+
+    def _compute(self, wanted: Part[Any], scene: Scene) -> Any:
+        if wanted.pace is not Pace.SLOW:
+            return scene[wanted]
+        key = wanted.key(scene), scene.run.finished, scene.run.settings, language()
+        old_key, due, value = self._slow_parts.get(wanted, (None, 0.0, None))
+        began = time.perf_counter()
+        if not scene.hurried or key != old_key or began >= due:
+            value = scene[wanted]
+            pause = max(_SLOW_PART_PAUSE, (time.perf_counter() - began) / _SLOW_PART_SHARE)
+            self._slow_parts[wanted] = key, began + pause, value
+        return value

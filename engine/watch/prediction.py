@@ -1,0 +1,93 @@
+"""What the model expects beside a word, against what the text says that it should."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from engine.base.ranking import highest, in_order
+from engine.models.traits import Trait
+from engine.models.word2vec import lecture
+from engine.models.word2vec.model import NeighbourBaselines, Word2Vec
+from engine.models.word2vec.outputs import WorkedStep, times_in
+from engine.models.word2vec.softmax import ALL_ROWS_UP_TO
+from engine.watch.frame import Pace, Scene, part
+from engine.watch.step import STEP, WINDOW
+
+
+class View(StrEnum):
+    """How to show a model whose ŷ is only implied by its scores."""
+
+    IMPLIED = "implied"  # ŷ against the true frequencies
+    SIGMA = "sigma"  # σ against σ*
+    TARGETS = "targets"  # this step's σ against its targets of 1 and 0
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """The arrays have an entry for each of `rows`."""
+
+    rows: np.ndarray
+    scores: np.ndarray
+    predicted: np.ndarray  # ŷ or σ
+    marks: np.ndarray | None  # what that should come to
+    errors: np.ndarray | None  # None unless these are this step's own numbers
+    as_outside: np.ndarray
+    as_negative: np.ndarray
+    rest: tuple[float, float] | None = None  # ŷ and the truth of all the other words
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """The bars of one centre word. The last two are there only if ŷ is implied."""
+
+    centre: int
+    y_hat: Bars
+    sigma: Bars | None = None  # of the same words
+    of_step: Bars | None = None  # σ of the words in this step, or of a pinned word's favourites
+    estimated: bool = False  # whether σ* is
+
+
+@part(Trait.PREDICTION, Pace.LIVELY)
+def PREDICTION(scene: Scene) -> Prediction:
+    model, baselines, window, step = scene.model, scene.baselines, scene[WINDOW], scene[STEP]
+    assert isinstance(model, Word2Vec) and isinstance(step, WorkedStep)
+    assert isinstance(baselines, NeighbourBaselines) and baselines.truth
+    pinned, count = scene.focus.pinned, scene.focus.bars
+    centre = window.centre if pinned is None else pinned
+    outside = window.outside if centre == window.centre else window.outside[:0]
+    scores = scene.tables["U"] @ model.word_vectors(scene.tables, np.array([centre]))[0]
+    y_hat, pairs = np.exp(model.output.log_y_hat(scores)), baselines.truth.of(centre)
+    true, rest = pairs.spread(pairs.shares), None
+    if model.size <= max(count, ALL_ROWS_UP_TO):
+        rows = np.arange(model.size)
+    else:
+        rows = _telling_words(y_hat, true, outside, count)
+        rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
+    y = times_in(rows, outside)
+    bars = Bars(rows, scores[rows], y_hat[rows], true[rows], None, y, 0 * y, rest)
+    if not model.output.implied:
+        errors = len(outside) * bars.predicted - y if len(outside) else None
+        return Prediction(centre, replace(bars, errors=errors))
+
+    best = pairs.spread(model.output.best_sigma(pairs))
+    sigma = replace(bars, predicted=lecture.sigmoid(bars.scores), marks=best[rows], rest=None)
+    if pinned is None:
+        roles = step.errors, step.as_outside, step.as_negative
+        of_step = Bars(step.rows, step.scores, step.predicted, best[step.rows], *roles)
+    else:
+        rows = highest(scores, count) if model.size > count else np.arange(model.size)
+        judged = scores[rows], lecture.sigmoid(scores[rows]), best[rows]
+        of_step = Bars(rows, *judged, None, 0 * rows, 0 * rows)
+    return Prediction(centre, bars, sigma, of_step, baselines.estimated)
+
+
+def _telling_words(
+    y_hat: np.ndarray, true: np.ndarray, outside: np.ndarray, count: int
+) -> np.ndarray:
+    """The outside words, then the model's favourites and the text's in turn, tallest first."""
+    expected, seen = highest(y_hat, count), np.flatnonzero(true)
+    seen = np.append(seen[highest(true[seen], count)], expected)[:count]
+    favourites = np.column_stack([expected, seen]).ravel()
+    rows = in_order(outside, favourites)[: max(count, len(set(outside.tolist())) + 2)]
+    return rows[np.argsort(-np.maximum(y_hat[rows], true[rows]), kind="stable")]

@@ -1,0 +1,34 @@
+"""The text around the centre word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.models.traits import Trait
+from engine.watch.frame import Pace, Scene, part
+from engine.watch.step import WINDOW
+
+_REACH = 30  # words on each side of the centre: more than a screen holds
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """A run of the text's words, by their rows."""
+
+    first: int  # the position of rows[0] in the text
+    rows: list[int]
+    dropped: list[bool]  # too rare, or subsampled away in this epoch
+    sentence_starts: frozenset[int]  # positions
+    centre: int  # position
+    whole_text: bool
+
+
+@part(Trait.WINDOWS, Pace.LIVELY)
+def STRIP(scene: Scene) -> Strip:
+    corpus, window = scene.run.corpus, scene[WINDOW]
+    first, stop = max(0, window.position - _REACH), min(len(corpus), window.position + _REACH + 1)
+    dropped = scene.run.schedule.model(window.cursor).dropped(window, first, stop)
+    low, high = corpus.starts.searchsorted(np.array([first + 1, stop], np.int32))
+    starts = frozenset(corpus.starts[low:high].tolist())
+    rows, whole = corpus.tokens[first:stop].tolist(), stop - first == len(corpus)
+    return Strip(first, rows, dropped.tolist(), starts, window.position, whole)

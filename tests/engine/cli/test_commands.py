@@ -1,0 +1,138 @@
+"""The `w2v` command."""
+
+import importlib.metadata
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+import engine
+from engine.cli import main
+
+SENTENCE = "problems turning into banking crises as"
+
+
+@pytest.fixture
+def w2v(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LANGUAGE", "en")
+    (tmp_path / "text.txt").write_text(SENTENCE)
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        out, err = capsys.readouterr()
+        return status, [line.split("\t") for line in out.splitlines()], err
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.vec", "out.bin"])
+def test_train_then_similar_agrees_with_gensim(w2v, name):
+    status, out, err = w2v("train", "text.txt", "-o", name, "--dim", 3)
+    assert (status, out) == (0, [])
+    assert "d = 3" in err
+    peer = KeyedVectors.load_word2vec_format(name, binary=name.endswith("bin"))
+    expected = peer.most_similar(["turning", "as"], ["into"], topn=2)
+    for words in (["turning", "as", "--minus", "into"], ["turning - into + as"]):
+        _, out, _ = w2v("similar", name, *words, "--top", 2)
+        assert [(w, pytest.approx(float(cosine), abs=1e-5)) for w, cosine in out] == expected
+
+
+def test_vocab_of_text_run_and_vectors(w2v, tmp_path):
+    (tmp_path / "text.txt").write_text("The cat saw the dog. The dog ran.")
+    expected = [["the", "3"], ["dog", "2"]]
+    assert w2v("vocab", "text.txt", "--min-count", 2)[1] == expected
+    assert w2v("vocab", "text.txt", "--min-count", 2, "--stop-words", "the")[1] == expected[1:]
+    assert ["The", "2"] in w2v("vocab", "text.txt", "--no-fold-case")[1]
+    w2v("train", "text.txt", "-o", "run.w2v", "--min-count", 2)
+    assert w2v("vocab", "run.w2v")[1] == expected
+    w2v("convert", "run.w2v", "pair.tsv")
+    assert w2v("vocab", "pair.tsv")[1] == [["the"], ["dog"]]
+
+
+def test_a_saved_run_goes_on_and_a_finished_one_trains_further(w2v):
+    engine.train("text.txt", steps=100).save("half.w2v")
+    assert w2v("train", "half.w2v", "-o", "whole.w2v")[0] == 0
+    whole = engine.load_run("whole.w2v")
+    np.testing.assert_array_equal(whole.vectors.matrix, engine.train("text.txt").vectors.matrix)
+    assert w2v("train", "whole.w2v", "-o", "more.w2v", "--epochs", 3)[0] == 0
+    assert engine.load_run("more.w2v").steps == whole.steps + 18
+    assert "keeps its settings" in w2v("train", "half.w2v", "-o", "x.w2v", "--dim", 3)[2]
+
+
+def test_evaluate_agrees_with_gensim(w2v, data):
+    vectors, pairs = data / "vectors" / "lee_fasttext.vec", data / "benchmarks" / "wordsim353.tsv"
+    rho = KeyedVectors.load_word2vec_format(vectors).evaluate_word_pairs(pairs)[1].statistic
+    header, total = w2v("evaluate", vectors, pairs)[1]
+    assert header == ["section", "spearman", "covered", "items"]
+    assert (float(total[1]), total[3]) == (pytest.approx(rho, abs=1e-4), "353")
+
+
+def test_convert_offers_underscores(w2v, tmp_path):
+    (tmp_path / "glove").write_text("the 0.1 0.2 0.3\nnew york 0.5 0.1 0.2\nof 0.3 0.2 0.1\n")
+    status, _, err = w2v("convert", "glove", "out.bin")
+    assert status == 2
+    assert "--underscores" in err
+    assert w2v("convert", "glove", "out", "--to", "word2vec-binary", "--underscores")[0] == 0
+    assert engine.load_vectors("out").words == ("the", "new_york", "of")
+
+
+def test_check_exits_with_1_on_a_mistake(w2v, tmp_path):
+    (tmp_path / "word2vec.py").write_text("def sigmoid(x):\n    pass\n")
+    status, out, err = w2v("check", "word2vec.py")
+    assert (status, out[0]) == (1, ["sigmoid: not written"])
+    assert "runs the code" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train missing.txt -o out.txt", "missing.txt"),
+        ("train text.txt -o text.txt", "would be overwritten"),
+        ("train text.txt -o nowhere/out.txt", "does not exist"),
+        ("train text.txt -o out.model", ".w2v"),
+        ("train text.txt -o out.txt --dim 0", "Dimensions"),
+        ("train text.txt -o out.txt --dim many", "--dim"),
+        ("train text.txt -o out.txt --min-count 9", "minimum count"),
+        ("train text.txt", "--output"),
+        ("train saved.vec -o out.txt", "holds vectors"),
+        ("vocab text.txt saved.vec", "alone"),
+        ("similar text.txt turning", "is text"),
+        ("similar saved.vec turnin", "Near spellings: turning"),
+        ("similar saved.vec turning --top 0", "1 or more"),
+        ("convert saved.vec saved.vec", "would be overwritten"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(w2v, tmp_path, arguments, cause):
+    engine.train("text.txt", epochs=1).save("saved.vec")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, out, err = w2v(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, [], 1)
+    assert cause in err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one child")
+def test_ctrl_c_saves_what_there_is(tmp_path):
+    (tmp_path / "text.txt").write_text(SENTENCE)
+    command = ["train", tmp_path / "text.txt", "-o", tmp_path / "run.w2v", "--epochs", "100000"]
+    with subprocess.Popen([sys.executable, "-m", "engine.cli", *command], stderr=-1) as child:
+        child.stderr.readline()
+        time.sleep(0.5)
+        child.send_signal(signal.SIGINT)
+        assert child.wait(30) == 130
+    run = engine.load_run(tmp_path / "run.w2v")
+    assert 0 < run.steps < 600_000
+    straight = engine.train(text=SENTENCE, epochs=100_000, steps=run.steps)
+    np.testing.assert_array_equal(run.vectors.matrix, straight.vectors.matrix)
+
+
+def test_version(w2v):
+    assert w2v("--version")[:2] == (0, [[f"w2v-gui {importlib.metadata.version('w2v-gui')}"]])

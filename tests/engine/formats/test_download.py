@@ -1,0 +1,82 @@
+import hashlib
+import socket
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from engine.base.errors import Cancelled, UserError
+from engine.formats.download import DataSet, download
+
+BODY = bytes(range(256)) * 400
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.send_response(404 if "missing" in self.path else 200)
+        self.send_header("Content-Length", str(len(BODY)))
+        self.end_headers()
+        self.wfile.write(BODY[:100] if "cut" in self.path else BODY)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture
+def sample(server):
+    address = f"http://127.0.0.1:{server.server_port}"
+    return DataSet("sample", "", len(BODY), hashlib.md5(BODY).hexdigest(), address)
+
+
+def test_a_download_reports_and_is_cached(server, sample, tmp_path):
+    reports = []
+    path = download(sample, reports.append, tmp_path)
+    assert path.read_bytes() == BODY
+    assert reports == sorted(reports)
+    assert len(set(reports)) > 4
+    assert download(sample, folder=tmp_path) == path
+    assert server.requests == ["/sample/sample.gz"]
+    path.write_bytes(b"spoilt")
+    assert download(sample, folder=tmp_path).read_bytes() == BODY
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"md5": "0" * 32}, "checksum"), ({"name": "missing"}, "404"), ({"name": "cut"}, "broke")],
+)
+def test_a_failed_download_leaves_nothing(sample, tmp_path, change, message):
+    with pytest.raises(UserError, match=message):
+        download(replace(sample, **change), folder=tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_offline(sample, tmp_path):
+    with socket.socket() as deaf:  # holds a port, and does not listen on it
+        deaf.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(UserError, match="offline"):
+            download(replace(sample, base_url=address), folder=tmp_path)
+
+
+def test_cancelling_leaves_nothing(sample, tmp_path):
+    def cancel(fraction):
+        if fraction > 0.3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        download(sample, cancel, tmp_path)
+    assert not list(tmp_path.iterdir())

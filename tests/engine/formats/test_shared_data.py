@@ -1,0 +1,143 @@
+"""The results that the reference data's READMEs state, where no reader's own tests assert them."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+
+from engine.analysis.evaluation import evaluate
+from engine.analysis.evaluation_sets import read_set
+from engine.formats.opening import read_vectors
+from engine.text import Reading, read_corpus, read_text, tables
+
+CUT = r"\xe3\x83"
+
+
+def han(text):
+    return len(re.findall("[\u4e00-\u9fff]", text))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("utf8-incomplete.bin", {0: "meren"}),
+        ("test_glove.txt", {2: "é"}),
+        ("pang_lee_polarity_fasttext.vec", {433: r"ladr\xf3n", 442: r"orqu\xeddeas"}),
+        ("zh_sample_w2v.txt", {1: "the", 3: "。"}),
+    ],
+)
+def test_words_are_on_their_rows(data, name, words):
+    vectors = read_vectors(data / "vectors" / name)
+    assert {row: vectors.words[row] for row in words} == words
+
+
+def test_particulars_of_vector_files(data):
+    def read(name):
+        return read_vectors(data / "vectors" / name)
+
+    assert read("euclidean_vectors.bin")["the"][1] == np.float32(0.93435585)
+    assert "München" in read("similarity.bin").words
+    assert {"он", "Он"} <= set(read("crime-and-punishment.vec").words)
+    assert sum(not word.isascii() for word in read("zh_sample_w2v.txt").words) == 740
+    cut = read("w2v_keyedvectors_load_test.modeldata")
+    assert cut.words == ("ありがとう" + CUT, "どういたしまして" + CUT)
+    assert np.array_equal(cut.matrix, np.float32([[0.6, 0.6, 0.6], [0.1, 0.2, 0.3]]))
+
+
+@pytest.mark.parametrize(
+    ("name", "lowest", "highest", "repeats"),
+    [
+        ("wordsim353.tsv", 0.23, 10, 1),
+        ("simlex999.txt", 0.23, 9.8, 0),
+        ("zh-wordsim-240.txt", 0.15, 9.2, 1),
+        ("zh-wordsim-297.txt", 0.263, 4.98, 1),
+        ("questions-words.txt", 0, 0, 171),
+    ],
+)
+def test_scores_and_repeats_are_kept(data, name, lowest, highest, repeats):
+    items, _ = read_set(data / "benchmarks" / name)
+    scores = [item.score for item in items]
+    assert (min(scores), max(scores)) == pytest.approx((lowest, highest), abs=5e-4)
+    assert len(items) - len({item.words for item in items}) == repeats
+
+
+def test_sections_of_analogy_sets(data):
+    items, _ = read_set(data / "benchmarks/questions-words.txt")
+    assert Counter(item.section.startswith("gram") for item in items) == {False: 8869, True: 10_675}
+    items, _ = read_set(data / "benchmarks/zh-analogy.txt")
+    assert list(Counter(item.section for item in items).values()) == [506, 175, 272]
+
+
+def test_real_vectors_score_as_in_gensim(data):
+    path = data / "vectors/euclidean_vectors.bin"
+    ours, peer = read_vectors(path), KeyedVectors.load_word2vec_format(path, binary=True)
+    pairs, analogies = data / "benchmarks/wordsim353.tsv", data / "benchmarks/questions-words.txt"
+    spearman = peer.evaluate_word_pairs(pairs)[1].statistic
+    assert evaluate(ours, pairs).total.value == pytest.approx(spearman, abs=1e-4)
+    expected = peer.evaluate_word_analogies(analogies)[1][-1]
+    right, wrong = len(expected["correct"]), len(expected["incorrect"])
+    total = evaluate(ours, analogies).total
+    assert (total.correct, total.covered) == (right, right + wrong)
+
+
+@pytest.mark.parametrize(
+    ("name", "characters", "chinese", "names"),
+    [
+        ("xiyouji.txt", 731_649, 589_705, {"行者": 4337, "八戒": 1808, "悟空": 512}),
+        ("xiyouji-head.gbk.txt", 31_108, 24_562, {"《》目录": 5}),
+        ("sanguo-head.zh-hant.txt", 69_813, 54_285, {"玄德": 201}),
+    ],
+)
+def test_chinese_texts_are_decoded(data, name, characters, chinese, names):
+    text = read_text(data / "texts" / name)
+    assert (len(text), han(text)) == (characters, chinese)
+    assert {name: text.count(name) for name in names} == names
+
+
+def test_lines_of_texts(data):
+    texts = data / "texts"
+    headings = re.findall(
+        r"(?m)^\s*第[一二三四五六七八九十百]+回", read_text(texts / "xiyouji.txt")
+    )
+    assert len(headings) == 100
+    lines = read_text(texts / "xiyouji-head.gbk.txt").splitlines()
+    assert (len(lines), lines[0]) == (176, "《西游记》")
+    news = read_text(texts / "lee_background.cor")
+    assert (news.isascii(), len(news.splitlines())) == (True, 300)
+    sherlock = read_text(texts / "sherlock.txt")
+    assert sum(letter.isalpha() and not letter.isascii() for letter in sherlock) == 15
+
+
+def test_a_name_that_is_wrapped_is_joined(data):
+    corpus = read_corpus([data / "texts/sanguo-head.zh-hant.txt"]).corpus
+    assert "".join(corpus.words[token] for token in corpus.tokens).count("玄德") == 207
+
+
+def test_every_record_of_the_table_is_read(data):
+    path = data / "texts/banking77-test.csv"
+    text = read_text(path)
+    column, notices = tables.column_text(text, tables.find_table(text), 0, "", lambda _: None)
+    assert (len(column.split()), notices) == (33_734, [])
+    assert len(read_corpus([path], Reading(column="category")).corpus) == 3080
+
+
+@pytest.mark.parametrize(
+    ("word", "neighbours", "cosines"),
+    [
+        ("great", "kenneth toast juan ringside pianist", [999924, 999642, 999588, 999527, 999521]),
+        (
+            "king",
+            "lector instinct xtc composition changed",
+            [999673, 999500, 999486, 999482, 999320],
+        ),
+        ("woman", "wears dani zen impersonal actual", [999832, 999764, 999604, 999482, 999454]),
+    ],
+)
+def test_neighbours_in_the_cs224n_checkpoint(data, word, neighbours, cosines):
+    vectors = read_vectors(data / "cs224n/saved_params_40000.npy")
+    assert vectors.matrix.shape == (19_539, 10)
+    found = vectors.similar(word, top=5)
+    assert [name for name, _ in found] == neighbours.split()
+    assert [cosine * 1e6 for _, cosine in found] == pytest.approx(cosines, abs=1)

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from engine.base.errors import UserError
+from engine.formats.opening import read_vectors
+from engine.formats.writing import WRITERS, SpacesInWords, format_for, write_vectors
+from engine.vectors.table import Vectors
+
+AWKWARD = ["\ufeffa", "a\xa0b", "\u2009", "\x85", "\u3000", "国王", "<unk>", "=1+1", '"', "#"]
+AWKWARD += ["3", "0.5", "nan", r"zee\xbfn", "word", "\x1c", "e\u0301", "é"]
+WORDS = st.lists(
+    st.sampled_from([*AWKWARD, "new york", " ", "a\tb", "a\n"])
+    | st.lists(st.integers(0, 0xD7FF).map(chr), min_size=1, max_size=4).map("".join),
+    min_size=1,
+    max_size=6,
+    unique_by=lambda word: word.translate(dict.fromkeys(b" \t\n\r\v\f", "_")),
+)
+
+
+def made(words, dimensions=6):
+    return Vectors(words, np.random.default_rng(0).standard_normal((len(words), dimensions), "f"))
+
+
+@pytest.mark.parametrize("format", WRITERS)
+@given(words=WORDS, dimensions=st.integers(1, 7), zipped=st.booleans(), draws=st.data())
+def test_what_is_written_reads_back(tmp_path_factory, format, words, dimensions, zipped, draws):
+    numbers = st.floats(width=32, allow_nan=False, allow_infinity=False)
+    matrix = draws.draw(arrays(np.float32, (len(words), dimensions), elements=numbers))
+    path = tmp_path_factory.mktemp("trip") / ("out.gz" if zipped else "out")
+    try:
+        try:
+            write_vectors(Vectors(words, matrix), path, format)
+        except SpacesInWords:
+            words = [word.translate(dict.fromkeys(b" \t\n\r\v\f", "_")) for word in words]
+            write_vectors(Vectors(words, matrix), path, format)
+    except UserError:
+        assert format in ("glove", "projector")  # with no header, a small file can be ambiguous
+        assert not list(path.parent.iterdir())
+    else:
+        back = read_vectors(path)
+        assert (back.words, back.matrix.tobytes()) == (tuple(words), matrix.tobytes())
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_awkward_words_and_numbers_are_not_refused(tmp_path, format):
+    matrix = made(AWKWARD).matrix.copy()
+    matrix[0, :3] = np.uint32([0x15AE43FD, 1, 0x7F7FFFFF]).view("f")  # the first rounds badly
+    write_vectors(Vectors(AWKWARD, matrix), tmp_path / "out", format)
+    back = read_vectors(tmp_path / "out")
+    assert (back.words, back.matrix.tobytes()) == (tuple(AWKWARD), matrix.tobytes())
+
+
+@pytest.mark.parametrize("name", ["out", "out.gz"])
+@pytest.mark.parametrize("format", ["word2vec-text", "fasttext", "word2vec-binary", "glove"])
+def test_gensim_both_ways(tmp_path, format, name):
+    original, path = made(AWKWARD[1:]), str(tmp_path / name)
+    binary, headerless = format == "word2vec-binary", format == "glove"
+    write_vectors(original, path, format)
+    peer = KeyedVectors.load_word2vec_format(path, binary=binary, no_header=headerless)
+    assert tuple(peer.index_to_key) == original.words
+    assert np.array_equal(peer.vectors, original.matrix)
+    peer.save_word2vec_format(path, binary=binary, write_header=not headerless)
+    back = read_vectors(path)
+    assert (back.words, back.notices) == (original.words, ())
+    assert np.array_equal(back.matrix, original.matrix)
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_words_with_spaces_from_gensim_are_never_misread(tmp_path, binary):
+    original = made(["a", "new york", *map(str, range(20))])
+    peer = KeyedVectors(6)
+    peer.add_vectors(list(original.words), original.matrix)
+    peer.save_word2vec_format(str(tmp_path / "out"), binary=binary)
+    if binary:  # nothing says where such a word ends
+        with pytest.raises(UserError, match="words hold spaces"):
+            read_vectors(tmp_path / "out")
+    else:
+        assert read_vectors(tmp_path / "out").words == original.words
+
+
+def test_spaces_are_refused_with_underscores_on_offer(tmp_path):
+    vectors = made(["new york", "a"])
+    with pytest.raises(SpacesInWords, match=r"“new york”.*underscores"):
+        write_vectors(vectors, tmp_path / "out.bin")
+    write_vectors(vectors, tmp_path / "out.bin", underscores=True)
+    assert read_vectors(tmp_path / "out.bin").words == ("new_york", "a")
+    _, metadata = write_vectors(vectors, tmp_path / "out.tsv")
+    assert read_vectors(metadata).words == vectors.words
+
+
+@pytest.mark.parametrize(
+    ("vectors", "format", "message"),
+    [
+        (made(["a b", "a_b"]), "glove", "would both be written"),
+        (made(["a", ""]), "projector", "row 2 is empty"),
+        (made(["3"], 1), "glove", "mistaken"),
+        (Vectors(["a"], np.array([[1e99]])), "word2vec-binary", "not finite"),
+        (made([]), "glove", "no vectors"),
+        (made(["a"]), "parquet", "not a format"),
+    ],
+)
+def test_what_would_not_read_back_is_not_written(tmp_path, vectors, format, message):
+    with pytest.raises(UserError, match=message):
+        write_vectors(vectors, tmp_path / "out", format, underscores=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_format_for():
+    assert (format_for("a.BIN.gz"), format_for("a.vec")) == ("word2vec-binary", "word2vec-text")
+    with pytest.raises(UserError, match="which format"):
+        format_for("a.gz")

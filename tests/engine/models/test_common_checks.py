@@ -1,0 +1,119 @@
+"""What every registered model must do, with each of its objectives."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.formats.runs.run_file import read_run, write_run
+from engine.models.interface import StepwiseModel
+from engine.models.registry import applicable
+from engine.training.trainer import Trainer
+from tests.helpers import theta, variants
+
+VARIANTS = pytest.mark.parametrize(
+    "variant", variants(), ids=lambda v: "-".join(map(str, v.values()))
+)
+BACKENDS = pytest.mark.parametrize("backend", ["numpy", "compiled"])
+
+
+def part_way(trainer, share=0.4):
+    trainer.train(int(share * trainer.end))
+    return trainer
+
+
+def stepwise(trainer):
+    if not isinstance(trainer.model, StepwiseModel):
+        pytest.skip("this model takes no gradient steps")
+    return trainer
+
+
+@VARIANTS
+def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
+    trainer = part_way(stepwise(make_trainer(**variant)))
+    model, tables, rng = trainer.model, trainer.tables, np.random.default_rng(0)
+    for _ in range(4):
+        window = trainer.schedule.next_window(trainer.cursor)
+        for name, change in model.explain(tables, window).changes.items():
+            # Along a random direction through the whole table, so that a missing row is seen.
+            direction, losses = rng.normal(size=tables[name].shape), []
+            for nudge in (1e-6, -1e-6):
+                nudged = tables.copy()
+                nudged[name][:] += nudge * direction
+                losses.append(model.explain(nudged, window).loss)
+            slope = (direction[change.rows] * change.gradient).sum()
+            assert slope != 0
+            assert (losses[0] - losses[1]) / 2e-6 == pytest.approx(slope, rel=1e-4, abs=1e-8)
+        trainer.step(7)
+
+
+@VARIANTS
+@BACKENDS
+def test_the_step_that_is_explained_is_the_one_taken(make_trainer, variant, backend):
+    trainer = part_way(stepwise(make_trainer(backend=backend, **variant)))
+    for _ in range(10):
+        before, loss = trainer.tables.copy(), trainer.log.bins[:, 0].sum()
+        step = trainer.model.explain(before, trainer.schedule.next_window(trainer.cursor))
+        trainer.step()
+        for name, change in step.changes.items():
+            before[name][change.rows] -= change.rate * change.gradient
+            np.testing.assert_allclose(trainer.tables[name], before[name], atol=1e-6)
+        assert trainer.log.bins[:, 0].sum() - loss == pytest.approx(step.loss, rel=1e-4, abs=1e-7)
+
+
+@VARIANTS
+def test_the_two_back_ends_agree(make_trainer, variant):
+    plain, compiled = (make_trainer(backend=name, **variant) for name in ("numpy", "compiled"))
+    start = theta(plain)
+    plain.train()
+    compiled.train()
+    assert np.abs(theta(plain) - start).max() > 0.01 and compiled.steps == plain.steps
+    np.testing.assert_allclose(theta(compiled), theta(plain), atol=2e-4)
+
+
+@VARIANTS
+@BACKENDS
+def test_seeking_gives_the_straight_run(make_trainer, variant, backend):
+    wandering = make_trainer(backend=backend, **variant)
+    for share in (1, 0.31, 0, 0.77, 1):
+        wandering.seek(int(share * wandering.end))
+        straight = part_way(make_trainer(budget=0, backend=backend, **variant), share)
+        assert theta(wandering).tobytes() == theta(straight).tobytes()
+        assert wandering.steps == straight.steps
+
+
+@VARIANTS
+def test_a_fork_at_the_start_is_a_fresh_run(make_trainer, variant):
+    forked, fresh = part_way(make_trainer(**variant)), make_trainer(seed=9, **variant)
+    forked.seek(0)
+    forked.fork(fresh.settings)
+    forked.train()
+    fresh.train()
+    assert theta(forked).tobytes() == theta(fresh).tobytes()
+
+
+@VARIANTS
+def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
+    forked, plain = (part_way(stepwise(make_trainer(**variant))) for _ in range(2))
+    assert "rate" in applicable(forked.settings)
+    cursor, past = forked.cursor, theta(forked)
+    forked.fork(replace(forked.settings, rate=forked.settings.rate / 2))
+    forked.train()
+    plain.train()
+    assert np.abs(theta(forked) - theta(plain)).max() > 1e-4
+    forked.seek(cursor)
+    assert theta(forked).tobytes() == past.tobytes()
+
+
+@VARIANTS
+@BACKENDS
+def test_a_saved_run_goes_on_as_if_never_stopped(make_trainer, variant, backend, tmp_path):
+    original = part_way(make_trainer(backend=backend, **variant))
+    for _ in ("part way", "finished"):
+        write_run(original.snapshot(), tmp_path / "run.w2v")
+        reopened = Trainer.resume(read_run(tmp_path / "run.w2v"))
+        assert (reopened.settings, reopened.steps) == (original.settings, original.steps)
+        original.train()
+        reopened.train()
+        assert theta(reopened).tobytes() == theta(original).tobytes()
+        assert np.array_equal(reopened.vectors().matrix, original.vectors().matrix)

@@ -1,0 +1,97 @@
+"""The schedule, and the true neighbour frequencies that follow from it."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from engine.base.progress import silent
+from engine.models.defaults import choose
+from engine.models.sampling import kept
+from engine.models.word2vec.pairs import PairCounter
+from engine.text import read_corpus
+
+SENTENCE = "problems turning into banking crises as"
+
+
+def windows(trainer):
+    span = trainer.schedule.steps(0, trainer.end)
+    return [span.window(number) for number in range(len(span))]
+
+
+@pytest.mark.parametrize(("radius", "pairs"), [(1, 10), (2, 18)])
+def test_pairs_in_the_worked_example(make_trainer, radius, pairs):
+    found = windows(make_trainer(SENTENCE, radius=radius, epochs=1))
+    assert sum(len(window.outside) for window in found) == pairs
+
+
+def test_windows_form_within_a_sentence_after_words_are_dropped(make_trainer):
+    trainer = make_trainer("a rare b a. b odd strange a", min_count=2, epochs=1, radius=1)
+    found = [(w.cursor, w.positions.tolist()) for w in windows(trainer)]
+    assert found == [(0, [2]), (2, [0, 3]), (3, [2]), (4, [7]), (7, [4])]
+
+
+def test_subsampling_keeps_the_stated_share(make_trainer):
+    trainer = make_trainer(subsample=0.01, epochs=100)
+    corpus, counts = trainer.corpus, trainer.corpus.counts[: trainer.model.size]
+    survivors = corpus.tokens[kept(trainer.model.rules, 0, trainer.end) % len(corpus)]
+    share = np.bincount(survivors) / (100 * counts)
+    f = counts / counts.sum()
+    np.testing.assert_allclose(share, np.minimum(1, np.sqrt(0.01 / f) + 0.01 / f), atol=0.02)
+    assert share[0] < 0.4
+
+
+def test_negatives_follow_the_three_quarter_power_and_avoid_the_outside_word(make_trainer):
+    trainer = make_trainer(epochs=4, subsample=0.0)
+    drawn = np.concatenate([w.negatives[w.outside == 1].ravel() for w in windows(trainer)])
+    observed = np.bincount(drawn, minlength=trainer.model.size)
+    assert observed[1] == 0
+    weights = np.delete(trainer.corpus.counts[: trainer.model.size] ** 0.75, 1)
+    assert chisquare(np.delete(observed, 1), weights / weights.sum() * len(drawn)).pvalue > 0.01
+
+
+def test_shared_and_outside_negatives_bar_what_they_say(make_trainer):
+    shared = windows(make_trainer(shared_negatives=True))
+    assert all((w.negatives == w.negatives[0]).all() for w in shared)
+    assert not any(np.isin(w.negatives, w.outside).any() for w in shared)
+    assert any(w.centre in w.negatives for w in shared)
+    outside = windows(make_trainer(negatives_outside=True))
+    assert not any(np.isin(w.negatives, [w.centre, *w.outside]).any() for w in outside)
+
+
+def test_the_radius_is_uniform_and_the_rate_falls_in_a_line(make_trainer):
+    text = " ".join(f"w{index % 50}" for index in range(3000))
+    found = windows(make_trainer(text, subsample=0.0, radius=4, epochs=1, rate=0.1))
+    reaches = Counter(len(window.outside) // 2 for window in found[5:-5])
+    assert sorted(reaches) == [1, 2, 3, 4]
+    assert chisquare(list(reaches.values())).pvalue > 0.01
+    assert [found[at].rate for at in (0, 750, 1500)] == pytest.approx([0.1, 0.075, 0.05])
+
+
+def test_the_truth_of_the_worked_example(make_trainer):
+    trainer = make_trainer(SENTENCE)
+    truth = trainer.model.baselines(silent).truth
+    assert truth.distribution(1).tolist() == [0.5, 0, 0.5, 0, 0, 0]
+    assert truth.best_loss == pytest.approx(0.5545, abs=1e-4)
+
+
+def test_the_truth_is_what_training_samples(make_trainer):
+    trainer = make_trainer(objective="softmax", subsample=0.005, epochs=40)
+    pairs = np.zeros((trainer.model.size, trainer.model.size))
+    for window in windows(trainer):
+        np.add.at(pairs[window.centre], window.outside, 1)
+    truth, seen = trainer.model.baselines(silent).truth, pairs > 0
+    share = pairs / np.maximum(1, pairs.sum(axis=1, keepdims=True))
+    for centre in range(3):
+        np.testing.assert_allclose(truth.distribution(centre), share[centre], atol=0.012)
+    entropy = -(pairs[seen] * np.log(share[seen])).sum() / pairs.sum()
+    assert truth.best_loss == pytest.approx(entropy, abs=0.05)
+
+
+def test_the_beside_hatter_as_sampled(data):
+    corpus = read_corpus([data / "texts" / "alice.txt"]).corpus
+    counter = PairCounter(corpus, choose(corpus))
+    pairs = counter.of_word(corpus.words.index("hatter"))
+    share = pairs.spread(pairs.shares)
+    assert share[corpus.words.index("the")] == pytest.approx(0.045, abs=0.004)

@@ -1,0 +1,82 @@
+"""The names in `engine.__all__`."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import engine
+from tests.helpers import ROOT
+
+SENTENCE = "problems turning into banking crises as"
+
+
+def test_the_python_api(tmp_path):
+    run = engine.train(text=SENTENCE, steps=0, dim=3, stop_words="as")
+    assert (run.steps, run.loss, run.finished, run.settings["dim"]) == (0, None, False, 3)
+    start = run.vectors
+    assert run.train().finished
+    assert run.loss < 0.7
+    assert start.words == ("problems", "turning", "into", "banking", "crises")
+    assert np.abs(start.matrix).max() < 0.2 < np.abs(run.vectors.matrix).max()
+    engine.save_vectors(run.vectors, tmp_path / "v", "glove")
+    loaded = engine.load_vectors(tmp_path / "v", limit=2)
+    np.testing.assert_allclose(loaded.matrix, run.vectors.matrix[:2], rtol=1e-6)
+    with pytest.raises(engine.UserError, match="not a saved run"):
+        engine.load_run(tmp_path / "v")
+
+
+def test_seek_goes_both_ways():
+    run = engine.train(text=SENTENCE)
+    for steps in (40, 0, 700):
+        straight = engine.train(text=SENTENCE, steps=steps)
+        assert run.seek(steps).steps == steps
+        assert np.array_equal(run.vectors.matrix, straight.vectors.matrix)
+    assert run.seek(10**9).finished
+    with pytest.raises(engine.UserError, match="0 or more"):
+        run.seek(-1)
+
+
+def test_a_run_on_threads_seeks_to_a_checkpoint_and_back_to_its_end(story):
+    run = engine.train(text=story, threads=2, dim=6, epochs=20)
+    steps, end = run.steps, run.vectors.matrix
+    assert 0.45 * steps < run.seek(steps // 2).steps <= steps // 2
+    assert np.array_equal(run.seek(steps).vectors.matrix, end)
+
+
+def test_a_fork_is_another_run_with_the_same_past():
+    run = engine.train(text=SENTENCE, steps=60)
+    fork = run.fork(rate=0.05, objective="negative")
+    assert fork.steps == 60 and np.array_equal(fork.vectors.matrix, run.vectors.matrix)
+    assert fork.train().settings["rate"] == 0.05 and (run.steps, run.settings["rate"]) == (60, 0.2)
+    fresh = engine.train(text=SENTENCE, seed=5)
+    assert np.array_equal(run.seek(0).fork(seed=5).train().vectors.matrix, fresh.vectors.matrix)
+    for settings, said in (({"dim": 3}, "mid-run"), ({"speed": 1}, "no setting")):
+        with pytest.raises(engine.UserError, match=said):
+            run.fork(**settings)
+
+
+def test_training_on_adds_epochs_and_keeps_the_past():
+    run = engine.train(text=SENTENCE, epochs=10)
+    before = run.vectors.matrix
+    assert (run.train_on(5, rate=0.01).steps, run.finished) == (90, True)
+    assert run.train_on().steps == 120 and run.settings["rate"] == 0.01
+    assert np.array_equal(run.seek(60).vectors.matrix, before)
+
+
+def test_no_state_of_the_process_changes(tmp_path):
+    (tmp_path / "table.csv").write_text("id,text\n1,red ripe apples\n2," + "pears " * 40_000)
+    code = """
+import csv, gc, locale, logging, os, random, signal, sys, numpy as np, engine
+def state():
+    return (csv.field_size_limit(), random.getstate(), np.random.get_state()[2], np.geterr(),
+            signal.getsignal(signal.SIGINT), os.getcwd(), sys.getswitchinterval(), gc.isenabled(),
+            sys.getrecursionlimit(), logging.root.level, locale.setlocale(locale.LC_ALL))
+before = state()
+assert before[0] == 131072
+run = engine.train(sys.argv[1] + "/table.csv", epochs=1, min_count=1, dim=4, subsample=0)
+run.save(sys.argv[1] + "/pair.tsv")
+assert run.vectors.counts[0] == 40_000 and state() == before
+"""
+    subprocess.run([sys.executable, "-c", code, tmp_path], cwd=ROOT, check=True)

@@ -1,0 +1,226 @@
+"""What runs learn, and how they move through time."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine import UserError
+from engine.base import limits
+from engine.models.defaults import choose
+from engine.models.word2vec import lecture
+from engine.text.examples import EXAMPLES
+from engine.training import advice
+from engine.training.trainer import Trainer
+from engine.vectors.query import ask, median_cosine
+from tests.helpers import theta
+
+SENTENCE = "problems turning into banking crises as"
+
+
+def trained_example(name, **wanted):
+    example = EXAMPLES[name]
+    corpus = example.corpus()
+    trainer = Trainer.start(corpus, choose(corpus, **{**example.settings, **wanted}))
+    trainer.train()
+    return trainer
+
+
+def y_hat(trainer, word):
+    scores = trainer.tables["U"] @ trainer.tables["V"][trainer.corpus.words.index(word)]
+    return dict(zip(trainer.corpus.words, np.exp(lecture.log_softmax(scores)), strict=True))
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_worked_example(seed):
+    trainer = trained_example("banking", seed=seed)
+    assert trainer.log.bins[0, 0] == pytest.approx(math.log(6))
+    assert 0.5545 < trainer.log.recent(trainer.cursor, 6) < 0.57
+    predicted = y_hat(trainer, "turning")
+    assert [predicted["problems"], predicted["into"]] == pytest.approx([0.5, 0.5], abs=0.03)
+
+
+def test_only_u_moves_on_the_first_step(make_trainer):
+    trainer = make_trainer(SENTENCE, objective="negative")
+    V = trainer.tables["V"].copy()
+    trainer.step()
+    assert (trainer.tables["V"] == V).all()
+    assert trainer.tables["U"].any()
+    assert trainer.log.bins[0, 0] == pytest.approx(6 * math.log(2))
+
+
+def test_apples_are_the_likeliest_food_beside_eating():
+    predicted = y_hat(trained_example("chinese"), "吃")
+    assert sorted(predicted, key=predicted.get, reverse=True)[:2] == ["想", "苹果"]
+
+
+def test_the_made_up_world_has_clusters_and_analogies():
+    trainer = trained_example("world")
+    vectors = trainer.vectors()
+    assert set(ask(vectors, "rice", top=2).words) <= {"bread", "noodles", "soup"}
+    for question, answer in [
+        ("king - man + woman", "queen"),
+        ("prince - boy + girl", "princess"),
+        ("father - man + woman", "mother"),
+        ("paris - france + japan", "tokyo"),
+        ("rome - italy + spain", "madrid"),
+    ]:
+        assert ask(vectors, question).words[0] == answer
+
+
+def test_defaults_suit_alice(data):
+    vectors = engine.train(data / "texts" / "alice.txt").vectors
+    assert {"hare", "dormouse"} & {word for word, _ in vectors.similar("hatter")}
+    assert median_cosine(vectors.matrix) < 0.3
+
+
+def test_defaults_suit_journey_to_the_west(data):
+    run = engine.train(data / "texts" / "xiyouji.txt")
+    assert run.settings["threads"] == 1
+    assert "沙僧" in [word for word, _ in run.vectors.similar("八戒")]
+
+
+MOVES = st.tuples(st.sampled_from(["play", "step", "back", "seek", "fork"]), st.floats(0, 1))
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compiled"])
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+@given(moves=st.lists(MOVES, max_size=8), budget=st.sampled_from([0, 6_000, 2**28]))
+def test_any_journey_equals_the_straight_run(make_trainer, backend, objective, moves, budget):
+    text = EXAMPLES["world"].text()[:400]
+    wanted = {"backend": backend, "objective": objective, "dim": 6, "epochs": 3, "decay": True}
+    wanted |= {"subsample": 0.02, "vary_radius": True}
+    wandering, forks = make_trainer(text, budget, **wanted), []
+    for move, share in moves:
+        if move == "play":
+            wandering.advance(wandering.end, (1 + 99 * share) / 100_000)
+        elif move == "step":
+            wandering.step(1 + int(9 * share))
+        elif move == "back":
+            wandering.back()
+        elif move == "seek":
+            wandering.seek(int(share * wandering.end))
+        elif not wandering.finished:
+            fork = wandering.cursor, replace(wandering.settings, rate=0.01 + share / 10, radius=3)
+            forks = [*(earlier for earlier in forks if earlier[0] < fork[0]), fork]
+            wandering.fork(fork[1])
+    for target in (wandering.cursor, wandering.end):
+        straight = make_trainer(text, 0, **wanted)
+        for cursor, settings in forks:
+            if cursor <= target:
+                straight.train(cursor)
+                straight.fork(settings)
+        straight.train(target)
+        wandering.train(target)
+        assert theta(wandering).tobytes() == theta(straight).tobytes()
+        assert wandering.log.bins.tobytes() == straight.log.bins.tobytes()
+        assert wandering.steps == straight.steps
+
+
+def test_back_undoes_exactly_one_step(make_trainer):
+    trainer = make_trainer()
+    trainer.step(41)
+    numbers = theta(trainer)
+    trainer.step()
+    trainer.back()
+    assert trainer.steps == 41
+    assert (theta(trainer) == numbers).all()
+
+
+def test_history_stays_within_its_budget(make_trainer):
+    trainer = make_trainer(budget=60_000)
+    trainer.train()
+    trainer.extend(5, 0.01)
+    trainer.train()
+    trainer.seek(100)
+    points = trainer.history.checkpoints()
+    assert len(points) > 2
+    assert sum(theta(point).nbytes for point in points) <= 60_000
+
+
+def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer):
+    trainer, straight = make_trainer(budget=600_000), make_trainer(budget=0)
+    while not trainer.finished:
+        trainer.advance(trainer.cursor + 7)
+    points = trainer.history.checkpoints()
+    assert len(points) > 2
+    for point in points:
+        straight.train(point.cursor)
+        assert (theta(point) == theta(straight)).all()
+
+
+def test_several_threads_go_back_to_a_checkpoint(make_trainer):
+    trainer = make_trainer(backend="compiled", threads=2)
+    trainer.train()
+    end, checkpoint = theta(trainer), trainer.history.checkpoints()[5]
+    trainer.seek(checkpoint.cursor + 3)
+    assert trainer.cursor == checkpoint.cursor
+    assert (theta(trainer) == theta(checkpoint)).all()
+    trainer.seek(trainer.end)
+    assert (theta(trainer) == end).all()
+
+
+def test_training_on_leaves_earlier_steps_as_they_were(make_trainer):
+    trainer = make_trainer()
+    trainer.train()
+    end, numbers = trainer.end, theta(trainer)
+    trainer.extend(3, 0.02)
+    assert trainer.schedule.next_window(end).rate == pytest.approx(0.02, rel=0.01)
+    trainer.train()
+    assert trainer.cursor == 5 * len(trainer.corpus)
+    trainer.seek(0)
+    trainer.seek(end)
+    assert (theta(trainer) == numbers).all()
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compiled"])
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+def test_divergence_stops_at_the_last_good_state(make_trainer, backend, objective):
+    trainer = make_trainer(SENTENCE, rate=10, backend=backend, objective=objective)
+    with pytest.raises(UserError, match="α = 10 is too high"):
+        trainer.train()
+    assert trainer.steps > 0
+    assert np.isfinite(theta(trainer)).all()
+    assert np.isfinite(trainer.log.bins).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "cause"),
+    [
+        ("", {}, "no words"),
+        ("hello hello", {}, "two different words"),
+        ("a b c a", {"min_count": 3}, "Lower the minimum count to 1"),
+        ("apple\npear\nplum\nfig\n", {}, "one word a line"),
+        (SENTENCE, {"dim": 0}, "from 1 to 1024"),
+        (SENTENCE, {"dim": 2.5}, "whole number"),
+        (SENTENCE, {"rate": math.nan}, "Learning rate"),
+        (SENTENCE, {"objective": "cbow"}, "softmax, negative"),
+        (SENTENCE, {"window": 3}, "no setting “window”"),
+    ],
+)
+def test_bad_input_names_its_cause(text, wanted, cause):
+    with pytest.raises(UserError, match=cause):
+        engine.train(text=text, **wanted)
+
+
+def test_a_model_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "PARAMETERS", 100)
+    with pytest.raises(UserError, match="past the limit"):
+        engine.train(text=SENTENCE, dim=9)
+
+
+def test_advice(make_trainer, data):
+    assert advice.on(make_trainer().glimpse()) == []
+    assert "nothing will learn" in advice.on(make_trainer(start_v="zero").glimpse())[0]
+    assert (
+        "hours"
+        in advice.on(make_trainer(objective="softmax", epochs=100_000, dim=500).glimpse())[0]
+    )
+    alice = (data / "texts" / "alice.txt").read_text("utf-8")
+    trainer = make_trainer(alice, epochs=5, rate=0.025)
+    trainer.train()
+    assert "collapsed" in advice.on(trainer.glimpse())[0]

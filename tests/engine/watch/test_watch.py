@@ -1,0 +1,120 @@
+import re
+
+import numpy as np
+import pytest
+
+from engine.text.examples import EXAMPLES
+from engine.watch.frame import Focus
+from engine.watch.numbers import number
+from engine.watch.observer import Observer
+from engine.watch.parameters import PARAMETERS
+from engine.watch.prediction import PREDICTION
+from engine.watch.sheets.base import Worksheet, as_latex
+from engine.watch.stages import Stage
+from engine.watch.step import SHARE, STEP
+from engine.watch.strip import STRIP
+from engine.watch.word_map import WORD_MAP
+from tests.helpers import theta
+
+OPTIONS = [
+    {"objective": "softmax"},
+    {"objective": "negative"},
+    {"objective": "negative", "shared_negatives": True},
+]
+
+
+def evaluate(text):
+    """Do a worked line's arithmetic as it is written."""
+    python = text.replace("−", "-").replace("×", "*").replace("[", "array([").replace("]", "])")
+    return eval(python, {"array": np.array, "exp": np.exp, "log": np.log})
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("pair", [None, 0])
+def test_every_worked_line_adds_up(make_trainer, options, pair):
+    trainer = make_trainer(EXAMPLES["chinese"].text(), dim=3, **options)
+    trainer.step(502)
+    sheet = Worksheet.of(Observer(trainer, 1).scene(Focus(pair=pair))[SHARE], 3)
+    lines = [line for stage in Stage for line in sheet.lines(stage) if line.working]
+    assert len(lines) > 15
+    for line in lines:
+        assert evaluate(line.working) == pytest.approx(evaluate(line.result), rel=2e-3, abs=2e-3)
+
+
+def test_latex_keeps_words_as_text(make_trainer):
+    trainer = make_trainer("a_b &amp; <s>")
+    latex = as_latex(Observer(trainer, 1).scene(Focus())[STEP], trainer.corpus.words)
+    assert r"\text{a\_b}" in latex and r"\text{\&amp;}" in latex
+    assert not re.search(r"\de-?\d", latex) and latex.count("{") == latex.count("}")
+
+
+@pytest.mark.parametrize(
+    ("value", "places", "text"),
+    [(-0.5, 2, "−0.50"), (-1e-9, 2, "0.00"), (1.5e-5, 4, "1.50e−5"), (2e30, 2, "2.0e30")],
+)
+def test_numbers(value, places, text):
+    assert number(value, places) == text
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_the_parameters_card_shows_the_update_that_is_made(make_trainer, options):
+    trainer = make_trainer(**options)
+    trainer.step(900)
+    before, shown = theta(trainer), Observer(trainer, 1).scene(Focus(parameter_rows=9))[PARAMETERS]
+    trainer.step()
+    assert np.stack([each.updated for each in shown.excerpts]) == pytest.approx(
+        np.stack([trainer.tables["V"][shown.rows], trainer.tables["U"][shown.rows]])
+    )
+    assert shown.touched == np.count_nonzero(theta(trainer) != before)
+
+
+def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(make_trainer):
+    trainer = make_trainer(EXAMPLES["banking"].text())
+    trainer.step(61)
+    chart = Observer(trainer, 1).scene(Focus())[WORD_MAP]
+    assert chart.kept is None and np.array_equal(chart.points, trainer.tables["V"])
+    trainer.step()
+    assert chart.points[1] + chart.pulls.sum(axis=0) + chart.push == pytest.approx(
+        trainer.tables["V"][1]
+    )
+
+
+def test_a_projected_map_never_jumps_and_finds_the_principal_plane(make_trainer):
+    trainer = make_trainer(EXAMPLES["world"].text(), **EXAMPLES["world"].settings | {"epochs": 4})
+    observer, last = Observer(trainer, 1), None
+    while not trainer.finished:
+        trainer.step(15)
+        chart, centred = (
+            observer.scene(Focus())[WORD_MAP],
+            trainer.tables["V"] - trainer.tables["V"].mean(axis=0),
+        )
+        if last:
+            moved = np.linalg.norm(centred - last[1])
+            assert np.linalg.norm(chart.points - last[0]) < 3 * moved + 1e-12
+        last = chart.points, centred
+    variances = np.linalg.svd(centred, compute_uv=False) ** 2
+    assert chart.kept == pytest.approx(variances[:2].sum() / variances.sum(), rel=0.02)
+
+
+def test_the_bars_hold_the_top_word_of_the_model_and_of_the_text(make_trainer):
+    trainer = make_trainer(objective="softmax", min_count=1, radius=2)
+    observer = Observer(trainer, 1)
+    truth = observer.baselines(trainer.model).truth
+    for _ in range(30):
+        trainer.step(20)
+        prediction = observer.scene(Focus(bars=4))[PREDICTION]
+        bars = prediction.y_hat
+        assert (trainer.tables["U"] @ trainer.tables["V"][prediction.centre]).argmax() in bars.rows
+        assert bars.marks.max() == truth.distribution(prediction.centre).max()
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_a_brief_frame_has_the_sentence_and_bars_of_a_full_one(make_trainer, options):
+    trainer = make_trainer(**options)
+    observer = Observer(trainer, 1)
+    focus = Focus(parts=frozenset([STRIP, PREDICTION, WORD_MAP]))
+    trainer.step(500)
+    brief, full = observer.frame(focus, brief=True), observer.frame(focus)
+    assert (brief.steps, brief[STRIP].centre) == (500, full[STRIP].centre)
+    assert np.array_equal(brief[PREDICTION].y_hat.predicted, full[PREDICTION].y_hat.predicted)
+    assert WORD_MAP in full.parts and WORD_MAP not in brief.parts

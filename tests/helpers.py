@@ -1,0 +1,27 @@
+"""What several test files need, beyond fixtures."""
+
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from engine.models.registry import MODELS, applicable
+from engine.models.settings import DECLARATIONS, Settings
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def theta(holder):
+    """Every number in the tables of a trainer or a checkpoint, as a copy."""
+    return np.concatenate([table.ravel() for table in holder.tables.values()])
+
+
+def variants():
+    """Settings for every registered model, with each objective that it takes."""
+    found = []
+    for model in MODELS:
+        takes = applicable(Settings(model=model))
+        choices = {"model": [model], "objective": list(DECLARATIONS["objective"].choices)}
+        choices = {name: values for name, values in choices.items() if name in takes}
+        found += [dict(zip(choices, each, strict=True)) for each in product(*choices.values())]
+    return found

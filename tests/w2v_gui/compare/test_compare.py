@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+
+import engine
+from engine.text.examples import EXAMPLES
+from tests.helpers import theta
+from w2v_gui.drawing.theme import theme
+
+
+def rows(card):
+    return {row[0]: row[1:] for row in card.table.rows}
+
+
+def test_keep_change_and_compare(user):
+    user.go(1200)
+    user.controller.set_speed(None)
+    user.tab(2)
+    tab, panel = user.space.compare, user.space.run_panel
+    assert "Keep this run" in tab.runs.empty.text()
+    user.click(tab.keep)
+    user.choose(panel.basic.fields["objective"], "negative")
+    user.click(panel.again)
+    assert rows(tab.runs)["Objective"] == ["Softmax", "Negative sampling"]
+    assert rows(tab.runs)["Steps"] == ["1,200", "1,200"]
+    assert "cannot be compared" in tab.loss.note.text() and "Approximate" in tab.common.note.text()
+    kept, this = (curve.getData()[1] for curve in tab.common.curves)
+    assert kept[0] == pytest.approx(np.log(6)) == pytest.approx(this[0])
+    assert kept[-1] == pytest.approx(0.557, abs=0.005) and 0.5545 < this[-1] < 1.3
+    assert {row[0] for row in tab.word.table.rows[:2]} == {"problems", "into"}
+    assert user.share_of(tab.common.plot, theme.colours.below_zero) > 0.001
+    assert user.faults() == []
+    user.type(tab.box, "nothing")
+    assert "not in the text" in tab.word.problem.text()
+
+    user.click(panel.more)
+    panel.further.fields["negatives_outside"].click()
+    user.click(panel.again)
+    assert "Withheld" in tab.common.note.text() and rows(tab.runs)["Cross-entropy"][1] == ""
+    assert len(tab.common.curves[1].getData()[1]) == 0
+    assert rows(tab.runs)["Objective"][0] == "Softmax"  # the chosen run is still the kept one
+
+
+def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_trainer):
+    user.go(60)
+    user.controller.set_speed(None)
+    panel = user.space.run_panel
+    user.type(panel.basic.fields["rate"], "0.05")
+    user.click(panel.fork)
+    user.tab(2)
+    tab = user.space.compare
+    assert rows(tab.runs)["Learning rate α"] == ["0.2", "0.05"]
+    assert rows(tab.runs)["These hold from epoch"] == ["0", "10"]
+    straight = make_trainer(EXAMPLES["banking"].text())
+    straight.train()
+    assert np.array_equal(theta(user.session.open.kept.snapshot.now), theta(straight))
+    (epochs, kept), (_, this) = (curve.getData() for curve in tab.loss.curves)
+    assert np.array_equal(kept[epochs <= 10], this[epochs <= 10]) and this[20] > kept[20]
+    user.click(tab.forget)
+    assert tab.runs.table.isHidden()
+
+
+def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
+    user.go(600)
+    user.has_trained_for(60)
+    user.controller.set_speed(None)
+    panel = user.space.run_panel
+    for epochs, notice in (("2", "will be kept"), ("3", "will replace")):
+        user.type(panel.basic.fields["epochs"], epochs)
+        assert notice in panel.warning.text()
+        user.click(panel.again)
+    assert (user.session.open.kept.snapshot.now.steps, user.frame.steps) == (600, 18)
+    assert not user.window.close()
+    user.answer("Cancel")
+    user.tab(2)
+    user.click(user.space.compare.keep)
+    user.will_save(tmp_path / "kept.w2v")
+    user.answer("Save…")
+    assert engine.load_run(tmp_path / "kept.w2v").steps == 1200
+    assert user.session.open.kept.snapshot.now.steps == 18 and user.window.close()
+
+
+def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_request(user):
+    user.start("world", 20, epochs=200)
+    user.menu("Keep this run for comparison")
+    tab = user.space.compare
+    user.start("chinese", 30)
+    assert rows(tab.runs)["Text"] == ["A made-up world", "我想吃… (Chinese)"]
+    assert rows(tab.runs)["Steps"] == ["20", "30"] and tab.finish.isVisible()
+    assert tab.word.problem.text().startswith("Kept run: “苹果” is not in the text")
+    user.click(tab.swap)
+    assert (user.frame.corpus.name, user.frame.steps) == ("world", 20)
+    assert user.session.open.kept.snapshot.corpus.name == "chinese"
+
+
+def test_whole_words_fit_the_tables(user):
+    user.start("world", 10**9)
+    user.tab(2)
+    user.click(user.space.compare.keep)
+    user.start("world", 10**9, objective="negative")
+    assert any("daughter" in row for row in user.space.compare.word.table.rows)
+    assert user.faults() == []

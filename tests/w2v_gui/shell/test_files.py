@@ -1,0 +1,214 @@
+import gzip
+import hashlib
+import shutil
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel
+
+import engine
+from engine.formats.download import DataSet
+from engine.watch.loss import LOSS
+from tests.helpers import theta
+from w2v_gui.dialogs.download import DownloadDialog
+from w2v_gui.shell import opening
+
+PROSE = "The Café was shut. The café is\nopen now, and the cat sleeps there.\n"
+
+
+def drop(user, *paths, text=""):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths]) if paths else data.setText(text)
+    user.window.dropEvent(
+        QDropEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
+    )
+    user.settle()
+
+
+def train_and_pause(user):
+    user.click(user.dialog().train, settle=False)
+    user.until(lambda: user.frame.corpus.name != "banking")
+    user.controller.pause()
+    user.settle()
+
+
+def test_the_preview_shows_and_changes_how_a_text_is_read(user, tmp_path):
+    (tmp_path / "a.txt").write_text(PROSE, encoding="utf-16")
+    drop(user, tmp_path / "a.txt")
+    preview = user.dialog()
+    assert "utf-16" in preview.summary.text().lower() and preview.kept.rows[:2] == [
+        ["the", 3],
+        ["café", 2],
+    ]
+    user.choose(preview.lines, "no")
+    assert "café · is · open" in preview.sentences.toPlainText()
+    user.choose(preview.lines, "yes")
+    assert "café · is\n" in preview.sentences.toPlainText()
+    user.type(preview.stop_words, "the, and", enter=False)
+    preview.fold_case.setFocus()
+    user.tick(preview.fold_case)
+    assert "(The) · Café" in preview.sentences.toPlainText() and ["and", 1] in preview.dropped.rows
+    user.choose(preview.encoding, "utf-8")
+    assert "cannot be read as utf-8" in preview.problem.text() and not preview.train.isEnabled()
+    user.choose(preview.encoding, None)
+    train_and_pause(user)
+    assert "Café" in user.frame.vocabulary.words and "and" not in user.frame.vocabulary
+    user.menu("Read the text differently…")
+    assert user.dialog().stop_words.text() == "the, and"
+
+
+def test_a_column_is_chosen_in_the_preview(user, tmp_path):
+    rows = [f"{i};red wine number {i} is good;white bread number {i} is fine" for i in range(9)]
+    (tmp_path / "a.csv").write_text("\n".join(["id;drink;food", *rows]))
+    user.open(tmp_path / "a.csv")
+    user.choose(user.dialog().column, "food")
+    train_and_pause(user)
+    assert "bread" in user.frame.vocabulary and "wine" not in user.frame.vocabulary
+
+
+def test_several_files_and_the_recent_list(user, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(f"{name} stands here")
+    user.open(tmp_path / "a.txt", tmp_path / "b.txt")
+    train_and_pause(user)
+    assert len(user.frame.corpus) == 6
+    user.menu("The lecture’s sentence")
+    recent = user.window.menus.recent
+    recent.aboutToShow.emit()
+    recent.actions()[0].trigger()
+    user.settle()
+    assert "Files: 2" in user.dialog().summary.text()
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"", "is empty"),
+        (b"%PDF-1.7\n\x00\x01", "is a PDF"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "a picture"),
+    ],
+)
+def test_what_cannot_be_opened_is_named_and_the_run_stays(user, tmp_path, content, said):
+    user.go(7)
+    (tmp_path / "<b>x").write_bytes(content)
+    user.open(tmp_path / "<b>x")
+    assert said in user.banner and "<b>x" in user.banner and user.frame.steps == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("", "no words"), ("one\ntwo\nthree", "one word a line"), ("a a", "two different")],
+)
+def test_typed_text_is_refused_in_place(user, text, said):
+    user.choose(user.space.run_panel.text, "type")
+    dialog = user.dialog()
+    dialog.editor.setPlainText(text)
+    user.click(dialog.use)
+    assert said in dialog.problem.text() and dialog.editor.toPlainText() == text
+
+
+def test_dropped_text_is_trained_and_stays_text(user):
+    drop(user, text="<unk> and &amp; stay")
+    user.click(user.dialog().use)
+    assert {"<unk>", "&amp;"} <= set(user.read(user.cards["window"].canvas))
+
+
+def test_a_saved_moment_goes_on_as_if_never_stopped(user, tmp_path):
+    user.start("chinese", 777, objective="negative")
+    user.will_save(tmp_path / "moment.w2v")
+    user.press(Qt.Key_S, Qt.ControlModifier)
+    user.go(10**6)
+    straight = theta(user.controller.snapshot().result().now)
+    user.start("banking")
+    user.open(tmp_path / "moment.w2v")
+    assert user.frame.steps == 777 and len(user.frame[LOSS].raw) > 100
+    user.click(user.space.transport.back)
+    assert user.frame.steps == 776
+    user.go(10**6)
+    assert np.array_equal(theta(user.controller.snapshot().result().now), straight)
+
+
+def test_closing_asks_before_losing_training_time(user, tmp_path):
+    user.go(900)
+    user.go(10)
+    user.has_trained_for(60)
+    assert not user.window.close()
+    user.answer("Cancel")
+    user.menu("A made-up world")
+    user.answer("Cancel")
+    assert user.frame.steps == 10 and not user.window.close()
+    user.will_save(tmp_path / "kept.w2v")
+    user.answer("Save…")
+    assert not user.window.isVisible() and engine.load_run(tmp_path / "kept.w2v").steps == 900
+
+
+def test_export_offers_underscores_and_spares_its_input(user, tmp_path):
+    source = tmp_path / "in.tsv"
+    engine.save_vectors(engine.Vectors(["new york", "b", "c"], np.eye(3) + 0.5), source)
+    user.open(source)
+    user.will_save(source, "word2vec text")
+    user.menu("Export vectors…")
+    assert "would be overwritten" in user.banner
+    user.will_save(tmp_path / "out.bin", "word2vec binary")
+    user.menu("Export vectors…")
+    user.answer("Use underscores")
+    assert engine.load_vectors(tmp_path / "out.bin").words == ("new_york", "b", "c")
+
+
+def test_a_large_file_offers_its_first_words(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(opening, "LARGE_FILE", 10)
+    engine.save_vectors(engine.Vectors(list("abcde"), np.eye(5) + 0.5), tmp_path / "v.txt")
+    user.open(tmp_path / "v.txt")
+    user.type(user.dialog().count, "3", enter=False)
+    user.click(user.dialog().first)
+    assert (
+        user.space.explore.subject.vectors.words == ("a", "b", "c") and "first words" in user.banner
+    )
+
+
+def test_a_checkpoint_asks_for_its_sentences(user, data, tmp_path):
+    (checkpoint,) = (data / "cs224n").glob("*.npy")
+    user.open(shutil.copy(checkpoint, tmp_path / "theta.npy"))
+    user.will_open(data / "cs224n" / "datasetSentences.txt")
+    user.answer("Choose…")
+    assert user.space.explore.subject.vectors.words == engine.load_vectors(checkpoint).words
+
+
+def test_get_data_downloads_and_opens(user, tmp_path):
+    body = gzip.compress(b"the cat sat on the mat")
+    served = tmp_path / "served" / "tiny"
+    served.mkdir(parents=True)
+    (served / "tiny.gz").write_bytes(body)
+    handler = partial(SimpleHTTPRequestHandler, directory=served.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        url, md5 = f"http://127.0.0.1:{server.server_port}", hashlib.md5(body).hexdigest()
+        sets = [DataSet(name, "", len(body), md5, url) for name in ("absent", "tiny")]
+        dialog = DownloadDialog(
+            user.window, lambda path: user.window.opener.open_files([path]), sets, tmp_path
+        )
+        dialog.open()
+        try:
+            user.click(dialog.getters[0])
+            assert "404" in dialog.problem.text()
+            user.click(dialog.getters[1])
+        finally:
+            server.shutdown()
+    assert user.dialog().kept.rows[0] == ["the", 2]
+
+
+def test_check_my_code_warns_first_and_names_the_mistake(user, tmp_path):
+    (tmp_path / "word2vec.py").write_text(
+        "import numpy as np\ndef sigmoid(x):\n    return -1 / (1 + np.exp(-x))\n"
+    )
+    user.menu("Check my code…")
+    dialog = user.dialog()
+    assert any("runs the code" in label.text() for label in dialog.findChildren(QLabel))
+    user.will_open(tmp_path / "word2vec.py")
+    user.click(dialog.choose)
+    assert "A flipped sign" in dialog.report.toPlainText()

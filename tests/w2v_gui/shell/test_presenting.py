@@ -1,0 +1,229 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+
+from engine.watch.stages import Stage
+from w2v_gui.drawing.theme import DARK, LIGHT, theme
+from w2v_gui.shell.opening import Request
+from w2v_gui.shell.window import MainWindow
+from w2v_gui.state.preferences import Preferences
+from w2v_gui.widgets.card import Line
+
+
+def open_book(user, path, **settings):
+    user.window.opener.open(Request([path], wanted=settings))
+    user.settle()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+@pytest.mark.parametrize("text", ["banking", "chinese", "alice"])
+def test_nothing_is_clipped_or_overlaps(user, request, size, objective, text):
+    user.window.resize(*size)
+    if text == "alice":
+        open_book(
+            user, request.getfixturevalue("data") / "texts" / "alice.txt", objective=objective
+        )
+    else:
+        user.start(text, objective=objective)
+    for steps in (0, 61, 1103):
+        user.go(steps)
+        assert user.faults() == []
+    for stage in (Stage.SCORES, Stage.ERROR, Stage.GRADIENTS):
+        user.controller.set_stage(stage)
+        assert user.faults() == []
+    assert user.window.size().toTuple() == size
+
+
+def test_any_card_can_fill_the_window(user):
+    user.start("banking", 61, objective="negative")
+    for tab in (0, 1, 2):
+        user.tab(tab)
+        for number, card in enumerate(user.space.cards()):
+            user.press(Qt.Key(Qt.Key_1 + number))
+            assert card.width() > 1240 and card.height() > 600 and user.faults() == []
+            user.click(card.enlarge_button)
+            assert card.isVisible() and card.width() * card.height() < 1240 * 400
+
+
+def test_presenting_has_large_type_and_works_from_a_clicker(user):
+    user.press(Qt.Key_F5)
+    assert user.window.isFullScreen() and user.window.menus.isHidden()
+    user.window.showNormal()  # the test platform's screen is tiny
+    user.window.resize(1280, 720)
+    user.until(lambda: theme.em == 18)
+    assert theme.stroke > 2 and user.faults() == []
+    for _ in range(10):
+        user.press(Qt.Key_PageDown)
+    assert (user.frame.steps, user.controller.stage) == (1, Stage.PREDICT)
+    assert user.cards["step"].isVisible() and user.faults() == []
+    user.press(Qt.Key_Period, settle=False)
+    assert user.controller.playing
+    user.press(Qt.Key_Period)
+    user.press(Qt.Key_Escape)
+    assert (
+        user.window.menus.isVisible() and user.space.run_panel.isVisible() and not theme.presenting
+    )
+
+
+def test_dark_and_light(user):
+    for name, colours in (("Dark", DARK), ("Light", LIGHT)):
+        user.menu(name)
+        for drawing in (user.cards["loss"].plot, user.cards["step"].canvas):
+            assert user.share_of(drawing, colours.card) > 0.7
+
+
+@pytest.mark.parametrize("colours", [LIGHT, DARK])
+def test_text_has_enough_contrast(colours):
+    def luminance(colour):
+        parts = [
+            ((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in colour.getRgbF()
+        ]
+        return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2] + 0.05
+
+    for role in ("text", "muted", "centre", "outside", "negative", "problem"):
+        darker, lighter = sorted(map(luminance, (getattr(colours, role), colours.card)))
+        assert lighter / darker >= 4.5  # WCAG level AA
+
+
+def visit_everything(user):
+    user.start("chinese", 61, objective="negative")
+    user.space.run_panel.more.click()
+    user.session.keep()
+    for tab in (1, 2, 3, 0):
+        user.tab(tab)
+    return user.window.findChildren(QWidget)
+
+
+def test_chinese_leaves_no_english_behind(user):
+    user.menu("简体中文")
+    texts = [action.text() for action in user.window.findChildren(QAction)]
+    for widget in visit_everything(user):
+        texts += [widget.accessibleName(), widget.toolTip()]
+        if isinstance(widget, QLabel | QAbstractButton | Line):
+            texts.append(widget.text if isinstance(widget, Line) else widget.text())
+    texts = [re.sub("<.*?>", "", text) for text in texts]
+    english = [text for text in texts if re.fullmatch(r"[ -~…]*[a-z]{3}[ -~…]*", text)]
+    assert english == ["English"] and user.faults() == []
+
+
+def test_every_control_has_a_name_and_is_reached_by_tab(user):
+    visit_everything(user)
+    for tab in range(4):
+        user.tab(tab)
+        reached = set()
+        for _ in range(120):
+            user.press(Qt.Key_Tab, settle=False)
+            reached.add(user.window.focusWidget())
+        for control in reached:
+            assert control.accessibleName() or control.text(), control
+        buttons = user.space.findChildren(QAbstractButton)
+        assert {b for b in buttons if b.isVisible() and b.isEnabled() and b.text()} <= reached
+
+
+def test_space_belongs_to_a_button_that_was_tabbed_to(user):
+    user.space.transport.step.setFocus()
+    user.press(Qt.Key_Space)
+    assert user.frame.steps == 1 and not user.controller.playing
+
+
+def test_pictures(user, tmp_path):
+    user.go(103)
+    user.will_save(tmp_path / "window.png")
+    user.menu("Save a picture of the window…")
+    assert Image.open(tmp_path / "window.png").size == (2560, 1440)
+    for name, text in (
+        ("loss", "guessing: ln 6"),
+        ("prediction", "problems"),
+        ("step", "Gradients"),
+    ):
+        user.will_save(tmp_path / f"{name}.svg", "SVG")
+        user.drawn(user.cards["step"].canvas)
+        user.click(user.cards[name].picture_button)
+        root = ElementTree.parse(tmp_path / f"{name}.svg").getroot()
+        assert text in "".join(root.itertext()) and not root.findall(".//{*}image")
+    user.will_save(tmp_path / "card.png")
+    user.click(user.cards["map"].picture_button)
+    colours = Image.open(tmp_path / "card.png").convert("RGB").getcolors(10**6)
+    assert theme.colours.centre.getRgb()[:3] in [colour for _, colour in colours]
+
+
+def test_an_animation_has_a_picture_for_each_stage(user, tmp_path):
+    user.go(61)
+    user.menu("Save an animation…")
+    dialog = user.dialog()
+    user.choose(dialog.subject, "This step")
+    user.type(dialog.count, "9", enter=False)
+    user.tick(dialog.staged)
+    user.will_save(tmp_path / "steps.gif")
+    user.click(dialog.save)
+    user.until(lambda: "steps.gif" in user.banner)
+    user.settle()
+    with Image.open(tmp_path / "steps.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"], gif.width) == (
+            9,
+            500,
+            user.cards["step"].width(),
+        )
+    assert (user.frame.steps, user.controller.stage) == (61, None)
+    user.go(1200)
+    user.menu("Save an animation…")
+    user.click(user.dialog().save)
+    assert "at its end" in user.dialog().problem.text()
+
+
+def test_the_layout_is_remembered(user, tmp_path, qtbot):
+    splitter = user.cards["loss"].parent()
+    splitter.moveSplitter(300, 1)
+    user.menu("Dark")
+    store = QSettings(str(tmp_path / "settings.ini"), QSettings.IniFormat)
+    assert user.window.close()
+    user.window.preferences.save(store)
+    preferences = Preferences.load(store)
+    assert preferences.geometry and preferences.theme == "dark"
+    again = MainWindow(preferences)
+    qtbot.addWidget(again)
+    again.resize(1280, 720)
+    again.show()
+    qtbot.waitUntil(
+        lambda: again.workspace.board.cards["prediction"].width() == pytest.approx(300, abs=3)
+    )
+
+
+@pytest.mark.parametrize("detour", ["tabs", "enlarge", "number", "example"])
+def test_space_still_plays_after_using_the_mouse(user, detour):
+    user.go(600)
+    strip = user.cards["window"].canvas
+    user.click(strip, user.spot(strip, "into"))
+    if detour == "tabs":
+        user.tab(1)
+        user.tab(0)
+    elif detour == "enlarge":
+        user.press(Qt.Key_2)
+    elif detour == "number":
+        user.type(user.space.run_panel.basic.fields["radius"], "2")
+    else:
+        user.click(user.space.run_panel.text)
+        user.space.run_panel.text.hidePopup()
+    user.press(Qt.Key_Space, settle=False)
+    user.until(lambda: user.frame.steps > 600)
+    assert user.space.run_panel.basic.fields["radius"].text()
+
+
+def test_a_change_of_language_keeps_what_was_typed(user):
+    user.go(60)
+    user.type(user.space.run_panel.basic.fields["dim"], "5")
+    user.tab(1)
+    user.type(user.space.explore.query.box, "crises")
+    user.space.explore.page["list"].box.enter("as into banking")
+    user.menu("简体中文")
+    explore, panel = user.space.explore, user.space.run_panel
+    assert (
+        explore.query.box.text() == "crises" and len(explore.page["list"].canvas.result.words) == 3
+    )
+    assert panel.basic.fields["dim"].value() == 5 and not panel.pending.isHidden()

@@ -1,0 +1,194 @@
+"""The numbers are read off the cards, and the step is redone from them with no engine code."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from engine.watch.prediction import PREDICTION
+from engine.watch.stages import Stage
+from engine.watch.step import STEP, WINDOW
+from w2v_gui.drawing.theme import theme
+from w2v_gui.shell.opening import Request
+
+NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
+WORDS = ["problems", "turning", "into", "banking", "crises", "as"]
+
+
+def numbers(text):
+    return np.array([float(found.replace("−", "-")) for found in re.findall(NUMBER, text)])
+
+
+def read_heat_maps(user):
+    """(layer, V or U, word, dimension), from the enlarged card."""
+    user.press(Qt.Key_5)
+    cells = [d for d in user.drawn(user.cards["parameters"].canvas) if re.fullmatch(NUMBER, d.text)]
+    cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
+    user.press(Qt.Key_Escape)
+    table = numbers(" ".join(cell.text for cell in cells))
+    return table.reshape(6, 2, 2, 2).transpose(1, 2, 0, 3)
+
+
+def read_results(user, stage_name):
+    """The result of each worked line of one stage, with its word."""
+    card = user.cards["step"]
+    user.click(card.canvas, user.spot(card.canvas, stage_name))
+    texts = user.read(card.working)
+    lines, word = [], None
+    for text in texts[texts.index("With this step’s numbers") + 1 :]:
+        if text in WORDS:
+            word = text
+            lines.append([word, ""])
+        elif not lines:
+            lines.append([None, ""])
+        if text.startswith("= "):
+            lines[-1][1] = text
+    user.press(Qt.Key_Escape)
+    return [(word, numbers(result)) for word, result in lines]
+
+
+def read_negatives(user):
+    drawn = []
+    texts = user.read(user.cards["window"].canvas)
+    for text in texts[next(i for i, t in enumerate(texts) if t.startswith("Negatives")) + 1 :]:
+        word, _, times = text.partition(" ×")
+        drawn += [WORDS.index(word)] * int(times or 1)
+    return drawn
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compiled"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"objective": "softmax"},
+        {"objective": "negative", "negatives": 3},
+        {"objective": "negative", "negatives": 3, "shared_negatives": True},
+    ],
+)
+def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
+    user.start("banking", 61, backend=backend, **settings)
+    assert "centre “turning”" in user.cards["step"].caption.text
+    (V, U), (shown_grad_V, shown_grad_U) = read_heat_maps(user)
+    rate = float(user.space.run_panel.basic.fields["rate"].text())
+    v, outside = V[1], [0, 2]
+    scores, errors = U @ v, np.zeros(6)
+    if settings["objective"] == "softmax":
+        predicted = np.exp(scores) / np.exp(scores).sum()
+        loss, errors = -np.log(predicted[outside]).sum(), 2 * predicted
+    else:
+        user.click(user.cards["prediction"].sigma)
+        predicted = 1 / (1 + np.exp(-scores))
+        negatives = read_negatives(user) * (2 if "shared_negatives" in settings else 1)
+        assert len(negatives) == 6
+        loss = -np.log(predicted[outside]).sum() - np.log(1 - predicted[negatives]).sum()
+        np.add.at(errors, outside + negatives, predicted[outside + negatives])
+    errors[outside] -= 1
+    grad_v, grad_U = errors @ U, np.outer(errors, v)
+
+    def close(value):
+        return pytest.approx(value, abs=1e-3)
+
+    for stage, values in (("Scores", scores), ("Predict", predicted), ("Error", errors)):
+        lines = [(word, value) for word, value in read_results(user, stage) if word]
+        assert len(lines) >= 3
+        for word, value in lines:
+            assert value == close([values[WORDS.index(word)]])
+    assert read_results(user, "Loss")[0][1] == close([loss])
+    assert dict(read_results(user, "Update")[:1])["turning"] == close(v - rate * grad_v)
+    assert shown_grad_V[1] == close(grad_v) and shown_grad_U == close(grad_U)
+    assert f"{predicted[0]:.2f}" in user.read(user.cards["prediction"].canvas)
+    touched = 2 + 2 * np.count_nonzero(errors)
+    assert f"{touched} of 24 numbers" in user.cards["parameters"].caption.text
+
+    user.press(Qt.Key_Right)
+    (new_V, new_U), _ = read_heat_maps(user)
+    V[1] -= rate * grad_v
+    assert new_V == close(V) and new_U == close(U - rate * grad_U)
+
+
+def test_each_stage_lights_its_part_in_every_card(user):
+    user.go(61)
+    cards, titles = user.cards, []
+    for stage in Stage:
+        user.press(Qt.Key_PageDown)
+        assert user.controller.stage is stage and user.frame.steps == 61
+        assert user.share_of(cards["step"].canvas, theme.colours.lit) > 0.08
+        outcomes = [text for text in user.read(cards["step"].canvas) if re.search(NUMBER, text)]
+        assert len(outcomes) == stage + 1
+        assert ("→ pull" in user.read(cards["map"].canvas)) == (stage >= Stage.GRADIENTS)
+        assert ("This step’s loss" in cards["loss"].caption.text) == (stage is Stage.LOSS)
+        titles.append((cards["prediction"].title.text, cards["parameters"].title.text))
+    assert titles[Stage.SCORES][0] == "Scores z" and titles[Stage.ERROR][0] == "Error e"
+    assert [title for _, title in titles[-2:]] == ["Gradient ∇J", "θ after the update"]
+    user.press(Qt.Key_PageDown)
+    assert (user.frame.steps, user.controller.stage) == (62, Stage.LOOK_UP)
+    user.press(Qt.Key_PageUp)
+    assert (user.frame.steps, user.controller.stage) == (61, Stage.UPDATE)
+
+
+def test_the_pairs_add_up_to_the_step(user):
+    user.go(61)
+    card, losses = user.cards["step"], []
+    for index in (1, 2, 0):
+        card.pairs.menu().aboutToShow.emit()
+        card.pairs.menu().actions()[index].trigger()
+        user.settle()
+        losses.append(read_results(user, "Loss")[0][1][0])
+    assert losses[0] + losses[1] == pytest.approx(losses[2], abs=2e-4) and losses[0] != losses[1]
+
+
+def test_copies_as_text_and_latex(user):
+    user.go(61)
+    as_text, as_latex = user.cards["step"].copy.menu().actions()
+    as_text.trigger()
+    assert f"= {user.frame[STEP].loss:.4f}\n" in QApplication.clipboard().text()
+    as_latex.trigger()
+    latex = QApplication.clipboard().text()
+    assert latex.isascii() and r"\hat{y}_{\text{into}} = \exp(" in latex
+
+
+def test_formulas_unfold_into_their_derivation(user):
+    card = user.cards["step"]
+    user.click(card.canvas, user.spot(card.canvas, "Gradients"))
+    assert card.width() > 1200 and "Expected minus observed." in user.read(card.working)
+    assert user.share_of(card.working, theme.colours.centre) > 0
+
+
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+def test_gradient_check(user, objective):
+    user.start("banking", 61, objective=objective)
+    user.click(user.cards["step"].check)
+    rows = user.dialog().table.rows
+    assert rows[0][:2] == ["V[turning][1]", user.frame[STEP].grad_v[0]] and len(rows) > 6
+    assert all(0 < abs(analytic - numeric) < 1e-7 for _, analytic, numeric in rows)
+
+
+def test_negatives_can_be_kept_outside_the_window(user):
+    user.start("banking", objective="negative", negatives=8)
+    card = user.cards["negatives"]
+    assert any("inside" in text for text in user.read(card.canvas))
+    user.tick(card.outside)
+    assert card.caption.text.endswith(" 0 in window") and not {0, 1} & set(read_negatives(user))
+    user.type(user.space.run_panel.basic.fields["radius"], "5")
+    assert any("No negatives" in text for text in user.read(user.cards["window"].canvas))
+
+
+def test_a_large_softmax_shows_the_top_the_outside_words_and_the_rest(user):
+    user.start("world", 3000)
+    texts, words = user.read(user.cards["prediction"].canvas), user.frame.corpus.words
+    assert {words[row] for row in user.frame[WINDOW].outside} <= set(texts)
+    rest = numbers(next(text for text in texts if text.startswith("all other words")))
+    assert rest[0] == pytest.approx(1 - user.frame[PREDICTION].y_hat.predicted.sum(), abs=0.006)
+    assert "Rows of U: 82 of 82" in user.read(user.cards["parameters"].canvas)
+
+
+def test_a_tiny_prediction_keeps_its_digits(user, story_file):
+    settings = {"objective": "softmax", "min_count": 1, "dim": 4}
+    user.window.opener.open(Request([story_file], wanted=settings))
+    user.settle()
+    guess = 1 / len(user.frame.vocabulary)
+    assert guess < 0.005
+    texts = user.read(user.cards["step"].canvas)
+    assert texts[texts.index("Predict") + 1].startswith(f"{guess:.3f}")

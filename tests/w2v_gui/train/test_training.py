@@ -1,0 +1,248 @@
+import math
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from engine.text.examples import EXAMPLES
+from engine.watch.loss import LOSS
+from engine.watch.stages import Stage
+from tests.helpers import theta
+from w2v_gui.drawing.theme import theme
+from w2v_gui.shell.opening import Request
+
+SENTENCE = ["problems", "turning", "into", "banking", "crises", "as"]
+
+
+def theta_of(user):
+    return theta(user.controller.snapshot().result(30).now)
+
+
+def play_flat_out(user):
+    speed = user.space.transport.speed
+    user.click(speed, QPoint(speed.width() - 2, speed.height() // 2))
+    user.click(user.space.transport.play)
+
+
+def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
+    assert [text for text in user.read(user.cards["window"].canvas) if text in SENTENCE] == SENTENCE
+    bars = user.read(user.cards["prediction"].canvas)
+    assert bars.count("0.17") == 6 and "how often it really is a neighbour" in bars
+    assert user.cards["loss"].start.label.format == "guessing: ln 6 = 1.79"
+    assert user.cards["loss"].best.value() == pytest.approx(0.5545, abs=1e-4)
+    assert user.space.transport.speed_name.text == "5 steps/s"
+
+
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+def test_open_play_pause_step_query_close(user, story_file, objective):
+    user.open(story_file)
+    user.click(user.dialog().train, settle=False)
+    user.until(lambda: user.frame.corpus.name == "story.txt" and user.frame.steps)
+    assert user.space.transport.speed_name.text == "Flat out"
+    user.controller.pause()
+    user.settle()
+    panel, transport = user.space.run_panel, user.space.transport
+    user.type(panel.basic.fields["epochs"], "50000")
+    user.choose(panel.basic.fields["objective"], objective)
+    user.click(panel.again, settle=False)
+    user.until(lambda: user.frame.settings.epochs == 50000 and user.frame.steps > 5000)
+    assert transport.play.text() == "Pause"
+    user.click(transport.play)
+    steps = user.frame.steps
+    user.click(transport.step)
+    assert (user.frame.steps, user.frame.settings.objective) == (steps + 1, objective)
+
+    user.type(user.space.nearest.box, "w3")
+    best, cosine = user.controller.snapshot().result().vectors.similar("w3")[0]
+    assert user.read(user.space.nearest.canvas)[:2] == [best, f"{cosine:.2f}"]
+    assert ("Prediction ŷ, implied" if objective == "negative" else "Prediction ŷ") == user.cards[
+        "prediction"
+    ].title.text
+    user.click(transport.play, settle=False)
+    user.until(lambda: user.frame.steps > steps + 1)
+    user.session.open.watched.saves.cursors[story_file] = math.inf
+    assert user.window.close()
+
+
+def test_the_worked_example_learns_and_is_drawn(user):
+    before = user.share_of(user.cards["loss"].plot, theme.colours.text)
+    play_flat_out(user)
+    user.type(user.space.nearest.box, "turning")
+    user.click(user.space.nearest.pin)
+    assert user.frame.finished and user.frame[LOSS].smoothed[-1] < 0.57
+    assert user.read(user.cards["prediction"].canvas).count("0.50") == 2
+    assert user.share_of(user.cards["loss"].plot, theme.colours.text) > before + 0.002
+    assert user.space.transport.play.text() == "Train on"
+
+
+def test_stepping_pausing_and_rewinding_give_the_straight_run(user, make_trainer):
+    for key in (Qt.Key_Right, Qt.Key_Right, Qt.Key_Left, Qt.Key_Right):
+        user.press(key)
+    assert user.frame.steps == 2
+    user.press(Qt.Key_Plus)
+    user.press(Qt.Key_Space, settle=False)
+    user.until(lambda: user.frame.steps > 4)
+    user.press(Qt.Key_Space)
+    assert not user.frame.finished and not user.controller.playing
+    play_flat_out(user)
+    straight = make_trainer(EXAMPLES["banking"].text())
+    straight.train()
+    assert np.array_equal(theta_of(user), theta(straight))
+
+
+def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer):
+    user.go(900)
+    timeline, plot = user.space.transport.timeline, user.cards["loss"].plot
+    user.click(timeline)
+    assert user.frame.cursor == pytest.approx(600, abs=8)
+    user.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPoint(40, 1))))
+    assert user.frame.cursor == pytest.approx(240, abs=8)
+    straight = make_trainer(EXAMPLES["banking"].text())
+    straight.train(user.frame.cursor)
+    assert np.array_equal(theta_of(user), theta(straight))
+    assert f"{straight.tables['V'][2, 0]:.3f}".replace("-", "−") in user.read(
+        user.cards["parameters"].canvas
+    )
+    user.click(user.space.transport.restart)
+    assert (user.frame.steps, user.frame.furthest) == (0, 900)
+
+
+def test_a_click_pins_a_word_and_hovering_lights_it_everywhere(user):
+    strip, bars = user.cards["window"].canvas, user.cards["prediction"]
+    lit = [bars.canvas, user.cards["parameters"].canvas, user.space.nearest.canvas]
+    assert not any(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
+    user.qtbot.mouseMove(strip, QPoint(1, 1))
+    user.qtbot.mouseMove(strip, user.spot(strip, "crises"))
+    assert all(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
+    user.click(strip, user.spot(strip, "crises"))
+    user.press(Qt.Key_Right)
+    assert "“crises”" in bars.caption.text and "pinned" in bars.title.text
+    user.click(bars.unpin)
+    assert "“turning”" in bars.caption.text
+
+
+def test_jumps_to_the_next_step_with_a_word(user):
+    nearest = user.space.nearest
+    user.type(nearest.box, "banking")
+    for steps in (3, 9):
+        user.click(nearest.jump)
+        assert user.frame.steps == steps
+    user.go(1199)
+    user.click(nearest.jump)
+    assert "No later step" in user.banner and user.frame.steps == 1199
+
+
+def test_unknown_words_are_explained_and_known_ones_completed(user):
+    nearest = user.space.nearest
+    user.type(nearest.box, "bankng")
+    said = " ".join(user.read(nearest.canvas))
+    assert "not in the text" in said and "banking" in said
+    user.type(nearest.box, "turning + cri", enter=False)
+    popup = nearest.box.completion.popup()
+    user.qtbot.keyClick(popup, Qt.Key_Down)
+    user.qtbot.keyClick(popup, Qt.Key_Return)
+    assert nearest.box.text() == "turning + crises"
+    user.start("chinese", min_count=2)
+    user.type(nearest.box, "饺子")
+    assert "too rare" in " ".join(user.read(nearest.canvas))
+
+
+def test_a_changed_setting_waits_for_a_decision(user):
+    panel = user.space.run_panel
+    user.type(panel.basic.fields["dim"], "3")
+    assert user.frame.settings.dim == 3 and panel.pending.isHidden()  # nothing to lose yet
+    user.go(50)
+    user.type(panel.basic.fields["dim"], "4")
+    assert (user.frame.settings.dim, user.frame.steps) == (3, 50)
+    assert panel.pending.isVisible() and not panel.fork.isEnabled()
+    user.click(panel.undo)
+    assert panel.basic.fields["dim"].value() == 3 and panel.pending.isHidden()
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "said"),
+    [
+        ("rate", "0", "Use a number from"),
+        ("rate", "fast", "cannot be “fast”"),
+        ("radius", "99", "from 1 to 50"),
+        ("min_count", "5", "Lower the minimum count to 1"),
+    ],
+)
+def test_bad_settings_are_refused_in_place(user, name, typed, said):
+    panel, before = user.space.run_panel, user.frame.settings
+    user.click(panel.more)
+    user.type((panel.basic.fields | panel.further.fields)[name], typed)
+    assert said in panel.problem.text() and user.frame.settings == before
+
+
+def test_a_diverging_run_stops_with_finite_numbers(user):
+    user.type(user.space.run_panel.basic.fields["rate"], "5,0")
+    play_flat_out(user)
+    assert "diverged" in user.banner and not user.controller.playing
+    shown = " ".join(" ".join(user.read(user.cards[n].canvas)) for n in ("step", "parameters"))
+    assert "nan" not in shown and "inf" not in shown and np.isfinite(user.frame[LOSS].raw).all()
+
+
+def test_training_on_leaves_earlier_steps_alone(user):
+    user.go(1200)
+    finished = theta_of(user)
+    user.controller.set_speed(None)
+    user.click(user.space.transport.play)
+    user.type(user.dialog().form.fields["epochs"], "10", enter=False)
+    user.click(user.dialog().start)
+    assert user.frame.steps == 1260 and user.space.transport.epoch.text == "Epoch 210 of 210"
+    user.go(1200)
+    assert np.array_equal(theta_of(user), finished)
+
+
+def test_another_text_in_mid_training_is_clean(user):
+    user.start("world")
+    user.press(Qt.Key_Space, settle=False)
+    user.until(lambda: user.frame.steps)
+    seen = []
+    user.controller.shown.connect(lambda: seen.append(user.frame.corpus.name))
+    user.choose(user.space.run_panel.text, "chinese")
+    assert seen == sorted(seen, reverse=True) and user.frame.steps == 0
+    assert "苹果" in user.read(user.cards["window"].canvas)
+
+
+def test_a_run_on_threads_says_that_it_goes_back_to_checkpoints(user):
+    user.start("world", 9000, backend="compiled", objective="negative", threads=2)
+    user.click(user.space.transport.back)
+    assert user.frame.steps < 9000 and "checkpoints" in user.advice
+
+
+def test_slow_motion_plays_through_the_stages(user):
+    stages = []
+    user.controller.shown.connect(lambda: stages.append((user.frame.steps, user.controller.stage)))
+    user.controller._stage_timer.setInterval(20)
+    speed = user.space.transport.speed
+    user.click(speed, QPoint(1, speed.height() // 2))
+    user.click(user.space.transport.play, settle=False)
+    user.until(lambda: user.frame.steps == 2)
+    expected = [(step, stage) for step in (0, 1) for stage in Stage]
+    assert [seen for seen in dict.fromkeys(stages) if seen[1] is not None][:14] == expected
+
+
+def test_alice_with_the_defaults(user, data):
+    user.open(data / "texts" / "alice.txt")
+    user.click(user.dialog().train)
+    assert user.frame.finished and user.advice == ""
+    user.type(user.space.nearest.box, "hatter")
+    assert {"hare", "dormouse"} & set(user.read(user.space.nearest.canvas))
+
+
+def test_collapsed_vectors_are_pointed_out(user, data):
+    user.window.opener.open(
+        Request([data / "texts" / "alice.txt"], wanted={"epochs": 2, "rate": 0.025})
+    )
+    user.settle()
+    user.click(user.space.transport.play)
+    assert "collapsed" in user.advice
+
+
+def test_a_typed_number_counts_when_play_is_clicked(user):
+    user.controller.set_speed(None)
+    user.type(user.space.run_panel.basic.fields["epochs"], "7", enter=False)
+    user.click(user.space.transport.play)
+    assert user.frame.finished and user.frame.steps == 42

@@ -1,0 +1,1 @@
+"""The Compare tab, with a file for each card."""

@@ -1,0 +1,1 @@
+"""The theme, and the means of painting with it."""

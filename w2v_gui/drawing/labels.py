@@ -1,0 +1,74 @@
+"""Placing names beside points so that none overlap."""
+
+from collections.abc import Iterator
+
+from PySide6.QtGui import QColor
+
+from w2v_gui.drawing.brush import Brush, shortened
+
+_CELL = 48  # pixels
+_GAPS = (0.45, 0.9, 1.35)  # ems from a point to its name
+
+
+class Labels:
+    """First come, first served: place the names that matter most first."""
+
+    def __init__(self, brush: Brush, width: float, height: float) -> None:
+        self._brush, self._width, self._height = brush, width, height
+        self._taken: dict[tuple[int, int], list[tuple[float, float, float, float]]] = {}
+
+    def reserve(self, left: float, top: float, right: float, bottom: float) -> None:
+        for cell in _cells(left, top, right, bottom):
+            self._taken.setdefault(cell, []).append((left, top, right, bottom))
+
+    def avoid(self, x: float, y: float, radius: float) -> None:
+        self.reserve(x - radius, y - radius, x + radius, y + radius)
+
+    def place(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: QColor,
+        meaning: object,
+        bold: bool = False,
+        insist: bool = False,
+    ) -> bool:
+        """A name that we `insist` on may stand further off, when there is no room close by."""
+        brush, em = self._brush, self._brush.em
+        text = shortened(text, max(10, int(self._width / em)))
+        width, height = brush.width(text, 0.88, bold), 1.05 * em
+        for left, top in self._corners(x, y, width, height, _GAPS if insist else _GAPS[:1]):
+            box = left - 1, top, left + width + 1, top + height
+            if self._is_free(*box):
+                self.reserve(*box)
+                brush.text(left, top + height / 2, text, colour, 0.88, bold=bold)
+                brush.region(left, top, width, height, meaning)
+                return True
+        return False
+
+    def _corners(
+        self, x: float, y: float, width: float, height: float, gaps: tuple[float, ...]
+    ) -> Iterator[tuple[float, float]]:
+        """Where a name could begin: above, right, left and below, at each gap in turn."""
+        centred = min(max(0, x - width / 2), self._width - width)
+        for ems in gaps:
+            gap = ems * self._brush.em
+            yield centred, y - gap - height
+            yield x + gap + 2, y - height / 2
+            yield x - gap - 2 - width, y - height / 2
+            yield centred, y + gap
+
+    def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
+        if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:
+            return False
+        for cell in _cells(left, top, right, bottom):
+            for other in self._taken.get(cell, ()):
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+                    return False
+        return True
+
+
+def _cells(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
+    columns = range(int(left // _CELL), int(right // _CELL) + 1)
+    return [(x, y) for y in range(int(top // _CELL), int(bottom // _CELL) + 1) for x in columns]

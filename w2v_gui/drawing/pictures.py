@@ -1,0 +1,97 @@
+"""A card or the window as PNG, SVG or GIF."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from engine.base.atomic import atomic_write
+from engine.base.progress import Progress
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.plot import Plot
+from w2v_gui.drawing.theme import theme
+
+_WIDEST_GIF = 1280
+
+
+def image_of(widget: QWidget, sharpness: float) -> QImage:
+    image = QImage(widget.size() * sharpness, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(sharpness)
+    image.fill(theme.colours.page)
+    widget.render(image)
+    return image
+
+
+def save_png(widget: QWidget, path: str | Path, sharpness: float = 2) -> None:
+    buffer = QBuffer()
+    image_of(widget, sharpness).save(buffer, "PNG")  # type: ignore[call-overload]
+    _write(buffer, path)
+
+
+def drawings_in(widget: QWidget) -> list[Canvas | Plot]:
+    found: list[Canvas | Plot] = [*widget.findChildren(Canvas), *widget.findChildren(Plot)]
+    return [drawing for drawing in found if drawing.isVisible()]
+
+
+def save_svg(card: QWidget, path: str | Path) -> None:
+    """The card's drawings and headings, without its buttons."""
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(card.size())
+    generator.setViewBox(card.rect())
+    generator.setResolution(card.logicalDpiX())
+    generator.setTitle(card.accessibleName())
+    generator.setDescription("w2v-gui")
+    with QPainter(generator) as painter:
+        painter.fillRect(card.rect(), theme.colours.card)
+        for drawing in drawings_in(card):
+            painter.save()
+            painter.translate(drawing.mapTo(card, QPoint()))
+            if isinstance(drawing, Canvas):
+                drawing.paint(painter)
+            else:
+                drawing.paint_as_shapes(painter)
+            painter.restore()
+    _write(buffer, path)
+
+
+def _write(buffer: QBuffer, path: str | Path) -> None:
+    with atomic_write(path) as file:
+        file.write(buffer.data().data())
+
+
+def at_rest(widget: QWidget) -> bool:
+    return not any(canvas.gliding for canvas in widget.findChildren(Canvas))
+
+
+def gif_frame(widget: QWidget) -> QImage:
+    image = image_of(widget, 1)
+    if image.width() > _WIDEST_GIF:
+        image = image.scaledToWidth(_WIDEST_GIF, Qt.TransformationMode.SmoothTransformation)
+    return image.convertToFormat(QImage.Format.Format_RGB888)
+
+
+def save_gif(images: list[QImage], path: Path, milliseconds: int, progress: Progress) -> None:
+    from PIL import Image
+
+    def frames() -> Iterator[Any]:
+        for index, image in enumerate(images):
+            progress(index / len(images))
+            size, stride = (image.width(), image.height()), image.bytesPerLine()
+            yield Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGB", stride)
+
+    # One palette for all, so that what stands still does not shimmer and is stored only once.
+    samples = [frame.reduce(2) for index, frame in enumerate(frames()) if index % 4 == 0]
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * samples[0].height))
+    palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)
+    rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames())
+    with atomic_write(path) as file:
+        next(rest).save(
+            file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0
+        )

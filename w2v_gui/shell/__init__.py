@@ -1,0 +1,1 @@
+"""The window round the tabs: menus, status, opening and saving."""

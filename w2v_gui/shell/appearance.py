@@ -1,0 +1,61 @@
+"""The window's theme, type size and language, and presenting."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow
+
+from engine.base.i18n import language
+from w2v_gui.drawing.theme import theme
+from w2v_gui.shell import system
+from w2v_gui.state.preferences import Preferences
+
+WIDTH, HEIGHT = 1280, 720  # what the layout is made for
+
+
+class Appearance(QObject):
+    """Changes how a window looks, and keeps the choices in the preferences."""
+
+    translated = Signal()  # the widgets have to be built again
+
+    def __init__(self, window: QMainWindow, preferences: Preferences) -> None:
+        super().__init__(window)
+        self.preferences, self._window = preferences, window
+        self.presenting = self._was_maximised = False
+        self.rescale = QTimer(self, interval=0, singleShot=True)
+        self.rescale.timeout.connect(self.restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.restyle)
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self._window.menuBar().setVisible(not self.presenting)
+        if self.presenting:
+            self._was_maximised = self._window.isMaximized()
+            self._window.showFullScreen()
+        elif self._was_maximised:
+            self._window.showMaximized()
+        else:
+            self._window.showNormal()
+        self.restyle()
+
+    def set_theme(self, mode: str) -> None:
+        self.preferences.theme = mode
+        self.restyle()
+
+    def set_language(self, code: str) -> None:
+        self.preferences.language = code
+        QTimer.singleShot(0, self, self._translate)  # not from inside the menu that it replaces
+
+    def _translate(self) -> None:
+        before = language()
+        system.speak(self.preferences.language)
+        if language() != before:
+            self.translated.emit()
+
+    def restyle(self) -> None:
+        """Type grows with the window, in a few steps."""
+        room = min(self._window.width() / WIDTH, self._window.height() / HEIGHT)
+        if self.presenting:
+            scale = round(1.4 * room * 13) / 13
+        else:
+            scale = 1.54 if room > 1.85 else 1.23 if room > 1.35 else 1.0 if room > 0.92 else 0.85
+        theme.apply(self.preferences.theme, scale, self.presenting)

@@ -1,0 +1,87 @@
+"""Starting Qt and the window, for a user or for a screenshot."""
+
+import gc
+import signal
+import sys
+from argparse import Namespace
+from importlib.resources import files
+
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from engine.base.errors import UserError
+from engine.flags import wanted_reading, wanted_settings
+from w2v_gui.drawing import pictures
+from w2v_gui.drawing.typeset import typesetter
+from w2v_gui.shell import system
+from w2v_gui.shell.opening import Request
+from w2v_gui.shell.window import MainWindow
+from w2v_gui.state.preferences import Preferences
+
+
+def prepare_process() -> QApplication:
+    app = QApplication(["w2v-gui", "-style", "Fusion"])
+    app.setOrganizationName("w2v-gui")
+    app.setWindowIcon(QIcon(str(files("w2v_assets") / "icon.svg")))
+    sys.setswitchinterval(0.0005)  # painting gives up and retakes the GIL many times a frame
+    # Collecting on another thread could destroy a Qt object there, so only this thread does it.
+    gc.disable()
+    collector = QTimer(app, interval=500)
+    collector.timeout.connect(_collect)
+    collector.start()
+    return app
+
+
+def _collect() -> None:
+    young, middle, old = gc.get_count()
+    if young > 30_000:  # a library was loaded: its objects stay, and searching them is slow
+        gc.freeze()
+    elif young > 2000:
+        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
+
+
+def launch(arguments: Namespace) -> None:
+    app, store = prepare_process(), QSettings()
+    preferences = Preferences() if arguments.screenshot else Preferences.load(store)
+    system.speak(arguments.lang or preferences.language)
+    window = MainWindow(preferences)
+    if arguments.size:
+        window.resize(*arguments.size)
+    problems: list[str] = []
+    window.session.failed.connect(problems.append)
+    window.opener.attended = not arguments.screenshot
+
+    def opened() -> None:
+        if arguments.steps:
+            window.session.controller.seek_step(arguments.steps)
+        if arguments.tab:
+            window.show_tab(arguments.tab)
+
+    wanted = wanted_settings(arguments)
+    if arguments.files:
+        window.opener.open(Request(arguments.files, wanted_reading(arguments), wanted, opened))
+    else:
+        window.opener.start_first_example(arguments.example or "banking", wanted, opened)
+    window.show()
+    try:
+        if arguments.screenshot:
+            wait_until_drawn(window)
+            if problems:
+                raise UserError(problems[0])
+            pictures.save_png(window, arguments.screenshot, sharpness=1)
+        else:
+            signal.signal(signal.SIGINT, lambda *_: window.close())
+            app.exec()
+            preferences.save(store)
+    finally:
+        window.session.close()
+        typesetter.wait()
+
+
+def wait_until_drawn(window: MainWindow) -> None:
+    quiet, loop = 0, QEventLoop()
+    while quiet < 8:  # one answer may lead to the next question, and a glide takes a moment
+        QTimer.singleShot(30, loop.quit)
+        loop.exec()
+        quiet = quiet + 1 if window.session.idle and typesetter.idle else 0

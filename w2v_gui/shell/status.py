@@ -1,0 +1,104 @@
+"""The line at the foot of the window, and the banner for what needs reading."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.base.i18n import tr
+from engine.training import advice
+from engine.watch.frame import Frame
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Line
+from w2v_gui.widgets.job_bar import JobBar
+
+
+class StatusLine(QWidget):
+    """What the run is, or how fast it goes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._controller = session.controller
+        self.line, self.jobs = Line(" "), JobBar(session.jobs)
+        self.line.on_page = True
+        self.setLayout(controls.row(self.line, self.jobs))
+        self._recent: deque[tuple[float, int]] = deque(maxlen=8)  # times and cursors
+        self._description = ""
+        self._controller.shown.connect(self._show)
+        self._show()
+
+    def describe(self, description: str) -> None:
+        """Show this in place of the run, or the run again if it is empty."""
+        if description != self._description:
+            self._description = description
+            self._show()
+
+    def _show(self) -> None:
+        controller, frame, now = self._controller, self._controller.frame, time.monotonic()
+        if self._description or frame is None:
+            self.line.set_text(self._description)
+        elif controller.seeking is not None:
+            text = tr("Training up to that moment: {share:.0%}. Pause stops here.")
+            self.line.set_text(text.format(share=controller.seeking))
+        elif not controller.playing or controller.stage is not None:
+            self._recent.clear()
+            self.line.set_text(_at_rest(frame))
+        elif not self._recent or now - self._recent[-1][0] > 0.3:
+            self._recent.append((now, frame.cursor))
+            then, cursor = self._recent[0]
+            if frame.cursor > cursor:
+                self.line.set_text(_under_way(frame, (frame.cursor - cursor) / (now - then)))
+
+
+def _at_rest(frame: Frame) -> str:
+    text = advice.summary(frame.corpus, frame.settings)
+    if frame.steps:
+        cost = tr("{steps:,} steps in {seconds:,.1f} s.")
+        text += "  " + cost.format(steps=frame.steps, seconds=frame.seconds)
+    return text
+
+
+def _under_way(frame: Frame, speed: float) -> str:
+    minutes, seconds = divmod(round((frame.end - frame.cursor) / speed), 60)
+    text = tr("{share:.0%} done · {speed:,.0f} words a second · {minutes:,}:{seconds:02} left")
+    return text.format(
+        share=frame.cursor / frame.end,
+        speed=speed * len(frame.corpus) / frame.epoch_length,
+        minutes=minutes,
+        seconds=seconds,
+    )
+
+
+class Banner(QFrame):
+    """One message, with perhaps something to do about it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "notice")
+        self._action: Callable[[], object] | None = None
+        self.label = controls.label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.button = controls.button(tr("Show"), self._act)
+        layout = controls.row(self.label, self.button, controls.tool("✕", tr("Dismiss"), self.say))
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(10, 3, 4, 3)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(
+        self, text: str = "", offer: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        self._action = action
+        self.label.setText(text)
+        self.button.setText(offer or tr("Show"))
+        self.button.setVisible(bool(action))
+        self.setVisible(bool(text))
+
+    def _act(self) -> None:
+        action = self._action
+        self.say()
+        if action:
+            action()

@@ -1,0 +1,79 @@
+"""What the window needs from the system, and what to install if it is missing."""
+
+import ctypes
+import os
+import sys
+from functools import cache
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+
+from engine.base import i18n
+from engine.base.i18n import tr
+
+_X11_LIBRARIES = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+_QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+_qt_translator = QTranslator()
+
+
+def obstacle() -> str:
+    """Why Qt would abort at its start, if it would."""
+    if sys.platform != "linux":
+        return ""
+    platform = os.environ.get("QT_QPA_PLATFORM") or (
+        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    )
+    needed = _QT_LIBRARIES | (_X11_LIBRARIES if platform == "xcb" else {})
+    if missing := [package for library, package in needed.items() if not _loads(library)]:
+        message = tr("Qt needs system libraries. On Debian or Ubuntu: sudo apt install {packages}")
+        return message.format(packages=" ".join(missing))
+    if platform == "xcb" and not os.environ.get("DISPLAY"):
+        return tr("There is no screen. Use a desktop, or the w2v command, which needs none.")
+    return ""
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+@cache
+def font_advice() -> str:
+    from PySide6.QtGui import QFontDatabase
+
+    if QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+        return ""
+    # Not translated: without such a font, the translation could not be read.
+    return "Chinese shows as boxes, for want of a font. On Debian: sudo apt install fonts-noto-cjk"
+
+
+def speak(language: str) -> None:
+    """Set our language, and that of Qt's own dialogs. `language` may be "system"."""
+    from PySide6.QtWidgets import QApplication
+
+    if language not in i18n.LANGUAGES:
+        chinese = QLocale.system().language() == QLocale.Language.Chinese
+        language = "zh" if chinese else i18n.system_language()
+    i18n.set_language(language)
+    QApplication.removeTranslator(_qt_translator)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if language == "zh" and _qt_translator.load("qtbase_zh_CN", folder):
+        QApplication.installTranslator(_qt_translator)

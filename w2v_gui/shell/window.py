@@ -1,0 +1,158 @@
+"""The main window."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QTabBar,
+    QWidget,
+)
+
+from engine.base.i18n import language, tr
+from w2v_gui.dialogs.losing import Guard
+from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.shell import system
+from w2v_gui.shell.appearance import HEIGHT, WIDTH, Appearance
+from w2v_gui.shell.menus import Menus
+from w2v_gui.shell.opening import Opener
+from w2v_gui.shell.saving import Saver
+from w2v_gui.shell.workspace import Services, Workspace
+from w2v_gui.state.preferences import Preferences
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets import controls
+
+_Key = Qt.Key
+_ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home)
+
+
+class MainWindow(QMainWindow):
+    """Owns what lasts, and builds the widgets round it."""
+
+    workspace: Workspace
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences, self.session = preferences, (session := Session(self))
+        self.saver = Saver(self, session, preferences)
+        self.guard = Guard(self, session, self.saver.save_whole_run)
+        self.opener = Opener(self, session, self.guard, preferences)
+        self.player, self.appearance = LessonPlayer(session), Appearance(self, preferences)
+        self._may_close = self._closing = False
+        self.setMinimumSize(1000, 600)
+        self.resize(WIDTH, HEIGHT)
+        self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
+        self.setAcceptDrops(True)
+        self._build()
+        self.appearance.restyle()  # afterwards, as a style sheet makes building slow
+        self.appearance.translated.connect(self._rebuild)
+        self.opener.opened.connect(self.show_tab)
+        session.items_changed.connect(self._name)
+        session.jobs.changed.connect(self._close_when_saved)
+        session.failed.connect(self._stay_open)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._catch_stray_focus)
+
+    def _build(self) -> None:
+        lasting = self.session, self.opener, self.saver, self.guard, self.player, self.appearance
+        self.workspace = Workspace(Services(*lasting))
+        self.setCentralWidget(self.workspace)
+        self.menus = Menus(self.workspace)
+        self.setMenuBar(self.menus)
+        self.menus.setVisible(not self.appearance.presenting)
+        self.workspace.setFocus()
+        if language() == "zh":
+            self.workspace.banner.say(system.font_advice())
+        self._name()
+
+    def _rebuild(self) -> None:
+        jobs = self.session.jobs
+        jobs.cancel(*(task for task in jobs.running if not task.lasting))
+        self._build()
+        self.session.controller.redraw()
+        self.player.translate()
+
+    def _name(self) -> None:
+        imported, run = self.session.open.imported, self.session.open.watched
+        name = imported.name if imported else run and run.source.title
+        self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
+
+    def _catch_stray_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        """Qt hands a vanished widget's focus to the next button, which Space would then press."""
+        vanished = old is not None and not (old.isVisible() and old.isEnabled())
+        if vanished and old and new and old.window() is new.window() is self:
+            self.workspace.setFocus()
+
+    def show_tab(self, name: str) -> None:
+        self.workspace.show_tab(name)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(_is_for_control(self.focusWidget(), event))
+            return True
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.appearance.rescale.start()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        data = event.mimeData()
+        if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+            self.opener.open_files(paths)
+        elif data.hasUrls():
+            self.session.failed.emit(tr("That is a link. Save the file first, and drop that here."))
+        else:
+            self.opener.type_text(data.text())
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """First any save is waited for, and then the user is asked about what is still unsaved."""
+        self._closing = any(task.awaited for task in self.session.jobs.running)
+        if not (self._closing or self._may_close):
+            self.guard.before_losing(self.session.open.items, self._agree_to_close)
+        event.setAccepted(self._may_close and not self._closing)
+        if event.isAccepted():
+            if not self.appearance.presenting:
+                self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+            self.session.close()
+
+    def _agree_to_close(self) -> None:
+        self._may_close = True
+        self.close()  # does nothing if it is closing already
+
+    def _close_when_saved(self) -> None:
+        if self._closing and not any(task.awaited for task in self.session.jobs.running):
+            self.close()
+
+    def _stay_open(self) -> None:
+        """A save that failed has to be seen."""
+        self._closing = self._may_close = False
+
+
+def _is_for_control(focused: QWidget | None, event: QKeyEvent) -> bool:
+    """Whether a plain key belongs to the control that the user has tabbed to."""
+    if focused is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        return False
+    if event.key() == _Key.Key_Space:
+        return isinstance(focused, QAbstractButton | QComboBox)
+    if focused.property(controls.OWNS_PLAIN_KEYS):
+        return event.key() in (*_ARROWS, _Key.Key_Plus, _Key.Key_Equal, _Key.Key_Minus)
+    return event.key() in _ARROWS and isinstance(
+        focused, QAbstractSlider | QTabBar | QAbstractItemView
+    )

@@ -1,0 +1,307 @@
+"""Everything below the menu: the controls, the four tabs and the messages."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from engine.base.i18n import tr
+from engine.text.examples import EXAMPLES
+from engine.watch.frame import Frame
+from w2v_gui.dialogs.animation import AnimationDialog
+from w2v_gui.dialogs.download import DownloadDialog
+from w2v_gui.dialogs.gradient import GradientDialog
+from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.small import TrainOnDialog
+from w2v_gui.drawing.theme import theme
+from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.shell import system
+from w2v_gui.shell.appearance import Appearance
+from w2v_gui.shell.opening import OPENING, Opener
+from w2v_gui.shell.saving import Saver
+from w2v_gui.shell.status import Banner, StatusLine
+from w2v_gui.state.view import TABS
+from w2v_gui.threads.session import STARTING, Session
+from w2v_gui.train.board import Board
+from w2v_gui.train.nearest import NearestCard
+from w2v_gui.train.run_panel import TYPE, RunPanel
+from w2v_gui.train.transport import Transport
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.enlarging import Enlarger
+from w2v_gui.widgets.table import Table
+
+if TYPE_CHECKING:
+    from w2v_gui.compare.tab import CompareTab
+    from w2v_gui.explore.tab import ExploreTab
+    from w2v_gui.lessons.panel import LessonPanel
+
+W = TypeVar("W", bound=QWidget)
+
+
+@dataclass(frozen=True)
+class Services:
+    """The parts of the window that outlast its widgets."""
+
+    session: Session
+    opener: Opener
+    saver: Saver
+    guard: Guard
+    player: LessonPlayer
+    appearance: Appearance
+
+
+class Workspace(QWidget):
+    """Built anew for another language, from the session's state."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self.services = services
+        self._session, self._player = session, player = services.session, services.player
+        sizes = services.appearance.preferences.sizes
+        self._standing: tuple[object, ...] = ()
+        self.setAccessibleName(tr("The whole window"))
+        controller = session.controller
+        self.transport, self.status = Transport(controller), StatusLine(session)
+        self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName(tr("Tabs"))
+        for name in (tr("Train"), tr("Explore"), tr("Compare"), tr("Lessons")):
+            self.tabs.addTab(name)
+        self.run_panel, self.nearest = RunPanel(session), NearestCard(session)
+        side = controls.column(self.run_panel, self.nearest, spacing=7)
+        side.setStretch(0, 1)
+        side.setStretch(1, 1)
+        self._side, self.board = controls.holder(side), Board(session, sizes)
+        self._row = controls.row(self._side, spacing=7)
+        self._area = controls.holder(self._row)
+        controls.share_evenly(self._area)
+        self.enlarger = Enlarger(self._area)
+        self._adopt(self.board)
+        top = controls.row(self.transport, self.tabs)
+        layout = controls.column(top, self.banner, self.advice, self._area, self.status, spacing=5)
+        layout.setStretch(3, 1)
+        layout.setContentsMargins(9, 5, 9, 3)
+        self.setLayout(layout)
+
+        self.tabs.setCurrentIndex(TABS.index(session.view.tab))
+        self.nearest.setHidden(session.view.more_settings)
+        self.tabs.currentChanged.connect(self._arrange)
+        self.enlarger.restored.connect(self.board.arrange)
+        self.transport.train_on_asked.connect(self.train_on)
+        self.run_panel.text_asked.connect(self._choose_text)
+        self.run_panel.discard_asked.connect(self._before_changing)
+        self.run_panel.more.toggled.connect(self.nearest.setHidden)
+        self.run_panel.crowded.connect(lambda crowded: side.setStretch(0, 2 if crowded else 1))
+        session.failed.connect(self.banner.say)
+        session.notified.connect(self.banner.say)
+        session.items_changed.connect(self._advise)
+        session.jobs.changed.connect(self._forget_old_problem)
+        controller.shown.connect(self._advise)
+        player.changed.connect(self._arrange)
+        theme.changed.connect(self._arrange)
+        self._arrange()
+
+    # The other tabs are built when they are first wanted, so that the window opens sooner.
+    @cached_property
+    def explore(self) -> "ExploreTab":
+        from w2v_gui.explore.tab import ExploreTab
+
+        return self._adopt(ExploreTab(self._session))
+
+    @cached_property
+    def compare(self) -> "CompareTab":
+        from w2v_gui.compare.tab import CompareTab
+
+        return self._adopt(CompareTab(self._session, self.services.guard))
+
+    @cached_property
+    def lessons(self) -> "LessonPanel":
+        from w2v_gui.lessons.panel import LessonPanel
+
+        panel = LessonPanel(self._session, self._player, self.board.cards)
+        panel.check_asked.connect(self.check_code)
+        panel.hide()
+        self._row.insertWidget(0, panel)
+        return panel
+
+    def _adopt(self, tab: W) -> W:
+        tab.hide()
+        self._row.addWidget(tab, 1)
+        for card in tab.findChildren(Card):
+            card.enlarge_asked.connect(self.enlarger.toggle)
+            card.picture_asked.connect(self._save_picture)
+        for table in tab.findChildren(Table):
+            table.save_asked.connect(self._save_table)
+        return tab
+
+    def show_tab(self, name: str) -> None:
+        self.tabs.setCurrentIndex(TABS.index(name))
+
+    def find_word(self) -> None:
+        if self.tab == "lessons" or theme.presenting:
+            self.show_tab("explore")
+        self.enlarger.restore()
+        if self.run_panel.more.isChecked():
+            self.run_panel.more.click()
+        box = self.explore.query.box if self.tab == "explore" else self.nearest.box
+        box.setFocus()
+        box.selectAll()
+
+    def forward(self) -> None:
+        if self.tab != "lessons":
+            self._session.controller.next_stage()
+        elif self._player.lesson:
+            self._player.forward()
+        else:
+            self.lessons.begin()
+
+    def backward(self) -> None:
+        if self.tab != "lessons":
+            self._session.controller.previous_stage()
+        elif self._player.lesson:
+            self._player.backward()
+        else:
+            lessons = self.lessons.list
+            lessons.setCurrentRow((lessons.currentRow() - 1) % lessons.count())
+
+    def escape(self) -> None:
+        if self.enlarger.card:
+            self.enlarger.restore()
+        elif theme.presenting:
+            self.services.appearance.toggle_presenting()
+        elif focused := self.window().focusWidget():
+            focused.clearFocus()
+
+    def get_data(self) -> None:
+        DownloadDialog(self, lambda path: self.services.opener.open_files([path])).open()
+
+    def save_animation(self) -> None:
+        if self.tab not in ("train", "lessons"):
+            self.show_tab("train")
+        subjects: dict[str, QWidget] = {tr("The whole window"): self, tr("All cards"): self.board}
+        subjects |= {card.accessibleName(): card for card in self.cards() if card.isVisible()}
+        AnimationDialog(
+            self, self._session.controller, subjects, self.services.saver.announce
+        ).open()
+
+    @property
+    def tab(self) -> str:
+        return TABS[self.tabs.currentIndex()]
+
+    def cards(self) -> list[Card]:
+        """Those of the current tab that can be enlarged, in reading order."""
+        if self.tab in ("train", "lessons"):
+            return [card for card in self.board.cards.values() if not card.plain]
+        if self.tab == "explore":
+            return self.explore.cards
+        return self.compare.cards
+
+    def enlarge(self, number: int) -> None:
+        if number < len(self.cards()):
+            if self.tab == "explore":
+                self.explore.turn_to(self.cards()[number])
+            self.enlarger.toggle(self.cards()[number])
+
+    def train_on(self) -> None:
+        TrainOnDialog(self, self._session.controller).open()
+
+    def check_gradient(self) -> None:
+        GradientDialog(self, self._session.controller).open()
+
+    def check_code(self) -> None:
+        from w2v_gui.dialogs.check_code import CheckCodeDialog
+
+        CheckCodeDialog(self).open()
+
+    def _save_picture(self, card: Card) -> None:
+        self.services.saver.save_picture(card)
+
+    def _save_table(self, rows: list[list[object]]) -> None:
+        self.services.saver.save_table(rows)
+
+    def _before_changing(self, change: object) -> None:
+        assert callable(change)
+        if self._player.lesson:
+            change()
+        else:
+            self.services.guard.before_losing_own(change)
+
+    def _choose_text(self, key: str) -> None:
+        if key in EXAMPLES:
+            self.services.opener.start_example(key)
+        elif key == TYPE:
+            self.services.opener.type_text()
+        else:
+            self.services.opener.choose_files()
+
+    def _arrange(self) -> None:
+        tab, player = self.tab, self._player
+        self._session.view.tab = tab
+        self.enlarger.restore()
+        wanted: list[QWidget] = [] if theme.presenting else [self._side]
+        if tab == "lessons":
+            self.lessons.setFixedWidth(round((23 if theme.presenting else 28) * theme.em))
+            wanted = [self.lessons, self.board]
+        elif tab == "explore":
+            wanted = [self.explore]
+        else:
+            wanted.append(self.compare if tab == "compare" else self.board)
+        if tab == "lessons":
+            cards = player.part.moment.cards if player.lesson else ("prediction", "loss")
+            self.board.choose(cards, cards[0] if player.lesson else "")
+        else:
+            self.board.choose(())
+        parts = self._area.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for part in sorted(parts, key=lambda part: part in wanted):
+            part.setVisible(part in wanted)
+        self._side.setFixedWidth(round(17.2 * theme.em))
+        self._advise()
+
+    def _forget_old_problem(self) -> None:
+        """A message about one file or run does not outlast the wish for another."""
+        jobs = self._session.jobs.running
+        if (OPENING in jobs or STARTING in jobs) and self._session.open.watched:
+            self.banner.say()
+
+    def _advise(self) -> None:
+        session, frame = self._session, self._session.controller.frame
+        imported = session.open.imported if self.tab == "explore" else None
+        self.transport.setEnabled(imported is None)  # it would move a run that cannot be seen
+        self.status.describe(imported.description if imported else "")
+        standing: tuple[Any, ...] = ("",)
+        if imported or self.tab == "lessons":
+            pass
+        elif self._player.lesson:
+            text = tr("This is a lesson’s run. Your own is waiting.")
+            standing = text, tr("Leave the lesson"), self._player.leave
+        elif session.open.imported:
+            text = tr(
+                "{name} holds vectors only, with no run to watch. This is another text’s run."
+            )
+            text = text.format(name=session.open.imported.name)
+            standing = text, tr("Close the vectors"), self._close_vectors
+        elif frame:
+            standing = (_advice_on(frame),)
+        if standing != self._standing:
+            self._standing = standing
+            self.advice.say(*standing)
+
+    def _close_vectors(self) -> None:
+        self._session.replace([self._session.open.imported])
+
+
+def _advice_on(frame: Frame) -> str:
+    lines = list(frame.advice)
+    if not frame.exact and frame.cursor < frame.furthest:
+        lines.append(
+            tr(
+                "This run uses several threads, so it goes back only to its checkpoints, "
+                "and takes slightly different steps from there."
+            )
+        )
+    if frame.corpus.words[0] > "\u2e7f":  # the first code point of the Chinese scripts
+        lines.append(system.font_advice())
+    return " ".join(filter(None, lines))

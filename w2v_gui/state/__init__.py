@@ -1,0 +1,1 @@
+"""What is open and chosen, as plain data that outlives the widgets."""

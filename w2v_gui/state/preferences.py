@@ -1,0 +1,37 @@
+"""What the window remembers between launches."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+
+from PySide6.QtCore import QSettings
+
+_MOST_RECENT = 8
+
+
+@dataclass
+class Preferences:
+    """Each is stored as JSON under its own name."""
+
+    language: str = "system"
+    theme: str = "system"
+    geometry: str = ""  # Qt's own record, in base 64
+    sizes: dict[str, list[int]] = field(default_factory=dict)  # of the cards
+    recent: list[list[str]] = field(default_factory=list)  # files that were opened together
+
+    @classmethod
+    def load(cls, store: QSettings) -> "Preferences":
+        loaded = cls()
+        for name, default in asdict(loaded).items():
+            with suppress(TypeError, ValueError):
+                if type(value := json.loads(str(store.value(name)))) is type(default):
+                    setattr(loaded, name, value)
+        return loaded
+
+    def save(self, store: QSettings) -> None:
+        for name, value in asdict(self).items():
+            store.setValue(name, json.dumps(value))
+        store.sync()
+
+    def remember(self, paths: list[str]) -> None:
+        self.recent = [paths, *(old for old in self.recent if old != paths)][:_MOST_RECENT]

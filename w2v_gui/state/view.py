@@ -1,0 +1,25 @@
+"""What the user has chosen in the window, apart from any one run."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.watch.prediction import View
+
+TABS = ("train", "explore", "compare", "lessons")
+
+
+@dataclass
+class ViewState:
+    """It outlives the widgets, which are built anew for another language."""
+
+    tab: str = "train"
+    edits: dict[str, Any] = field(default_factory=dict)  # settings as typed, not yet applied
+    more_settings: bool = False
+    gradient: bool = False  # whether ∇J is shown in place of θ
+    own_bars: View = View.IMPLIED
+    lesson_bars: View | None = None  # what a lesson's page asks for
+    compared_word: str = ""
+
+    @property
+    def bars(self) -> View:
+        return self.lesson_bars or self.own_bars

@@ -1,0 +1,1 @@
+"""The worker and the jobs, and the GUI thread's side of both."""

@@ -1,0 +1,120 @@
+"""Slow work, off the GUI thread, with progress and cancel."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.base.errors import OUT_OF_MEMORY, Cancelled, UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress
+
+T = TypeVar("T")
+SHOWN_AFTER = 0.5  # seconds
+
+
+@dataclass(frozen=True)
+class Task:
+    """A kind of work. It has one job at a time: starting another cancels the first."""
+
+    label: str  # for `tr`; a task with none is never shown
+    subject: Hashable = None  # tells it from other tasks with this label
+    group: Hashable = None  # for those who wait until several tasks are done
+    lasting: bool = False  # it reports to no widget, so it outlives a change of language
+    awaited: bool = False  # closing the window waits for it
+
+
+@dataclass(eq=False)
+class Job:
+    """A task under way."""
+
+    done: Callable[[Any], object]
+    failed: Callable[[UserError], object]
+    began: float = field(default_factory=time.monotonic)
+    fraction: float | None = None  # None until the work first reports
+    cancelled: bool = False
+
+    def report(self, fraction: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.fraction = fraction or self.fraction
+
+
+class Jobs(QObject):
+    """Runs each job on a thread of its own, and its callbacks on the GUI thread."""
+
+    changed = Signal()
+    _ended = Signal(object, object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.running: dict[Task, Job] = {}
+        self._threads: dict[threading.Thread, Task] = {}
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        task: Task,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[UserError], object],
+    ) -> None:
+        self.cancel(task)
+        job = self.running[task] = Job(done, failed)
+        thread = threading.Thread(target=self._run, args=(job, work), name=task.label, daemon=True)
+        self._threads = {t: its for t, its in self._threads.items() if t.is_alive()} | {
+            thread: task
+        }
+        thread.start()
+        self.changed.emit()
+
+    def cancel(self, *tasks: Task) -> None:
+        for task in tasks:
+            if job := self.running.pop(task, None):
+                job.cancelled = True
+                self.changed.emit()
+
+    def busy_with(self, group: Hashable) -> bool:
+        return any(task.group == group for task in self.running)
+
+    def slow(self) -> list[Task]:
+        """The tasks that have run for long enough to be shown."""
+        now = time.monotonic()
+        return [t for t, job in self.running.items() if t.label and now - job.began > SHOWN_AFTER]
+
+    def close(self, patience: float = 2.0) -> None:
+        """Cancel all that is not awaited. Compiling cannot be cancelled, so patience is limited."""
+        self.cancel(*(task for task in self.running if not task.awaited))
+        deadline = time.monotonic() + patience
+        for thread, task in self._threads.items():
+            thread.join(None if task.awaited else max(0, deadline - time.monotonic()))
+
+    def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
+        result = error = None
+        try:
+            result = work(job.report)
+        except Cancelled:
+            return
+        except UserError as raised:
+            error = raised
+        except MemoryError:
+            error = UserError(tr(OUT_OF_MEMORY))
+        except Exception as raised:  # a fault of ours
+            sys.excepthook(*sys.exc_info())
+            error = UserError(tr("This went wrong unexpectedly: {error!r}").format(error=raised))
+        if not job.cancelled:
+            self._ended.emit(job, result, error)
+
+    def _deliver(self, job: Job, result: object, error: UserError | None) -> None:
+        if job.cancelled:
+            return
+        self.running = {task: other for task, other in self.running.items() if other is not job}
+        if error:
+            job.failed(error)
+        else:
+            job.done(result)
+        self.changed.emit()

@@ -1,0 +1,264 @@
+"""What is open, and the work of starting, changing, keeping and swapping runs."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark
+from engine.base.progress import Progress
+from engine.models import defaults
+from engine.models.settings import Settings
+from engine.text.corpus import Corpus
+from engine.text.examples import EXAMPLES
+from engine.training.history import Snapshot
+from engine.training.trainer import Trainer
+from engine.watch.observer import Observer
+from w2v_gui.state.items import Item, KeptRun, LiveRun, OpenItems, OpenRun, OpenVectors, Source
+from w2v_gui.state.view import ViewState
+from w2v_gui.threads.controller import Controller
+from w2v_gui.threads.jobs import Jobs, Task
+
+STARTING = Task(mark("Preparing the run"), lasting=True)
+KEEPING = Task(mark("Keeping the run"), lasting=True)
+FINISHING = Task(mark("Finishing the kept run"), lasting=True)
+_FINISHING_NEWS = 1.0  # seconds between snapshots of a kept run that is being finished
+
+Then = Callable[[], object]
+
+
+class Session(QObject):
+    """All that outlives the widgets: the open items, the view, the worker and the jobs."""
+
+    items_changed = Signal()
+    settings_edited = Signal()  # `view.edits`, by something other than the form
+    notified = Signal(str)
+    failed = Signal(str)
+    change_refused = Signal(str)
+    _kept_advanced = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.controller, self.jobs = Controller(self), Jobs(self)
+        self.open, self.view = OpenItems(), ViewState()
+        self._numbers = count(1)
+        self.controller.shown.connect(self._note_progress)
+        self.controller.failed.connect(self.failed)
+        self._kept_advanced.connect(self._advance_kept, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return self.controller.still and not self.jobs.running
+
+    def close(self) -> None:
+        self.controller.close()
+        self.jobs.close()
+
+    def complain(self, error: UserError) -> None:
+        self.failed.emit(str(error))
+
+    def replace(self, old: list[Any], *new: Item) -> None:
+        if any(isinstance(item, KeptRun) for item in old):
+            self.jobs.cancel(FINISHING)
+        self.open.replace(old, *new)
+        self.items_changed.emit()
+
+    def edit_settings(self, **edits: Any) -> None:
+        self.view.edits |= edits
+        self.settings_edited.emit()
+
+    def snapshot_of(self, run: OpenRun, furthest: bool = False) -> Future[Snapshot]:
+        """Wait for it in a job. A run that waits for a lesson is still read on the worker."""
+        if isinstance(run, LiveRun):
+            return self.controller.inspect(lambda _: run.observer.trainer.snapshot(furthest))
+        assert isinstance(run, KeptRun)
+        ready: Future[Snapshot] = Future()
+        ready.set_result(run.snapshot)
+        return ready
+
+    def prepare(self, trainer: Trainer, progress: Progress) -> Observer:
+        """Make a run ready to be watched. This is slow, so it is for a job to call."""
+        observer = Observer(trainer, next(self._numbers), progress)
+        trainer.prepare()
+        return observer
+
+    def adopt(self, observer: Observer, source: Source | None, for_lesson: bool = False) -> LiveRun:
+        """Watch a prepared run. Without a `source`, its text is that of the last one."""
+        trainer, controller, last = observer.trainer, self.controller, self.open.watched
+        done: dict[str, Any] = {
+            "observer": observer,
+            "cursor": trainer.cursor,
+            "seconds": trainer.seconds,
+        }
+        if last and not last.for_lesson:
+            last.query, last.speed = controller.focus.query, controller.speed
+        if source is None and last:
+            run = LiveRun(
+                source=last.source, explore=last.explore, for_lesson=last.for_lesson, **done
+            )
+        else:
+            run = LiveRun(
+                source=source or Source(trainer.corpus.name), for_lesson=for_lesson, **done
+            )
+        old: list[Item] = [r for r in self.open.all(LiveRun) if r.for_lesson or not run.for_lesson]
+        if source and last and not for_lesson:  # the first run only fills an empty window
+            old += self.open.all(OpenVectors)
+        eager = controller.playing and not source  # Play was pressed in the meantime
+        if source:
+            controller.set_speed(source.speed)
+        controller.adopt(observer, (source.word or _interesting_word(trainer)) if source else None)
+        self.replace(old, run)
+        if eager:
+            controller.play()
+        return run
+
+    def start(
+        self,
+        make: Callable[[], Trainer],
+        source: Source | None = None,
+        then: Then = lambda: None,
+        failed: Callable[[UserError], object] | None = None,
+        for_lesson: bool = False,
+    ) -> None:
+        """Replace the run once the new one is ready, so that a start that fails costs nothing."""
+
+        def adopt(observer: Observer) -> None:
+            self.adopt(observer, source, for_lesson)
+            then()
+
+        self.controller.pause()
+        failed = failed or self.complain
+        self.jobs.start(STARTING, lambda progress: self.prepare(make(), progress), adopt, failed)
+
+    def start_example(
+        self, name: str, wanted: dict[str, Any] | None = None, **options: Any
+    ) -> None:
+        example = EXAMPLES[name]
+        settings = {**example.settings, **(wanted or {})}
+        self.start_text(example.corpus(), Source.of_example(name), settings, **options)
+
+    def start_text(
+        self, corpus: Corpus, source: Source, wanted: dict[str, Any], **options: Any
+    ) -> None:
+        self.start(
+            lambda: Trainer.start(corpus, defaults.choose(corpus, **wanted)), source, **options
+        )
+
+    def change(self, settings: Settings, fork: bool, then: Then = lambda: None) -> None:
+        """Run the same text with other settings, from the start or from this step."""
+        assert self.controller.frame
+        corpus = self.controller.frame.corpus
+        settings = defaults.choose(corpus, **vars(settings))
+        self.controller.pause()
+        moment = self.controller.snapshot() if fork else None
+
+        def make() -> Trainer:
+            if moment is None:
+                return Trainer.start(corpus, settings)
+            trainer = Trainer.resume(moment.result())
+            trainer.fork(settings)
+            return trainer
+
+        self.start(make, then=then, failed=lambda error: self.change_refused.emit(str(error)))
+
+    @property
+    def can_keep_unasked(self) -> bool:
+        """Whether keeping this run would replace none that the user wants."""
+        kept, run = self.open.kept, self.open.watched
+        if kept is None or not run:
+            return True
+        return (kept.saves is run.saves or not kept.chosen) and not self.open.at_risk([kept])
+
+    def keep(self, chosen: bool = True) -> None:
+        """Set this run aside for the Compare tab, in place of the one that was."""
+        if not (run := self.open.watched):
+            return
+        kept, moment = self.open.kept, self.snapshot_of(run, furthest=True)
+        chosen = chosen or bool(kept and kept.chosen and kept.saves is run.saves)
+
+        def take(snapshot: Snapshot) -> None:
+            self.replace([self.open.kept], _kept(run, snapshot, chosen))
+
+        self.jobs.start(KEEPING, lambda _: moment.result(), take, self.complain)
+
+    def swap(self) -> None:
+        """Go back to the kept run, and keep the current one in its place."""
+        kept, run = self.open.kept, self.open.watched
+        if not (kept and run):
+            return
+        self.jobs.cancel(FINISHING)
+        self.controller.pause()
+        current = self.snapshot_of(run, furthest=True)
+
+        def prepare(progress: Progress) -> tuple[Observer, Snapshot]:
+            return self.prepare(Trainer.resume(kept.snapshot), progress), current.result()
+
+        def swapped(both: tuple[Observer, Snapshot]) -> None:
+            resumed = self.adopt(both[0], kept.source, run.for_lesson)
+            resumed.saves, resumed.explore = kept.saves, kept.explore
+            self.replace([kept], _kept(run, both[1], chosen=True))
+
+        self.jobs.start(STARTING, prepare, swapped, self.complain)
+
+    def finish_kept(self) -> None:
+        """Train the kept run to its end. What is done counts, even if the rest is cancelled."""
+        if not (kept := self.open.kept):
+            return
+
+        def train(progress: Progress) -> Snapshot:
+            trainer, due = Trainer.resume(kept.snapshot), time.monotonic() + _FINISHING_NEWS
+
+            def report(fraction: float) -> None:
+                nonlocal due
+                progress(fraction)
+                if time.monotonic() > due:
+                    self._kept_advanced.emit(kept, trainer.snapshot())
+                    due = time.monotonic() + _FINISHING_NEWS
+
+            trainer.train(progress=report)
+            return trainer.snapshot()
+
+        self.jobs.start(FINISHING, train, lambda run: self._advance_kept(kept, run), self.complain)
+
+    def _advance_kept(self, kept: KeptRun, run: Snapshot) -> None:
+        kept.seconds += run.now.seconds - kept.snapshot.now.seconds
+        kept.snapshot, kept.cursor = run, run.now.cursor
+        self.items_changed.emit()
+
+    def leave_lesson(self) -> None:
+        """Go back to the user's own run, which has waited whole."""
+        self.jobs.cancel(STARTING)
+        run, own = self.open.watched, self.open.own
+        if run and own and run.for_lesson:
+            self.controller.adopt(own.observer, own.query)
+            self.controller.set_speed(own.speed)
+            self.replace([run])
+
+    def _note_progress(self) -> None:
+        frame, run = self.controller.frame, self.open.watched
+        if run and frame and frame.run == run.observer.run and frame.cursor > run.cursor:
+            run.cursor, run.seconds = frame.cursor, max(run.seconds, frame.seconds)
+
+
+def _kept(run: LiveRun, snapshot: Snapshot, chosen: bool) -> KeptRun:
+    return KeptRun(
+        source=run.source,
+        cursor=snapshot.now.cursor,
+        seconds=max(run.seconds, snapshot.now.seconds),
+        saves=run.saves,
+        explore=replace(run.explore),
+        snapshot=snapshot,
+        chosen=chosen,
+    )
+
+
+def _interesting_word(trainer: Trainer) -> str:
+    """A word that is common enough to be learned well, and past the likes of “the” and “of”."""
+    words = trainer.corpus.words[: trainer.model.size]
+    first = min(len(words) // 10, 60)
+    return max(words[first : first + 10], key=len)

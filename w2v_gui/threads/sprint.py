@@ -1,0 +1,50 @@
+"""Training flat out, while the worker is free to make frames."""
+
+import threading
+from collections.abc import Callable
+
+from engine.base.progress import Progress
+from engine.watch.observer import Observer
+
+
+class Sprint:
+    """Runs the compiled back end on a thread of its own, a lap at a time.
+
+    Making a frame takes many small calls, each of which waits for the GIL while the window
+    paints. Done between laps, that would leave training idle. The price is that a frame reads θ
+    while it moves, so its numbers may be up to a lap newer than its step.
+    """
+
+    def __init__(
+        self, observer: Observer, lap: float, lapped: Callable[[], None], progress: Progress
+    ) -> None:
+        """`lapped` is called on the sprint's thread, after each lap and at the end."""
+        self.seen, self.over = observer.glimpse(), False
+        self._stopping = False
+        self._error: BaseException | None = None
+        arguments = observer, lap, lapped, progress
+        self._thread = threading.Thread(
+            target=self._run, args=arguments, name="sprint", daemon=True
+        )
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Wait for the lap to end, and raise whatever ended the sprint early."""
+        self._stopping = True
+        self._thread.join()
+        if self._error:
+            raise self._error
+
+    def _run(
+        self, observer: Observer, lap: float, lapped: Callable[[], None], progress: Progress
+    ) -> None:
+        trainer = observer.trainer
+        try:
+            while not (self._stopping or trainer.finished):
+                trainer.advance(trainer.end, lap, progress)
+                self.seen = observer.glimpse()
+                lapped()
+        except Exception as error:
+            self._error = error
+        self.over = True
+        lapped()

@@ -1,0 +1,223 @@
+"""The thread that owns θ. Commands go in; reports come out through a mailbox of one."""
+
+import math
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
+
+from engine.base.errors import OUT_OF_MEMORY, Cancelled, UserError
+from engine.base.i18n import tr
+from engine.vectors.table import find
+from engine.watch.frame import Focus, Frame
+from engine.watch.observer import Observer
+from w2v_gui.threads import messages as m
+from w2v_gui.threads.sprint import Sprint
+
+_FRAME = 0.029  # seconds between frames: a little under 1/30, as some run late
+_NUMPY_CHUNK = 0.018  # seconds of training between frames; this back end rests during painting
+_FULL_FRAME = 0.2  # seconds between full frames, when painting takes its time from training
+_LONGEST_REST = 0.05
+_QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
+
+
+class Worker:
+    """Obeys commands in order, and trains between them."""
+
+    def __init__(self, wake: Callable[[], None], complain: Callable[[str], None]) -> None:
+        """Both callbacks are called on the worker's thread."""
+        self.mailbox: m.Report | None = None
+        self.painted = threading.Event()
+        self._wake, self._complain = wake, complain
+        self._commands: SimpleQueue[m.Command | None] = SimpleQueue()
+        self._interrupted = False
+        self._handled = 0
+        self._observer: Observer  # the first command brings it
+        self._focus = Focus()
+        self._playing = False
+        self._pace: float | None = None  # steps a second
+        self._clock = 0.0  # when the last paced step was due
+        self._journey: tuple[int, int, float] | None = None  # from, to, and when to start showing
+        self._sprint: Sprint | None = None
+        self._full_due = 0.0  # when the next full frame is
+        self._frame_cost = 0.0
+        self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
+        self._thread.start()
+
+    def send(self, command: m.Command) -> None:
+        if isinstance(command, m.Pause | m.Adopt | m.Quit):
+            self._interrupted = True
+        self._commands.put(command)
+
+    def stop(self) -> None:
+        self.send(m.Quit())
+        self.painted.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not isinstance(command := self._next_command(), m.Quit):
+            try:
+                self._attempt(command)
+                if self._commands.empty():
+                    self._report(hurried=command is None)
+            except Exception:  # a fault of ours; the run is still there to be saved
+                self._halt()
+                sys.excepthook(*sys.exc_info())
+        with suppress(Cancelled, UserError):
+            self._end_sprint()
+
+    def _next_command(self) -> m.Command | None:
+        """None when it is time to train."""
+        wait = None
+        if self._sprint:
+            pass  # it sends None after each lap
+        elif self._playing and self._pace:
+            wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
+        elif self._playing or self._journey:
+            wait = 0.0
+        try:
+            return self._commands.get(timeout=wait)
+        except Empty:
+            return None
+
+    def _attempt(self, command: m.Command | None) -> None:
+        self._handled += command is not None
+        if self._sprint and (self._sprint.over or not isinstance(command, m.Look | None)):
+            self._guarded(self._end_sprint)
+        if command:
+            self._guarded(partial(self._obey, command))
+        elif not self._sprint and (self._playing or self._journey):
+            self._guarded(self._train)
+
+    def _end_sprint(self) -> None:
+        sprint, self._sprint = self._sprint, None
+        if sprint:
+            sprint.stop()
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except Cancelled:
+            self._halt()
+        except (UserError, MemoryError) as error:
+            self._halt()
+            self._complain(str(error) if isinstance(error, UserError) else tr(OUT_OF_MEMORY))
+
+    def _obey(self, command: m.Command) -> None:
+        match command:
+            case m.Look(focus):
+                self._focus = focus
+            case m.Adopt(observer, focus):
+                self._observer, self._focus, self._interrupted = observer, focus, False
+                self._full_due = 0.0
+                self._halt()
+            case m.Pause():
+                self._interrupted = False
+                self._halt()
+            case m.Play(pace):
+                self._playing, self._pace, self._journey = True, pace, None
+                self._clock = time.perf_counter() - (0.75 / pace if pace else 0)
+            case m.Extend(epochs, rate):
+                self._observer.trainer.extend(epochs, rate)
+            case m.Inspect(work, result):
+                try:
+                    result.set_result(work(self._observer))
+                except Exception as error:
+                    result.set_exception(error)
+            case _:
+                self._travel(command)
+
+    def _travel(self, command: m.Command) -> None:
+        trainer, seconds = self._observer.trainer, 0.0
+        schedule, here = trainer.schedule, self._journey[1] if self._journey else trainer.cursor
+        match command:
+            case m.OneStep(forward=True):
+                target = schedule.after_steps(here, 1)
+            case m.OneStep(forward=False):
+                target = schedule.previous_step(here)
+            case m.Seek(cursor):
+                target = cursor
+            case m.SeekStep(steps, seconds):
+                target = trainer.cursor_after(steps, self._check)
+            case m.SeekCentre(word):
+                target = self._next_with_centre(word, schedule.after_steps(here, 1))
+        if not isinstance(command, m.Seek | m.OneStep) or target < trainer.cursor:
+            self._playing = False
+        if seconds and target > trainer.cursor:
+            self._obey(m.Play(max(1.0, (steps - trainer.steps) / seconds)))
+        elif target < trainer.cursor or not isinstance(command, m.OneStep | m.SeekCentre):
+            target = trainer.jump_towards(target)
+        self._journey = trainer.cursor, target, time.perf_counter() + _QUIET_SEEK
+        if not self._playing:
+            self._train()
+
+    def _next_with_centre(self, word: str, cursor: int) -> int:
+        trainer = self._observer.trainer
+        row = find(trainer.schedule.vocabulary, word)
+        found = trainer.schedule.next_with_centre(cursor, row, self._check)
+        if found is None:
+            message = tr("No later step has “{word}” as its centre. Go back first, or train on.")
+            raise UserError(message.format(word=trainer.corpus.words[row]))
+        return found
+
+    def _train(self) -> None:
+        trainer = self._observer.trainer
+        flat_out = self._playing and not (self._pace or self._journey or trainer.finished)
+        if flat_out and trainer.settings.backend == "compiled":
+            lapped = partial(self._commands.put, None)
+            self._sprint = Sprint(self._observer, _FRAME, lapped, self._check)
+            return
+        target = goal = self._journey[1] if self._journey else trainer.end
+        if self._playing and self._pace:
+            now = time.perf_counter()
+            due = max(1, math.floor(min(now - self._clock, 0.1) * self._pace))
+            self._clock = max(self._clock + due / self._pace, now - 1 / self._pace)
+            target = min(goal, trainer.schedule.after_steps(trainer.cursor, due))
+        seconds = _NUMPY_CHUNK
+        if trainer.settings.backend == "compiled":
+            seconds = max(_FRAME / 2, _FRAME - self._frame_cost)
+        deadline = time.perf_counter() + seconds
+        while trainer.cursor < target and (left := deadline - time.perf_counter()) > seconds / 4:
+            trainer.advance(target, left, self._check)
+        if trainer.cursor >= goal:
+            self._halt()
+
+    def _report(self, hurried: bool) -> None:
+        trainer, seeking = self._observer.trainer, None
+        if self._journey and not self._playing:
+            begin, target, quiet_until = self._journey
+            if time.perf_counter() < quiet_until:
+                return
+            seeking = (trainer.cursor - begin) / (target - begin)
+        busy = self._playing or bool(self._journey)
+        fast = busy and (self._pace is None or self._pace > 30 or seeking is not None)
+        frame = self._frame(hurried and fast)
+        self.mailbox = m.Report(frame, self._handled, self._playing, seeking)
+        self.painted.clear()
+        self._wake()
+        if busy and trainer.settings.backend == "numpy":
+            self.painted.wait(_LONGEST_REST)  # small NumPy calls would starve painting of the GIL
+
+    def _frame(self, hurried: bool) -> Frame:
+        began, observer = time.perf_counter(), self._observer
+        settings = observer.trainer.settings
+        crowded = settings.backend == "numpy" or settings.threads >= (os.cpu_count() or 1)
+        pause = _FULL_FRAME / 2 if settings.backend == "numpy" else _FULL_FRAME
+        brief = hurried and crowded and began < self._full_due
+        if not brief:
+            self._full_due = began + pause
+        seen = self._sprint.seen if self._sprint else None
+        frame = observer.frame(self._focus, hurried, brief, seen)
+        self._frame_cost = time.perf_counter() - began
+        return frame
+
+    def _halt(self) -> None:
+        self._playing, self._journey = False, None
+
+    def _check(self, fraction: float) -> None:
+        if self._interrupted:
+            raise Cancelled

@@ -1,0 +1,1 @@
+"""The Train tab, with a file for each card."""

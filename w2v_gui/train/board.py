@@ -1,0 +1,96 @@
+"""The Train tab's cards, in rows that the user can resize."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from engine.models.registry import traits_of
+from engine.models.settings import Settings
+from w2v_gui.drawing.theme import theme
+from w2v_gui.threads.controller import SLOW_MOTION
+from w2v_gui.threads.session import Session
+from w2v_gui.train.cards import CARDS
+from w2v_gui.train.frame_card import Shown
+from w2v_gui.widgets import controls
+
+Rows = tuple[tuple[str, ...], ...]
+
+
+class Board(QWidget):
+    """Arranges the cards that apply to the model, as each declares."""
+
+    def __init__(self, session: Session, sizes: dict[str, list[int]]) -> None:
+        """`sizes` is where it remembers how the user has dragged each arrangement."""
+        super().__init__()
+        self._controller = controller = session.controller
+        self.cards = {card.key: card(session) for card in CARDS}
+        self._sizes, self._arranged = sizes, tuple[tuple[str, ...], ...]()
+        self._chosen: tuple[str, ...] = ()
+        self._column = self._splitter(Qt.Orientation.Vertical)
+        self._rows = [self._splitter(Qt.Orientation.Horizontal) for _ in range(3)]
+        for row in self._rows:
+            self._column.addWidget(row)
+        for card in self.cards.values():
+            self._rows[0].addWidget(card)
+        self.setLayout(controls.row(self._column))
+        self.arrange()
+        controller.shown.connect(self.arrange)
+        theme.changed.connect(self.arrange)
+
+    def _splitter(self, orientation: Qt.Orientation) -> QSplitter:
+        splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+        splitter.splitterMoved.connect(self._remember)
+        return splitter
+
+    def choose(self, names: tuple[str, ...], pointed: str = "") -> None:
+        """Show only these beside the sentence or, given none, the usual cards."""
+        self._chosen = names
+        for name, card in self.cards.items():
+            card.point_at(name == pointed)
+        self.arrange()
+
+    def _wanted(self) -> Rows:
+        controller, cards = self._controller, sorted(self.cards.values(), key=lambda c: c.place)
+        frame = controller.frame
+        traits = frame.traits if frame else traits_of(Settings(objective="softmax"))
+        staged = controller.stage is not None or controller.speed == SLOW_MOTION
+        when = Shown.PRESENTING_STAGES if staged else Shown.PRESENTING_RUN
+        when = when if theme.presenting else Shown.AT_DESK
+        usual = [card for card in cards if card.applies(traits) and when in card.shown]
+        top, middle, bottom = (tuple(c.key for c in usual if c.place[0] == row) for row in range(3))
+        if self._chosen:
+            rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
+            if theme.presenting:
+                return top, rest[:1], ()
+            return top, rest[:-2] or rest[:1], rest[-2:] if len(rest) > 2 else rest[1:]
+        return (top, middle + bottom, ()) if theme.presenting else (top, middle, bottom)
+
+    def arrange(self) -> None:
+        wanted = self._wanted()
+        if wanted == self._arranged or any(card.enlarged for card in self.cards.values()):
+            return
+        self._arranged = wanted
+        for name, card in self.cards.items():
+            if not any(name in names for names in wanted):
+                card.hide()
+        for row, names in zip(self._rows, wanted, strict=True):
+            for index, name in enumerate(names):
+                row.insertWidget(index, self.cards[name])
+                self.cards[name].show()
+            row.setVisible(bool(names))
+        for row, names in zip(self._rows, wanted, strict=True):
+            self._resize(row, "+".join(names), [self.cards[name].breadth for name in names])
+        heights = [20, 39, 41] if wanted[2] else [32, 68]
+        self._resize(self._column, self._height_key(), heights)
+
+    def _height_key(self) -> str:
+        return f"rows {sum(map(bool, self._arranged))}"
+
+    def _resize(self, splitter: QSplitter, key: str, shares: list[int]) -> None:
+        sizes = self._sizes.get(key, [])
+        sizes = sizes if len(sizes) == len(shares) else [100 * share for share in shares]
+        splitter.setSizes(sizes + [0] * (splitter.count() - len(sizes)))
+
+    def _remember(self) -> None:
+        keys = [self._height_key(), *("+".join(names) for names in self._arranged)]
+        for key, splitter in zip(keys, [self._column, *self._rows], strict=True):
+            self._sizes[key] = [size for size in splitter.sizes() if size]

@@ -1,0 +1,120 @@
+"""The base of the Train tab's cards. Each declares itself, and `cards.py` lists them."""
+
+from enum import Flag, auto
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
+
+from engine.base.i18n import mark, tr
+from engine.watch.frame import Frame, Part
+from engine.watch.stages import Stage
+from engine.watch.step import WINDOW
+from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.theme import theme
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets.card import Card
+
+
+class Shown(Flag):
+    """When a card is on the board without being asked for."""
+
+    NEVER = 0
+    AT_DESK = auto()
+    PRESENTING_RUN = auto()
+    PRESENTING_STAGES = auto()
+    ALWAYS = AT_DESK | PRESENTING_RUN | PRESENTING_STAGES
+
+
+class FrameCard(Card):
+    """A card that follows the run while it can be seen."""
+
+    heading: ClassVar[str]  # for `tr`
+    place: ClassVar[tuple[int, int]]  # its row, from 0 to 2, and its order in that row
+    breadth: ClassVar[int] = 30  # its share of the row
+    shown: ClassVar[Shown] = Shown.AT_DESK
+    applies_to: ClassVar[str] = ""  # the trait that a model must have
+    otherwise: ClassVar[str] = mark("This card does not apply to this model.")
+    needs: ClassVar[tuple[Part[Any], ...]] = ()
+    plain: ClassVar[bool] = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(tr(self.heading), " ", self.plain)
+        self.session, self.controller = session, session.controller
+        self.frame: Frame | None = None  # the latest that has all it needs
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # takes the keys back from a text box
+        self.controller.shown.connect(self.refresh)
+        theme.changed.connect(self.refresh)
+
+    @classmethod
+    def applies(cls, traits: frozenset[str]) -> bool:
+        return not cls.applies_to or cls.applies_to in traits
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        """Bring the headings up to date, and ask the drawings to repaint."""
+        for canvas in self.findChildren(FrameCanvas):
+            canvas.update()
+
+    def refresh(self) -> None:
+        frame = self.controller.frame
+        if not (frame and self.isVisible()):
+            return
+        if not self.applies(frame.traits):
+            self.frame = None
+            self.caption.set_text(" ")
+            FrameCard.show_frame(self, frame, None)
+        elif all(part in frame.parts for part in self.needs if part.applies(frame.traits)):
+            self.frame = frame
+            self.show_frame(frame, self.controller.stage)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.controller.need(id(self), self.needs)
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.controller.need(id(self), ())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+
+class FrameCanvas(Canvas):
+    """Draws its card's frame. A region that means a row is a word, to hover over or pin."""
+
+    def __init__(self, card: FrameCard, name: str = "") -> None:
+        super().__init__(name or card.accessibleName())
+        self.card, self.controller = card, card.controller
+        self.pointed.connect(self._hover)
+        self.clicked.connect(self.choose)
+
+    def draw(self, brush: Brush) -> None:
+        if self.card.frame:
+            self.draw_frame(brush, self.card.frame, self.controller.stage)
+        elif self.controller.frame and not self.card.applies(self.controller.frame.traits):
+            brush.message(self.width(), self.height(), tr(self.card.otherwise))
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        raise NotImplementedError
+
+    def choose(self, meaning: object) -> None:
+        if type(meaning) is int:
+            self.controller.toggle_pin(meaning)
+
+    def _hover(self, meaning: object) -> None:
+        self.controller.hover(meaning if type(meaning) is int else None)
+
+
+def role_colours(frame: Frame) -> dict[int, QColor]:
+    """The colour of each word that has a part in this step."""
+    colours, window = theme.colours, frame.get(WINDOW)
+    if window is None:
+        return {}
+    negatives = [] if window.negatives is None else window.negatives.ravel().tolist()
+    roles = dict.fromkeys(negatives, colours.negative)
+    roles |= dict.fromkeys(window.outside.tolist(), colours.outside)
+    return roles | {window.centre: colours.centre}
+
+
+def reached(stage: Stage | None, part: Stage) -> bool:
+    return stage is None or stage >= part

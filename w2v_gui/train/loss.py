@@ -1,0 +1,128 @@
+"""The loss per pair as training goes on. A click goes to that moment."""
+
+import math
+
+import numpy as np
+
+from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
+from engine.watch.frame import Frame
+from engine.watch.loss import LOSS, LossCurve
+from engine.watch.numbers import number
+from engine.watch.prediction import View
+from engine.watch.stages import Stage
+from engine.watch.step import STEP
+from w2v_gui.drawing.brush import tick_step
+from w2v_gui.drawing.plot import Plot, pen, pg, small_font, thinned
+from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.threads.session import Session
+from w2v_gui.train.frame_card import FrameCard, Shown
+
+
+class LossCard(FrameCard):
+    """The loss curve, between the lines for guessing and for the best possible."""
+
+    key, heading = "loss", mark("Loss")
+    place, breadth = (1, 2), 33
+    shown = Shown.AT_DESK | Shown.PRESENTING_RUN
+    applies_to = Trait.DESCENT
+    needs = LOSS, STEP
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = Plot(tr("Loss"))
+        self.raw, self.ahead = self.plot.add_curve(smooth=False), self.plot.add_curve()
+        self.smoothed = self.plot.add_curve()
+        self.start, self.best = self._level(), self._level()
+        self.now = pg.ScatterPlotItem(pen=None)
+        self.plot.addItem(self.now)
+        self.plot.picked.connect(self._seek)
+        self.add(self.plot, 1)
+        self._shown: tuple[LossCurve, bool, float | None] | None = None
+        self._restyle()
+        theme.changed.connect(self._restyle)
+
+    def _level(self) -> pg.InfiniteLine:
+        line = pg.InfiniteLine(angle=0, label=" ", labelOpts={"position": 1.0})
+        self.plot.addItem(line)
+        return line
+
+    def _restyle(self) -> None:
+        c = theme.colours
+        self.raw.setPen(pg.mkPen(blend(c.faint, 0.6), width=1))
+        self.ahead.setPen(pen(c.faint, 1.5))
+        self.smoothed.setPen(pen(c.text, 2))
+        for line, anchor in ((self.start, (1, 0.95)), (self.best, (1, 0.05))):
+            line.setPen(pen(c.muted, dashed=True))
+            line.label.setColor(c.muted)
+            line.label.setFont(small_font())
+            line.label.anchors = [anchor, anchor]
+        self._shown = None
+        self.refresh()
+
+    def _seek(self, epoch: float) -> None:
+        if frame := self.controller.frame:
+            self.controller.seek(min(frame.furthest, round(epoch * frame.epoch_length)))
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        curve, lit = frame[LOSS], stage is Stage.LOSS
+        lines, best = curve.baselines, curve.baselines.best
+        if Trait.NEGATIVES in frame.traits and self.session.view.bars is View.TARGETS:
+            best = None  # against targets of 1 and 0, the least loss would be 0
+        if (curve, lit, best) == self._shown:
+            return
+        self._shown = curve, lit, best
+        this_step = frame[STEP].loss / frame[STEP].pairs
+        if lit:
+            caption = tr("This step’s loss per pair: {loss}").format(loss=number(this_step, 3))
+        elif len(curve.raw):
+            caption = tr("Per pair: raw in grey, smoothed now {loss}")
+            caption = caption.format(loss=number(curve.smoothed[-1], 3))
+        else:
+            caption = tr("Per pair. Press Play to see it fall.")
+        self.caption.set_text(caption)
+
+        self.raw.setData(*_envelope(curve.epochs, curve.raw, self.plot.width() // 2))
+        self.smoothed.setData(*thinned(curve.epochs, curve.smoothed))
+        self.ahead.setData(*thinned(*curve.ahead or (curve.raw[:0], curve.raw[:0])))
+        height = this_step if lit or not len(curve.raw) else curve.smoothed[-1]
+        size = theme.em * (1.1 if lit else 0.65)
+        self.now.setData(
+            [frame.cursor / frame.epoch_length], [height], size=size, brush=theme.colours.centre
+        )
+        guessing = " = ".join(filter(None, (lines.formula, f"{lines.start:.2f}")))
+        _set_level(self.start, lines.start, tr("guessing: {loss}").format(loss=guessing))
+        if lines.estimated:
+            label = tr("best possible, estimated: {loss:.2f}")
+        else:
+            label = tr("best possible on this text: {loss:.2f}")
+        _set_level(self.best, best, label.format(loss=best or 0))
+        self.plot.set_limits(frame.end / frame.epoch_length, *_limits(curve, best, height))
+
+
+def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
+    line.setVisible(height is not None)
+    if height is not None and (height, text) != (line.value(), line.label.format):
+        line.setValue(height)
+        line.label.setFormat(text)
+
+
+def _envelope(x: np.ndarray, y: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """No more points than pixels, keeping the highest and lowest of each group."""
+    if len(x) <= 2 * columns or columns < 1:
+        return x, y
+    starts = np.arange(0, len(x), len(x) // columns)
+    extremes = np.column_stack([np.maximum.reduceat(y, starts), np.minimum.reduceat(y, starts)])
+    return x[starts].repeat(2), extremes.ravel()
+
+
+def _limits(curve: LossCurve, best: float | None, marked: float) -> tuple[float, float]:
+    """Round limits, so that the axis seldom moves, with room for the two lines' labels."""
+    ahead = curve.ahead[1] if curve.ahead else curve.raw[:0]
+    start = curve.baselines.start
+    values = np.concatenate([curve.raw, ahead, [start, best or start, marked]])
+    low, high = min(values.min(), 0.8 * start), values.max()
+    margin = 0.2 * (high - low)
+    low, high = min(low, (best or math.inf) - margin), max(high, start + margin)
+    step = tick_step(high - low, 8)
+    return max(0, math.floor(low / step) * step), math.ceil(high / step) * step

@@ -1,0 +1,115 @@
+"""The words nearest to a typed one, on V as it is now."""
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
+from engine.vectors.expression import parse
+from engine.vectors.query import Answer
+from engine.vectors.table import find, lexicon
+from engine.watch.frame import Frame
+from engine.watch.nearest import NEAREST
+from engine.watch.numbers import number
+from engine.watch.stages import Stage
+from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.theme import blend
+from w2v_gui.threads.session import Session
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.word_box import WordBox
+
+
+class NearestCard(FrameCard):
+    """It stands beside the board, and is on the board only if a lesson asks for it."""
+
+    key, heading = "nearest", mark("Nearest words")
+    place, breadth = (2, 3), 22
+    shown = Shown.NEVER
+    needs = (NEAREST,)
+    plain = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.caption.set_text(tr("By cosine on V, as it is now"))
+        self.box = WordBox(tr("A word"), session.jobs)
+        self.box.textEdited.connect(self._ask)
+        self.box.entered.connect(self._ask)
+        self.canvas = NearestList(self)
+        self.pin = controls.button(
+            tr("Pin"), self.pin_word, tr("Keep this word’s prediction in view")
+        )
+        self.jump = controls.button(
+            tr("Go to next"),
+            self.jump_to_word,
+            tr("Go to the next step with this word as its centre"),
+        )
+        self.add(self.box)
+        self.add(self.canvas, 1)
+        self.add(controls.row(self.pin, self.jump))
+        self._shown: object = None
+        self.controller.changed.connect(self._follow)
+        self._follow()
+
+    def _ask(self, text: str) -> None:
+        self.controller.look(query=text)
+
+    def _follow(self) -> None:
+        if self.box.text() != self.controller.focus.query:
+            self.box.setText(self.controller.focus.query)
+
+    def _row(self) -> int | None:
+        """The row of the query's first word. If it has none, the user is told why."""
+        if not (frame := self.controller.frame):
+            return None
+        try:
+            terms, _ = parse(self.controller.focus.query, lexicon(frame.vocabulary))
+            return find(frame.vocabulary, terms[0].word)
+        except UserError as error:
+            self.session.complain(error)
+            return None
+
+    def pin_word(self) -> None:
+        if (row := self._row()) is not None:
+            self.controller.toggle_pin(row)
+
+    def jump_to_word(self) -> None:
+        if (row := self._row()) is not None and self.controller.frame:
+            self.controller.seek_centre(self.controller.frame.corpus.words[row])
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        self.box.vectors = frame.vocabulary
+        if (frame[NEAREST], self.controller.hovered) != self._shown:
+            self._shown = frame[NEAREST], self.controller.hovered
+            for button in (self.pin, self.jump):
+                button.setEnabled(isinstance(frame[NEAREST], Answer))
+            self.jump.setVisible(Trait.WINDOWS in frame.traits)
+            self.pin.setVisible(Trait.PREDICTION in frame.traits)
+            self.canvas.update()
+
+
+class NearestList(FrameCanvas):
+    """The words with their cosines. A click asks about that word."""
+
+    def choose(self, meaning: object) -> None:
+        if isinstance(meaning, int) and self.card.frame:
+            self.controller.look(query=self.card.frame.corpus.words[meaning])
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        answer, em, c, width = frame[NEAREST], brush.em, brush.colours, self.width()
+        if isinstance(answer, str):
+            for index, text in enumerate(brush.wrapped(answer, width, 0.95)):
+                if (index + 1.2) * 1.35 * em < self.height():
+                    brush.text(0, (index + 0.7) * 1.35 * em, text, c.problem, 0.95)
+            return
+        pitch = max(1.2 * em, min(1.6 * em, self.height() / 10))
+        shown = zip(answer.rows.tolist(), answer.words, answer.cosines.tolist(), strict=True)
+        for line, (row, word, cosine) in enumerate(shown):
+            top = line * pitch
+            if top + pitch > self.height() + 1:
+                break
+            if row == self.controller.hovered:
+                brush.fill(0, top, width, pitch, c.hover)
+            else:
+                brush.fill(0, top + 1, max(0, cosine) * width, pitch - 2, blend(c.faint, 0.25))
+            brush.text(3, top + pitch / 2, word, c.text, room=width - 4 * em)
+            brush.text(width - 3, top + pitch / 2, number(cosine, 2), c.muted, align=RIGHT)
+            brush.region(0, top, width, pitch, row)

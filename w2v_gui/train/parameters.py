@@ -1,0 +1,129 @@
+"""θ and ∇J as heat maps, with the rows that this step changes."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
+from engine.watch.frame import Frame
+from engine.watch.parameters import PARAMETERS, Excerpt
+from engine.watch.stages import Stage
+from engine.watch.step import WINDOW
+from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
+from w2v_gui.drawing.heat import draw_heat
+from w2v_gui.threads.session import Session
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
+from w2v_gui.widgets import controls
+
+_TITLES = {"V": mark("V  centre"), "U": mark("U  outside")}
+
+
+class ParametersCard(FrameCard):
+    """θ or ∇J; enlarged, both."""
+
+    key, heading = "parameters", mark("Parameters θ")
+    place, breadth = (2, 1), 34
+    applies_to = Trait.PREDICTION
+    needs = PARAMETERS, WINDOW
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.canvas = HeatMaps(self)
+        self.gradient = controls.tool("∇J", tr("Show the gradient in place of θ"), self._switch)
+        self.gradient.setCheckable(True)
+        self.gradient.setChecked(session.view.gradient)
+        self.add_tool(self.gradient)
+        self.add(self.canvas, 1)
+
+    def _switch(self) -> None:
+        self.session.view.gradient = self.gradient.isChecked()
+        self.refresh()
+
+    def set_enlarged(self, enlarged: bool) -> None:
+        self.gradient.setVisible(not enlarged)
+        super().set_enlarged(enlarged)
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        self.controller.look(parameter_rows=max(3, int(self.height() / self.canvas.em / 1.3) - 5))
+        layer = "updated" if stage is Stage.UPDATE else "theta"
+        if self.enlarged:
+            self.canvas.layers = (layer, "gradient")
+        else:
+            gradient = stage is Stage.GRADIENTS or (self.session.view.gradient and stage is None)
+            self.canvas.layers = ("gradient" if gradient else layer,)
+        titles = {
+            "theta": tr("Parameters θ"),
+            "updated": tr("θ after the update"),
+            "gradient": tr("Gradient ∇J"),
+        }
+        self.title.set_text(" · ".join(titles[layer] for layer in self.canvas.layers))
+        caption = tr("This step touches {touched:,} of {total:,} numbers (•)")
+        parameters = frame[PARAMETERS]
+        self.caption.set_text(caption.format(touched=parameters.touched, total=parameters.total))
+        self.canvas.update()
+
+
+class HeatMaps(FrameCanvas):
+    """The tables side by side, a word to a line."""
+
+    layers: tuple[str, ...] = ("theta",)  # fields of `Excerpt`
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        parameters, em, c = frame[PARAMETERS], brush.em, brush.colours
+        rows, roles = parameters.rows.tolist(), role_colours(frame)
+        partial = len(rows) < len(frame.vocabulary)
+        left, top = min(5.4 * em, 0.22 * self.width()), 1.35 * em
+        pitch = min(5 * em, (self.height() - top - 1.5 * em * partial) / len(rows))
+        for line, row in enumerate(rows):
+            y = top + line * pitch
+            if row == self.controller.hovered:
+                brush.fill(0, y, self.width(), pitch, c.hover)
+            word, size = frame.corpus.words[row], min(0.92, pitch / em / 1.1)
+            brush.text(left, y + pitch / 2, word, roles.get(row, c.muted), size, RIGHT, room=left)
+            brush.region(0, y, self.width(), pitch, row)
+
+        excerpts = parameters.excerpts
+        block = (self.width() - left) / (len(excerpts) * len(self.layers))
+        for index, layer in enumerate(self.layers):
+            # θ keeps one scale through the update, so that a change of colour is a change of value.
+            scaled_by = "gradient" if layer == "gradient" else "theta"
+            reach = max(float(np.abs(getattr(each, scaled_by)).max()) for each in excerpts)
+            for number, excerpt in enumerate(excerpts):
+                x = left + (len(excerpts) * index + number) * block + 0.9 * em
+                area = QRectF(x, top, block - 0.9 * em - 2, pitch * len(rows))
+                name = tr(_TITLES.get(excerpt.name, excerpt.name))
+                name = f"∂J/∂{excerpt.name}" if layer == "gradient" else name
+                brush.text(area.center().x(), 0.62 * em, name, c.muted, 0.88, MIDDLE, room=block)
+                draw_heat(brush, area, getattr(excerpt, layer), reach)
+                self._mark(brush, excerpt, stage, area, looked_up=number == 0)
+        if partial:
+            self._draw_touched(brush, excerpts[-1])
+
+    def _mark(
+        self, brush: Brush, excerpt: Excerpt, stage: Stage | None, area: QRectF, looked_up: bool
+    ) -> None:
+        changing, em = excerpt.changing, brush.em
+        pitch = area.height() / len(changing)
+        used = stage in (Stage.SCORES, Stage.GRADIENTS, Stage.UPDATE)
+        lit = used or (stage is Stage.LOOK_UP and looked_up)
+        for line in np.flatnonzero(changing).tolist():
+            y = area.top() + line * pitch
+            brush.text(area.left() - 0.4 * em, y + pitch / 2, "•", brush.colours.text, 0.9, MIDDLE)
+            if lit:
+                edge = brush.colours.centre if looked_up else brush.colours.text
+                brush.box(QRectF(area.left(), y, area.width(), pitch), None, edge, 1 + looked_up)
+
+    def _draw_touched(self, brush: Brush, excerpt: Excerpt) -> None:
+        """All of U as one strip, marked where this step changes it."""
+        touched, size = excerpt.touched, excerpt.size
+        em, c, y = brush.em, brush.colours, self.height() - 0.6 * brush.em
+        text = tr("Rows of U: {touched:,} of {size:,}").format(touched=len(touched), size=size)
+        left = max(0.5 * self.width(), brush.width(text, 0.85) + em / 2)
+        brush.text(0, y, text, c.muted, 0.85)
+        width = self.width() - left - 2
+        brush.fill(
+            left, y - 0.35 * em, width, 0.7 * em, c.muted if len(touched) == size else c.page
+        )
+        if len(touched) < size:
+            for x in np.unique((touched * width / size).astype(int)).tolist():
+                brush.fill(left + x, y - 0.35 * em, max(1, width / size), 0.7 * em, c.text)

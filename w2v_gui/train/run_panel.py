@@ -1,0 +1,172 @@
+"""The choice of text and settings. A change never touches a run that has begun until confirmed."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.models.registry import applicable, make_model
+from engine.models.settings import DECLARATIONS, Settings
+from engine.text.examples import EXAMPLES
+from engine.training.trainer import unforkable
+from w2v_gui.threads.session import STARTING, Session
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.settings_form import SettingsForm
+
+TYPE, OPEN, CURRENT = "type", "open", "current"  # in the list of texts, after the examples
+
+
+class RunPanel(Card):
+    """The text, the settings, and the decision that a changed setting waits for."""
+
+    text_asked = Signal(str)
+    crowded = Signal(bool)
+    discard_asked = Signal(object)  # with what to do if the user agrees
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(tr("Run"), plain=True)
+        self._session, self._controller = session, session.controller
+        self._settings = Settings()
+        self.text = controls.choice(tr("Text"), {}, self._choose_text)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.basic = SettingsForm([name for name, d in DECLARATIONS.items() if d.basic])
+        self.further = SettingsForm([name for name, d in DECLARATIONS.items() if not d.basic])
+        self.more = controls.button(tr("More settings"), self._fold)
+        self.more.setCheckable(True)
+        self.more.setChecked(session.view.more_settings)
+        self._fold()
+        self.meaning = controls.Note()
+        for form in (self.basic, self.further):
+            form.edited.connect(self._take_edits)
+            form.explained.connect(self.meaning.say)
+        parts = self.text, self.basic, self.more, self.further, self.meaning, controls.STRETCH
+        self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
+
+        self.warning = controls.label(wrap=True)
+        self.again = controls.button(
+            tr("Start again"), lambda: self._apply(fork=False), role="main"
+        )
+        self.fork = controls.button(
+            tr("Fork here"),
+            lambda: self._apply(fork=True),
+            tr("Use the new settings from this step on"),
+        )
+        self.undo = controls.button(tr("Undo"), self._reset)
+        self.pending = QFrame()
+        self.pending.setProperty("role", "notice")
+        layout = controls.column(
+            self.warning, self.again, controls.row(self.fork, self.undo), spacing=4
+        )
+        layout.setContentsMargins(6, 4, 6, 6)
+        self.pending.setLayout(layout)
+        self.add(self.pending)
+        session.change_refused.connect(self._refuse)
+        self._controller.adopted.connect(self._reset)
+        self._controller.shown.connect(self._follow)
+        session.settings_edited.connect(self._show_edits)
+        self._show_edits()
+
+    def _offer_decision(self, offered: bool) -> None:
+        self.pending.setVisible(offered)
+        self.crowded.emit(offered)
+
+    def _fold(self) -> None:
+        self._session.view.more_settings = self.more.isChecked()
+        self.further.setVisible(self.more.isChecked())
+
+    def _choose_text(self) -> None:
+        chosen = self.text.currentData()
+        self._list_texts()  # until the new one has really opened
+        if chosen != CURRENT:
+            self.text_asked.emit(chosen)
+
+    def _list_texts(self) -> None:
+        run = self._session.open.watched
+        source = run.source if run else None
+        texts = {name: tr(example.title) for name, example in EXAMPLES.items()}
+        if source and not source.example:
+            texts[CURRENT] = source.title
+        self.text.clear()
+        for key, title in (texts | {TYPE: tr("Type or paste…"), OPEN: tr("Open a file…")}).items():
+            self.text.addItem(title, key)
+        controls.select(self.text, source and (source.example or CURRENT))
+
+    def _follow(self) -> None:
+        """Another stretch of the run may have other settings."""
+        frame = self._controller.frame
+        if frame and frame.settings is not self._settings and self.pending.isHidden():
+            self._reset()
+
+    def _reset(self) -> None:
+        self._session.view.edits = {}
+        self._show_edits()
+
+    def _show_edits(self) -> None:
+        """The run's settings, under any edits that are not applied yet."""
+        self._offer_decision(False)
+        self.problem.say()
+        self._list_texts()
+        frame, edits = self._controller.frame, self._session.view.edits
+        self._settings = frame.settings if frame else Settings()
+        for form in (self.basic, self.further):
+            form.show_values(vars(self._settings) | edits)
+        self._offer_settings(self._settings)
+        if edits:
+            self._edited()
+
+    def _offer_settings(self, settings: Settings) -> None:
+        for form in (self.basic, self.further):
+            form.offer(applicable(settings))
+
+    def _take_edits(self) -> None:
+        self._session.view.edits = self.basic.values() | self.further.values()
+        self._edited()
+
+    def _wanted(self) -> Settings:
+        return Settings(**vars(self._settings) | self._session.view.edits)
+
+    def _edited(self) -> None:
+        frame = self._controller.frame
+        if frame is None:
+            return
+        try:
+            wanted = self._wanted()
+        except UserError as error:
+            self._refuse(error)
+            return
+        self._offer_settings(wanted)
+        self.problem.say()
+        changed = wanted.differences(frame.settings)
+        if not changed:
+            self._session.jobs.cancel(STARTING)
+            self._offer_decision(False)
+        elif frame.furthest == 0:
+            self._session.change(wanted, fork=False)
+        else:
+            if self._session.can_keep_unasked:
+                self.warning.setText(tr("Not applied yet. This run will be kept in Compare."))
+            else:
+                self.warning.setText(tr("Not applied yet. The new run will replace this one."))
+            self.again.setEnabled(True)
+            self.fork.setEnabled(not unforkable(make_model(frame.corpus, frame.settings), wanted))
+            self._offer_decision(True)
+
+    def _refuse(self, why: object) -> None:
+        self.problem.say(why)
+        self.warning.setText(tr("The run is unchanged."))
+        self.again.setEnabled(False)
+        self.fork.setEnabled(False)
+        self._offer_decision(True)
+
+    def _apply(self, fork: bool) -> None:
+        session, wanted = self._session, self._wanted()
+
+        def change() -> None:
+            session.change(wanted, fork, then=session.controller.play)
+
+        if session.can_keep_unasked:
+            session.keep(chosen=False)
+            change()
+        else:
+            self.discard_asked.emit(change)

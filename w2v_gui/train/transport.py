@@ -1,0 +1,119 @@
+"""The bar of controls that move the run: play, step, speed and the timeline."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSlider, QStyle, QWidget
+
+from engine.base.i18n import tr
+from w2v_gui.drawing.theme import theme
+from w2v_gui.threads.controller import SPEEDS, Controller, speed_name
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Line
+
+_MOST_TICKS = 2000
+
+
+class Slider(QSlider):
+    """Goes straight to where it is clicked."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        x, span = round(event.position().x()) - 7, self.width() - 14
+        self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
+        super().mousePressEvent(event)
+
+
+class Transport(QWidget):
+    """The buttons, the speed and the timeline."""
+
+    train_on_asked = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.restart = controls.button(
+            tr("Restart"), lambda: controller.seek(0), tr("Go back to the start. Nothing is lost.")
+        )
+        self.back = controls.button(tr("Back"), lambda: controller.step(False), tr("One step back"))
+        self.play = controls.button(tr("Play"), self.toggle, tr("Play or pause"), role="main")
+        self.step = controls.button(tr("Step"), controller.step, tr("One whole step on"))
+        self.stage = controls.button(
+            tr("Stage"), controller.next_stage, tr("Unfold the step, one stage at a time")
+        )
+        self.speed, self.timeline = Slider(tr("Speed")), Slider(tr("Timeline"))
+        self.speed.setRange(0, len(SPEEDS) - 1)
+        self.speed.setPageStep(1)
+        self.speed.valueChanged.connect(lambda index: controller.set_speed(SPEEDS[index]))
+        self.timeline.valueChanged.connect(self._seek)
+        self.speed_name, self.epoch = Line(" ", ems=7), Line(" ", ems=9)
+        self._extras = self.restart, self.back, self.step, self.stage
+        buttons = self.restart, self.back, self.play, self.step, self.stage
+        self.setLayout(
+            controls.row(
+                *buttons, self.speed, self.speed_name, self.timeline, self.epoch, spacing=7
+            )
+        )
+        controller.changed.connect(self._show_state)
+        controller.shown.connect(self._show_frame)
+        theme.changed.connect(self._restyle)
+        self._restyle()
+        self._show_frame()
+
+    def toggle(self) -> None:
+        controller = self._controller
+        controls.finish_typing()
+        if controller.playing or controller.seeking is not None or not self.isEnabled():
+            controller.pause()
+        elif controller.frame and controller.frame.finished:
+            self.train_on_asked.emit()
+        else:
+            controller.play()
+
+    def change_speed(self, notches: int) -> None:
+        self.speed.setValue(self.speed.value() + notches)
+
+    def _restyle(self) -> None:
+        self.play.setFixedWidth(round(6.6 * theme.em))
+        self.speed.setFixedWidth(round((5 if theme.presenting else 7.5) * theme.em))
+        for button in self._extras:
+            button.setVisible(not theme.presenting)
+
+    def _seek(self, tick: int) -> None:
+        if frame := self._controller.frame:
+            self._controller.seek(frame.end * tick // self.timeline.maximum())
+
+    def _show_state(self) -> None:
+        controller = self._controller
+        if controller.playing or controller.seeking is not None:
+            self.play.setText(tr("Pause"))
+        else:
+            finished = controller.frame and controller.frame.finished
+            self.play.setText(tr("Train on") if finished else tr("Play"))
+        self.speed_name.set_text(speed_name(controller.speed))
+        _set_quietly(self.speed, SPEEDS.index(controller.speed), len(SPEEDS) - 1)
+
+    def _show_frame(self) -> None:
+        self._show_state()
+        if frame := self._controller.frame:
+            text = tr("Epoch {epoch:,} of {epochs:,}").format(
+                epoch=frame.epoch, epochs=frame.epochs
+            )
+            self.epoch.set_text(text)
+            self.back.setEnabled(frame.steps > 0)
+            self.step.setEnabled(not frame.finished)
+            if not self.timeline.isSliderDown():
+                ticks = min(frame.end, _MOST_TICKS)
+                _set_quietly(self.timeline, -(-ticks * frame.cursor // frame.end), ticks)
+
+
+def _set_quietly(slider: QSlider, value: int, maximum: int) -> None:
+    if (slider.value(), slider.maximum()) != (value, maximum):
+        slider.blockSignals(True)
+        slider.setMaximum(maximum)
+        slider.setValue(value)
+        slider.blockSignals(False)

@@ -1,0 +1,116 @@
+"""A field for each setting, made from its declaration."""
+
+from collections.abc import Collection
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
+
+from engine.base.i18n import tr
+from engine.models.settings import DECLARATIONS, TYPES
+from w2v_gui.drawing.theme import theme
+from w2v_gui.widgets import controls
+
+
+class SettingsForm(QWidget):
+    """Fields for some of the settings."""
+
+    edited = Signal()
+    explained = Signal(str)  # what the setting with the focus means
+
+    def __init__(self, names: list[str]) -> None:
+        super().__init__()
+        self.fields = {name: self._field(name) for name in names}
+        self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
+        self.setLayout(controls.column(*self._lines.values(), spacing=3))
+        self._restyle()
+        theme.changed.connect(self._restyle)
+
+    def _field(self, name: str) -> Any:
+        declared, kind = DECLARATIONS[name], TYPES[name]
+        field: Any
+        if kind is str:
+            choices = {value: tr(text) for value, text in declared.choices.items()}
+            field = controls.choice("", choices, self.edited.emit)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        elif kind is bool:
+            field = controls.switch()
+            field.clicked.connect(self.edited)
+        elif kind is int:
+            # Wider than the setting's range, so that a wrong value is explained and not swallowed.
+            field = QSpinBox(maximum=2**31 - 1)
+            field.setKeyboardTracking(False)
+            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            field.valueChanged.connect(self.edited)
+        else:
+            field = QLineEdit()
+            field.editingFinished.connect(self.edited)
+        field.setObjectName(name)
+        field.setAccessibleName(tr(declared.label))
+        field.setAccessibleDescription(tr(declared.help))
+        field.installEventFilter(self)
+        return field
+
+    def _line(self, name: str, field: QWidget) -> QWidget:
+        label = controls.label(tr(DECLARATIONS[name].label), wrap=True)
+        label.setBuddy(field)
+        if isinstance(field, QComboBox):
+            layout = controls.column(label, field, spacing=1)
+        else:
+            layout = controls.row(label, field, spacing=3)
+            layout.setStretch(0, 1)
+        line = controls.holder(layout)
+        line.setToolTip(controls.tooltip(tr(DECLARATIONS[name].help)))
+        return line
+
+    def _restyle(self) -> None:
+        for field in self.fields.values():
+            if isinstance(field, QSpinBox | QLineEdit):
+                field.setFixedWidth(round(4.9 * theme.em))
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
+            self.explained.emit(tr(DECLARATIONS[field.objectName()].help))
+        space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        # Scrolling the panel must not change a setting, and Space in a number should still play.
+        if event.type() == QEvent.Type.Wheel or (space and isinstance(field, QSpinBox | QLineEdit)):
+            event.ignore()
+            return True
+        return False
+
+    def show_values(self, values: dict[str, Any]) -> None:
+        for name, field in self.fields.items():
+            value = values[name]
+            field.blockSignals(True)
+            if isinstance(field, QComboBox):
+                controls.select(field, value)
+            elif isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QSpinBox):
+                field.setValue(value)
+            else:
+                field.setText(str(value).removesuffix(".0"))
+            field.blockSignals(False)
+
+    def offer(self, names: Collection[str]) -> None:
+        """Show only these settings, and none that leaves nothing to choose."""
+        for name, line in self._lines.items():
+            line.setVisible(name in names and len(DECLARATIONS[name].choices) != 1)
+
+    def values(self) -> dict[str, Any]:
+        """As typed; `Settings` checks them."""
+        return {name: _value(field) for name, field in self.fields.items()}
+
+
+def _value(field: Any) -> Any:
+    if isinstance(field, QComboBox):
+        return field.currentData()
+    if isinstance(field, QCheckBox):
+        return field.isChecked()
+    if isinstance(field, QSpinBox):
+        return field.value()
+    try:
+        return float(field.text().replace(",", ".").replace("。", "."))
+    except ValueError:
+        return field.text()

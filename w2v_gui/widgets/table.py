@@ -1,0 +1,177 @@
+"""A table of words and numbers that can be copied, or saved for a spreadsheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLayout,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from engine.base.i18n import tr
+from engine.formats.spreadsheet import copy_text
+from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_DISPLAY = Qt.ItemDataRole.DisplayRole
+_ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+
+
+class _Model(QAbstractTableModel):
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[Any]] = ()
+    form = ".3f"
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.headings)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        value = self.rows[index.row()][index.column()]
+        if role == _ALIGNMENT:
+            return self._alignment(index.column())
+        if role == Qt.ItemDataRole.ToolTipRole and isinstance(value, str):
+            return controls.tooltip(value)  # in case the column is too narrow for it
+        if role != _DISPLAY or value is None:
+            return None
+        if isinstance(value, str):
+            return value
+        return format(value, "z" + self.form if isinstance(value, float) else ",").replace("-", "−")
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _ALIGNMENT:
+            return self._alignment(section)
+        return self.headings[section] if role == _DISPLAY else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        flags = Qt.AlignmentFlag
+        numeric = self.rows and not isinstance(self.rows[0][column], str)
+        return flags.AlignVCenter | (flags.AlignRight if numeric else flags.AlignLeft)
+
+
+class _Bars(QStyledItemDelegate):
+    """Draws a bar behind the first cell of each row."""
+
+    lengths: Sequence[float] = ()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.row() < len(self.lengths):
+            area = option.rect.adjusted(0, 2, 0, -2)
+            area.setWidth(round(area.width() * max(0, self.lengths[index.row()])))
+            painter.fillRect(area, blend(theme.colours.outside, 0.18))
+        super().paint(painter, option, index)
+
+
+class Table(QTableView):
+    """Numbers stand on the right, and the first column may have bars."""
+
+    chosen = Signal(int)  # a line was clicked, or Enter was pressed on it
+    save_asked = Signal(object)
+
+    def __init__(self, name: str, form: str = ".3f") -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setAccessibleName(name)
+        self._model, self._bars = _Model(self), _Bars(self)
+        self._model.form = form
+        self.setModel(self._model)
+        self.setItemDelegateForColumn(0, self._bars)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.setMinimumHeight(60)
+        self.clicked.connect(lambda index: self.chosen.emit(index.row()))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction(tr("Copy"), self.copy)
+        self.addAction(tr("Save as CSV…"), self.save)
+
+    @property
+    def rows(self) -> Sequence[Sequence[Any]]:
+        return self._model.rows
+
+    @property
+    def with_headings(self) -> list[Sequence[Any]]:
+        return [self._model.headings, *self.rows]
+
+    def fill(
+        self,
+        headings: Sequence[str] = (),
+        rows: Sequence[Sequence[Any]] = (),
+        bars: Sequence[float] = (),
+    ) -> None:
+        """`bars` are shares of the first column's width."""
+        scrolled = self.verticalScrollBar().value()
+        self._model.beginResetModel()
+        self._model.headings, self._model.rows, self._bars.lengths = headings, rows, bars
+        self._model.endResetModel()
+        self.verticalHeader().setMinimumSectionSize(theme.em)
+        self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
+        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        for column, heading in enumerate(headings):
+            words = column == 0 or (heading and all(isinstance(row[column], str) for row in rows))
+            header.setSectionResizeMode(column, modes.Stretch if words else modes.ResizeToContents)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def copy(self) -> None:
+        """The selected rows if there are several, or else the whole table."""
+        lines = sorted(index.row() for index in self.selectionModel().selectedRows())
+        rows = [self.rows[line] for line in lines] if len(lines) > 1 else self.with_headings
+        QGuiApplication.clipboard().setText(copy_text(rows))
+
+    def save(self) -> None:
+        self.save_asked.emit(self.with_headings)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.chosen.emit(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+
+class TableCard(Card):
+    """A card around a table, which gives way to a sentence while there is nothing to list."""
+
+    def __init__(self, title: str, caption: str, form: str = ".3f") -> None:
+        super().__init__(title, caption)
+        self.table, self.empty = Table(title, form), controls.label(role="muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.add_tool(controls.tool(tr("Copy"), tr("Copy the table"), self.table.copy))
+        self.add_tool(controls.tool("CSV", tr("Save as CSV…"), self.table.save))
+        self._above = controls.column(spacing=4)
+        self.add(self._above)
+        self.add(self.table, 3)
+        self.body.addWidget(self.empty, 3)
+        self.table.hide()
+
+    def add_above(self, part: QWidget | QLayout) -> None:
+        self._above.addLayout(controls.row(part))
+
+    def fill(
+        self, headings: Sequence[str], rows: Sequence[Sequence[Any]], bars: Sequence[float] = ()
+    ) -> None:
+        self.table.fill(headings, rows, bars)
+        self.problem.say()
+        self.empty.hide()
+        self.table.show()
+
+    def say(self, text: object) -> None:
+        self.table.fill()
+        self.table.hide()
+        self.problem.say()
+        self.empty.setText(str(text))
+        self.empty.show()
