@@ -157,6 +157,7 @@ def panning(window):
     vectors = Vectors([f"word{row}" for row in range(len(matrix))], matrix)
     window.session.replace([], OpenVectors("random", vectors, ()))
     window.show_tab("explore")
+    settle(window)
     card = window.workspace.explore.map
     card.which.setCurrentIndex(card.which.findData(50_000))
     card.which.activated.emit(card.which.currentIndex())

@@ -51,9 +51,9 @@ class Segmenter:
         glued: dict[str, list[str]] = {}
         by_name: dict[str, list[str]] = {}
         for word in sorted(self.made):
-            parts = (word[:2], word[-2:], word[:-1], word[1:]) if len(word) > 2 else ("",)
+            parts = word[:2], word[-2:], word[:-1], word[1:]
             part = max(parts, key=lambda part: counts.get(part, 0))
-            commoner = counts.get(part, 0) >= max(2, counts.get(word, 0))
+            commoner = len(word) > 2 and counts.get(part, 0) >= max(2, counts.get(word, 0))
             if rjieba.has_word(word):
                 if (
                     commoner

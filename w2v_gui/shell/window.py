@@ -82,6 +82,7 @@ class MainWindow(QMainWindow):
         jobs = self.session.jobs
         jobs.cancel(*(task for task in jobs.running if not task.lasting))
         self._build()
+        self.workspace.show()
         self.session.controller.redraw()
         self.player.translate()
 

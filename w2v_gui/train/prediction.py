@@ -201,6 +201,8 @@ class BarChart(FrameCanvas):
             y = plan.y(mark) - 0.65 * em
         places = 3 if plan.high <= 0.2 and plan.slot > 2.7 * em else 2 if plan.high < 100 else 0
         text = f"{value:z.{places}f}".replace("-", "−")
+        if plan.low == 0 and float(text) == 0:
+            text = f"<.{1:0{places}}"  # neither ŷ nor σ is ever zero
         brush.text(x, y, text, brush.colours.text, 0.85, MIDDLE, room=plan.slot - 2)
 
     def _tiers(self, brush: Brush, words: list[str], slot: float, crowded: bool) -> int:

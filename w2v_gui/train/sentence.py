@@ -48,6 +48,8 @@ class SentenceCard(FrameCard):
             )
         else:
             caption = tr("The centre word predicts the words around it. Click a word to pin it.")
+        if Trait.NEGATIVES in frame.traits and stage is None and frame.settings.radius > 1:
+            caption += " " + tr("Each number is a pair’s σ.")
         self.caption.set_text(caption)
         self.canvas.glide_to(frame)
 

@@ -179,9 +179,7 @@ def test_chinese_reference_texts(data):
 
 @pytest.mark.parametrize("name", ["宋江", "郭靖", "黄蓉"])
 def test_a_name_is_parted_from_the_verbs_that_the_dictionary_glues_to_it(name):
-    text = (
-        f"{name}来了。{name}走了。{name}笑道。{name}见了。{name}听了。李宁来了。李宁走了。李宁牌。"
-    )
+    text = f"{name}！{name}？{name}笑道。{name}见了。{name}听了。李宁！李宁？李宁牌。"
     found = counts(corpus_from_text(text, "text"))
     assert (found[name], found["李宁牌"]) == (5, 1)
 

@@ -1,0 +1,107 @@
+"""Seeded random clicks and keys, for a test and for benchmarks/soak.py."""
+
+import random
+import time
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
+
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.plot import pg
+
+CONTROLS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLineEdit,
+    QSpinBox,
+    QSlider,
+    QTabBar,
+    Canvas,
+    pg.GraphicsView,
+)
+KEYS = "Space Right Left PageDown PageUp Home Plus Minus Escape Tab Return Up Down 1 2 3 4 5 6 7"
+WORDS = ["king", "rice", "turning", "吃", "king - man + woman", "he, she", "<b>=1", "", "0.1", "3"]
+# These leave the window, use the network or take minutes.
+SPARED = {"Quit", "Get data…", "Save an animation…", "退出程序", "获取数据…", "保存动画…"}
+
+
+class Monkey:
+    """File dialogs are answered with files in `folder`."""
+
+    def __init__(self, window, seed, folder, patch):
+        self.window, self.random, self.done = window, random.Random(seed), []
+
+        def to_save(parent, title, stem, kinds):
+            kind = self.random.choice(list(kinds))
+            return folder / f"saved{kinds[kind]}", kind
+
+        def to_open(*_):
+            return self.random.choice(sorted(folder.glob("[!.]*")) or [None])
+
+        patch("w2v_gui.dialogs.paths.to_save", to_save)
+        patch("w2v_gui.dialogs.paths.to_open", to_open)
+        patch("w2v_gui.dialogs.paths.several_to_open", lambda *_: [p] if (p := to_open()) else [])
+        patch("w2v_gui.dialogs.paths.folder_to_open", lambda *_: [])
+
+    def act(self):
+        dialogs = [d for d in self.window.findChildren(QDialog) if d.isVisible()]
+        chance = self.random.random()
+        if dialogs and chance < 0.25:
+            dialogs[-1].reject()
+        elif dialogs or chance < 0.6:
+            self._use_a_control(dialogs[-1] if dialogs else self.window)
+        elif chance < 0.85:
+            key = self.random.choice(KEYS.split())
+            self.done.append(key)
+            QTest.keyClick(self.window.windowHandle(), getattr(Qt, f"Key_{key}"))
+        else:
+            named = self.window.menus.named
+            text = self.random.choice([text for text in named if text not in SPARED])
+            self.done.append(text)
+            named[text].trigger()
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for _ in range(self.random.choice([1, 1, 2, 8])):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+            time.sleep(0.002)
+
+    def _use_a_control(self, area):
+        usable = [
+            each
+            for each in area.findChildren(QWidget)
+            if isinstance(each, CONTROLS) and each.isVisible() and each.isEnabled()
+        ]
+        control, choose = self.random.choice(usable), self.random.choice
+        self.done.append(f"{type(control).__name__} {control.accessibleName()}")
+        if isinstance(control, QComboBox):
+            control.setCurrentIndex(self.random.randrange(max(1, control.count())))
+            control.activated.emit(control.currentIndex())
+        elif isinstance(control, QSpinBox):
+            control.setValue(choose([0, 1, 2, 3, 5]))
+        elif isinstance(control, QLineEdit):
+            if not isinstance(control.parent(), QSpinBox):
+                control.setFocus()
+                control.setText(choose(WORDS))
+                QTest.keyClick(control, Qt.Key_Return)
+        elif isinstance(control, QToolButton) and control.menu():
+            control.menu().aboutToShow.emit()
+            choose(control.menu().actions()).trigger()
+        else:
+            target = control.viewport() if hasattr(control, "viewport") else control
+            at = (self.random.randrange(max(1, side)) for side in target.size().toTuple())
+            QTest.mouseClick(target, Qt.LeftButton, pos=QPoint(*at))

@@ -1,0 +1,28 @@
+"""Random use raises nothing, on any thread, and leaves no widgets behind."""
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.w2v_gui.monkey import Monkey
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, seed):
+    monkey = Monkey(user.window, seed, story_file.parent, monkeypatch.setattr)
+    for _ in range(200):
+        monkey.act()
+        assert "unexpectedly" not in user.banner, monkey.done[-10:]
+    assert len(set(monkey.done)) > 40
+
+
+def test_changing_language_leaves_no_widgets_behind(user):
+    def widgets_after_a_tour():
+        for language in ("简体中文", "English"):
+            for tab in range(user.space.tabs.count()):
+                user.tab(tab)
+            user.menu(language)
+        QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+        return len(QApplication.allWidgets())
+
+    assert widgets_after_a_tour() >= widgets_after_a_tour()
