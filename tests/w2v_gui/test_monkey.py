@@ -1,5 +1,7 @@
 """Random use raises nothing, on any thread, and leaves no widgets behind."""
 
+import gc
+
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
@@ -23,6 +25,7 @@ def test_changing_language_leaves_no_widgets_behind(user):
                 user.tab(tab)
             user.menu(language)
         QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
+        gc.collect()
         return len(QApplication.allWidgets())
 
     assert widgets_after_a_tour() >= widgets_after_a_tour()

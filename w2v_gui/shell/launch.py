@@ -27,18 +27,24 @@ def prepare_process() -> QApplication:
     sys.setswitchinterval(0.0005)  # painting gives up and retakes the GIL many times a frame
     # Collecting on another thread could destroy a Qt object there, so only this thread does it.
     gc.disable()
-    collector = QTimer(app, interval=500)
-    collector.timeout.connect(_collect)
-    collector.start()
+    _Collector(app).start()
     return app
 
 
-def _collect() -> None:
-    young, middle, old = gc.get_count()
-    if young > 30_000:  # a library was loaded: its objects stay, and searching them is slow
-        gc.freeze()
-    elif young > 2000:
-        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
+class _Collector(QTimer):
+    def __init__(self, app: QApplication) -> None:
+        super().__init__(app, interval=500)
+        self._modules = 0
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if len(sys.modules) > self._modules + 50:
+            # A library was loaded. Its objects stay for good, and searching them would stall a frame.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        elif young > 2000:
+            gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
 
 
 def launch(arguments: Namespace) -> None:
