@@ -1,7 +1,7 @@
 """Training, loading and saving from a notebook or a script."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from engine.formats.writing import write_vectors
 from engine.models import defaults
 from engine.models.settings import Settings, checked
 from engine.text import Reading, ReadResult, corpus_from_text
+from engine.text.concordance import passages_with
 from engine.training.history import BUDGET
 from engine.training.trainer import Trainer
 from engine.vectors.table import Vectors
@@ -93,11 +94,18 @@ class Run:
         self._trainer.extend(epochs, rate)
         return self.seek(2**62)
 
-    def save(self, path: File) -> None:
-        """The whole run if the name ends in .w2v; otherwise V, as `save_vectors` writes it."""
+    def passages(self, word: str, top: int = 10) -> list[tuple[str, str]]:
+        """The document and the text of the first passages with a word or phrase; 0 gives all."""
+        return passages_with(self._trainer.corpus, word, top)[0]
+
+    def save(self, path: File, *, passages: bool = True) -> None:
+        """The whole run if the name ends in .w2v; otherwise V, as `save_vectors` writes it.
+
+        A run holds its text as written, with any titles and fields, unless `passages` is false.
+        """
         check_output(Path(path), self._sources)
         if is_run_name(Path(path)):
-            write_run(self._trainer.snapshot(), Path(path))
+            write_run(self._trainer.glimpse(), Path(path), passages=passages)
         else:
             write_vectors(self.vectors, Path(path))
 
@@ -105,18 +113,22 @@ class Run:
 def train(
     source: File | Sequence[File] | None = None,
     *,
-    text: str | None = None,
+    text: str | Iterable[str] | Iterable[Iterable[str]] | None = None,
     steps: int | None = None,
     **settings: Any,
 ) -> Run:
-    """Train on files and folders, or on `text`. Settings that are left out are chosen to fit."""
+    """Train on files and folders, or on `text`. Settings that are left out are chosen to fit.
+
+    `text` is one string, or a document for each item. A list of words is taken as already split.
+    """
     if (source is None) == (text is None):
         raise TypeError("train() takes either a source or text=")
     names = [field.name for field in fields(Reading) if field.name in settings]
     reading = Reading(**{name: settings.pop(name) for name in names})
     paths = []
     if source is None:
-        corpus = corpus_from_text(str(text), "text", reading)
+        assert text is not None
+        corpus = corpus_from_text(text, "text", reading)
     else:
         paths = [Path(p) for p in ([source] if isinstance(source, str | os.PathLike) else source)]
         inputs = Inputs.of(paths, reading)

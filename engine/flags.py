@@ -11,6 +11,7 @@ from engine.models.settings import DECLARATIONS, TYPES, checked
 from engine.text import Reading
 
 BAD_INPUT = 2  # exit status
+_SWITCH: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,17 +39,20 @@ def flag(name: str) -> str:
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:
-    switch: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
     group = parser.add_argument_group(tr("settings (those left out are chosen to fit the text)"))
     for name, declared in DECLARATIONS.items():
         kind = TYPES[name]
         how: dict[str, Any] = {"type": kind, "metavar": "N" if kind is int else "X"}
         if kind in (bool, str):
-            how = switch if kind is bool else {"choices": list(declared.choices)}
+            how = _SWITCH if kind is bool else {"choices": list(declared.choices)}
         group.add_argument(flag(name), help=tr(declared.help), **how)
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(tr("reading the text"))
     for option in fields(Reading):
-        how = {} if option.name in ("encoding", "column", "stop_words") else switch
+        how = option.metadata["flag"] or _SWITCH
         group.add_argument(flag(option.name), help=tr(option.metadata["help"]), **how)
 
 

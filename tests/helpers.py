@@ -1,6 +1,6 @@
 """What several test files need, beyond fixtures."""
 
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -25,3 +25,9 @@ def variants():
         choices = {name: values for name, values in choices.items() if name in takes}
         found += [dict(zip(choices, each, strict=True)) for each in product(*choices.values())]
     return found
+
+
+def spelled(corpus):
+    """Words apart by spaces, and sentences by bars."""
+    words = [corpus.words[token] for token in corpus.tokens]
+    return " | ".join(" ".join(words[start:stop]) for start, stop in pairwise(corpus.starts))

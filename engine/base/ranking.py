@@ -2,6 +2,16 @@
 
 import numpy as np
 
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+
+
+def how_many(top: int, available: int) -> int:
+    """A `top` of 0 means all."""
+    if top < 0:
+        raise UserError(tr("The number to list must be 1 or more, or 0 for all."))
+    return min(top or available, available)
+
 
 def in_order(*groups: np.ndarray) -> np.ndarray:
     """The rows of several groups, each once, in order of first appearance."""

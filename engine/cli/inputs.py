@@ -22,6 +22,12 @@ def add_vectors_file(parser: ArgumentParser) -> None:
     )
 
 
+def add_top(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--top", type=int, default=10, metavar="N", help=tr("how many to list; 0 for all")
+    )
+
+
 def open_inputs(inputs: Inputs) -> ReadResult | Snapshot | Vectors:
     with progress_bar(tr("Reading")) as progress:
         opened = inputs.read(progress)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from engine.base.i18n import mark, tr
-from engine.cli.inputs import add_vectors_file, open_vectors
+from engine.cli.inputs import add_top, add_vectors_file, open_vectors
 from engine.cli.terminal import notify
 from engine.vectors import query
 from engine.vectors.expression import Term
@@ -17,7 +17,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--minus", action="append", default=[], metavar="WORD", help=tr("a word to take away")
     )
-    parser.add_argument("--top", type=int, default=10, metavar="N", help=tr("how many to list"))
+    add_top(parser)
 
 
 def run(arguments: Namespace) -> int:

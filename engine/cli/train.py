@@ -12,7 +12,7 @@ from engine.cli.inputs import open_inputs
 from engine.cli.terminal import INTERRUPTED, deferred_interrupt, notify, train_until
 from engine.flags import add_run_flags, flag, wanted_reading, wanted_settings
 from engine.formats.opening import Inputs
-from engine.formats.runs.run_file import is_run_name, write_run
+from engine.formats.runs.run_file import holds_text_notice, is_run_name, write_run
 from engine.formats.writing import format_for, output_paths, write_vectors
 from engine.models import defaults
 from engine.text import ReadResult
@@ -31,6 +31,11 @@ def declare(parser: ArgumentParser) -> None:
         metavar="OUT",
         help=tr(".w2v saves the whole run; .txt, .vec, .bin and .tsv save V alone"),
     )
+    parser.add_argument(
+        "--no-passages",
+        action="store_true",
+        help=tr("save a run without the text as written, its titles and its fields"),
+    )
     add_run_flags(parser)
 
 
@@ -38,7 +43,7 @@ def run(arguments: Namespace) -> int:
     output, wanted = arguments.output, wanted_settings(arguments)
     format = None if is_run_name(output) else format_for(output, also=".w2v")
     for path in [output, *(output_paths(output, format)[1:] if format else [])]:
-        check_output(path, arguments.files)
+        check_output(path, [*arguments.files, *filter(None, [arguments.phrases])])
     inputs = Inputs.of(arguments.files, wanted_reading(arguments))
     if inputs.holds_vectors:
         message = tr("{name} holds vectors, not text. Training needs a text or a saved run.")
@@ -59,7 +64,10 @@ def run(arguments: Namespace) -> int:
         if format:
             write_vectors(trainer.vectors(), output, format)
         else:
-            write_run(trainer.glimpse(), output)
+            write_run(trainer.glimpse(), output, passages=not arguments.no_passages)
+            if not arguments.no_passages and (notice := holds_text_notice(trainer.glimpse())):
+                saved = tr("Saved {names}.").format(names=output)
+                notify([f"{saved} {notice} " + tr("--no-passages leaves that out.")])
     notify(
         [
             advice.outcome(trainer.glimpse()),

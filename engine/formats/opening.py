@@ -10,8 +10,10 @@ from engine.base.progress import Progress, silent
 from engine.formats import source
 from engine.formats.format import Order
 from engine.formats.head import Head
-from engine.formats.readers import Found, identify
+from engine.formats.readers import Found, identify, recognise
 from engine.text import Reading, ReadResult, read_corpus
+from engine.text.readers.pages import is_web_page
+from engine.text.readers.refusals import refusal
 from engine.training.history import Snapshot
 from engine.vectors.table import Vectors
 
@@ -50,7 +52,7 @@ class Inputs:
             raise UserError(tr("The number of words to read must be 1 or more."))
         if found := self.found:
             return found.format.read(Order(found.path, found.layout, found.words, limit, progress))
-        return read_corpus(self.paths, self.reading, progress, is_text=_is_text)
+        return read_corpus(self.paths, self.reading, progress, is_not_text)
 
     def read_vectors(self, progress: Progress = silent, limit: int | None = None) -> Vectors:
         """The vectors in a file, or those of a saved run."""
@@ -81,15 +83,22 @@ def read_vectors(
     return vector_inputs(path, words).read_vectors(progress, limit)
 
 
-def _is_text(path: Path) -> bool:
-    try:
-        return path.is_file() and identify([path]) is None
-    except (UserError, OSError):
-        return False
+def is_not_text(head: bytes) -> bool:
+    return recognise(Head(head[: source.HEAD])) is not None
 
 
 def _not_vectors(path: Path) -> UserError:
-    if Head(source.head(path)).is_mostly_numbers:
+    head = b"" if path.is_dir() else source.head(path)
+    if refused := refusal(head):
+        message = tr(refused)
+    elif is_web_page(head.decode(errors="ignore")):
+        message = tr(
+            "{name} is an HTML web page, which is what a failed download often leaves. "
+            "Download the file again."
+        )
+    elif head.startswith(b"PK\x03\x04"):
+        message = tr("{name} is an archive. Unpack it, and open the file inside.")
+    elif Head(head).is_mostly_numbers:
         message = tr(
             "{name} holds rows of numbers, but not in a vector format. Write each number plainly, "
             "as in -0.25, with no quotation marks, and with tabs or spaces between the numbers "

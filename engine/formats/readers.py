@@ -15,7 +15,6 @@ from engine.formats.projector import PROJECTOR
 from engine.formats.runs.run_file import RUN
 from engine.formats.word2vec_binary import WORD2VEC_BINARY
 from engine.formats.word2vec_text import GLOVE, WORD2VEC_TEXT
-from engine.text.refusals import refusal
 
 # The first that knows a file's bytes reads it.
 FORMATS: list[Format] = [RUN, NPY, WORD2VEC_BINARY, WORD2VEC_TEXT, GLOVE, PROJECTOR]
@@ -42,7 +41,7 @@ def recognise(head: Head) -> tuple[Format, Layout] | None:
 def identify(paths: Sequence[Path], vectors_expected: bool = False) -> Found | None:
     """What some files are together, by their content; None for text.
 
-    Only texts can be joined, or numbers and their words. What cannot be opened is refused by name.
+    Only texts can be joined, or numbers and their words.
     """
     known = [found for path in paths if (found := _identify_one(path, vectors_expected))]
     if not known:
@@ -66,8 +65,5 @@ def _identify_one(path: Path, vectors_expected: bool) -> Found | None:
     data = source.head(path)
     if not data.strip() and len(data) < source.HEAD:
         raise UserError(tr("{name} is empty. Choose another file.").format(name=path.name))
-    if known := recognise(Head(data, vectors_expected)):
-        return Found(*known, path)
-    if message := refusal(data):
-        raise UserError(tr(message).format(name=path.name))
-    return None
+    known = recognise(Head(data, vectors_expected))
+    return Found(*known, path) if known else None

@@ -11,9 +11,9 @@ from engine.formats import source
 from engine.formats.collector import Collector
 from engine.formats.format import Format, Layout, Order
 from engine.formats.head import Head
-from engine.text.refusals import NOT_IN_TEXT
 from engine.vectors.table import Vectors
 
+_NOT_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _CONTROL = re.compile(rb"[\x00-\x1f]")
 _SECOND_WORD = re.compile(rb"[^\x00- ]+ ")
 _WRITTEN_NUMBERS = re.compile(rb"[-+\d.,;|eE\s\"\[\]]*")
@@ -23,7 +23,7 @@ def _knows(head: Head) -> Layout | None:
     if not head.declared or not head.declared[1] or head.text_width:
         return None
     body = head.data[head.start :]
-    binary = NOT_IN_TEXT.search(body) or _fits(body, *head.declared)
+    binary = _NOT_IN_TEXT.search(body) or _fits(body, *head.declared)
     return Layout(head.declared[1], head.declared, head.start) if binary else None
 
 

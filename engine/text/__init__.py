@@ -1,21 +1,16 @@
-"""Reading text: from files or a string to a `Corpus`."""
+"""Reading: from files to documents, to passages, to words."""
 
-from engine.text.decoding import read_text, read_text_and_encoding
+from engine.text.decoding import read_text
 from engine.text.options import WHOLE_FILE, Reading
+from engine.text.readers.tables import ColumnNeeded
 from engine.text.sources import ReadResult, corpus_from_text, read_corpus
-from engine.text.stop_words import STOP_LISTS
-from engine.text.tables import ColumnNeeded
-from engine.text.words import normalise
 
 __all__ = [
-    "STOP_LISTS",
     "WHOLE_FILE",
     "ColumnNeeded",
     "ReadResult",
     "Reading",
     "corpus_from_text",
-    "normalise",
     "read_corpus",
     "read_text",
-    "read_text_and_encoding",
 ]

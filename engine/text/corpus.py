@@ -1,10 +1,44 @@
-"""A text as numbers."""
+"""A text as numbers, and the way from any number back to the page."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from engine.text.documents import Documents
 from engine.text.options import Reading
+from engine.text.scripts import one_line
+from engine.text.tokeniser import Tokeniser, join_words
+
+PASSAGE_WORDS = 200  # a longer sentence is shown and accounted for in pieces
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """The sentences of a corpus, with long ones in pieces, and the documents that they are in."""
+
+    starts: np.ndarray  # int32: where each begins in the tokens, then their number
+    firsts: np.ndarray  # int32: each document's first passage, then the number of passages
+    documents: Documents | None = None  # None where the text was not kept as written
+    spans: np.ndarray | None = None  # uint32, (passages, 2): each one's bytes in `documents.text`
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """The passage that each of these tokens is in."""
+        return self.starts.searchsorted(np.asarray(positions, np.int32), side="right") - 1
+
+    def document_of(self, passages: np.ndarray | int) -> np.ndarray:
+        return self.firsts.searchsorted(np.asarray(passages, np.int32), side="right") - 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file or folder that a corpus was read from."""
+
+    name: str
+    sha256: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +56,9 @@ class Corpus:
     starts: np.ndarray  # int32, where each sentence begins in `tokens`, then len(tokens)
     stop_words: int = 0  # how many words at the end of `words` are never trained
     reading: Reading | None = None  # how it was read, if that is known
+    layout: Passages | None = None  # None makes passages of the sentences, in one document
+    terms: tuple[str, ...] = ()  # the phrases that were joined
+    origins: tuple[Origin, ...] = ()
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -30,7 +67,48 @@ class Corpus:
         trainable = self.counts[: len(self.words) - self.stop_words]
         return int(np.count_nonzero(trainable >= min_count))
 
-    def sentence_at(self, position: int) -> tuple[int, int]:
-        """The first position of the sentence that holds `position`, and the one after its last."""
-        index = int(self.starts.searchsorted(np.int32(position), side="right"))
-        return int(self.starts[index - 1]), int(self.starts[index])
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser.of(self.reading, self.terms)
+
+    @cached_property
+    def passages(self) -> Passages:
+        if self.layout:
+            return self.layout
+        starts = np.union1d(self.starts, cuts_between(self.starts)).astype(np.int32)
+        return Passages(starts, np.array([0, len(starts) - 1], np.int32))
+
+    def written(self, passage: int) -> str:
+        """A passage as it was written or, if that was not kept, its words."""
+        passages = self.passages
+        if passages.documents and passages.spans is not None:
+            begin, end = passages.spans[passage].tolist()
+            return passages.documents.text[begin:end].decode(errors="replace").strip()
+        rows = self.tokens[passages.starts[passage] : passages.starts[passage + 1]]
+        return join_words([self.words[row] for row in rows.tolist()], " ")
+
+    def line(self, passage: int) -> str:
+        return one_line(self.written(passage))
+
+    def begins_paragraph(self, passage: int) -> bool:
+        """Whether the layout ended the passage before. Without the text, every one begins one."""
+        documents, spans = self.passages.documents, self.passages.spans
+        if documents is None or spans is None or not passage:
+            return True
+        begin = int(spans[passage, 0])
+        return begin > int(spans[passage - 1, 1]) or documents.text.startswith(b"\n\n", begin)
+
+    def title(self, document: int) -> str:
+        if documents := self.passages.documents:
+            return one_line(documents.titles[document])
+        return self.name if len(self.passages.firsts) == 2 else f"{self.name} #{document + 1}"
+
+    def title_at(self, passage: int) -> str:
+        return self.title(int(self.passages.document_of(passage)))
+
+
+def cuts_between(starts: np.ndarray) -> np.ndarray:
+    """Where the sentences that begin at `starts` are cut into passages. The last is an end."""
+    long = np.flatnonzero(np.diff(starts) > PASSAGE_WORDS)
+    cuts = (np.arange(starts[i] + PASSAGE_WORDS, starts[i + 1], PASSAGE_WORDS) for i in long)
+    return np.concatenate([np.zeros(0, np.int64), *cuts])

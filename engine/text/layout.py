@@ -4,33 +4,29 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from engine.text.chinese import HAN
+import numpy as np
 
-BLOCK = 1 << 17  # characters handled at once: a few milliseconds of holding the GIL
+BLOCK = 1 << 17  # bytes handled at once: a few milliseconds of holding the GIL
 SAMPLE = 1 << 14
 
 _SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？।؟]")
 _FINISHED_LINE = re.compile(r"[.!?。！？।؟…][\W_]*$")
-_PARAGRAPH = re.compile(r"\n(?:[^\S\n]*\n|(?=[\t\u3000]))")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")  # left in text saved from a terminal
-_OTHER_LINE_ENDS = ("\r\n", "\r", "\x85", "\u2028")
-# Best first. A line end after a Chinese character may be inside a word.
-_CUTS = (re.compile(rf"[^\s{HAN}](?=\s)|[。，！？]"), re.compile(r"\S(?=\s)"), re.compile(r"\W"))
+_PARAGRAPH = re.compile("\n(?:(?:[ \t\f\v]|\xa0|\u3000)*\n|(?=\t|\u3000))".encode())
+# Best first. A line end after a letter that is not ASCII may be inside a Chinese word.
+_CUTS = [
+    re.compile(rb"[!-~](?=\s)|" + "(?:。|，|！|？)(?:”|’|」|』)*".encode()),
+    re.compile(rb"\S(?=\s)"),
+    re.compile(rb"[^\w\x80-\xff]"),
+    re.compile(rb".(?![\x80-\xbf])", re.DOTALL),
+]
 
 
-def unify_line_ends(text: str) -> str:
-    for line_end in _OTHER_LINE_ENDS:
-        if line_end[0] in text:
-            text = text.replace(line_end, "\n")
-    return text.replace("\u2029", "\n\n")
-
-
-def sample(text: str, places: int = 8) -> str:
+def sample(text: bytes, begin: int, end: int, places: int = 8) -> str:
     """Stretches from all through the text, so that a preface does not speak for the book."""
-    if len(text) > places * SAMPLE:
-        starts = range(0, len(text), len(text) // places + 1)
-        text = "\n\n".join(text[start : start + SAMPLE] for start in starts)
-    return unify_line_ends(text)
+    if end - begin <= places * SAMPLE:
+        return text[begin:end].decode()
+    starts = range(begin, end, (end - begin) // places + 1)
+    return "\n\n".join(text[start : start + SAMPLE].decode(errors="ignore") for start in starts)
 
 
 def is_wrapped(text: str) -> bool:
@@ -45,22 +41,22 @@ def is_wrapped(text: str) -> bool:
     return 28 <= margin <= 200 and running_on >= max(len(pairs) / 3, len(widths) / 10)
 
 
-def mark_breaks(block: str, lines_end_sentences: bool) -> str:
-    """Put a full stop wherever the layout ends a sentence."""
+def breaks(block: bytes, lines_end_sentences: bool) -> np.ndarray:
+    """The offsets at which the layout ends a sentence."""
     if lines_end_sentences:
-        return block.replace("\n", " . ")
-    return _PARAGRAPH.sub(" . ", block)
+        return np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+    return np.array([found.start() for found in _PARAGRAPH.finditer(block)], np.intp)
 
 
-def blocks(text: str) -> Iterator[tuple[str, float]]:
-    """The text in blocks, each with the fraction of the text that has then been given."""
-    start = 0
-    while start < len(text):
-        stop = start + BLOCK
-        cuts = (cut.search(text, stop, stop + SAMPLE) for cut in _CUTS)
-        stop = next((found.end() for found in cuts if found), stop + SAMPLE)
-        yield _COLOUR.sub("", unify_line_ends(text[start:stop])), min(1.0, stop / len(text))
-        start = stop
+def blocks(text: bytes, begin: int, end: int) -> Iterator[tuple[int, bytes]]:
+    """Part of a text in blocks, each with its offset."""
+    while begin < end:
+        stop = min(end, begin + BLOCK)
+        usable = _CUTS if stop + SAMPLE < end else _CUTS[:2]  # the last two may cut a word
+        cuts = (cut.search(text, stop, min(end, stop + SAMPLE)) for cut in usable)
+        stop = next((found.end() for found in cuts if found), end)
+        yield begin, text[begin:stop]
+        begin = stop
 
 
 def _width(line: str) -> int:

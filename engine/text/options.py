@@ -1,15 +1,22 @@
 """The choices that a user has about how a text is read."""
 
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.base.i18n import mark
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
 
+AUTO = "auto"  # as phrases: find them from the counts
+SPLITS = {"words": mark("Into words"), "spaces": mark("At spaces only")}
 WHOLE_FILE = "*"  # as a column: the file is plain text, however much it looks like a table
 
 
-def _option(default: Any, label: str, help: str) -> Any:
-    return field(default=default, metadata={"label": label, "help": help})
+def _option(default: Any, label: str, help: str, **flag: Any) -> Any:
+    """`flag` is for argparse. An option with none is a switch."""
+    return field(default=default, metadata={"label": label, "help": help, "flag": flag})
 
 
 @dataclass(frozen=True)
@@ -20,11 +27,13 @@ class Reading:
         None,
         mark("Encoding"),
         mark("How the file stores its characters, such as utf-8 or gb18030. Detected if not set."),
+        metavar="NAME",
     )
     column: str | int | None = _option(
         None,
         mark("Text column"),
         mark("The name or number (from 1) of a table's text column, or * to read the whole file."),
+        metavar="NAME",
     )
     fold_case: bool = _option(
         True,
@@ -34,14 +43,73 @@ class Reading:
     stop_words: tuple[str, ...] = _option(
         (),
         mark("Stop words"),
-        mark("Words to leave out of training. @english and @chinese stand for built-in lists."),
+        mark(
+            "Words to leave out of training. @english, @french and so on stand for built-in "
+            "lists, and @common for that of the language."
+        ),
+        metavar="WORDS",
     )
     lines_end_sentences: bool | None = _option(
         None,
         mark("A line ends a sentence"),
         mark("On for a sentence or document per line, off for prose wrapped to a fixed width."),
     )
+    split: str = _option(
+        "words",
+        mark("Split"),
+        mark("“spaces” keeps whatever stands between spaces, for tagged or already split text."),
+        choices=list(SPLITS),
+    )
+    language: str | None = _option(
+        None,
+        mark("Language"),
+        mark("A code such as tr, fr or it. It settles Turkish case, elision and the stop words."),
+        metavar="CODE",
+    )
+    phrases: str | tuple[str, ...] | None = _option(
+        None,
+        mark("Phrases"),
+        mark(
+            "“auto”, or a file with a line for each term: a phrase to keep whole, or "
+            "Elizabeth = Lizzy = Eliza to count the later ones as the first."
+        ),
+        metavar="auto|FILE",
+    )
+    where: tuple[str, ...] = _option(
+        (),
+        mark("Only documents where"),
+        mark("Keep the documents whose field has this value. document=3-9 keeps those numbers."),
+        metavar="FIELD=VALUE",
+        action="append",
+    )
 
     def __post_init__(self) -> None:
-        words = self.stop_words
-        object.__setattr__(self, "stop_words", (words,) if isinstance(words, str) else tuple(words))
+        if self.split not in SPLITS:
+            message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
+            choices = ", ".join(SPLITS)
+            raise UserError(message.format(label=tr("Split"), value=self.split, choices=choices))
+        where: Any = self.where
+        if isinstance(where, Mapping):
+            where = [f"{name}={value}" for name, value in where.items()]
+        phrases: Any = self.phrases
+        if isinstance(phrases, os.PathLike):
+            phrases = os.path.abspath(phrases)  # noqa: PTH100 (so that ./auto stays a file)
+        tidied = {
+            "stop_words": _as_tuple(self.stop_words),
+            "where": _as_tuple(where),
+            "phrases": (phrases if isinstance(phrases, str | None) else tuple(phrases)) or None,
+            "language": _language_code(self.language) if self.language else None,
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+
+
+def _as_tuple(values: Any) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _language_code(typed: str) -> str:
+    if not (found := re.fullmatch("([a-z]{2,3})([-_].*)?", typed.strip().lower())):
+        message = tr("“{language}” is not a language code. Use one such as en, fr, tr or ja.")
+        raise UserError(message.format(language=typed))
+    return found[1]

@@ -1,139 +1,111 @@
-"""A corpus from typed text, files, folders or tables."""
+"""A corpus from files, from typed text, or from a program's strings."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, part, silent
-from engine.text import tables
-from engine.text.corpus import Corpus
-from engine.text.counting import CorpusBuilder
-from engine.text.decoding import read_text_and_encoding, refuse_past_limit
-from engine.text.options import WHOLE_FILE, Reading
+from engine.text.corpus import Corpus, Origin
+from engine.text.counting import count
+from engine.text.decoding import refuse_past_limit
+from engine.text.documents import DocumentsBuilder
+from engine.text.gathering import Gathered, IsOther, gather
+from engine.text.options import AUTO, Reading
+from engine.text.phrases import read_terms, tidy_terms
+from engine.text.suggestions import suggest
 
 DEFAULT = Reading()
 
 
 @dataclass(frozen=True)
 class ReadResult:
-    """A corpus, and how its files were understood."""
+    """A corpus, and how it was understood."""
 
     corpus: Corpus
-    files: tuple[Path, ...]
-    encodings: tuple[str, ...]  # each once, in order of use
-    columns: tuple[str, ...]  # of the first table; empty if there was none
-    column: str | None  # the one that was read
+    gathered: Gathered  # all the documents, with any that the corpus leaves out
     lines_end_sentences: bool | None  # None if the files differed
     notices: tuple[str, ...]
-
-
-def corpus_from_text(
-    text: str, name: str, reading: Reading = DEFAULT, progress: Progress = silent
-) -> Corpus:
-    refuse_past_limit(len(text), name)
-    builder = CorpusBuilder(name, reading)
-    builder.add(text, progress)
-    return builder.finish()
 
 
 def read_corpus(
     paths: Sequence[Path],
     reading: Reading = DEFAULT,
     progress: Progress = silent,
-    is_text: Callable[[Path], bool] = Path.is_file,
+    is_other: IsOther = lambda _: False,
 ) -> ReadResult:
-    """Read files, and the text files in folders, as one text. No sentence spans two files."""
-    paths = [Path(path) for path in paths]
-    if not paths:
-        raise UserError(tr("Choose at least one file or folder."))
-    files, skipped = _find_files(paths, progress, is_text)
-    name = paths[0].resolve().name if paths[0].name in ("", "..") else paths[0].name
-    reader = _Reader(name if len(paths) == 1 else f"{name} +{len(paths) - 1}", reading)
-    if skipped:
-        notice = tr("Files left out, as they are empty or not text: {count} ({names})")
-        names = ", ".join(path.name for path in skipped[:3]) + ", …" * (len(skipped) > 3)
-        reader.notices.append(notice.format(count=len(skipped), names=names))
-    for index, file in enumerate(files):
-        reader.read(file, part(progress, index, len(files)))
-    return reader.result()
+    """Read files, and the documents in folders and zips, as one text."""
+    gathered = gather([Path(path) for path in paths], reading, part(progress, 0, 2), is_other)
+    return build_corpus(gathered, reading, part(progress, 1, 2))
 
 
-class _Reader:
-    def __init__(self, name: str, reading: Reading) -> None:
-        self.name, self.reading = name, reading
-        self.builder = CorpusBuilder(name, reading)
-        self.encodings: dict[Path, str] = {}
-        self.line_rules: set[bool] = set()
-        self.columns: tuple[str, ...] = ()
-        self.column: str | None = None
-        self.notices: list[str] = []
-        self.characters = 0
-
-    def read(self, path: Path, progress: Progress) -> None:
-        text, encoding = read_text_and_encoding(
-            path, self.reading.encoding, lambda done: progress(0.1 * done)
-        )
-        self.encodings[path] = encoding
-        self.characters += len(text)
-        refuse_past_limit(self.characters, self.name)
-        text = self._text_column(text, path.name, lambda done: progress(0.1 + 0.1 * done))
-        self.line_rules.add(self.builder.add(text, lambda done: progress(0.2 + 0.8 * done)))
-
-    def result(self) -> ReadResult:
-        corpus = self.builder.finish()
-        if self.reading.column not in (None, WHOLE_FILE) and not self.columns:
-            message = tr("{name} is not a table, so it has no column “{column}”. Leave that out.")
-            raise UserError(message.format(name=self.name, column=self.reading.column))
-        return ReadResult(
-            corpus,
-            tuple(self.encodings),
-            tuple(dict.fromkeys(self.encodings.values())),
-            self.columns,
-            self.column,
-            next(iter(self.line_rules)) if len(self.line_rules) == 1 else None,
-            tuple(self.notices),
-        )
-
-    def _text_column(self, text: str, name: str, progress: Progress) -> str:
-        wanted = self.reading.column
-        table = None if wanted == WHOLE_FILE else tables.find_table(text, wanted is not None)
-        if table is None:
-            return text
-        index = tables.choose_column(table, wanted, name)
-        if not self.columns:
-            self.columns, self.column = table.columns, table.columns[index]
-        text, notices = tables.column_text(text, table, index, name, progress)
-        self.notices += notices
-        return text
+def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = silent) -> ReadResult:
+    """Choose the documents, and split and count their words."""
+    chosen = gathered.documents.matching(reading.where)
+    if reading.where and not chosen.any():
+        raise UserError(tr("No document meets all of these conditions. Leave one out."))
+    documents, terms = gathered.documents.select(chosen), reading.phrases or ()
+    if terms == AUTO:
+        plain = count(documents, gathered.name, reading, (), part(progress, 0, 3)).corpus
+        terms = tuple(found.text for found in suggest(plain, part(progress, 1, 3)))
+        progress = part(progress, 2, 3)
+    else:
+        terms = read_terms(Path(terms)) if isinstance(terms, str) else tidy_terms(terms)
+        reading = replace(reading, phrases=terms)  # so that the run does not depend on the file
+    counted = count(documents, gathered.name, reading, terms, progress)
+    corpus = replace(counted.corpus, origins=gathered.origins)
+    notices = (*gathered.notices, *counted.notices)
+    return ReadResult(corpus, gathered, counted.lines_end_sentences, notices)
 
 
-def _find_files(
-    paths: list[Path], progress: Progress, is_text: Callable[[Path], bool]
-) -> tuple[list[Path], list[Path]]:
-    """The files to read, each once, and those in the folders that are not text."""
-    files: dict[str, Path] = {}
-    skipped = []
-    for path in paths:
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-            files.setdefault(os.path.realpath(path), path)
-            continue
-        for file in _walk(path):
-            progress(0.0)
-            if is_text(file):
-                files.setdefault(os.path.realpath(file), file)
-            else:
-                skipped.append(file)
-    if not files:
-        message = tr("There are no text files in {path}. Choose a folder of plain text files.")
-        raise UserError(message.format(path=paths[0]))
-    return list(files.values()), skipped
+def gathered_from(corpus: Corpus) -> Gathered | None:
+    """A corpus's own documents, to be read another way, if it has kept them."""
+    documents = corpus.passages.documents
+    return None if documents is None else Gathered(corpus.name, documents, corpus.origins)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    """In order of name, without hidden files."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+def corpus_from_text(
+    text: str | Iterable[Any], name: str, reading: Reading = DEFAULT, progress: Progress = silent
+) -> Corpus:
+    """One string, or a document for each item. An item that is a list of words is already split."""
+    if hasattr(text, "columns"):
+        raise UserError(tr("A whole table was given as the text. Give one of its columns."))
+    if isinstance(text, bytes):
+        raise TypeError("text must be str, not bytes")
+    items = (
+        [text] if isinstance(text, str) else text.values() if isinstance(text, Mapping) else text
+    )
+    texts, split, size = [], set(), 0
+    for item in items:
+        if item is None or (not isinstance(item, Iterable) and str(item) in ("nan", "<NA>")):
+            item = ""  # a missing cell of a table
+        elif isinstance(item, str):
+            split.add(False)
+        else:
+            item = _as_line(item)
+            split.add(True)
+        texts.append(item)
+        refuse_past_limit(size := size + len(item), name)
+    if len(split) > 1:
+        raise UserError(tr("The text mixes strings with lists of words. Give one kind."))
+    if True in split:
+        reading = replace(reading, split="spaces")
+    titles = [name] if isinstance(text, str) else [f"{name} #{n + 1}" for n in range(len(texts))]
+    builder = DocumentsBuilder()
+    builder.add(texts, list(map(str, text)) if isinstance(text, Mapping) else titles, {})
+    documents = builder.finish()
+    origin = Origin(name, hashlib.sha256(documents.text).hexdigest())
+    return build_corpus(Gathered(name, documents, (origin,)), reading, progress).corpus
+
+
+def _as_line(words: Any) -> str:
+    """A word with spaces inside is joined like any other phrase."""
+    try:
+        return " ".join(["_".join(str.split(word)) for word in words])
+    except TypeError:
+        raise TypeError(
+            f"each item of text must be a str or a list of str, not {words!r:.60}"
+        ) from None

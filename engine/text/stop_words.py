@@ -1,11 +1,16 @@
 """Words that say little about their neighbours."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-import regex
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.libraries import library
+from engine.text.scripts import Habits
+from engine.text.tokeniser import Tokeniser
 
-from engine.text.words import normalise, words_in
-
+_ITEMS = re.compile(r"[\s,;，、；]+")
 _ENGLISH = """
     a an the this that these those some any each such
     i me my we us our you your he him his she her it its they them their who whom which what
@@ -21,11 +26,44 @@ _CHINESE = """
     把 被 对 从 向 于 以 为 个 一个
     著 過 嗎 麼 我們 你們 他們 她們 它們 這 這個 那個 這些 與 因為 還 對 從 於 為 個 一個
 """
-STOP_LISTS = {"@english": tuple(_ENGLISH.split()), "@chinese": tuple(_CHINESE.split())}
+_OWN_LISTS = {"en": _ENGLISH, "english": _ENGLISH, "zh": _CHINESE, "chinese": _CHINESE}
 
 
-def stop_set(entries: Iterable[str]) -> set[str]:
+def stop_set(entries: Iterable[str], tokeniser: Tokeniser) -> set[str]:
     """The lower-case words that `entries` stand for. One entry may list several, as typed."""
-    items = regex.split(r"[\s,;，、；]+", normalise(" ".join(entries)))
-    listed = (STOP_LISTS.get(item) or words_in(item) for item in items)
-    return {word for words in listed for word in words if word}
+    tokeniser, stops = replace(tokeniser, fold_case=True), set()
+    typed = " ".join(entries)
+    for item in filter(None, typed.split() if tokeniser.split == "spaces" else _ITEMS.split(typed)):
+        listed = _named_list(item[1:].lower(), tokeniser.language) if item[0] == "@" else None
+        if listed is not None:
+            stops |= {tokeniser.fold(word) + end for word in listed for end in ("", "'")}
+        elif item[0] == "@" and tokeniser.split != "spaces":
+            message = tr("There is no list of stop words called {name}. The lists are: {names}.")
+            raise UserError(message.format(name=item, names=", ".join(_list_names())))
+        else:  # a word of Chinese is taken as it is given, and not cut further
+            stops |= {tokeniser.fold(item), *tokeniser.words(item, Habits(spaced=True))}
+    return stops
+
+
+def function_words(tokeniser: Tokeniser) -> set[str]:
+    """The stop words of English, Chinese and the text's language, dropped or not."""
+    own = _named_list(tokeniser.language or "en", None) or []
+    return stop_set(["@english", "@chinese"], tokeniser) | set(map(tokeniser.fold, own))
+
+
+def _named_list(name: str, language: str | None) -> list[str] | None:
+    if name == "common":
+        if language is None:
+            raise UserError(tr("@common stands for the stop words of the language. Name that too."))
+        name = language
+    if name in _OWN_LISTS:
+        return _OWN_LISTS[name].split()
+    lists = library("stop_words", "stop-words")
+    known = name in lists.LANGUAGE_MAPPING or name in lists.LANGUAGE_MAPPING.values()
+    return lists.get_stop_words(name) if known else None
+
+
+def _list_names() -> list[str]:
+    return sorted(
+        f"@{name}" for name in library("stop_words", "stop-words").LANGUAGE_MAPPING.values()
+    )

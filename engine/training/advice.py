@@ -31,28 +31,41 @@ def on(run: Snapshot) -> list[str]:
     return advice
 
 
-def understood(result: ReadResult) -> str:
+def understood(result: ReadResult, notices: bool = True) -> str:
     """How a text was read, so that a wrong guess can be seen."""
-    text = tr("Read as {encodings}: {sentences:,} sentences.")
-    parts = [
-        text.format(encodings=", ".join(result.encodings), sentences=len(result.corpus.starts) - 1)
-    ]
-    if len(result.files) > 1:
-        parts.append(tr("Files: {count:,}.").format(count=len(result.files)))
-    if result.column is not None:
-        parts.append(tr("The text is the column “{column}”.").format(column=result.column))
+    gathered, passages, parts = result.gathered, result.corpus.passages, []
+    encodings = [name for name in gathered.encodings if name != "ascii"]
+    if forms := [*map(tr, gathered.kinds), *encodings]:
+        parts.append(tr("Read as {forms}.").format(forms=", ".join(forms)))
+    if gathered.files > 1:
+        parts.append(tr("Files: {count:,}.").format(count=gathered.files))
+    if len(gathered.documents) > 1:
+        parts.append(tr("Documents: {count:,}.").format(count=len(passages.firsts) - 1))
+    parts.append(tr("Passages: {count:,}.").format(count=len(passages)))
+    if gathered.column is not None:
+        parts.append(tr("The text is the column “{column}”.").format(column=gathered.column))
     if result.lines_end_sentences is not None:
         ends = result.lines_end_sentences
         parts.append(
             tr("Each line ends a sentence.") if ends else tr("Sentences run over line ends.")
         )
-    return " ".join([*parts, *result.notices])
+    if result.corpus.terms:
+        parts.append(tr("Phrases and names: {count:,}.").format(count=len(result.corpus.terms)))
+    return " ".join([*parts, *result.notices * notices])
+
+
+def only_words() -> str:
+    return tr("This run was saved without its text as written, so its stored words are shown.")
+
+
+def vocabulary(corpus: Corpus, settings: Settings) -> str:
+    text = tr("{tokens:,} words, {size:,} in the vocabulary (minimum count {min_count}).")
+    size = corpus.vocabulary_size(settings.min_count)
+    return text.format(tokens=len(corpus), size=size, min_count=settings.min_count)
 
 
 def summary(corpus: Corpus, settings: Settings) -> str:
     """What was chosen, in a line."""
-    text = tr("{tokens:,} words, {size:,} in the vocabulary (minimum count {min_count}).")
-    size = corpus.vocabulary_size(settings.min_count)
     forms = {
         "model": "{}",
         "objective": "{}",
@@ -63,7 +76,7 @@ def summary(corpus: Corpus, settings: Settings) -> str:
     }
     used = applicable(settings)
     chosen = ", ".join(form.format(settings.shown(n)) for n, form in forms.items() if n in used)
-    return f"{text.format(tokens=len(corpus), size=size, min_count=settings.min_count)} {chosen}."
+    return f"{vocabulary(corpus, settings)} {chosen}."
 
 
 def outcome(run: Snapshot) -> str:

@@ -60,7 +60,13 @@ class Schedule:
         """The words with their counts, and no numbers."""
         corpus, size = self.corpus, self.model().size
         why = partial(_why_dropped, corpus, self.settings(0).min_count)
-        return Vectors(corpus.words[:size], np.zeros((size, 0)), corpus.counts[:size], dropped=why)
+        return Vectors(
+            corpus.words[:size],
+            np.zeros((size, 0)),
+            corpus.counts[:size],
+            dropped=why,
+            tokeniser=corpus.tokeniser,
+        )
 
     def vectors(self, tables: Tables) -> Vectors:
         model = self.model()
@@ -117,7 +123,9 @@ class Schedule:
 
 
 def _why_dropped(corpus: Corpus, min_count: int, word: str) -> str:
-    spelling = next((w for w in (word, word.lower()) if w in corpus.words), None)
+    spelling = next(
+        (w for w in (word, corpus.tokeniser.fold(word), word.lower()) if w in corpus.words), None
+    )
     if spelling is None:
         return tr("is not in the text")
     row = corpus.words.index(spelling)

@@ -11,6 +11,7 @@ _PLUS, _MINUS = "+＋﹢", "-−－–—﹣"
 _SIGNS = frozenset(_PLUS + _MINUS)
 _ESCAPED = re.escape(_PLUS + _MINUS)
 _ATOM = re.compile(rf"[{_ESCAPED}]|[^\s{_ESCAPED}]+")
+_ARITHMETIC = re.compile(rf"[{re.escape(_PLUS + _MINUS[1:])}=＝]|(?<!\w)-|-(?!\w)")
 _MOST_ATOMS = 200
 _ATOMS_IN_A_WORD = 15
 
@@ -30,6 +31,13 @@ def parse(text: str, lexicon: Lexicon) -> tuple[list[Term], list[str]]:
     """
     if lexicon.row(text) is not None:
         return [Term(1, text)], []
+    if (
+        lexicon.tokeniser
+        and not _ARITHMETIC.search(text)
+        and len(text) < 200
+        and lexicon.split(text)
+    ):
+        return [Term(1, text)], []  # the text's own tokeniser will part it
     text = re.sub(r"[=＝][\s?？]*$", "", text).strip()
     atoms = list(_ATOM.finditer(text))
     if not atoms:
@@ -67,7 +75,9 @@ def _longest_word(text: str, atoms: list[re.Match[str]], at: int, lexicon: Lexic
             touches = atoms[last].end() == atoms[last + 1].start()
             if touches or word in _SIGNS:  # this sign belongs to the word after it
                 continue
-        if lexicon.row(word) is not None:
+        # The tokeniser drops signs, so it is asked only about words that have none at their ends.
+        bare = word[0] not in _SIGNS and word[-1] not in _SIGNS and not _ARITHMETIC.search(word)
+        if lexicon.knows(word) if bare else lexicon.row(word) is not None:
             return last
     return None
 
@@ -78,5 +88,5 @@ def split_words(text: str, lexicon: Lexicon) -> list[str]:
     for line in re.split(r"[\r\n\t]", text):
         items = [line] if lexicon.row(line) is not None else re.split("[,，、;；]", line)
         for item in filter(None, map(str.strip, items)):
-            words += [item] if lexicon.row(item) is not None else item.split()
+            words += [item] if lexicon.knows(item) else item.split()
     return words

@@ -2,30 +2,33 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+from engine.text import tokeniser as text
+from engine.text.scripts import RUN
+from engine.text.tokeniser import Tokeniser
+
 _BLOCK = 20_000  # words per call into C, which holds the GIL throughout
-_HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 _LONGEST_PART = 8
 
 
 def normalise(word: str) -> str:
-    return unicodedata.normalize("NFC", word).replace("’", "'")
+    return text.normalise(word, fold_case=False)
 
 
 def fold(word: str) -> str:
     """The form in which spellings that differ only by case, encoding or apostrophe are equal."""
-    return word.lower() if word.isascii() else normalise(normalise(word).casefold())
+    return word.lower() if word.isascii() else normalise(text.normalise(word).casefold())
 
 
 class Lexicon:
     """The indexes over a list of words, each built when it is first needed."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.words = tuple(words)
+    def __init__(self, words: Sequence[str], tokeniser: Tokeniser | None = None) -> None:
+        """`tokeniser` is the one that read the text, if the words come from one."""
+        self.words, self.tokeniser = tuple(words), tokeniser
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -61,14 +64,42 @@ class Lexicon:
         return sorted([*plain, *self._unfolded_rows.get(folded, ())])
 
     def row(self, typed: str) -> int | None:
-        """An exact match, else the same letters, else another case, else with underscores."""
+        """An exact match, else as the text was read, else another case, else with underscores."""
         if typed in self._rows:
             return self._rows[typed]
+        if self.tokeniser and (read := self.tokeniser.fold(typed.strip())) in self._rows:
+            return self._rows[read]
         for word in dict.fromkeys((typed, typed.strip(), "_".join(typed.split()))):
             if rows := self.spellings(word):
-                wanted = normalise(word)
-                return next((r for r in rows if normalise(self.words[r]) == wanted), rows[0])
+                # Maße is maße in another case, and masse only in a looser sense.
+                for form in (normalise, text.normalise):
+                    if alike := [row for row in rows if form(self.words[row]) == form(word)]:
+                        return alike[0]
+                return rows[0]
         return None
+
+    def split(self, typed: str) -> list[str]:
+        """The words that the text's tokeniser makes of it, if that gives anything new."""
+        words = self.tokeniser.words(typed) if self.tokeniser and len(typed) < 1000 else []
+        return [] if words == [typed] else words
+
+    def knows(self, typed: str) -> bool:
+        """Whether it is a word, or the tokeniser makes one known word of it."""
+        if self.row(typed) is not None:
+            return True
+        words = self.split(typed)
+        return len(words) == 1 and self.row(words[0]) is not None
+
+    def holding(self, typed: str, top: int = 5) -> list[str]:
+        """Words that have this one inside, set off by a tag or a prefix: dog_NOUN, /c/en/dog."""
+        pattern = re.compile(rf"{re.escape(fold(typed))}(?![^\W_])")
+        found = (
+            self.words[number * _BLOCK + page.count("\n", 0, at.start()) - 1]
+            for number, page in enumerate(self._pages)
+            for at in pattern.finditer(page)
+            if not page[at.start() - 1].isalnum()
+        )
+        return list(dict.fromkeys(islice(found, top)))
 
     def complete(self, prefix: str, top: int = 10) -> list[str]:
         """The first words, which are usually the commonest, that begin so in any case."""
@@ -99,7 +130,7 @@ class Lexicon:
     def parts(self, typed: str) -> list[str]:
         """The known words inside a Chinese one, longest first from the left."""
         parts, start = [], 0
-        while start < len(typed) and _HAN.search(typed):
+        while start < len(typed) and RUN.search(typed):
             ends = range(min(len(typed), start + _LONGEST_PART), start, -1)
             end = next((end for end in ends if typed[start:end] in self._rows), None)
             if end:

@@ -9,7 +9,15 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.vectors.expression import Term, parse, split_words
 from engine.vectors.lookup import normalise
-from engine.vectors.table import Vectors, direction, find, inverse_lengths, lexicon, nearest, units
+from engine.vectors.table import (
+    Vectors,
+    direction,
+    find_words,
+    inverse_lengths,
+    lexicon,
+    nearest,
+    units,
+)
 
 MOST_LISTED = 500
 _SAMPLE = 300
@@ -70,10 +78,9 @@ def answer(
 ) -> Answer:
     """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
     notes = list(notes)
-    inputs = [_find_and_note(vectors, term.word, notes) for term in terms]
-    found = [Term(term.sign, vectors.words[row]) for term, row in zip(terms, inputs, strict=True)]
-    plus = [row for term, row in zip(terms, inputs, strict=True) if term.sign > 0]
-    minus = [row for term, row in zip(terms, inputs, strict=True) if term.sign < 0]
+    signed = [(t.sign, row) for t in terms for row in _find_and_note(vectors, t.word, notes)]
+    found, inputs = [Term(sign, vectors.words[row]) for sign, row in signed], [r for _, r in signed]
+    plus, minus = ([row for sign, row in signed if sign == wanted] for wanted in (1, -1))
     unit = direction(vectors, plus, minus)
     rows, cosines = nearest(vectors, unit, top, () if keep_inputs else inputs)
     figure = None
@@ -84,12 +91,15 @@ def answer(
     return Answer(tuple(found), tuple(inputs), rows, words, cosines, counts, tuple(notes), figure)
 
 
-def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> int:
-    row = find(vectors, typed)
-    word = vectors.words[row]
-    if normalise(word.strip()) != normalise(typed.strip()):
-        notes.append(tr("Used “{word}” for “{typed}”.").format(word=word, typed=typed.strip()))
-    return row
+def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> list[int]:
+    rows, typed = find_words(vectors, typed), typed.strip()
+    words = " + ".join(vectors.words[row] for row in rows)
+    if len(rows) > 1:
+        message = tr("“{typed}” was split as the text was: {words}.")
+        notes.append(message.format(typed=typed, words=words))
+    elif normalise(words.strip()) != normalise(typed):
+        notes.append(tr("Used “{word}” for “{typed}”.").format(word=words, typed=typed))
+    return rows
 
 
 def _parallelogram(vectors: Vectors, rows: list[int]) -> Parallelogram:
@@ -112,15 +122,15 @@ def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], l
         raise UserError(message.format(limit=MOST_LISTED, count=len(words)))
     rows: list[int] = []
     notes: list[str] = []
-    unknown = [word for word in dict.fromkeys(words) if word not in vectors]
+    unknown = [word for word in dict.fromkeys(words) if not lexicon(vectors).knows(word)]
     unexplained = unknown[3:]  # near spellings are slow to find, and long to read
     for word in dict.fromkeys(words):
         if word in unexplained:
             continue
         try:
-            row = _find_and_note(vectors, word, notes)
-            units(vectors, [row])
-            rows.append(row)
+            found = _find_and_note(vectors, word, notes)
+            units(vectors, found)
+            rows += found
         except UserError as error:
             notes.append(str(error))
     if unexplained:

@@ -10,7 +10,9 @@ import numpy as np
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.base.ranking import highest
+from engine.base.ranking import highest, how_many
+from engine.text.scripts import RUN
+from engine.text.tokeniser import Tokeniser
 from engine.vectors.lookup import Lexicon, normalise
 
 _SHORTEST = 1e-30  # a vector shorter than this has no direction that float32 can hold
@@ -23,7 +25,8 @@ class Vectors:
     `UserError`. The matrix is not copied, so whoever supplies it must leave it unchanged.
 
     `dropped` is given a missing word and may say why, in a phrase that follows the word:
-    "is not in the text". `outside` is U, where the source has it; it is not public.
+    "is not in the text". `outside` is U, where the source has it, and `tokeniser` is the one that
+    read the text. Those three are not public.
     """
 
     def __init__(
@@ -35,6 +38,7 @@ class Vectors:
         *,
         dropped: Callable[[str], str | None] | None = None,
         outside: np.ndarray | None = None,
+        tokeniser: Tokeniser | None = None,
     ) -> None:
         matrix = np.asarray(matrix)
         if matrix.dtype not in (np.float32, np.float64):
@@ -43,7 +47,7 @@ class Vectors:
             raise ValueError(f"{len(words)} words need a row each, not shape {matrix.shape}")
         if counts is not None and len(counts) != len(words):
             raise ValueError(f"{len(words)} words need a count each, not {len(counts)}")
-        self._lexicon = Lexicon(words)
+        self._lexicon = Lexicon(words, tokeniser)
         self._matrix = _read_only(matrix)
         self._counts = None if counts is None else _read_only(counts)
         self._notices = tuple(notices)
@@ -91,14 +95,18 @@ class Vectors:
 
         Unit vectors are added, and the inputs are left out of the answer.
         """
-        added = [find(self, word) for word in words]
-        taken = [find(self, word) for word in ([minus] if isinstance(minus, str) else minus)]
+        added = [row for word in words for row in find_words(self, word)]
+        taken = [
+            row
+            for word in ([minus] if isinstance(minus, str) else minus)
+            for row in find_words(self, word)
+        ]
         rows, cosines = nearest(self, direction(self, added, taken), top, added + taken)
         return [(self.words[row], float(c)) for row, c in zip(rows, cosines, strict=True)]
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words."""
-        first, second = units(self, [find(self, a), find(self, b)])
+        first, second = (_unit_of(self, word) for word in (a, b))
         return float(np.clip(first @ second, -1, 1))
 
     def with_matrix(self, matrix: np.ndarray, outside: np.ndarray | None = None) -> "Vectors":
@@ -140,14 +148,42 @@ def lexicon(vectors: Vectors) -> Lexicon:
     return vectors._lexicon
 
 
+def find_words(vectors: Vectors, typed: str) -> list[int]:
+    """The row of a typed word or, where the text's tokeniser parts it, those of its words."""
+    if (row := vectors._lexicon.row(typed)) is not None:
+        return [row]
+    words = vectors._lexicon.split(typed)
+    rows = [row for word in words if (row := vectors._lexicon.row(word)) is not None]
+    # Any run of Chinese can be cut into known words, which would hide that it is unknown.
+    if words and len(rows) == len(words) and (len(words) == 1 or not RUN.fullmatch(typed.strip())):
+        return rows
+    missing = next((word for word in words if word not in vectors), typed)
+    raise _unknown(vectors, typed if RUN.search(typed) and len(words) > 1 else missing)
+
+
 def find(vectors: Vectors, word: str) -> int:
-    """The row of a typed word, or a `UserError` that says why there is none."""
-    row = vectors._lexicon.row(word)
-    if row is not None:
-        return row
+    """The row of one typed word, or a `UserError` that says why there is none."""
+    rows = find_words(vectors, word)
+    if len(rows) > 1:
+        message = tr(
+            "The text has “{typed}” as several words: {words}. Choose one, or list it among the "
+            "phrases."
+        )
+        raise UserError(
+            message.format(typed=word.strip(), words=", ".join(vectors.words[row] for row in rows))
+        )
+    return rows[0]
+
+
+def _unit_of(vectors: Vectors, typed: str) -> np.ndarray:
+    rows = find_words(vectors, typed)
+    return units(vectors, rows)[0] if len(rows) == 1 else direction(vectors, rows)
+
+
+def _unknown(vectors: Vectors, word: str) -> UserError:
     word = normalise(word.strip())
     if not word:
-        raise UserError(tr("Type a word."))
+        return UserError(tr("Type a word."))
     reason = vectors._dropped(word) if vectors._dropped else None
     if reason:
         sentences = [tr("“{word}” {reason}.").format(word=word, reason=reason)]
@@ -155,9 +191,11 @@ def find(vectors: Vectors, word: str) -> int:
         sentences = [tr("“{word}” is not among these words.").format(word=word)]
     if parts := vectors._lexicon.parts(word):
         sentences.append(tr("Its known parts: {words}.").format(words=", ".join(parts)))
-    if near := [other for other in vectors._lexicon.near(word) if other not in parts]:
+    if holding := vectors._lexicon.holding(word):
+        sentences.append(tr("Words that hold it: {words}.").format(words=", ".join(holding)))
+    if near := [other for other in vectors._lexicon.near(word) if other not in parts + holding]:
         sentences.append(tr("Near spellings: {words}.").format(words=", ".join(near)))
-    raise UserError(" ".join(sentences))
+    return UserError(" ".join(sentences))
 
 
 def units(vectors: Vectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -189,8 +227,7 @@ def nearest(
     vectors: Vectors, unit: np.ndarray, top: int, exclude: Sequence[int] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows closest to a unit vector, and their cosines. Ties go to the earlier row."""
-    if top < 1:
-        raise UserError(tr("The number of words to list must be 1 or more."))
+    top = how_many(top, len(vectors))
     with np.errstate(invalid="ignore", over="ignore"):
         cosines = vectors.matrix @ unit.astype(vectors.matrix.dtype)
         cosines *= vectors._scales

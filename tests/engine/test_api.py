@@ -80,3 +80,22 @@ run.save(sys.argv[1] + "/pair.tsv")
 assert run.vectors.counts[0] == 40_000 and state() == before
 """
     subprocess.run([sys.executable, "-c", code, tmp_path], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize(
+    "kind", [list, tuple, iter, np.array, lambda items: (each for each in items)]
+)
+def test_any_iterable_of_strings_is_documents(kind):
+    run = engine.train(text=kind(["A b c", "d e f"]), steps=0)
+    assert run.vectors.words == tuple("abcdef") and run.passages("e") == [("text #2", "d e f")]
+
+
+def test_lists_of_words_are_already_split_and_missing_cells_are_empty():
+    run = engine.train(
+        text=[["c++", "new york", "."], None, float("nan"), ("我想吃", ".")], steps=0
+    )
+    assert run.vectors.words == (".", "c++", "new_york", "我想吃")
+    with pytest.raises(engine.UserError, match="one kind"):
+        engine.train(text=["a b", ["c", "d"]])
+    with pytest.raises(TypeError, match="list of str"):
+        engine.train(text=[1, 2])

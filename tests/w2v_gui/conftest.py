@@ -20,6 +20,7 @@ from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.view import TABS
 from w2v_gui.widgets.table import Table
 
 PATIENCE = 90_000  # milliseconds; the first compiled run of a test session has to compile
@@ -106,8 +107,14 @@ class User:
         self.window.menus.named[text].trigger()
         self.settle()
 
-    def tab(self, index):
-        self.click(self.space.tabs, self.space.tabs.tabRect(index).center())
+    def tab(self, name):
+        self.click(self.space.tabs, self.space.tabs.tabRect(TABS.index(name)).center())
+
+    def turn_to(self, pages, key):
+        self.click(pages.tabBar(), pages.tabBar().tabRect(list(pages.cards).index(key)).center())
+
+    def click_row(self, table, line, column=0):
+        self.click(table.viewport(), table.visualRect(table.model().index(line, column)).center())
 
     def dialog(self):
         (shown,) = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
@@ -176,8 +183,9 @@ class User:
             if button.width() < needed + 4 or place.right() > self.window.width():
                 found.append(f"button {button.text()}")
         for table in filter(Table.isVisible, self.window.findChildren(Table)):
-            for column, heading in enumerate(table.with_headings[0]):
-                if table.sizeHintForColumn(column) > table.columnWidth(column):
+            for column, heading in enumerate(table.model().headings):
+                elided = table.itemDelegateForColumn(2) or table.horizontalScrollBar().isVisible()
+                if not elided and table.sizeHintForColumn(column) > table.columnWidth(column):
                     found.append(f"{table.accessibleName()}: narrow column {heading}")
         for control in self.window.findChildren(QWidget):
             shown = (

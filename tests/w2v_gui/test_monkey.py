@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.w2v_gui.monkey import Monkey
+from w2v_gui.state.view import TABS
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -21,7 +22,7 @@ def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, see
 def test_changing_language_leaves_no_widgets_behind(user):
     def widgets_after_a_tour():
         for language in ("简体中文", "English"):
-            for tab in range(user.space.tabs.count()):
+            for tab in TABS:
                 user.tab(tab)
             user.menu(language)
         QApplication.sendPostedEvents(None, QEvent.DeferredDelete)

@@ -86,8 +86,8 @@ def test_a_toy_model_and_card_work_in_the_window(toys, user, tmp_path):
     user.start("banking")
     user.open(tmp_path / "toy.w2v")
     assert user.read(card.canvas) == ["8 letters"]
-    user.tab(1)
+    user.tab("explore")
     assert len(user.space.explore.query.table.rows) == 5
-    user.tab(0)
+    user.tab("train")
     user.click(user.space.transport.back)
     assert user.read(card.canvas) == ["0 letters"]

@@ -51,6 +51,7 @@ class CompareTab(QWidget):
         self.box.setText(session.view.compared_word)
         self.box.entered.connect(self._compare)
         self.word.add_above(self.box)
+        self.word.table.word_columns = (0, 2, 4, 6)
         self.loss = CurvesCard(tr("Each run’s own loss"))
         self.common = CurvesCard(tr("Common measure: cross-entropy"))
         self.cards = [self.runs, self.word, self.loss, self.common]

@@ -54,6 +54,10 @@ class Canvas(QWidget):
         under = (r[4] for r in reversed(self.regions) if r[0] <= x < r[2] and r[1] <= y < r[3])
         return next(under, None)
 
+    def word_at(self, point: QPointF) -> str | None:
+        """The word of the text that is drawn there, if the canvas draws any."""
+        return None
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self.meaning_at(event.position()))
 

@@ -138,7 +138,7 @@ def _style_sheet(colours: Colours, em: int) -> str:
                         border-bottom: 2px solid transparent; }}
         QTabBar::tab:selected {{ color: {c["text"]}; border-bottom-color: {c["text"]}; }}
         QTabBar::tab:selected:focus {{ border-bottom-color: {c["outside"]}; }}
-        QTabWidget::pane, QScrollArea, QTableView, QTextBrowser {{ border: none; }}
+        QTabWidget::pane, QScrollArea, QTableView, QListWidget, QTextBrowser {{ border: none; }}
         QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: {c["card"]}; }}
         QHeaderView::section {{ background: {c["card"]}; color: {c["muted"]}; border: none;
                                 border-bottom: 1px solid {c["line"]}; padding: 2px {pad}px; }}
@@ -152,5 +152,6 @@ def _style_sheet(colours: Colours, em: int) -> str:
         QLabel[role="muted"] {{ color: {c["muted"]}; }}
         QLabel[role="heading"] {{ font-weight: bold; }}
         QLabel[role="problem"] {{ color: {c["problem"]}; }}
+        QLabel[role="warning"] {{ background: {c["lit"]}; border-radius: 6px; padding: {pad}px; }}
         QFrame[role="notice"] {{ background: {c["lit"]}; border-radius: 6px; }}
     """

@@ -67,6 +67,10 @@ class Dots(Canvas):
         nearest = int(distances.argmin())
         return int(self.chart.rows[nearest]) if distances[nearest] < (0.7 * self.em) ** 2 else None
 
+    def word_at(self, point: QPointF) -> str | None:
+        row = self.meaning_at(point)
+        return self.words[row] if isinstance(row, int) else None
+
     def draw(self, brush: Brush) -> None:
         if self.chart is None:
             return

@@ -31,9 +31,18 @@ class QueryCard(TableCard):
         self.add_above(controls.row(self.box, self.matrix))
         self.add_above(self.keep_inputs)
         self.add(self.note)
+        self.table.word_columns = (0,)
+        self.in_text = controls.tool(
+            tr("Text"), tr("Show this word in the text"), self._show_in_text
+        )
+        self.header.insertWidget(1, self.in_text)
         self.table.chosen.connect(lambda line: self.box.enter(self.table.rows[line][0]))
         subject.answered.connect(self._show)
         subject.replaced.connect(self._restore)
+
+    def _show_in_text(self) -> None:
+        answer = self._subject.answer
+        self._subject.session.show_in_text(answer.terms[0].word if answer else self.box.text())
 
     def _restore(self) -> None:
         self.box.history = self._subject.state.history
@@ -49,6 +58,7 @@ class QueryCard(TableCard):
         if subject.state.query != self._asked:  # a refresh must not undo what is being typed
             self._asked = subject.state.query
             self.box.setText(subject.state.query)
+        self.in_text.setVisible(subject.run is not None)
         self.matrix.setEnabled(whole is not None and whole.outside is not None)
         controls.select(self.matrix, subject.state.matrix)
         if answer is None or vectors is None or not answer.words:

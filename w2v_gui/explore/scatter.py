@@ -36,7 +36,8 @@ class _View(pg.ViewBox):
             super().mouseDragEvent(event, axis)
 
     def mouseClickEvent(self, event: Any) -> None:
-        self.clicked.emit(event.scenePos())
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(event.scenePos())
 
 
 class Scatter(pg.GraphicsView):
@@ -56,6 +57,7 @@ class Scatter(pg.GraphicsView):
         self.setAccessibleName(tr("Map"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty(controls.OWNS_PLAIN_KEYS, True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the workspace has one
         controls.share_evenly(self)
         self.view.sigRangeChanged.connect(self._repaint)
         self.view.sigResized.connect(self._repaint)

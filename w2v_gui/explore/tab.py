@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.base.i18n import tr
 from w2v_gui.drawing.theme import theme
@@ -19,6 +19,7 @@ from w2v_gui.explore.word_list import ListCard
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.pages import Pages
 
 # The cards beside the map. Each has a key and a name, and is made from the subject.
 PAGES: list[Any] = [WhyCard, AnalogyCard, ListCard, TrustCard, ScoresCard]
@@ -32,22 +33,14 @@ class ExploreTab(QWidget):
         self.subject = subject = Subject(session, self)
         self._query = ""
         self.query = QueryCard(subject)
-        self.page: dict[str, Any] = {kind.key: kind(subject) for kind in PAGES}
-        self.map = MapCard(subject, lambda: self.page["list"].canvas.result)
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.tabBar().setAccessibleName(tr("More about the answer"))
-        self.pages.tabBar().setDrawBase(False)
-        self.cards: list[Card] = [self.query, self.map, *self.page.values()]
-        for card in self.page.values():
-            self.pages.addTab(card, tr(card.name))
-        self.pages.currentChanged.connect(self._refresh_page)
-        self._splitter = QSplitter(
-            Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=7
+        self.pages = Pages(
+            tr("More about the answer"), [kind(subject) for kind in PAGES], self._note_page
         )
-        for part in (self.query, self.map, self.pages):
-            self._splitter.addWidget(part)
-        self._splitter.setSizes([2500, 4400, 3100])
-        self.setLayout(controls.row(self._splitter))
+        self.page = self.pages.cards
+        self.map = MapCard(subject, lambda: self.page["list"].canvas.result)
+        self.cards: list[Card] = [self.query, self.map, *self.page.values()]
+        shares = {self.query: 25, self.map: 44, self.pages: 31}
+        self.setLayout(controls.row(controls.splitter(Qt.Orientation.Horizontal, shares)))
         self.page["list"].listed.connect(self.map.list_changed)
         self.map.selected.connect(self._list_selected)
         subject.answered.connect(self._turn_to_analogy)
@@ -59,7 +52,7 @@ class ExploreTab(QWidget):
     def _restore(self) -> None:
         state = self.subject.state
         self._query = state.query
-        self.pages.setCurrentWidget(self.page.get(state.page, self.page[PAGES[0].key]))
+        self.pages.turn_to(state.page)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.subject.follower.catch_up()
@@ -72,13 +65,10 @@ class ExploreTab(QWidget):
             self.pages.setVisible(not theme.presenting or analogy)
 
     def turn_to(self, card: Card) -> None:
-        if self.pages.indexOf(card) >= 0:
-            self.pages.setCurrentWidget(card)
+        self.pages.turn_to(card.key)
 
-    def _refresh_page(self) -> None:
-        if isinstance(card := self.pages.currentWidget(), Card):
-            self.subject.state.page = card.key
-            card.refresh()
+    def _note_page(self, key: str) -> None:
+        self.subject.state.page = key
 
     def _list_selected(self, words: str) -> None:
         self.page["list"].box.enter(words)

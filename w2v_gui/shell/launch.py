@@ -40,7 +40,8 @@ class _Collector(QTimer):
     def _collect(self) -> None:
         young, middle, old = gc.get_count()
         if len(sys.modules) > self._modules + 50:
-            # A library was loaded. Its objects stay for good, and searching them would stall a frame.
+            # A library was loaded. Its objects stay for good, and searching them would stall a
+            # frame.
             self._modules = len(sys.modules)
             gc.freeze()
         elif young > 2000:

@@ -47,7 +47,6 @@ class Menus(QMenuBar):
             self._add(examples, tr(example.title), partial(files.start_example, name))
         add(tr("Type or paste…"), files.type_text, "Ctrl+N")
         add(tr("Get data…"), space.get_data)
-        add(tr("Read the text differently…"), files.preview_again)
         menu.addSeparator()
         add(tr("Save the run…"), saver.save_run, "Ctrl+S")
         add(tr("Export vectors…"), saver.export_vectors, "Ctrl+E")
@@ -96,6 +95,7 @@ class Menus(QMenuBar):
         for index, name in enumerate(TABS):
             add(space.tabs.tabText(index), partial(space.show_tab, name), f"Ctrl+{index + 1}")
         add(tr("Find a word"), space.find_word, "Ctrl+F")
+        add(tr("Show this word in the text"), space.show_word_in_text, "Ctrl+L")
         menu.addSeparator()
         cards = menu.addMenu(tr("Enlarge a card"))
         for index in range(_CARD_KEYS):

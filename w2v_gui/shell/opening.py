@@ -15,8 +15,9 @@ from engine.base.progress import Progress, part
 from engine.formats.format import WordsNeeded
 from engine.formats.opening import Inputs
 from engine.models import defaults
-from engine.text import ColumnNeeded, Reading, ReadResult
+from engine.text import ColumnNeeded, Reading
 from engine.text.corpus import Corpus
+from engine.text.decoding import EncodingNeeded
 from engine.training.advice import understood
 from engine.training.history import Snapshot
 from engine.training.trainer import Trainer
@@ -25,17 +26,15 @@ from engine.watch.observer import Observer
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.dialogs.losing import Guard
-from w2v_gui.dialogs.preview import PreviewDialog
 from w2v_gui.dialogs.small import LimitDialog
 from w2v_gui.dialogs.typing import TypingDialog
-from w2v_gui.state.items import FLAT_OUT, OpenVectors, Source
+from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import STARTING, Session, Then
 
 OPENING = Task(mark("Reading"), lasting=True)
 LARGE_FILE = 50_000_000  # bytes of vectors from which "first N words" is offered
-_WATCHABLE = 5  # steps a second
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,7 @@ class Request:
     reading: Reading = field(default_factory=Reading)
     wanted: dict[str, Any] = field(default_factory=dict)
     then: Then = lambda: None
-    preview: bool = False
-    read: ReadResult | None = None  # by the preview
+    tab: str = "train"  # on which a text is shown
     limit: int | None = None
     limit_asked: bool = False
 
@@ -56,12 +54,17 @@ class Request:
 class _ReadyRun:
     observer: Observer
     source: Source
+    tab: str = "train"
     saved_in: Path | None = None
     notice: str = ""
 
 
-class _PreviewFirst(UserError):
-    pass
+class _Untrainable(UserError):
+    """The text was read, and other options may make a run of it."""
+
+    def __init__(self, why: UserError, source: Source) -> None:
+        super().__init__(why)
+        self.source = source
 
 
 class _LimitFirst(UserError):
@@ -90,7 +93,7 @@ class Opener(QObject):
 
     def type_text(self, text: str = "") -> None:
         def use(corpus: Corpus, typed: str) -> None:
-            self._typed, source = typed, Source(corpus.name, speed=_speed_for(corpus))
+            self._typed, source = typed, Source(corpus.name, speed=speed_for(corpus))
             show = partial(self.opened.emit, "train")
             self._guard.before_losing_own(
                 partial(self._session.start_text, corpus, source, {}, then=show)
@@ -106,14 +109,7 @@ class Opener(QObject):
 
     def open_files(self, files: Sequence[Path]) -> None:
         if files:
-            self.open(Request(files, preview=True))
-
-    def preview_again(self) -> None:
-        run = self._session.open.own
-        if run and run.source.reading:
-            self.open(Request(run.source.files, run.source.reading, preview=True))
-        else:
-            self._session.notified.emit(tr("This run’s text was not read from a text file."))
+            self.open(Request(files, tab="text"))
 
     def open(self, request: Request) -> None:
         work, arrive = partial(self._load, request), partial(self._arrive, request)
@@ -123,25 +119,30 @@ class Opener(QObject):
         """All the slow work, on the job's thread."""
         inputs = Inputs.of(request.paths, request.reading)
         path = inputs.paths[0]
-        if request.preview and not inputs.found:
-            raise _PreviewFirst
         if request.wanted and inputs.found:
             raise UserError(tr("Settings can be given only with a text. Leave them out."))
         large = inputs.holds_vectors and path.stat().st_size > LARGE_FILE
         if large and self.attended and not request.limit_asked:
             raise _LimitFirst
         reading = progress if inputs.holds_vectors else part(progress, 0, 2)
-        read = request.read or inputs.read(reading, request.limit)
+        read = inputs.read(reading, request.limit)
         if isinstance(read, Vectors):
             scales(read), lexicon(read).row(read.words[0])  # so that the first query is quick too
             return OpenVectors(path.name, read, inputs.paths)
         prepare = partial(self._session.prepare, progress=part(progress, 1, 2))
         if isinstance(read, Snapshot):
-            source = Source(path.name, speed=_speed_for(read.corpus))
+            source = Source(path.name, speed=speed_for(read.corpus))
             return _ReadyRun(prepare(Trainer.resume(read)), source, saved_in=path.resolve())
-        trainer = Trainer.start(read.corpus, defaults.choose(read.corpus, **request.wanted))
-        source = Source(read.corpus.name, files=read.files, reading=request.reading)
-        return _ReadyRun(prepare(trainer), source, notice=understood(read) * bool(read.notices))
+        corpus, files = read.corpus, tuple(request.paths)
+        source = Source(
+            corpus.name, None, speed_for(corpus), "", files, read.gathered, read, request.wanted
+        )
+        try:
+            trainer = Trainer.start(corpus, defaults.choose(corpus, **request.wanted))
+        except UserError as error:
+            raise _Untrainable(error, source) from error
+        notice = understood(read) if read.notices and request.tab != "text" else ""
+        return _ReadyRun(prepare(trainer), source, request.tab, notice=notice)
 
     def _arrive(self, request: Request, loaded: _ReadyRun | OpenVectors) -> None:
         session = self._session
@@ -157,7 +158,7 @@ class Opener(QObject):
             run = session.adopt(ready.observer, ready.source)
             if ready.saved_in:
                 run.saves.cursors[ready.saved_in] = run.cursor
-            show("train", ready.notice)
+            show(ready.tab, ready.notice)
 
         if isinstance(loaded, _ReadyRun):
             self._guard.before_losing_own(partial(watch, loaded))
@@ -173,9 +174,6 @@ class Opener(QObject):
         def again(**answers: Any) -> None:
             self.open(replace(request, **answers))
 
-        def train(read: ReadResult, reading: Reading) -> None:
-            again(read=read, reading=reading, preview=False, then=self._session.controller.play)
-
         def choose_words() -> None:
             if words := paths.to_open(self._window, tr("Choose the file with the words")):
                 again(paths=[request.paths[0], words])
@@ -183,9 +181,15 @@ class Opener(QObject):
         self._refuse(error)
         if not self.attended:
             return
-        if isinstance(error, _PreviewFirst | ColumnNeeded):
-            files = list(request.paths)
-            PreviewDialog(self._window, files, request.reading, request.wanted, train).open()
+        if isinstance(error, _Untrainable | ColumnNeeded | EncodingNeeded):
+            files, columns = tuple(request.paths), getattr(error, "columns", ())
+            source = getattr(
+                error, "source", Source(files[0].name, files=files, wanted=request.wanted)
+            )
+            text = OpenText(source, request.reading, str(error), columns)
+            self._session.replace([self._session.open.text], text)
+            self._session.notified.emit("")  # the Text tab says it, beside the options that help
+            self.opened.emit("text")
         elif isinstance(error, _LimitFirst):
             LimitDialog(
                 self._window, request.paths[0], lambda n: again(limit=n, limit_asked=True)
@@ -201,7 +205,3 @@ class Opener(QObject):
         """The window is never empty, even if what it was launched with cannot be trained."""
         if not self._session.open.watched and STARTING not in self._session.jobs.running:
             self._session.start_example("banking")
-
-
-def _speed_for(corpus: Corpus) -> int | None:
-    return _WATCHABLE if len(corpus) <= defaults.SMALL_TEXT else FLAT_OUT

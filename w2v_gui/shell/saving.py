@@ -1,66 +1,34 @@
 """Saving runs, vectors, tables and pictures."""
 
-import threading
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.base.atomic import check_output
 from engine.base.errors import UserError
-from engine.base.i18n import mark, tr
+from engine.base.i18n import tr
 from engine.base.progress import Progress
-from engine.formats.runs.run_file import write_run
+from engine.formats.runs.run_file import holds_text_notice, write_run
 from engine.formats.spreadsheet import Rows, write_csv
 from engine.formats.writing import WRITERS, SpacesInWords, output_paths, write_vectors
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.drawing import pictures
-from w2v_gui.state.items import OpenRun, OpenVectors
+from w2v_gui.state.items import OpenRun
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session, Then
 from w2v_gui.widgets.card import Card, Line
 
 
 class Saver:
-    """Asks where, and writes in a job that closing the window waits for."""
+    """Asks where, and has the session write."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         self._window, self._session, self._preferences = window, session, preferences
-        self._turn = threading.Lock()  # so that of two saves to one file, the later one stands
 
     def _stem(self) -> str:
         run = self._session.open.watched
         return (run.source.example or Path(run.source.name).stem) if run else "word2vec"
-
-    def _save(
-        self,
-        targets: list[Path],
-        write: Callable[[Progress], object],
-        then: Callable[[], object] = lambda: None,
-        failed: Callable[[UserError], None] | None = None,
-    ) -> None:
-        session = self._session
-        inputs = [path for run in session.open.all(OpenRun) for path in run.source.files]
-        inputs += [path for item in session.open.all(OpenVectors) for path in item.files]
-
-        def work(progress: Progress) -> None:
-            for target in targets:
-                check_output(target, inputs)
-            with self._turn:
-                write(progress)
-
-        def done(_: None) -> None:
-            self.announce(*targets)
-            then()
-
-        task = Task(mark("Saving"), targets[0], lasting=True, awaited=True)
-        session.jobs.start(task, work, done, failed or session.complain)
-
-    def announce(self, *saved: Path) -> None:
-        self._session.notified.emit(tr("Saved {names}.").format(names=", ".join(map(str, saved))))
 
     def save_run(self) -> None:
         """The moment on the screen."""
@@ -74,18 +42,24 @@ class Saver:
     def _save_run(self, run: OpenRun, then: Then, furthest: bool) -> None:
         self._session.controller.pause()
         stem = run.source.example or Path(run.source.name).stem
-        if not (
-            chosen := paths.to_save(self._window, tr("Save the run"), stem, {tr("Run"): ".w2v"})
-        ):
+        kinds = {
+            tr("Run, with its text as written"): ".w2v",
+            tr("Run, with only its words"): ".w2v",
+        }
+        if not (chosen := paths.to_save(self._window, tr("Save the run"), stem, kinds)):
             return
         path, moment = chosen[0], self._session.snapshot_of(run, furthest)
+        passages = chosen[1] == next(iter(kinds))
 
         def saved() -> None:
             self._session.open.note_save(run, path.resolve(), moment.result().now.cursor)
             self._preferences.remember([str(path.resolve())])
+            self._session.announce(path, more=holds_text_notice(moment.result()) * passages)
             then()
 
-        self._save([path], lambda progress: write_run(moment.result(), path, progress), saved)
+        self._session.save(
+            [path], lambda progress: write_run(moment.result(), path, progress, passages), saved
+        )
 
     def export_vectors(self) -> None:
         formats = {tr(writer.label): name for name, writer in WRITERS.items()}
@@ -102,7 +76,9 @@ class Saver:
             write_vectors(vectors, path, format, underscores=underscores, progress=progress)
 
         def save(underscores: bool) -> None:
-            self._save(output_paths(path, format), partial(write, underscores), failed=refuse)
+            self._session.save(
+                output_paths(path, format), partial(write, underscores), failed=refuse
+            )
 
         def refuse(error: UserError) -> None:
             if isinstance(error, SpacesInWords):
@@ -115,7 +91,7 @@ class Saver:
 
     def save_table(self, rows: Rows) -> None:
         if chosen := paths.to_save(self._window, tr("Save the table"), "table", {"CSV": ".csv"}):
-            self._save([chosen[0]], lambda _: write_csv(chosen[0], rows))
+            self._session.save([chosen[0]], lambda _: write_csv(chosen[0], rows))
 
     def save_picture(self, subject: QWidget) -> None:
         kinds = {"PNG": ".png"}
@@ -133,4 +109,4 @@ class Saver:
         except UserError as error:
             self._session.complain(error)
         else:
-            self.announce(path)
+            self._session.announce(path)

@@ -31,6 +31,7 @@ from w2v_gui.shell.opening import Opener
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.workspace import Services, Workspace
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.text.shelf import Shelf
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, session, preferences)
         self.guard = Guard(self, session, self.saver.save_whole_run)
         self.opener = Opener(self, session, self.guard, preferences)
+        self.shelf = Shelf(session, self.guard)
         self.player, self.appearance = LessonPlayer(session), Appearance(self, preferences)
         self._may_close = self._closing = False
         self.setMinimumSize(1000, 600)
@@ -67,7 +69,15 @@ class MainWindow(QMainWindow):
         app.focusChanged.connect(self._catch_stray_focus)
 
     def _build(self) -> None:
-        lasting = self.session, self.opener, self.saver, self.guard, self.player, self.appearance
+        lasting = (
+            self.session,
+            self.opener,
+            self.saver,
+            self.guard,
+            self.shelf,
+            self.player,
+            self.appearance,
+        )
         self.workspace = Workspace(Services(*lasting))
         self.setCentralWidget(self.workspace)
         self.menus = Menus(self.workspace)

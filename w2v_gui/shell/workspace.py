@@ -1,13 +1,15 @@
-"""Everything below the menu: the controls, the four tabs and the messages."""
+"""Everything below the menu: the controls, the tabs and the messages."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from engine.base.i18n import tr
+from engine.formats.spreadsheet import Rows
 from engine.text.examples import EXAMPLES
 from engine.watch.frame import Frame
 from w2v_gui.dialogs.animation import AnimationDialog
@@ -15,6 +17,7 @@ from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.dialogs.gradient import GradientDialog
 from w2v_gui.dialogs.losing import Guard
 from w2v_gui.dialogs.small import TrainOnDialog
+from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
@@ -23,6 +26,7 @@ from w2v_gui.shell.opening import OPENING, Opener
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.status import Banner, StatusLine
 from w2v_gui.state.view import TABS
+from w2v_gui.text.shelf import Shelf
 from w2v_gui.threads.session import STARTING, Session
 from w2v_gui.train.board import Board
 from w2v_gui.train.nearest import NearestCard
@@ -37,6 +41,7 @@ if TYPE_CHECKING:
     from w2v_gui.compare.tab import CompareTab
     from w2v_gui.explore.tab import ExploreTab
     from w2v_gui.lessons.panel import LessonPanel
+    from w2v_gui.text.tab import TextTab
 
 W = TypeVar("W", bound=QWidget)
 
@@ -49,6 +54,7 @@ class Services:
     opener: Opener
     saver: Saver
     guard: Guard
+    shelf: Shelf
     player: LessonPlayer
     appearance: Appearance
 
@@ -68,7 +74,7 @@ class Workspace(QWidget):
         self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(tr("Tabs"))
-        for name in (tr("Train"), tr("Explore"), tr("Compare"), tr("Lessons")):
+        for name in (tr("Text"), tr("Train"), tr("Explore"), tr("Compare"), tr("Lessons")):
             self.tabs.addTab(name)
         self.run_panel, self.nearest = RunPanel(session), NearestCard(session)
         side = controls.column(self.run_panel, self.nearest, spacing=7)
@@ -101,10 +107,20 @@ class Workspace(QWidget):
         session.jobs.changed.connect(self._forget_old_problem)
         controller.shown.connect(self._advise)
         player.changed.connect(self._arrange)
+        session.passages_asked.connect(self._show_text)
+        self.transport.train_asked = self._train_waiting_text
         theme.changed.connect(self._arrange)
         self._arrange()
 
     # The other tabs are built when they are first wanted, so that the window opens sooner.
+    @cached_property
+    def text(self) -> "TextTab":
+        from w2v_gui.text.tab import TextTab
+
+        tab = TextTab(self.services.shelf)
+        tab.options.train_asked.connect(self._train_on_text)
+        return self._adopt(tab)
+
     @cached_property
     def explore(self) -> "ExploreTab":
         from w2v_gui.explore.tab import ExploreTab
@@ -135,6 +151,7 @@ class Workspace(QWidget):
             card.picture_asked.connect(self._save_picture)
         for table in tab.findChildren(Table):
             table.save_asked.connect(self._save_table)
+            table.word_asked.connect(self._session.show_in_text)
         return tab
 
     def show_tab(self, name: str) -> None:
@@ -146,7 +163,9 @@ class Workspace(QWidget):
         self.enlarger.restore()
         if self.run_panel.more.isChecked():
             self.run_panel.more.click()
-        box = self.explore.query.box if self.tab == "explore" else self.nearest.box
+        box = self.nearest.box
+        if self.tab in ("text", "explore"):
+            box = self.explore.query.box if self.tab == "explore" else self.text.concordance.box
         box.setFocus()
         box.selectAll()
 
@@ -183,9 +202,7 @@ class Workspace(QWidget):
             self.show_tab("train")
         subjects: dict[str, QWidget] = {tr("The whole window"): self, tr("All cards"): self.board}
         subjects |= {card.accessibleName(): card for card in self.cards() if card.isVisible()}
-        AnimationDialog(
-            self, self._session.controller, subjects, self.services.saver.announce
-        ).open()
+        AnimationDialog(self, self._session.controller, subjects, self._session.announce).open()
 
     @property
     def tab(self) -> str:
@@ -195,15 +212,50 @@ class Workspace(QWidget):
         """Those of the current tab that can be enlarged, in reading order."""
         if self.tab in ("train", "lessons"):
             return [card for card in self.board.cards.values() if not card.plain]
-        if self.tab == "explore":
-            return self.explore.cards
-        return self.compare.cards
+        cards: list[Card] = getattr(self, self.tab).cards
+        return cards
 
     def enlarge(self, number: int) -> None:
         if number < len(self.cards()):
-            if self.tab == "explore":
-                self.explore.turn_to(self.cards()[number])
+            if self.tab in ("text", "explore"):
+                getattr(self, self.tab).turn_to(self.cards()[number])
             self.enlarger.toggle(self.cards()[number])
+
+    def _show_text(self) -> None:
+        self.show_tab("text")
+
+    def _train_on_text(self) -> None:
+        def play() -> None:
+            self.show_tab("train")
+            self._session.controller.play()
+
+        self.services.shelf.train(play)
+
+    def _train_waiting_text(self) -> bool:
+        """On the Text tab, Play is for the reading that is shown there."""
+        if waiting := self.tab == "text" and self._session.open.text is not None:
+            self._train_on_text()
+        return waiting
+
+    def show_word_in_text(self) -> None:
+        """The word that the current tab is about."""
+        if self.tab == "explore":
+            self.explore.query.in_text.click()
+        else:
+            view, query = self._session.view, self._session.controller.focus.query
+            self._session.show_in_text(view.compared_word if self.tab == "compare" else query)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Any word that a card draws leads to its passages."""
+        for canvas in filter(Canvas.isVisible, self.findChildren(Canvas)):
+            point = canvas.mapFromGlobal(event.globalPos())
+            word = canvas.word_at(QPointF(point)) if canvas.rect().contains(point) else None
+            if word and not (self.tab == "explore" and self._session.open.imported):
+                menu = QMenu(self)
+                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                text = tr("Show “{word}” in the text").format(word=word.replace("&", "&&"))
+                menu.addAction(text, partial(self._session.show_in_text, word))
+                menu.popup(event.globalPos())
 
     def train_on(self) -> None:
         TrainOnDialog(self, self._session.controller).open()
@@ -219,7 +271,7 @@ class Workspace(QWidget):
     def _save_picture(self, card: Card) -> None:
         self.services.saver.save_picture(card)
 
-    def _save_table(self, rows: list[list[object]]) -> None:
+    def _save_table(self, rows: Rows) -> None:
         self.services.saver.save_table(rows)
 
     def _before_changing(self, change: object) -> None:
@@ -245,8 +297,8 @@ class Workspace(QWidget):
         if tab == "lessons":
             self.lessons.setFixedWidth(round((23 if theme.presenting else 28) * theme.em))
             wanted = [self.lessons, self.board]
-        elif tab == "explore":
-            wanted = [self.explore]
+        elif tab in ("text", "explore"):
+            wanted = [getattr(self, tab)]
         else:
             wanted.append(self.compare if tab == "compare" else self.board)
         if tab == "lessons":
@@ -274,6 +326,14 @@ class Workspace(QWidget):
         standing: tuple[Any, ...] = ("",)
         if imported or self.tab == "lessons":
             pass
+        elif session.open.text:
+            if self.tab != "text":
+                text = tr("{name} has been read in a way that this run does not use.")
+                standing = (
+                    text.format(name=session.open.text.source.title),
+                    tr("Show"),
+                    self._show_text,
+                )
         elif self._player.lesson:
             text = tr("This is a lesson’s run. Your own is waiting.")
             standing = text, tr("Leave the lesson"), self._player.leave

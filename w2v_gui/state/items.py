@@ -1,13 +1,16 @@
 """The list of what is open: runs and vectors, and how much of each is not saved."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.base.i18n import tr
-from engine.text import Reading
+from engine.models.defaults import SMALL_TEXT
+from engine.text import Reading, ReadResult
+from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
+from engine.text.gathering import Gathered
 from engine.training.history import Snapshot
 from engine.vectors.table import Vectors
 from engine.watch.observer import Observer
@@ -15,6 +18,11 @@ from w2v_gui.state.explore import ExploreState
 
 WORTH_KEEPING = 8.0  # seconds of training that are not thrown away without asking
 FLAT_OUT = None  # as a speed
+_WATCHABLE = 5  # steps a second
+
+
+def speed_for(corpus: Corpus) -> int | None:
+    return _WATCHABLE if len(corpus) <= SMALL_TEXT else FLAT_OUT
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,9 @@ class Source:
     speed: int | None = FLAT_OUT
     example: str = ""  # its key, if it is one
     files: tuple[Path, ...] = ()
-    reading: Reading | None = None  # how `files` were read, if they are text
+    gathered: Gathered | None = None  # its documents, unless it came with a saved run
+    read: ReadResult | None = None  # and how they were understood
+    wanted: Mapping[str, Any] = field(default_factory=dict)  # the settings that were not left open
 
     @classmethod
     def of_example(cls, name: str) -> "Source":
@@ -91,7 +101,17 @@ class OpenVectors:
         return text.format(name=self.name, words=words, dim=dim)
 
 
-Item = OpenRun | OpenVectors
+@dataclass(frozen=True, eq=False)
+class OpenText:
+    """A reading of some text that no run has taken up yet."""
+
+    source: Source  # its `read` is None if the reading was refused
+    reading: Reading
+    problem: str = ""
+    columns: tuple[str, ...] = ()  # to choose from, if that is the problem
+
+
+Item = OpenRun | OpenVectors | OpenText
 T = TypeVar("T", bound=Item)
 
 
@@ -123,6 +143,10 @@ class OpenItems:
     @property
     def imported(self) -> OpenVectors | None:
         return self.newest(OpenVectors)
+
+    @property
+    def text(self) -> OpenText | None:
+        return self.newest(OpenText)
 
     @property
     def explored(self) -> LiveRun | OpenVectors | None:

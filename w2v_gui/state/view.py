@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.watch.prediction import View
 
-TABS = ("train", "explore", "compare", "lessons")
+TABS = ("text", "train", "explore", "compare", "lessons")
 
 
 @dataclass
@@ -19,6 +19,9 @@ class ViewState:
     own_bars: View = View.IMPLIED
     lesson_bars: View | None = None  # what a lesson's page asks for
     compared_word: str = ""
+    sought: str = ""  # in the Text tab
+    passage: int | None = None  # the one that is open there
+    text_page: str = "words"
 
     @property
     def bars(self) -> View:

@@ -1,16 +1,19 @@
 """What is open, and the work of starting, changing, keeping and swapping runs."""
 
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from engine.base.atomic import check_output
 from engine.base.errors import UserError
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.models import defaults
 from engine.models.settings import Settings
@@ -19,7 +22,16 @@ from engine.text.examples import EXAMPLES
 from engine.training.history import Snapshot
 from engine.training.trainer import Trainer
 from engine.watch.observer import Observer
-from w2v_gui.state.items import Item, KeptRun, LiveRun, OpenItems, OpenRun, OpenVectors, Source
+from w2v_gui.state.items import (
+    Item,
+    KeptRun,
+    LiveRun,
+    OpenItems,
+    OpenRun,
+    OpenText,
+    OpenVectors,
+    Source,
+)
 from w2v_gui.state.view import ViewState
 from w2v_gui.threads.controller import Controller
 from w2v_gui.threads.jobs import Jobs, Task
@@ -37,6 +49,7 @@ class Session(QObject):
 
     items_changed = Signal()
     settings_edited = Signal()  # `view.edits`, by something other than the form
+    passages_asked = Signal()  # `view.sought` or `view.passage` is to be shown in the Text tab
     notified = Signal(str)
     failed = Signal(str)
     change_refused = Signal(str)
@@ -47,6 +60,7 @@ class Session(QObject):
         self.controller, self.jobs = Controller(self), Jobs(self)
         self.open, self.view = OpenItems(), ViewState()
         self._numbers = count(1)
+        self._turn = threading.Lock()  # so that of two saves to one file, the later one stands
         self.controller.shown.connect(self._note_progress)
         self.controller.failed.connect(self.failed)
         self._kept_advanced.connect(self._advance_kept, Qt.ConnectionType.QueuedConnection)
@@ -68,9 +82,41 @@ class Session(QObject):
         self.open.replace(old, *new)
         self.items_changed.emit()
 
+    def show_in_text(self, sought: str, passage: int | None = None) -> None:
+        self.view.sought, self.view.passage = sought, passage
+        self.passages_asked.emit()
+
     def edit_settings(self, **edits: Any) -> None:
         self.view.edits |= edits
         self.settings_edited.emit()
+
+    def save(
+        self,
+        targets: list[Path],
+        write: Callable[[Progress], object],
+        then: Callable[[], object] = lambda: None,
+        failed: Callable[[UserError], None] | None = None,
+    ) -> None:
+        """Write in a job that closing the window waits for. No input is overwritten."""
+        inputs = [path for run in self.open.all(OpenRun) for path in run.source.files]
+        inputs += [path for item in self.open.all(OpenVectors) for path in item.files]
+
+        def work(progress: Progress) -> None:
+            for target in targets:
+                check_output(target, inputs)
+            with self._turn:
+                write(progress)
+
+        def done(_: None) -> None:
+            self.announce(*targets)
+            then()
+
+        task = Task(mark("Saving"), targets[0], lasting=True, awaited=True)
+        self.jobs.start(task, work, done, failed or self.complain)
+
+    def announce(self, *saved: Path, more: str = "") -> None:
+        names = ", ".join(map(str, saved))
+        self.notified.emit(f"{tr('Saved {names}.').format(names=names)} {more}".strip())
 
     def snapshot_of(self, run: OpenRun, furthest: bool = False) -> Future[Snapshot]:
         """Wait for it in a job. A run that waits for a lesson is still read on the worker."""
@@ -108,6 +154,8 @@ class Session(QObject):
         old: list[Item] = [r for r in self.open.all(LiveRun) if r.for_lesson or not run.for_lesson]
         if source and last and not for_lesson:  # the first run only fills an empty window
             old += self.open.all(OpenVectors)
+        if source and last:
+            old += self.open.all(OpenText)
         eager = controller.playing and not source  # Play was pressed in the meantime
         if source:
             controller.set_speed(source.speed)
@@ -145,6 +193,7 @@ class Session(QObject):
     def start_text(
         self, corpus: Corpus, source: Source, wanted: dict[str, Any], **options: Any
     ) -> None:
+        source = replace(source, wanted=wanted)
         self.start(
             lambda: Trainer.start(corpus, defaults.choose(corpus, **wanted)), source, **options
         )
@@ -152,7 +201,7 @@ class Session(QObject):
     def change(self, settings: Settings, fork: bool, then: Then = lambda: None) -> None:
         """Run the same text with other settings, from the start or from this step."""
         assert self.controller.frame
-        corpus = self.controller.frame.corpus
+        corpus, before = self.controller.frame.corpus, self.controller.frame.settings
         settings = defaults.choose(corpus, **vars(settings))
         self.controller.pause()
         moment = self.controller.snapshot() if fork else None
@@ -164,7 +213,13 @@ class Session(QObject):
             trainer.fork(settings)
             return trainer
 
-        self.start(make, then=then, failed=lambda error: self.change_refused.emit(str(error)))
+        def started() -> None:
+            if run := self.open.watched:  # so that another reading of the text keeps these too
+                changes = {name: getattr(settings, name) for name in settings.differences(before)}
+                run.source = replace(run.source, wanted={**run.source.wanted, **changes})
+            then()
+
+        self.start(make, then=started, failed=lambda error: self.change_refused.emit(str(error)))
 
     @property
     def can_keep_unasked(self) -> bool:

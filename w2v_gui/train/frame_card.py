@@ -3,7 +3,7 @@
 from enum import Flag, auto
 from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
 
 from engine.base.i18n import mark, tr
@@ -96,6 +96,10 @@ class FrameCanvas(Canvas):
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         raise NotImplementedError
+
+    def word_at(self, point: QPointF) -> str | None:
+        row, frame = self.meaning_at(point), self.card.frame
+        return frame.corpus.words[row] if frame and type(row) is int else None
 
     def choose(self, meaning: object) -> None:
         if type(meaning) is int:

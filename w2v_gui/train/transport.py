@@ -1,5 +1,7 @@
 """The bar of controls that move the run: play, step, speed and the timeline."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
@@ -36,6 +38,7 @@ class Transport(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
+        self.train_asked: Callable[[], bool] = lambda: False  # may take the place of playing
         self.restart = controls.button(
             tr("Restart"), lambda: controller.seek(0), tr("Go back to the start. Nothing is lost.")
         )
@@ -69,6 +72,8 @@ class Transport(QWidget):
         controls.finish_typing()
         if controller.playing or controller.seeking is not None or not self.isEnabled():
             controller.pause()
+        elif self.train_asked():
+            return
         elif controller.frame and controller.frame.finished:
             self.train_on_asked.emit()
         else:

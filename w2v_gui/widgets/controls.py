@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QTextBrowser,
     QToolButton,
     QVBoxLayout,
@@ -129,6 +130,14 @@ def _fill(layout: QBoxLayout, parts: tuple[Any, ...], spacing: int) -> QBoxLayou
         else:
             layout.addWidget(part)
     return layout
+
+
+def splitter(orientation: Qt.Orientation, shares: Mapping[QWidget, int]) -> QSplitter:
+    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    for part in shares:
+        made.addWidget(part)
+    made.setSizes([100 * share for share in shares.values()])
+    return made
 
 
 def share_evenly(widget: QWidget) -> None:

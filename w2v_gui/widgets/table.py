@@ -1,6 +1,7 @@
 """A table of words and numbers that can be copied, or saved for a spreadsheet."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -21,6 +22,8 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
 Index = QModelIndex | QPersistentModelIndex
+_LOOKED_AT = 60  # rows that decide a column's width and kind
+_MOST_COPIED = 5000  # rows; a CSV file takes them all
 _ROOT = QModelIndex()
 _DISPLAY = Qt.ItemDataRole.DisplayRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
@@ -80,6 +83,7 @@ class Table(QTableView):
 
     chosen = Signal(int)  # a line was clicked, or Enter was pressed on it
     save_asked = Signal(object)
+    word_asked = Signal(str)
 
     def __init__(self, name: str, form: str = ".3f") -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -97,14 +101,30 @@ class Table(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction(tr("Copy"), self.copy)
         self.addAction(tr("Save as CSV…"), self.save)
+        self._look_up = self.addAction(tr("Show in the text"), self._ask_for_passages)
+        self.horizontalHeader().setResizeContentsPrecision(_LOOKED_AT)
+        self.word_columns = ()
+
+    @property
+    def word_columns(self) -> tuple[int, ...]:
+        """Those that hold words, each of which leads to its passages."""
+        return self._word_columns
+
+    @word_columns.setter
+    def word_columns(self, columns: tuple[int, ...]) -> None:
+        self._word_columns = columns
+        self._look_up.setVisible(bool(columns))
+
+    def _ask_for_passages(self) -> None:
+        if (index := self.currentIndex()).isValid():
+            column = max(
+                (c for c in self.word_columns if c <= index.column()), default=self.word_columns[0]
+            )
+            self.word_asked.emit(self.rows[index.row()][column])
 
     @property
     def rows(self) -> Sequence[Sequence[Any]]:
         return self._model.rows
-
-    @property
-    def with_headings(self) -> list[Sequence[Any]]:
-        return [self._model.headings, *self.rows]
 
     def fill(
         self,
@@ -121,18 +141,24 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for column, heading in enumerate(headings):
-            words = column == 0 or (heading and all(isinstance(row[column], str) for row in rows))
+            words = column == 0 or (
+                heading and all(isinstance(row[column], str) for row in rows[:_LOOKED_AT])
+            )
             header.setSectionResizeMode(column, modes.Stretch if words else modes.ResizeToContents)
         self.verticalScrollBar().setValue(scrolled)
 
     def copy(self) -> None:
-        """The selected rows if there are several, or else the whole table."""
+        """The selected rows if there are several, or else the table from its top."""
         lines = sorted(index.row() for index in self.selectionModel().selectedRows())
-        rows = [self.rows[line] for line in lines] if len(lines) > 1 else self.with_headings
+        rows = (
+            [self.rows[line] for line in lines]
+            if len(lines) > 1
+            else [self._model.headings, *self.rows[:_MOST_COPIED]]
+        )
         QGuiApplication.clipboard().setText(copy_text(rows))
 
     def save(self) -> None:
-        self.save_asked.emit(self.with_headings)
+        self.save_asked.emit(chain([self._model.headings], self.rows))  # a job goes through them
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

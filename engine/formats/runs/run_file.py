@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,10 @@ from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.formats.format import Format, Layout
 from engine.formats.head import Head
-from engine.formats.runs import version1, version2
+from engine.formats.runs import texts, version1, version2
 from engine.formats.runs.archive import LaterRelease, count, require
 from engine.training.history import Snapshot
+from engine.training.schedule import Schedule
 
 SUFFIX = ".w2v"
 _READERS = {1: version1.read, 2: version2.read}
@@ -26,11 +28,22 @@ _DAMAGE = (
 )
 
 
+def holds_text_notice(run: Snapshot) -> str:
+    """What to say on saving with the passages, since a run may be shared."""
+    if run.corpus.passages.documents is None:
+        return ""
+    return tr("It holds the whole text as written, with any titles and fields.")
+
+
 def is_run_name(path: str | Path) -> bool:
     return Path(path).suffix.lower() == SUFFIX
 
 
-def write_run(run: Snapshot, path: str | Path, progress: Progress = silent) -> None:
+def write_run(
+    run: Snapshot, path: str | Path, progress: Progress = silent, passages: bool = True
+) -> None:
+    if not passages:
+        run = replace(run, schedule=Schedule(texts.without_text(run.corpus), run.stretches))
     header = {"format": "w2v-run", "version": 2} | version2.header_of(run)
     members = list(version2.arrays_of(run))
     written, total = 0, sum(array.nbytes for _, arrays in members for array in arrays)

@@ -8,8 +8,10 @@ import numpy as np
 
 from engine.base.progress import Progress
 from engine.formats.runs import archive as members
+from engine.formats.runs import texts
 from engine.formats.runs.archive import Header, LaterRelease, require
 from engine.models.tables import Shapes
+from engine.text.corpus import Origin
 from engine.text.options import Reading
 from engine.training.history import Snapshot
 
@@ -25,6 +27,9 @@ def header_of(run: Snapshot) -> Header:
         "stretches": [asdict(stretch) for stretch in run.stretches],
         "tables": _members(now.tables.shapes),
         "reading": corpus.reading and asdict(corpus.reading),
+        "phrases": corpus.terms,
+        "origins": [asdict(origin) for origin in corpus.origins],
+        "documents": texts.header_of(corpus),
         "stop_words": corpus.stop_words,
         "words": corpus.words,
     }
@@ -34,13 +39,21 @@ def arrays_of(run: Snapshot) -> Iterator[tuple[str, list[np.ndarray]]]:
     """Each member's name, and the arrays that are stacked in it."""
     yield "tokens", [run.corpus.tokens]
     yield "starts", [run.corpus.starts]
+    yield from texts.arrays_of(run.corpus)
     yield "losses", [run.now.log.bins]
     for member, names in _members(run.now.tables.shapes).items():
         yield member, [run.now.tables[name] for name in names]
 
 
 def read(archive: zipfile.ZipFile, header: Header, progress: Progress) -> Snapshot:
-    corpus = replace(members.words_of(archive, header), reading=_reading(header["reading"]))
+    corpus = members.words_of(archive, header)
+    corpus = replace(
+        corpus,
+        reading=_reading(header["reading"]),
+        layout=texts.read(archive, header["documents"], len(corpus)),
+        terms=tuple(map(str, header["phrases"])),
+        origins=tuple(Origin(str(each["name"]), str(each["sha256"])) for each in header["origins"]),
+    )
     schedule = members.schedule_of(corpus, header, members.settings_from)
     progress(0.5)
     tables = members.empty_tables(schedule)

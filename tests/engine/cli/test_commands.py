@@ -106,7 +106,7 @@ def test_check_exits_with_1_on_a_mistake(w2v, tmp_path):
         ("vocab text.txt saved.vec", "alone"),
         ("similar text.txt turning", "is text"),
         ("similar saved.vec turnin", "Near spellings: turning"),
-        ("similar saved.vec turning --top 0", "1 or more"),
+        ("similar saved.vec turning --top -1", "1 or more"),
         ("convert saved.vec saved.vec", "would be overwritten"),
     ],
 )
@@ -136,3 +136,26 @@ def test_ctrl_c_saves_what_there_is(tmp_path):
 
 def test_version(w2v):
     assert w2v("--version")[:2] == (0, [[f"w2v-gui {importlib.metadata.version('w2v-gui')}"]])
+
+
+def test_passages_of_a_text_and_of_a_run_with_and_without_them(w2v, tmp_path):
+    (tmp_path / "text.txt").write_text("The Cat,\tthe cat!  A dog.\nMy cat?")
+    expected = [["text.txt", "The Cat, the cat!"], ["text.txt", "My cat?"]]
+    assert w2v("passages", "text.txt", "CAT")[1] == expected
+    _, out, err = w2v("passages", "text.txt", "cat", "--top", 1)
+    assert out == expected[:1] and "first 1 of 2" in err
+    assert "holds the whole text" in w2v("train", "text.txt", "-o", "run.w2v")[2]
+    assert w2v("passages", "run.w2v", "cat", "--top", 0)[1] == expected
+    assert engine.load_run("run.w2v").passages("cat") == list(map(tuple, expected))
+    w2v("train", "text.txt", "-o", "bare.w2v", "--no-passages")
+    _, out, err = w2v("passages", "bare.w2v", "my cat")
+    assert out == [["text.txt", "my cat"]] and "stored words" in err
+    assert b"My cat?" not in (tmp_path / "bare.w2v").read_bytes()
+
+
+def test_a_run_keeps_its_phrases_when_their_file_is_gone(w2v, tmp_path):
+    (tmp_path / "names.txt").write_text("Banking crises = problems\n")
+    w2v("train", "text.txt", "-o", "run.w2v", "--phrases", "names.txt")
+    (tmp_path / "names.txt").unlink()
+    assert len(w2v("similar", "run.w2v", "Problems", "--top", 0)[1]) == 3
+    assert w2v("vocab", "run.w2v")[1][0] == ["banking_crises", "2"]

@@ -81,8 +81,6 @@ def test_other_kinds(kind_of):
 
 
 REFUSED = [
-    (b"%PDF-1.7\n", "PDF"),
-    (zipped("[Content_Types].xml"), "Word"),
     (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
     (b"\x89PNG\r\n\x1a\n", "picture"),
     (b"\xff\xd8\xff\xe0", "picture"),
@@ -100,9 +98,17 @@ REFUSED = [
 
 
 @pytest.mark.parametrize(("content", "name"), REFUSED, ids=[name for _, name in REFUSED])
-def test_refusals_name_the_file_s_kind(kind_of, content, name):
-    with pytest.raises(UserError, match=f"^file .*{name}"):
-        kind_of(content)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_refusals_name_the_file_s_kind(tmp_path, content, name, pack):
+    (tmp_path / "file").write_bytes(pack(content))
+    if name != "binary":
+        with pytest.raises(UserError, match=f"^file .*{name}"):
+            engine.load_vectors(tmp_path / "file")
+    if name != "HTML":  # which is a document, when it is opened as text
+        with pytest.raises(
+            UserError, match="unpack it" if content[:2] == b"PK" else f"^file .*{name}"
+        ):
+            engine.train(tmp_path / "file")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +117,7 @@ def test_refusals_name_the_file_s_kind(kind_of, content, name):
 )
 def test_real_files_that_are_refused(data, name, message):
     with pytest.raises(UserError, match=message):
-        detect(data / "vectors" / name)
+        engine.load_vectors(data / "vectors" / name)
 
 
 def test_a_new_format_is_one_row_of_the_table(tmp_path, monkeypatch):

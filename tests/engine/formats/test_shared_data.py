@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 from engine.analysis.evaluation import evaluate
 from engine.analysis.evaluation_sets import read_set
 from engine.formats.opening import read_vectors
-from engine.text import Reading, read_corpus, read_text, tables
+from engine.text import Reading, read_corpus, read_text
 
 CUT = r"\xe3\x83"
 
@@ -117,9 +117,13 @@ def test_a_name_that_is_wrapped_is_joined(data):
 
 def test_every_record_of_the_table_is_read(data):
     path = data / "texts/banking77-test.csv"
-    text = read_text(path)
-    column, notices = tables.column_text(text, tables.find_table(text), 0, "", lambda _: None)
-    assert (len(column.split()), notices) == (33_734, [])
+    result = read_corpus([path])
+    documents = result.gathered.documents
+    assert (len(documents), len(documents.text.decode().split()), result.notices) == (
+        3080,
+        33_734,
+        (),
+    )
     assert len(read_corpus([path], Reading(column="category")).corpus) == 3080
 
 

@@ -1,10 +1,10 @@
 import gzip
+import re
 import subprocess
 import sys
 import textwrap
 import unicodedata
 from collections import Counter
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -19,19 +19,13 @@ from engine.text import (
     ColumnNeeded,
     Reading,
     corpus_from_text,
-    counting,
     layout,
     pieces,
     read_corpus,
     read_text,
+    stream,
 )
-from tests.helpers import ROOT
-
-
-def spelled(corpus):
-    """Words apart by spaces, and sentences by bars."""
-    words = [corpus.words[token] for token in corpus.tokens]
-    return " | ".join(" ".join(words[start:stop]) for start, stop in pairwise(corpus.starts))
+from tests.helpers import ROOT, spelled
 
 
 def split(text, **options):
@@ -40,16 +34,6 @@ def split(text, **options):
 
 def counts(corpus):
     return dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
-
-
-@pytest.fixture
-def read(tmp_path):
-    def save_and_read(content, **options):
-        path = tmp_path / "file"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_corpus([path], Reading(**options))
-
-    return save_and_read
 
 
 @pytest.mark.parametrize(
@@ -70,6 +54,10 @@ def read(tmp_path):
         ("我想 吃 红苹果\n自然语言处理 很 有趣", "我想 吃 红苹果 | 自然语言处理 很 有趣"),
         ("我 想 吃 苹果\n我想吃香蕉", "我 想 吃 苹果 | 我 想 吃 香蕉"),
         ("我想吃苹果 他想吃香蕉", "我 想 吃 苹果 他 想 吃 香蕉"),
+        ("猫 が 魚 を 食べる\n", "猫 が 魚 を 食べる"),
+        ("猫が魚を食べる。犬は走る。", "猫 が 魚 を 食べる | 犬 は 走る"),
+        ("แมวกินปลาที่บ้าน", "แมว กิน ปลา ที่ บ้าน"),
+        ("แมวกิน ปลา ที่บ้าน", "แมวกิน ปลา ที่บ้าน"),
         ("one\ntwo\r\nthree\rfour", "one | two | three | four"),
         ("the king is a man\nthe queen is a woman", "the king is a man | the queen is a woman"),
     ],
@@ -93,7 +81,7 @@ WORD = st.builds(str.__add__, st.sampled_from(["", "x" * 7, "x" * 15]), st.text(
 def test_any_sentences_come_back_whole_across_blocks_and_cache_collisions(sentences):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "BLOCK", 20)
-        patch.setattr(counting, "CHUNK", 7)
+        patch.setattr(stream, "CHUNK", 7)
         patch.setattr(pieces, "_SLOT_BITS", 2)
         corpus = corpus_from_text("\r\n\r\n".join(map(" ".join, sentences)), "text")
     assert spelled(corpus) == " | ".join(map(" ".join, sentences))
@@ -123,7 +111,7 @@ TRADITIONAL = "今天天氣很好，我們一起去公園散步，看到很多�
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(PROSE, name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")]
+    [(PROSE, name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")]
     + [(CHINESE, "gbk"), (CHINESE, "gb18030"), (CHINESE, "utf-16"), (TRADITIONAL, "big5")],
     ids=lambda value: value[:9],
 )
@@ -158,7 +146,7 @@ def test_english_reference_texts(data, name, pieces, by_line, words):
     path = data / "texts" / name
     assert len(read_text(path).split()) == pieces
     result = read_corpus([path], Reading(fold_case=False))
-    assert (result.lines_end_sentences, result.columns) == (by_line, ())
+    assert (result.lines_end_sentences, result.gathered.columns) == (by_line, ())
     found = Counter()
     for word, count in counts(result.corpus).items():
         found[word.removesuffix("'s")] += count
@@ -186,12 +174,16 @@ def test_a_name_is_parted_from_the_verbs_that_the_dictionary_glues_to_it(name):
 
 def test_reference_tables(data):
     result = read_corpus([data / "texts" / "banking77-test.csv"])
-    assert (result.columns, result.column, result.notices) == (("text", "category"), "text", ())
+    assert (result.gathered.columns, result.gathered.column, result.notices) == (
+        ("text", "category"),
+        "text",
+        (),
+    )
     assert "card_arrival" not in result.corpus.words
     labels = read_corpus([data / "texts" / "banking77-test.csv"], Reading(column=2)).corpus
     assert (len(labels), len(labels.words)) == (3080, 77)
     result = read_corpus([data / "cs224n" / "datasetSentences.txt"])
-    assert result.column == "sentence"
+    assert result.gathered.column == "sentence"
     assert spelled(result.corpus).startswith("the rock is destined")
 
 
@@ -227,7 +219,7 @@ def test_a_table_gives_its_text_column(read, table):
 )
 def test_prose_is_not_a_table(read, prose):
     result = read(prose)
-    assert (result.columns, spelled(result.corpus)) == ((), split(prose))
+    assert (result.gathered.columns, spelled(result.corpus)) == ((), split(prose))
 
 
 def test_a_column_is_chosen_by_name_or_number_when_several_could_be_the_text(read):
@@ -238,7 +230,10 @@ def test_a_column_is_chosen_by_name_or_number_when_several_could_be_the_text(rea
         assert raised.value.columns == ("id", "question", "answer")
     for column in "answer", "ANSWER", 3, "3":
         result = read(table, column=column)
-        assert (result.column, spelled(result.corpus)) == ("answer", "it is blue | not so far")
+        assert (result.gathered.column, spelled(result.corpus)) == (
+            "answer",
+            "it is blue | not so far",
+        )
         assert result.notices == ("file: rows with no text: 1",)
     assert "question" in read(table, column=WHOLE_FILE).corpus.words
     with pytest.raises(UserError, match="not a table"):
@@ -258,10 +253,14 @@ def test_a_folder_gives_its_text_files_once_each_and_counts_the_rest(tmp_path):
     (tmp_path / ".hidden").write_text("secret")
     (tmp_path / "paper.txt").write_bytes(b"%PDF-1.7\n")
     (tmp_path / "empty.txt").touch()
+    (tmp_path / "desktop.ini").write_text("[ViewState]")
     result = Inputs.of([tmp_path, tmp_path / "a.txt"]).read()
     assert spelled(result.corpus) == "first file | second file"
-    assert len(result.encodings) == 2
-    assert result.notices[0].endswith("2 (empty.txt, paper.txt)")
+    assert len(result.gathered.encodings) == 2
+    assert (
+        re.search("2 .*empty.txt, .*paper.txt", result.notices[0])
+        and "damaged" in result.notices[1]
+    )
     (tmp_path / "more" / "b").unlink()
     with pytest.raises(UserError, match="no text files"):
         read_corpus([tmp_path / "more"])
@@ -270,9 +269,10 @@ def test_a_folder_gives_its_text_files_once_each_and_counts_the_rest(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        (b"", {}, "no words"),
+        (b"", {}, "is empty"),
         (b" ... !\n", {}, "no words"),
-        (b"caf\xe9", {"encoding": "utf-8"}, "cannot be read as utf-8"),
+        (b"caf\xe9 " * 20, {"encoding": "utf-8"}, "cannot be read as utf-8"),
+        ("no mark".encode("utf-16-le"), {}, "UTF-16 with no byte-order mark"),
         (b"words", {"encoding": "klingon"}, "not a known encoding"),
         (b"words", {"encoding": "zip"}, "not a known encoding"),
         (gzip.compress(b"words " * 99, mtime=0)[:-9], {}, "damaged"),
@@ -312,6 +312,6 @@ def test_progress_rises_and_can_cancel():
 def test_english_text_imports_no_heavy_library():
     code = (
         "import sys, engine.text as t; t.corpus_from_text('problems turning into', 'text');"
-        "sys.exit(bool({'chardet', 'rjieba'} & set(sys.modules)))"
+        "sys.exit(bool({'cchardet', 'rjieba', 'icu4py', 'lxml', 'pypdfium2'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

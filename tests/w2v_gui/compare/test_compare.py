@@ -14,7 +14,7 @@ def rows(card):
 def test_keep_change_and_compare(user):
     user.go(1200)
     user.controller.set_speed(None)
-    user.tab(2)
+    user.tab("compare")
     tab, panel = user.space.compare, user.space.run_panel
     assert "Keep this run" in tab.runs.empty.text()
     user.click(tab.keep)
@@ -46,7 +46,7 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     panel = user.space.run_panel
     user.type(panel.basic.fields["rate"], "0.05")
     user.click(panel.fork)
-    user.tab(2)
+    user.tab("compare")
     tab = user.space.compare
     assert rows(tab.runs)["Learning rate α"] == ["0.2", "0.05"]
     assert rows(tab.runs)["These hold from epoch"] == ["0", "10"]
@@ -71,7 +71,7 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
     assert (user.session.open.kept.snapshot.now.steps, user.frame.steps) == (600, 18)
     assert not user.window.close()
     user.answer("Cancel")
-    user.tab(2)
+    user.tab("compare")
     user.click(user.space.compare.keep)
     user.will_save(tmp_path / "kept.w2v")
     user.answer("Save…")
@@ -94,7 +94,7 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
 
 def test_whole_words_fit_the_tables(user):
     user.start("world", 10**9)
-    user.tab(2)
+    user.tab("compare")
     user.click(user.space.compare.keep)
     user.start("world", 10**9, objective="negative")
     assert any("daughter" in row for row in user.space.compare.word.table.rows)

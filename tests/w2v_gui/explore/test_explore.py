@@ -15,7 +15,7 @@ from w2v_gui.state.explore import AXES, LIST, TSNE
 @pytest.fixture
 def explore(user):
     user.start("world", 10**6, backend="compiled")
-    user.tab(1)
+    user.tab("explore")
     return user.space.explore
 
 
@@ -222,16 +222,16 @@ def test_views_that_need_a_run_say_so(user, imported):
     )
     assert "needs a run" in imported.page["trust"].empty.text() and "all zeros" in user.banner
     assert "Words: 3,006" in user.space.status.line.text and not user.space.transport.isEnabled()
-    user.tab(0)
+    user.tab("train")
     assert "vectors only" in user.advice
     user.click(user.space.advice.button)
-    user.tab(1)
+    user.tab("explore")
     assert "banking" in listed(imported.query)
 
 
 def test_answers_follow_a_run_in_mid_training(user):
     user.start("world", epochs=1000)
-    user.tab(1)
+    user.tab("explore")
     query, seen = user.space.explore.query, set()
     user.click(user.space.transport.play, settle=False)
     user.until(lambda: seen.add(query.table.rows[0][1]) or len(seen) >= 3)

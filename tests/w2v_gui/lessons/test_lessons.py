@@ -80,7 +80,7 @@ ANSWERS = [
 def test_every_lesson_plays_and_its_answers_are_the_engines(user, language, number):
     if language != "English":
         user.menu(language)
-    user.tab(3)
+    user.tab("lessons")
     panel, player = user.space.lessons, user.window.player
     panel.list.setCurrentRow(number)
     user.click(panel.start)
@@ -103,31 +103,31 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
     user.start("chinese", 500, rate=0.07)
     user.go(200)
     before = theta(user.controller.snapshot().result().now)
-    user.tab(3)
+    user.tab("lessons")
     user.press(Qt.Key_PageDown)  # a clicker starts the lesson
     panel = user.space.lessons
     user.click(panel.guesses[0])
     assert "You chose A; it is B." in panel.text.toPlainText()
     user.press(Qt.Key_PageUp)
     assert "You chose" not in panel.text.toPlainText()
-    user.tab(0)
+    user.tab("train")
     user.click(user.space.advice.button)
     assert (user.frame.steps, user.frame.furthest, user.frame.settings.rate) == (200, 500, 0.07)
     assert np.array_equal(theta(user.controller.snapshot().result().now), before)
 
 
 def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
-    user.tab(3)
+    user.tab("lessons")
     panel = user.space.lessons
     panel.list.setCurrentRow(1)
     user.click(panel.start)
     user.press(Qt.Key_Right)
-    user.tab(0)
+    user.tab("train")
     user.type(user.space.run_panel.basic.fields["radius"], "3")
     user.click(user.space.run_panel.fork, settle=False)
     user.until(lambda: user.frame.settings.radius == 3)
     user.controller.pause()
-    user.tab(3)
+    user.tab("lessons")
     user.click(panel.next)
     assert (user.frame.steps, user.frame.settings.radius) == (
         1,
@@ -151,7 +151,7 @@ def test_a_teachers_own_lesson(user, tmp_path):
 def test_going_to_a_word_of_the_waiting_run_gets_a_notice(user, at_once):
     user.start("world")
     user.type(user.space.nearest.box, "daughter")
-    user.tab(3)
+    user.tab("lessons")
     user.click(user.space.lessons.start, settle=not at_once)
     if at_once:
         user.controller.seek_centre("daughter")

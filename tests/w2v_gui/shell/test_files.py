@@ -18,8 +18,6 @@ from tests.helpers import theta
 from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.shell import opening
 
-PROSE = "The Café was shut. The café is\nopen now, and the cat sleeps there.\n"
-
 
 def drop(user, *paths, text=""):
     data = QMimeData()
@@ -30,66 +28,24 @@ def drop(user, *paths, text=""):
     user.settle()
 
 
-def train_and_pause(user):
-    user.click(user.dialog().train, settle=False)
-    user.until(lambda: user.frame.corpus.name != "banking")
-    user.controller.pause()
-    user.settle()
-
-
-def test_the_preview_shows_and_changes_how_a_text_is_read(user, tmp_path):
-    (tmp_path / "a.txt").write_text(PROSE, encoding="utf-16")
-    drop(user, tmp_path / "a.txt")
-    preview = user.dialog()
-    assert "utf-16" in preview.summary.text().lower() and preview.kept.rows[:2] == [
-        ["the", 3],
-        ["café", 2],
-    ]
-    user.choose(preview.lines, "no")
-    assert "café · is · open" in preview.sentences.toPlainText()
-    user.choose(preview.lines, "yes")
-    assert "café · is\n" in preview.sentences.toPlainText()
-    user.type(preview.stop_words, "the, and", enter=False)
-    preview.fold_case.setFocus()
-    user.tick(preview.fold_case)
-    assert "(The) · Café" in preview.sentences.toPlainText() and ["and", 1] in preview.dropped.rows
-    user.choose(preview.encoding, "utf-8")
-    assert "cannot be read as utf-8" in preview.problem.text() and not preview.train.isEnabled()
-    user.choose(preview.encoding, None)
-    train_and_pause(user)
-    assert "Café" in user.frame.vocabulary.words and "and" not in user.frame.vocabulary
-    user.menu("Read the text differently…")
-    assert user.dialog().stop_words.text() == "the, and"
-
-
-def test_a_column_is_chosen_in_the_preview(user, tmp_path):
-    rows = [f"{i};red wine number {i} is good;white bread number {i} is fine" for i in range(9)]
-    (tmp_path / "a.csv").write_text("\n".join(["id;drink;food", *rows]))
-    user.open(tmp_path / "a.csv")
-    user.choose(user.dialog().column, "food")
-    train_and_pause(user)
-    assert "bread" in user.frame.vocabulary and "wine" not in user.frame.vocabulary
-
-
 def test_several_files_and_the_recent_list(user, tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.txt").write_text(f"{name} stands here")
     user.open(tmp_path / "a.txt", tmp_path / "b.txt")
-    train_and_pause(user)
     assert len(user.frame.corpus) == 6
     user.menu("The lecture’s sentence")
     recent = user.window.menus.recent
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.settle()
-    assert "Files: 2" in user.dialog().summary.text()
+    assert "Files: 2" in user.space.text.options.summary.text()
 
 
 @pytest.mark.parametrize(
     ("content", "said"),
     [
         (b"", "is empty"),
-        (b"%PDF-1.7\n\x00\x01", "is a PDF"),
+        (b"%PDF-1.7\n\x00\x01", "is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "a picture"),
     ],
 )
@@ -110,6 +66,11 @@ def test_typed_text_is_refused_in_place(user, text, said):
     dialog.editor.setPlainText(text)
     user.click(dialog.use)
     assert said in dialog.problem.text() and dialog.editor.toPlainText() == text
+
+
+def test_a_dropped_file_opens_on_the_text_tab(user, story_file):
+    drop(user, story_file)
+    assert (user.space.tab, user.frame.corpus.name, user.frame.steps) == ("text", "story.txt", 0)
 
 
 def test_dropped_text_is_trained_and_stays_text(user):
@@ -199,7 +160,7 @@ def test_get_data_downloads_and_opens(user, tmp_path):
             user.click(dialog.getters[1])
         finally:
             server.shutdown()
-    assert user.dialog().kept.rows[0] == ["the", 2]
+    assert user.space.text.page["words"].table.rows[0] == ["the", 2, ""]
 
 
 def test_check_my_code_warns_first_and_names_the_mistake(user, tmp_path):

@@ -12,6 +12,7 @@ from w2v_gui.drawing.theme import DARK, LIGHT, theme
 from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.view import TABS
 from w2v_gui.widgets.card import Line
 
 
@@ -42,7 +43,7 @@ def test_nothing_is_clipped_or_overlaps(user, request, size, objective, text):
 
 def test_any_card_can_fill_the_window(user):
     user.start("banking", 61, objective="negative")
-    for tab in (0, 1, 2):
+    for tab in TABS[:-1]:
         user.tab(tab)
         for number, card in enumerate(user.space.cards()):
             user.press(Qt.Key(Qt.Key_1 + number))
@@ -95,7 +96,7 @@ def visit_everything(user):
     user.start("chinese", 61, objective="negative")
     user.space.run_panel.more.click()
     user.session.keep()
-    for tab in (1, 2, 3, 0):
+    for tab in (*TABS, "train"):
         user.tab(tab)
     return user.window.findChildren(QWidget)
 
@@ -114,7 +115,7 @@ def test_chinese_leaves_no_english_behind(user):
 
 def test_every_control_has_a_name_and_is_reached_by_tab(user):
     visit_everything(user)
-    for tab in range(4):
+    for tab in TABS:
         user.tab(tab)
         reached = set()
         for _ in range(120):
@@ -201,8 +202,8 @@ def test_space_still_plays_after_using_the_mouse(user, detour):
     strip = user.cards["window"].canvas
     user.click(strip, user.spot(strip, "into"))
     if detour == "tabs":
-        user.tab(1)
-        user.tab(0)
+        user.tab("explore")
+        user.tab("train")
     elif detour == "enlarge":
         user.press(Qt.Key_2)
     elif detour == "number":
@@ -218,7 +219,7 @@ def test_space_still_plays_after_using_the_mouse(user, detour):
 def test_a_change_of_language_keeps_what_was_typed(user):
     user.go(60)
     user.type(user.space.run_panel.basic.fields["dim"], "5")
-    user.tab(1)
+    user.tab("explore")
     user.type(user.space.explore.query.box, "crises")
     user.space.explore.page["list"].box.enter("as into banking")
     user.menu("简体中文")

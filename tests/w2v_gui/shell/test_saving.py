@@ -16,11 +16,11 @@ def slow_disk(monkeypatch):
     """Saving waits until this event is set."""
     free, write = threading.Event(), saving.write_run
 
-    def held(run, path, progress):
+    def held(run, path, *more):
         free.wait(60)
         if path.name == "full.w2v":
             raise UserError("No space left")
-        write(run, path, progress)
+        write(run, path, *more)
 
     monkeypatch.setattr(saving, "write_run", held)
     yield free
@@ -82,7 +82,7 @@ def test_time_spent_finishing_a_kept_run_counts_even_if_it_is_cut_short(user, mo
 def test_cancelling_a_close_leaves_a_lesson_going_and_saving_takes_the_users_run(user, tmp_path):
     user.go(900)
     user.has_trained_for(60)
-    user.tab(3)
+    user.tab("lessons")
     user.click(user.space.lessons.start)
     assert not user.window.close()
     user.answer("Cancel")
@@ -94,7 +94,7 @@ def test_cancelling_a_close_leaves_a_lesson_going_and_saving_takes_the_users_run
 
 
 def test_opening_something_else_ends_a_lesson(user):
-    user.tab(3)
+    user.tab("lessons")
     user.click(user.space.lessons.start)
     user.menu("A made-up world")
     assert user.window.player.lesson is None and len(user.session.open.items) == 1

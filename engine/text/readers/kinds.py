@@ -1,0 +1,49 @@
+"""The table of readers. The first that knows a file reads it."""
+
+from engine.base.errors import Cancelled, UserError
+from engine.base.i18n import tr
+from engine.text.options import WHOLE_FILE
+from engine.text.readers import gutenberg
+from engine.text.readers.chats import CHAT
+from engine.text.readers.delimited import DELIMITED
+from engine.text.readers.epub import EPUB
+from engine.text.readers.excel import EXCEL
+from engine.text.readers.json_records import JSON
+from engine.text.readers.pages import HTML, XML
+from engine.text.readers.pdf import PDF
+from engine.text.readers.plain import PLAIN
+from engine.text.readers.reader import Contents, File, Reader, damaged
+from engine.text.readers.refusals import refusal
+from engine.text.readers.subtitles import SUBTITLES
+from engine.text.readers.wiki import WIKI
+from engine.text.readers.word import WORD
+
+PACKAGED: list[Reader] = [PDF, EPUB, WORD, EXCEL]
+TEXTUAL: list[Reader] = [WIKI, HTML, XML, JSON, SUBTITLES, CHAT, DELIMITED, PLAIN]
+
+
+def reader_for(file: File) -> Reader | None:
+    """None for a zip that is only a folder of files."""
+    if packaged := next((reader for reader in PACKAGED if reader.knows(file)), None):
+        return packaged
+    if message := refusal(file.data[: 1 << 19], file.members):
+        raise UserError(tr(message).format(name=file.name))
+    if file.members:
+        return None
+    if file.reading.column == WHOLE_FILE:
+        return PLAIN
+    return next(reader for reader in TEXTUAL if reader.knows(file))
+
+
+def read_file(file: File) -> tuple[Reader, Contents] | None:
+    try:
+        if not (reader := reader_for(file)):
+            return None
+        contents = reader.read(file)
+    except (UserError, Cancelled, MemoryError):
+        raise
+    except Exception as error:  # each library has its own ways of failing on a broken file
+        raise damaged(file.name) from error
+    if file.reading.column != WHOLE_FILE and not contents.columns:
+        contents = gutenberg.without_licence(contents, file.name)
+    return reader, contents

@@ -1,0 +1,67 @@
+"""Web pages, TEI and other XML."""
+
+import re
+
+from engine.text.readers.markup import find_text, name_of, parse_html, parse_xml, text_of
+from engine.text.readers.reader import Contents, File, Reader
+
+NOT_TEXT_IN_HTML = frozenset(
+    "head script style nav noscript template svg math button select textarea iframe rt rp".split()  # noqa: SIM905
+)
+_NOT_TEXT_IN_XML = frozenset(["teiheader", "fw", "script", "style", "binary", "facsimile"])
+_PROLOGUE = r"\s*(?:(?:<\?.{0,500}?\?>|<!--.{0,5000}?-->)\s*){0,20}"
+_PAGE = re.compile(
+    _PROLOGUE + r"<(?:!doctype\s+html|(?:html|head|body|meta|title)[\s>])",
+    re.IGNORECASE | re.DOTALL,
+)
+_FRAGMENT = re.compile(
+    _PROLOGUE + r"<(p|div|h[1-6]|article|section|main|pre|ul|table)[\s>].*?</\1>",
+    re.IGNORECASE | re.DOTALL,
+)
+_DECLARED = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s)", re.IGNORECASE)
+_ROOT = re.compile(_PROLOGUE + r"<([\w:.-]+)[\s>]", re.DOTALL)
+
+
+def is_web_page(head: str) -> bool:
+    return bool(_PAGE.match(head) or (not _DECLARED.match(head) and _FRAGMENT.match(head)))
+
+
+def _read_html(file: File) -> Contents:
+    file.refuse_much_markup(len(file.decoded.utf8))
+    # HTML would take all that follows XHTML's <title/> or <script/> for their content.
+    root = parse_html(re.sub(rb"(?i)<(title|script|style)\b[^<>]*/>", b"", file.decoded.utf8))
+    if root is None:
+        return Contents()
+    main = root.findall(".//main")
+    for part in root.xpath("//header|//footer|//aside"):
+        if not part.xpath("ancestor::article|ancestor::main|ancestor::section|self::header//h1"):
+            part.tag = "nav"  # the site's, and not the text's
+    text = text_of(main[0] if len(main) == 1 else root, NOT_TEXT_IN_HTML)
+    return Contents().add(text, find_text(root, "title") or file.name)
+
+
+def _knows_xml(file: File) -> bool:
+    """Without a declaration, one element must hold it all. A corpus may have <s> on every line."""
+    if _DECLARED.match(file.head):
+        return True
+    if not (root := _ROOT.match(file.head)):
+        return False
+    closing, text = f"</{root[1]}>".encode(), file.decoded.utf8
+    whole = root[1].startswith("TEI") or text[-200:].rstrip().endswith(closing)
+    return whole and text.count(closing) <= 1 and root[1] != "s"
+
+
+def _read_xml(file: File) -> Contents:
+    file.refuse_much_markup(len(file.decoded.utf8))
+    root, contents = parse_xml(file.decoded.utf8, file.name, "utf-8"), Contents()
+    texts = [each for each in root if name_of(each) == "tei"] or [root]
+    for each in texts:
+        header = next((part for part in each if name_of(part) == "teiheader"), None)
+        fields = [] if header is None else [("author", find_text(header, "author"))]
+        title = find_text(each if header is None else header, "title")[:200] or file.name
+        contents.add(text_of(each, _NOT_TEXT_IN_XML, tei=header is not None), title, fields)
+    return contents
+
+
+HTML = Reader("HTML", lambda file: is_web_page(file.head), _read_html)
+XML = Reader("XML", _knows_xml, _read_xml)

@@ -1,0 +1,119 @@
+"""What a reader of documents is given, and what it gives."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from engine.base import limits
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress
+from engine.text.decoding import Decoded, TooLarge, decode, refuse_past_limit
+from engine.text.options import Reading
+
+HEAD = 1 << 20  # bytes by which a text is recognised
+
+
+class File:
+    """One file's bytes, from the disk or from a zip."""
+
+    def __init__(self, path: str, data: bytes, reading: Reading, progress: Progress) -> None:
+        self.name, self.data = PurePosixPath(path).name, data
+        self.reading, self.progress = reading, progress
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        return decode(self.data, self.name, self.reading.encoding)
+
+    @property
+    def was_decoded(self) -> bool:
+        return "decoded" in vars(self)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, with plain line ends."""
+        return _plain_lines(self.decoded.utf8[:HEAD].decode(errors="ignore"))
+
+    @property
+    def text(self) -> str:
+        return _plain_lines(self.decoded.utf8.decode())
+
+    @cached_property
+    def members(self) -> Mapping[str, zipfile.ZipInfo]:
+        """The files inside it, if it is a zip."""
+        if not self.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return {}
+        members = {info.filename: info for info in self.archive.infolist() if not info.is_dir()}
+        # zipfile never unpacks more than a member declares, so these sizes can be trusted.
+        refuse_past_limit(sum(info.file_size for info in members.values()), self.name)
+        return members
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.data))
+
+    def refuse_much_markup(self, size: int | None = None) -> None:
+        """Markup is parsed whole, and takes several times its size. By default, that of a zip's."""
+        if size is None:
+            size = sum(
+                i.file_size for name, i in self.members.items() if not name.lower().endswith(_MEDIA)
+            )
+        if size > limits.MARKUP_BYTES:
+            message = tr(
+                "{name} unpacks to more than {limit:g} MB of markup. Save it as plain text, or in "
+                "parts."
+            )
+            raise TooLarge(message.format(name=self.name, limit=limits.MARKUP_BYTES / 1024**2))
+
+
+_MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".emf", ".mp3", ".mp4", ".otf", ".ttf")
+
+
+def _plain_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@dataclass
+class Contents:
+    """The documents of one file. Each column has an entry for each of `texts`."""
+
+    texts: list[str | bytes] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    lines_end: bool | None = None  # whether a line ends a sentence, if the kind settles that
+    columns: Sequence[str] = ()  # of a table
+    column: str | None = None  # the one that was read
+    notices: list[str] = field(default_factory=list)
+
+    def add(
+        self, text: str | bytes, title: str, fields: Iterable[tuple[str, str]] = ()
+    ) -> "Contents":
+        if text.strip():
+            for name, value in fields:
+                column = self.fields.setdefault(name, [])
+                column += [*[""] * (len(self.texts) - len(column)), " ".join(value.split())]
+            self.texts.append(text)
+            self.titles.append(" ".join(title.split()))
+        return self
+
+
+@dataclass(frozen=True)
+class Reader:
+    """It says whether it knows a file, and reads it."""
+
+    kind: str  # for `tr`
+    knows: Callable[[File], object]
+    read: Callable[[File], Contents]
+
+
+def damaged(name: str) -> UserError:
+    message = tr("{name} is damaged or incomplete, and cannot be opened. Get a fresh copy.")
+    return UserError(message.format(name=name))
+
+
+def locked(name: str) -> UserError:
+    message = tr("{name} is encrypted, with a password or DRM. Open a copy that is not.")
+    return UserError(message.format(name=name))

@@ -1,0 +1,211 @@
+"""The Text tab, in both languages."""
+
+import csv
+import zipfile
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+import engine
+from engine.base.i18n import tr
+from tests.helpers import ROOT
+
+PROSE = "The Café was shut. The café is\nopen now, and the cat sleeps there.\n"
+TICKETS = [
+    ("id", "team", "text"),
+    *((n, "cards", f"My <b>card</b> number {n} has not arrived. Please help!") for n in range(6)),
+    *((n, "loans", f"How large a loan can I get in year {n}?") for n in range(6, 10)),
+]
+
+
+@pytest.fixture(params=["English", "简体中文"])
+def tab(request, user, monkeypatch):
+    user.menu(request.param)
+    monkeypatch.setattr(
+        user, "open", lambda *files: (user.will_open(*files), user.menu(tr("Open…")))
+    )
+    user.tab("text")
+    return user.space.text
+
+
+@pytest.fixture
+def tickets(tmp_path):
+    with (tmp_path / "tickets.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(TICKETS)
+    return tmp_path / "tickets.csv"
+
+
+def seen(tab):
+    return tab.passage.words.toPlainText().split(": ", 1)[1]
+
+
+def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
+    (tmp_path / "a.txt").write_text(PROSE, encoding="utf-16")
+    user.open(tmp_path / "a.txt")
+    fields, words = tab.options.fields, tab.page["words"].table
+    assert "utf-16" in tab.options.summary.text() and words.rows[:2] == [
+        ["the", 3, ""],
+        ["café", 2, ""],
+    ]
+    user.type(tab.concordance.box, "is")
+    assert seen(tab).startswith("the · café · is · open")
+    user.choose(fields["lines_end_sentences"], "yes")
+    assert seen(tab) == "the · café · is"
+    user.type(fields["stop_words"], "the, and")
+    user.tick(fields["fold_case"])
+    assert ["and", 1, tr("stop word")] in words.rows[:3]
+    assert "Café" in user.frame.vocabulary.words and "and" not in user.frame.vocabulary
+    user.choose(fields["split"], "spaces")
+    assert "shut." in user.frame.vocabulary.words and "--split words" in tab.options.notices.text()
+    user.choose(fields["encoding"], "utf-8")
+    assert "a.txt" in tab.options.problem.text() and not tab.options.train.isEnabled()
+    assert user.faults() == []
+    user.choose(fields["encoding"], None)
+    user.click(tab.options.train, settle=False)
+    user.until(lambda: user.frame.steps)
+    assert user.space.tab == "train"
+
+
+def test_a_run_that_has_begun_waits_for_train(user, tab):
+    user.go(50)
+    user.type(tab.options.fields["stop_words"], "as")
+    assert user.frame.steps == 50 and tab.options.state.isVisible()
+    user.tab("train")
+    assert user.space.advice.isVisible()
+    user.click(user.space.advice.button)
+    user.click(tab.options.undo)
+    assert tab.options.fields["stop_words"].text() == ""
+    user.type(tab.options.fields["stop_words"], "as")
+    user.click(user.space.transport.play, settle=False)
+    user.until(lambda: "as" not in user.frame.vocabulary and user.controller.playing)
+
+
+def test_a_column_is_chosen_where_two_could_be_the_text(user, tab, tmp_path):
+    rows = [f"{i};red wine number {i} is good;white bread number {i} is fine" for i in range(9)]
+    (tmp_path / "a.csv").write_text("\n".join(["id;drink;food", *rows]))
+    user.open(tmp_path / "a.csv")
+    assert "drink, food" in tab.options.problem.text() and user.frame.corpus.name == "banking"
+    user.choose(tab.options.fields["column"], "food")
+    assert "bread" in user.frame.vocabulary and "wine" not in user.frame.vocabulary
+
+
+def test_a_filter_chooses_the_documents(user, tab, tickets):
+    user.open(tickets)
+    user.turn_to(tab.pages, "documents")
+    card = tab.page["documents"]
+    assert card.table.rows[6] == ["tickets.csv #7", 10, "6", "loans"] and user.faults() == []
+    user.click_row(card.table, 6)
+    assert tab.passage.caption.text.startswith("tickets.csv #7")
+    user.choose(card.field, "team")
+    user.type(card.value.lineEdit(), "shares")
+    assert "cards, loans" in card.problem.text()
+    user.type(card.value.lineEdit(), "Loans")
+    assert len(card.table.rows) == 4 and "card" not in user.frame.vocabulary
+    user.click(card.all)
+    assert len(card.table.rows) == 10 and "card" in user.frame.vocabulary
+
+
+def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets, tmp_path):
+    user.open(tickets)
+    card = tab.concordance
+    user.type(card.box, "Number")
+    assert card.table.rows[2] == [
+        "tickets.csv #3",
+        "My <b>card</b> ",
+        "number",
+        " 2 has not arrived.",
+    ]
+    user.click_row(card.table, 2, 2)
+    assert (
+        "number 1 has not arrived. Please help!\nMy <b>card</b> number 2"
+        in tab.passage.page.toPlainText()
+    )
+    assert seen(tab).endswith("number · 2 · has · not · arrived") and user.faults() == []
+    user.click(tab.passage.later)
+    assert seen(tab) == "please · help"
+    last = card.strip.regions[-1]
+    user.click(card.strip, QPoint(round(last[0] + last[2]) // 2, 5))
+    assert card.table.currentIndex().row() == 5
+    user.will_save(tmp_path / "lines.csv")
+    card.table.save()
+    user.settle()
+    assert len((tmp_path / "lines.csv").read_text("utf-8").splitlines()) == 7
+    user.type(card.box, "mortgage")
+    assert "mortgage" in card.empty.text()
+
+
+def test_suggested_phrases_are_ticked_edited_and_saved(user, tab, data, tmp_path):
+    user.open(data / "texts" / "alice.txt")
+    user.turn_to(tab.pages, "phrases")
+    card = tab.page["phrases"]
+    lines = [card.list.item(line).text() for line in range(card.list.count())]
+    assert {"Mock Turtle", "March Hare", "White Rabbit"} <= set(lines[:6])
+    user.click(
+        card.list.viewport(), QPoint(9, card.list.visualItemRect(card.list.item(0)).center().y())
+    )
+    assert "mock_turtle" in user.frame.vocabulary.words
+    card.list.item(lines.index("March Hare")).setText("March Hare = Hare")
+    user.settle()
+    user.type(card.box, "Cheshire Cat")
+    assert "hare" not in user.frame.corpus.words and user.faults() == []
+    user.will_save(tmp_path / "phrases.txt")
+    user.click(card.save)
+    saved = (tmp_path / "phrases.txt").read_text().splitlines()
+    assert sorted(saved) == ["Cheshire Cat", "March Hare = Hare", "Mock Turtle"]
+    user.type(tab.concordance.box, "march hare")
+    assert {row[2] for row in tab.concordance.table.rows} >= {"March Hare", "Hare"}
+
+
+def test_a_word_in_any_tab_leads_to_its_passages(user):
+    user.start("world", 2000)
+    user.type(user.space.nearest.box, "rice")
+    user.press(Qt.Key_L, Qt.ControlModifier)
+    box = user.space.text.concordance.box
+    assert (user.space.tab, box.text()) == ("text", "rice")
+    for name, canvas in (
+        ("train", user.cards["window"].canvas),
+        ("explore", user.space.explore.map.scatter.canvas),
+    ):
+        user.tab(name)
+        word = next(text for text in user.read(canvas) if text in user.frame.vocabulary.words)
+        place = canvas.mapTo(user.window, user.spot(canvas, word))
+        user.qtbot.mouseClick(user.window.windowHandle(), Qt.RightButton, pos=place)
+        menu = QApplication.activePopupWidget()
+        menu.actions()[0].trigger()
+        menu.close()
+        user.settle()
+        assert (user.space.tab, box.text()) == ("text", word)
+    user.menu("Keep this run for comparison")
+    table = user.space.compare.word.table
+    user.click_row(table, 1, 4)
+    table.actions()[-1].trigger()
+    user.settle()
+    assert (user.space.tab, box.text()) == ("text", table.rows[1][4])
+
+
+def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, tickets, tmp_path):
+    user.open(tickets)
+    user.will_save(tmp_path / "whole.w2v")
+    user.menu("Save the run…")
+    assert "holds the whole text" in user.banner
+    user.will_save(tmp_path / "bare.w2v", "Run, with only its words")
+    user.menu("Save the run…")
+    assert (
+        "whole text" not in user.banner
+        and "text.npy" not in zipfile.ZipFile(tmp_path / "bare.w2v").namelist()
+    )
+    assert engine.load_run(tmp_path / "whole.w2v").passages("help", 1) == [
+        ("tickets.csv #1", "Please help!")
+    ]
+
+
+def test_a_version_1_run_shows_its_stored_words(user):
+    user.open(ROOT / "tests/engine/formats/fixtures/version-1.w2v")
+    user.tab("text")
+    tab = user.space.text
+    user.type(tab.concordance.box, "苹果")
+    assert tab.concordance.table.rows[0][1:3] == ["我想吃", "苹果"]
+    assert (
+        "stored words" in tab.options.summary.text() and not tab.options.fields["split"].isEnabled()
+    )

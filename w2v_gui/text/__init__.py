@@ -1,0 +1,1 @@
+"""The Text tab, with a file for each card."""

@@ -1,0 +1,172 @@
+"""A word in its passages, aligned, with a strip of where in the text it occurs."""
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QShowEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.text.concordance import Concordance, concordance
+from w2v_gui.drawing.strip import TextStrip
+from w2v_gui.drawing.theme import theme
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets.rows import LazyRows
+from w2v_gui.widgets.table import Index, Table, TableCard
+from w2v_gui.widgets.word_box import WordBox
+
+_SEARCHING = Task(mark("Searching"), "the text")
+_DOCUMENT, _BEFORE, _FOUND, _AFTER = range(4)
+_REACH = 200  # characters on each side that are measured
+
+
+class _Aligner(QStyledItemDelegate):
+    """Draws a row's three parts in one cell, with the word in the middle."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        _, before, found, after = self._table.rows[index.row()]
+        area, c, flags = option.rect, theme.colours, Qt.AlignmentFlag
+        bold = QFont(option.font)
+        bold.setBold(True)
+        start = area.left() + round(0.44 * area.width())
+        end = start + QFontMetrics(bold).horizontalAdvance(found)
+        painter.save()
+        painter.setClipRect(area)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(area, c.line)
+        elide, modes = option.fontMetrics.elidedText, Qt.TextElideMode
+        for text, left, right, align, font, colour in (
+            (
+                elide(before[-_REACH:], modes.ElideLeft, start - area.left() - 4),
+                area.left(),
+                start,
+                flags.AlignRight | Qt.TextFlag.TextIncludeTrailingSpaces,
+                option.font,
+                c.text,
+            ),
+            (found, start, end + 1, flags.AlignLeft, bold, c.centre),
+            (
+                elide(after[:_REACH], modes.ElideRight, area.right() - end),
+                end,
+                area.right(),
+                flags.AlignLeft,
+                option.font,
+                c.text,
+            ),
+        ):
+            painter.setFont(font)
+            painter.setPen(colour)
+            painter.drawText(
+                QRect(left, area.top(), right - left, area.height()),
+                align | flags.AlignVCenter,
+                text,
+            )
+        painter.restore()
+
+
+class ConcordanceCard(TableCard):
+    """A click opens a passage among its neighbours."""
+
+    opened = Signal()
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(tr("Find in the text"), " ")
+        self._shelf, self._session = shelf, shelf.session
+        self.found: Concordance | None = None
+        self._asked: tuple[object, str] | None = None
+        self.box, self.strip = (
+            WordBox(tr("A word or a phrase"), shelf.session.jobs),
+            TextStrip(tr("Where it occurs")),
+        )
+        self.add_above(self.box)
+        self.add_above(self.strip)
+        self.table.setItemDelegateForColumn(_FOUND, _Aligner(self.table))
+        self.table.horizontalHeader().hide()
+        self.box.entered.connect(self._session.show_in_text)
+        self.table.chosen.connect(self._open)
+        self.strip.picked.connect(self._jump)
+        shelf.changed.connect(self.refresh)
+        self._session.passages_asked.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        corpus, view, frame = self._shelf.corpus, self._session.view, self._session.controller.frame
+        if corpus is None:
+            self._refuse(UserError(""))
+        if corpus is None or not self.isVisible():
+            return
+        if view.passage is not None:
+            self.strip.mark(corpus.passages.starts[view.passage] / len(corpus))
+        sought = view.sought or self._session.controller.focus.query
+        if (corpus, sought) != self._asked:
+            self._asked = corpus, sought
+            self.box.setText(sought)
+            self.box.vectors = frame.vocabulary if frame and frame.corpus is corpus else None
+            self._session.jobs.start(
+                _SEARCHING, lambda _: concordance(corpus, sought), self._show, self._refuse
+            )
+
+    def _refuse(self, error: UserError) -> None:
+        self.found = self._asked = None
+        self.caption.set_text(" ")
+        self.strip.hide()
+        self.say(error)
+
+    def _show(self, found: Concordance) -> None:
+        self.found, corpus = found, found.corpus
+        caption = tr("Times: {count:,}. Passages: {passages:,}.")
+        self.caption.set_text(
+            caption.format(count=len(found), passages=len(found.distinct_passages))
+        )
+        passages = corpus.passages
+        self.strip.show_values(found.strip, passages.starts[passages.firsts[1:-1]] / len(corpus))
+        self.strip.show()
+
+        def row(line: int) -> list[str]:
+            parts = found.aligned(line)
+            return [
+                corpus.title_at(int(found.passages[line])),
+                parts.before,
+                parts.found,
+                parts.after,
+            ]
+
+        self.table.scrollToTop()
+        self.fill(
+            [tr("Document"), tr("Before"), tr("Word"), tr("After")], LazyRows(len(found), row)
+        )
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(_DOCUMENT, QHeaderView.ResizeMode.Fixed)
+        header.resizeSection(_DOCUMENT, 10 * theme.em)
+        self.table.setTextElideMode(
+            Qt.TextElideMode.ElideLeft
+        )  # a title ends with its chapter or page
+        for column, hidden in (
+            (_DOCUMENT, len(passages.firsts) == 2),
+            (_BEFORE, True),
+            (_AFTER, True),
+        ):
+            self.table.setColumnHidden(column, hidden)
+        if self._session.view.passage is None:
+            self._open(0)
+
+    def _open(self, line: int) -> None:
+        if self.found and self.found.corpus is self._shelf.corpus:
+            self.table.selectRow(line)
+            self._session.view.passage = int(self.found.passages[line])
+            self.opened.emit()
+            self.refresh()
+
+    def _jump(self, share: float) -> None:
+        if self.found:
+            line = int(abs(self.found.positions - share * len(self.found.corpus)).argmin())
+            self.table.scrollTo(
+                self.table.model().index(line, _FOUND), Table.ScrollHint.PositionAtTop
+            )
+            self._open(line)

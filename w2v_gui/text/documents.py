@@ -1,0 +1,128 @@
+"""The documents and their fields, and the filter that chooses which to train on."""
+
+from collections import Counter
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHeaderView, QSizePolicy
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.text.documents import NUMBER, TITLE
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.rows import LazyRows
+from w2v_gui.widgets.table import TableCard
+
+_OFFERED, _SAMPLED = 100, 20_000  # values of a field, and the documents that they are taken from
+
+
+class DocumentsCard(TableCard):
+    """A click opens a document's first passage."""
+
+    key, name = "documents", mark("Documents")
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(tr("Documents"), " ")
+        self._shelf = shelf
+        self.field = controls.choice(tr("Field"), {}, self._offer_values)
+        self.value = controls.choice(tr("Value"), {}, self._add_condition)
+        self.value.setEditable(True)
+        self.value.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.value.setToolTip(
+            controls.tooltip(
+                tr("Choose or type a value. * stands for anything, and 3-9 for a range of numbers.")
+            )
+        )
+        for box in (self.field, self.value):
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.conditions = controls.label(wrap=True)
+        self.all = controls.button(
+            tr("All"), lambda: shelf.read_again(where=()), tr("Train on every document")
+        )
+        choosing = controls.row(
+            controls.label(tr("Only")), self.field, controls.label("="), self.value
+        )
+        for index in (1, 3):
+            choosing.setStretch(index, 1)
+        self._filter = controls.holder(choosing)
+        in_force = controls.row(self.conditions, self.all)
+        in_force.setStretch(0, 1)
+        self._in_force = controls.holder(in_force)
+        self.add_above(self._filter)
+        self.add_above(self._in_force)
+        self.table.chosen.connect(self._open)
+        shelf.changed.connect(self.refresh)
+        self.refresh()
+
+    def _offer_values(self) -> None:
+        documents, name = self._shelf.documents, self.field.currentData()
+        values = (
+            ()
+            if documents is None
+            else ({TITLE: documents.titles} | dict(documents.fields)).get(name, ())
+        )
+        sample = values[:: max(1, len(values) // _SAMPLED)]
+        self.value.clear()
+        self.value.addItems(
+            [value for value, _ in Counter(filter(None, sample)).most_common(_OFFERED)]
+        )
+        self.value.setCurrentText("")
+
+    def _add_condition(self) -> None:
+        shelf, value = self._shelf, self.value.currentText().strip()
+        if value and shelf.documents:
+            where = (*shelf.reading.where, f"{self.field.currentData()}={value}")
+            try:
+                shelf.documents.matching(where[-1:])
+            except UserError as error:
+                self.problem.say(error)
+            else:
+                shelf.read_again(where=tuple(dict.fromkeys(where)))
+
+    def _open(self, line: int) -> None:
+        corpus, session = self._shelf.corpus, self._shelf.session
+        if corpus and line + 1 < len(corpus.passages.firsts):
+            first = min(int(corpus.passages.firsts[line]), len(corpus.passages) - 1)
+            session.show_in_text(session.view.sought, first)
+
+    def refresh(self) -> None:
+        corpus, everything, where = (
+            self._shelf.corpus,
+            self._shelf.documents,
+            self._shelf.reading.where,
+        )
+        self._filter.setVisible(everything is not None and len(everything) > 1)
+        self._in_force.setVisible(bool(where) and everything is not None)
+        self.conditions.setText("; ".join(where))
+        if everything is not None:
+            chosen = self.field.currentData()
+            self.field.clear()
+            for name in dict.fromkeys([*everything.fields, TITLE, NUMBER]):
+                self.field.addItem(name, name)
+            controls.select(self.field, chosen)
+            self._offer_values()
+        if corpus is None:
+            self.caption.set_text(" ")
+            self.say("")
+            return
+        passages = corpus.passages
+        words, kept = np.diff(passages.starts[passages.firsts]), passages.documents
+        fields = {} if kept is None else kept.fields
+        caption = tr("{chosen:,} of {all:,} are trained on")
+        self.caption.set_text(
+            caption.format(chosen=len(words), all=len(words if everything is None else everything))
+        )
+
+        def row(line: int) -> list[object]:
+            return [
+                corpus.title(line),
+                int(words[line]),
+                *(values[line] for values in fields.values()),
+            ]
+
+        self.fill([tr("Title"), tr("Words"), *fields], LazyRows(len(words), row))
+        if fields:  # there may be many, so the table scrolls sideways
+            header = self.table.horizontalHeader()
+            header.setMaximumSectionSize(16 * self.caption.fontMetrics().height())
+            header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

@@ -1,0 +1,148 @@
+"""How the text is read, and what came of it."""
+
+from dataclasses import fields
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.text import WHOLE_FILE, Reading
+from engine.text.options import SPLITS
+from engine.training import advice
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+
+_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "gb18030", "big5", "cp1252", "cp932")
+_LANGUAGES = ("en", "zh", "ja", "th", "fr", "it", "tr", "de", "es", "pt", "ru")
+_OPTIONS = {option.name: option.metadata for option in fields(Reading)}
+
+
+class OptionsCard(Card):
+    """A change is read at once, and the other cards show its effect."""
+
+    train_asked = Signal()
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(tr("Reading"), " ", plain=True)
+        self._shelf = shelf
+        automatic = {None: tr("Automatic")}
+        self.fields: dict[str, Any] = {
+            "column": controls.choice("", {}, self._edited),
+            "encoding": self._editable(automatic | {name: name for name in _ENCODINGS}),
+            "language": self._editable({None: tr("Any")} | {code: code for code in _LANGUAGES}),
+            "split": controls.choice("", {k: tr(v) for k, v in SPLITS.items()}, self._edited),
+            "lines_end_sentences": controls.choice(
+                "", automatic | {"yes": tr("yes"), "no": tr("no")}, self._edited
+            ),
+            "stop_words": QLineEdit(placeholderText=tr("None")),
+            "fold_case": controls.switch(),
+        }
+        self.fields["stop_words"].editingFinished.connect(self._edited)
+        self.fields["fold_case"].clicked.connect(self._edited)
+        self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
+        self.summary, self.notices = controls.Note(), controls.Note("warning")
+        parts = self.notices, *self._lines.values(), self.summary, controls.STRETCH
+        self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
+        self.state = controls.Note()
+        self.train = controls.button(tr("Train"), self.train_asked.emit, role="main")
+        self.undo = controls.button(tr("Undo"), shelf.forget, tr("Go back to the run’s own text"))
+        self.add(self.state)
+        self.add(controls.row(self.train, self.undo))
+        shelf.changed.connect(self.refresh)
+        self.refresh()
+
+    def _editable(self, options: dict[Any, str]) -> QComboBox:
+        box = controls.choice("", options, self._edited)
+        box.setEditable(True)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        return box
+
+    def _line(self, name: str, field: QWidget) -> QWidget:
+        label = controls.label(tr(_OPTIONS[name]["label"]), wrap=True)
+        label.setBuddy(field)
+        field.setAccessibleName(label.text())
+        field.setAccessibleDescription(tr(_OPTIONS[name]["help"]))
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = controls.row(label, field, spacing=3)
+        layout.setStretch(0, 5)
+        layout.setStretch(1, 6)
+        line = controls.holder(layout)
+        line.setToolTip(controls.tooltip(field.accessibleDescription()))
+        return line
+
+    def _typed(self, name: str) -> str | None:
+        box: QComboBox = self.fields[name]
+        return (
+            None
+            if box.currentText().strip() == box.itemText(0)
+            else box.currentText().strip() or None
+        )
+
+    def _edited(self) -> None:
+        chosen = self.fields
+        try:
+            self._shelf.read_again(
+                column=chosen["column"].currentData(),
+                encoding=self._typed("encoding"),
+                language=self._typed("language"),
+                split=chosen["split"].currentData(),
+                lines_end_sentences={"yes": True, "no": False}.get(
+                    chosen["lines_end_sentences"].currentData()
+                ),
+                stop_words=tuple(chosen["stop_words"].text().split()),
+                fold_case=chosen["fold_case"].isChecked(),
+            )
+        except UserError as error:
+            self.problem.say(error)
+
+    def refresh(self) -> None:
+        shelf = self._shelf
+        source, waiting, gathered, corpus = (
+            shelf.source,
+            shelf.waiting,
+            shelf.gathered,
+            shelf.corpus,
+        )
+        if source is None:
+            return
+        columns = (waiting.columns if waiting else ()) or (gathered.columns if gathered else ())
+        self._show_reading(shelf.reading, columns)
+        for name, line in self._lines.items():
+            line.setVisible(bool(source.files) or name not in ("encoding", "column"))
+            line.setEnabled(bool(source.files or gathered))
+        self.caption.set_text(source.title)
+        self.problem.say(waiting.problem if waiting else "")
+        self.notices.say("\n\n".join(source.read.notices) if source.read else "")
+        summary = [advice.understood(source.read, notices=False)] if source.read else []
+        if corpus and (settings := shelf.settings):
+            summary.append(advice.vocabulary(corpus, settings))
+        self.summary.say(
+            "\n\n".join(summary if source.files or gathered else [*summary, advice.only_words()])
+        )
+        self.state.say(
+            tr("Not applied yet. Train replaces the run.")
+            if waiting and not waiting.problem
+            else ""
+        )
+        self.train.setEnabled(not (waiting and waiting.problem))
+        self.undo.setVisible(waiting is not None)
+
+    def _show_reading(self, reading: Reading, columns: tuple[str, ...]) -> None:
+        chosen, box = self.fields, self.fields["column"]
+        offered = {None: tr("Automatic"), WHOLE_FILE: tr("The whole file")} | {
+            c: c for c in columns
+        }
+        box.clear()
+        for value, text in ({reading.column: str(reading.column)} | offered).items():
+            box.addItem(text, value)
+        controls.select(box, reading.column)
+        for name in ("encoding", "language"):
+            chosen[name].setCurrentText(getattr(reading, name) or chosen[name].itemText(0))
+        controls.select(chosen["split"], reading.split)
+        rule = {True: "yes", False: "no", None: None}[reading.lines_end_sentences]
+        controls.select(chosen["lines_end_sentences"], rule)
+        chosen["stop_words"].setText(" ".join(reading.stop_words))
+        chosen["fold_case"].setChecked(reading.fold_case)

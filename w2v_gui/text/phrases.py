@@ -1,0 +1,141 @@
+"""Phrases and other names: suggestions to tick, edit and save."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
+
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress, part
+from engine.text.phrases import read_terms, tidy_terms, write_terms
+from engine.text.sources import build_corpus
+from engine.text.suggestions import suggest
+from w2v_gui.dialogs import paths
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.threads.jobs import Task
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+
+_SUGGESTING, _OPENING = Task(mark("Finding phrases")), Task(mark("Reading"), "phrases")
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class PhrasesCard(Card):
+    """The ticked lines are the reading's phrases."""
+
+    key, name = "phrases", mark("Phrases")
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(
+            tr("Phrases and names"), tr("A ticked line counts as one word"), plain=True
+        )
+        self._shelf, self._jobs = shelf, shelf.session.jobs
+        self._suggested: list[str] = []
+        self._suggested_for: object = None
+        self.box = QLineEdit(placeholderText=tr("Add a phrase, or Name = Other name"))
+        self.box.setAccessibleName(tr("Add a phrase"))
+        self.box.returnPressed.connect(self._add)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
+        self.list.setAccessibleName(tr("Phrases and names"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._take_ticks)
+        self.note = controls.Note()
+        self.all = controls.button(tr("Tick all"), self._tick_all)
+        self.open = controls.button(tr("Open…"), self._open)
+        self.save = controls.button(tr("Save…"), self._save)
+        self.add(self.box)
+        self.add(self.list, 1)
+        self.add(self.note)
+        self.add(controls.row(self.all, self.open, self.save))
+        shelf.changed.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    @property
+    def _terms(self) -> tuple[str, ...]:
+        corpus, phrases = self._shelf.corpus, self._shelf.reading.phrases
+        return corpus.terms if corpus else phrases if isinstance(phrases, tuple) else ()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(line) for line in range(self.list.count())]
+
+    def refresh(self) -> None:
+        corpus, gathered = self._shelf.corpus, self._shelf.gathered
+        self.setEnabled(gathered is not None)
+        if not self.isVisible():
+            return
+        reading = replace(self._shelf.reading, phrases=None)
+        if corpus and gathered and (gathered.documents, reading) != self._suggested_for:
+            self._suggested, self._suggested_for = [], (gathered.documents, reading)
+
+            def work(progress: Progress) -> list[str]:
+                plain = (
+                    build_corpus(gathered, reading, part(progress, 0, 2)).corpus
+                    if corpus.terms
+                    else corpus
+                )
+                return [found.text for found in suggest(plain, part(progress, 1, 2))]
+
+            self._jobs.start(_SUGGESTING, work, self._take_suggestions, self.problem.say)
+        self._fill()
+
+    def _take_suggestions(self, suggested: list[str]) -> None:
+        self._suggested = suggested
+        self._fill()
+
+    def _fill(self) -> None:
+        terms, suggested = set(self._terms), set(self._suggested)
+        lines = [*(term for term in self._terms if term not in suggested), *self._suggested]
+        self.list.blockSignals(True)
+        if lines != [item.text() for item in self._items()]:
+            self.list.clear()
+            self.list.addItems(lines)
+        for item in self._items():
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.setCheckState(_CHECKED if item.text() in terms else _UNCHECKED)
+        self.list.blockSignals(False)
+        self.note.say(
+            tr("Suggested from the counts. Double-click a line to edit it.")
+            if suggested
+            else tr("No words stand together often enough to be suggested.")
+            * (_SUGGESTING not in self._jobs.running)
+        )
+        self.all.setText(tr("Untick all") if terms and terms >= suggested else tr("Tick all"))
+        self.save.setEnabled(bool(terms))
+
+    def _use(self, lines: list[str]) -> None:
+        self.problem.say()
+        self._shelf.read_again(phrases=tuple(lines))
+
+    def _take_ticks(self, changed: QListWidgetItem) -> None:
+        """A line that has been edited is wanted, ticked or not."""
+        edited = changed.text() not in (*self._terms, *self._suggested)
+        self._use(
+            [
+                i.text()
+                for i in self._items()
+                if i.checkState() == _CHECKED or (edited and i is changed)
+            ]
+        )
+
+    def _add(self) -> None:
+        self._use([*tidy_terms([self.box.text()[:500]]), *self._terms])
+        self.box.clear()
+
+    def _tick_all(self) -> None:
+        everything = self._terms and set(self._terms) >= set(self._suggested)
+        self._use([] if everything else [item.text() for item in self._items()])
+
+    def _open(self) -> None:
+        if path := paths.to_open(self, tr("Open a list of phrases")):
+            self._jobs.start(
+                _OPENING, lambda _: list(read_terms(path)), self._use, self.problem.say
+            )
+
+    def _save(self) -> None:
+        if chosen := paths.to_save(self, tr("Save the phrases"), "phrases", {tr("Text"): ".txt"}):
+            terms = self._terms
+            self._shelf.session.save([chosen[0]], lambda _: write_terms(chosen[0], terms))

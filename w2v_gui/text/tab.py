@@ -1,0 +1,69 @@
+"""The Text tab: how it is read, what it holds, and any word in its passages."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from engine.base.i18n import tr
+from w2v_gui.drawing.theme import theme
+from w2v_gui.text.concordance import ConcordanceCard
+from w2v_gui.text.documents import DocumentsCard
+from w2v_gui.text.options import OptionsCard
+from w2v_gui.text.passage import PassageCard
+from w2v_gui.text.phrases import PhrasesCard
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.words import WordsCard
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.pages import Pages
+
+PAGES: list[Any] = [WordsCard, DocumentsCard, PhrasesCard]
+
+
+class TextTab(QWidget):
+    """The options, one of the pages, and the concordance above its open passage."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        view = shelf.session.view
+        self.options, self.concordance, self.passage = (
+            OptionsCard(shelf),
+            ConcordanceCard(shelf),
+            PassageCard(shelf),
+        )
+        self.pages = Pages(
+            tr("What the text holds"),
+            [kind(shelf) for kind in PAGES],
+            partial(setattr, view, "text_page"),
+        )
+        self.pages.turn_to(view.text_page)
+        self.page = self.pages.cards
+        self.cards: list[Card] = [
+            self.page["words"],
+            self.page["documents"],
+            self.concordance,
+            self.passage,
+        ]
+        reading = controls.splitter(
+            Qt.Orientation.Vertical, {self.concordance: 56, self.passage: 44}
+        )
+        self.setLayout(
+            controls.row(
+                self.options,
+                controls.splitter(Qt.Orientation.Horizontal, {self.pages: 31, reading: 69}),
+                spacing=7,
+            )
+        )
+        self.concordance.opened.connect(self.passage.refresh)
+        theme.changed.connect(self._arrange)
+        self._arrange()
+
+    def turn_to(self, card: Card) -> None:
+        self.pages.turn_to(card.key)
+
+    def _arrange(self) -> None:
+        self.options.setFixedWidth(round(19 * theme.em))
+        if not any(card.enlarged for card in self.cards):
+            self.options.setVisible(not theme.presenting)

@@ -1,0 +1,41 @@
+"""The words of the text, with their counts."""
+
+from engine.base.i18n import mark, tr
+from w2v_gui.text.shelf import Shelf
+from w2v_gui.widgets.rows import LazyRows
+from w2v_gui.widgets.table import TableCard
+
+
+class WordsCard(TableCard):
+    """Commonest first, then those that training drops. A click finds a word's passages."""
+
+    key, name = "words", mark("Words")
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(tr("Words"), " ")
+        self._shelf = shelf
+        self.table.chosen.connect(lambda line: shelf.session.show_in_text(self.table.rows[line][0]))
+        shelf.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        corpus, settings = self._shelf.corpus, self._shelf.settings
+        if corpus is None or settings is None:
+            self.caption.set_text(" ")
+            self.say("")
+            return
+        size, stops = (
+            corpus.vocabulary_size(settings.min_count),
+            len(corpus.words) - corpus.stop_words,
+        )
+        # Stop words are numbered last, but are listed first, to show what has been taken out.
+        first = corpus.stop_words
+
+        def row(line: int) -> list[object]:
+            word = stops + line if line < first else line - first
+            fate = "" if word < size else tr("stop word") if word >= stops else tr("too rare")
+            return [corpus.words[word], int(corpus.counts[word]), fate]
+
+        caption = tr("{kept:,} are trained, and {dropped:,} dropped")
+        self.caption.set_text(caption.format(kept=size, dropped=len(corpus.words) - size))
+        self.fill([tr("Word"), tr("Count"), ""], LazyRows(len(corpus.words), row))
