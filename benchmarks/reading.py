@@ -8,6 +8,7 @@ from time import perf_counter
 from gensim.models import Word2Vec
 
 from engine.text import read_corpus
+from engine.text.concordance import concordance
 
 
 def ours(path: Path) -> int:
@@ -26,6 +27,16 @@ def peak_bytes(read, path: Path) -> int:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
+
+
+def concordance_ms(corpus, word: str) -> float:
+    """Finding a word, its strip, and a screenful of its lines."""
+    start = perf_counter()
+    found = concordance(corpus, word)
+    assert found.strip.sum() == len(found) >= len(found.distinct_passages)
+    for line in range(min(40, len(found))):
+        found.aligned(line)
+    return 1000 * (perf_counter() - start)
 
 
 def main() -> None:
@@ -47,6 +58,10 @@ def main() -> None:
         ratio, peak = seconds[gensim] / seconds[read], peak_bytes(read, arguments.corpus) / 1e6
         print(f"| {name} | {words[read]:,} | {seconds[read]:.2f} | {ratio:.1f}× | {peak:.0f} |")
     print("\nOnly w2v keeps the text; gensim reads the file again for each epoch.")
+    corpus = read_corpus([arguments.corpus]).corpus
+    for row in (0, 1000, len(corpus.words) - 1):
+        word, count = corpus.words[row], corpus.counts[row]
+        print(f"Concordance of “{word}” ({count:,}): {concordance_ms(corpus, word):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -39,3 +39,11 @@ def tr(message: str) -> str:
 def mark(message: str) -> str:
     """List a constant for the catalogue; `tr` translates it when it is shown."""
     return message
+
+
+class Count(int):
+    """A number whose format may name its noun: `{steps:step|steps}` gives "1 step"."""
+
+    def __format__(self, form: str) -> str:
+        one, bar, many = form.partition("|")
+        return f"{int(self):,} {one if self == 1 else many}" if bar else format(int(self), form)

@@ -11,7 +11,6 @@ from engine.base.i18n import tr
 from engine.base.ranking import how_many
 from engine.text.corpus import Corpus
 from engine.text.scripts import RUN
-from engine.text.tokeniser import normalise
 
 STRIP_BINS = 400
 
@@ -104,8 +103,8 @@ def places_in(corpus: Corpus, line: str, words: Sequence[str]) -> list[tuple[int
         for at in range(len(spans) - count + 1)
         if all(spans[at + step][0] == word for step, word in enumerate(words))
     ]
-    if not places:  # out of its context, a line without spaces may be cut another way
-        folded, at = line if RUN.match(sought) else normalise(line, tokeniser.fold_case), -1
-        while (at := folded.find(sought, at + 1)) >= 0:
+    if not places and RUN.search(sought):  # out of context, such a line may be cut another way
+        at = -1
+        while (at := line.find(sought, at + 1)) >= 0:
             places.append((at, at + len(sought)))
     return places

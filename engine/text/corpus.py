@@ -11,6 +11,8 @@ from engine.text.scripts import one_line
 from engine.text.tokeniser import Tokeniser, join_words
 
 PASSAGE_WORDS = 200  # a longer sentence is shown and accounted for in pieces
+_NEW_PARAGRAPH = b"\n\n", b"\n  ", b"\n\t", "\n\u3000".encode()
+_WRAPPED = 240  # bytes; a longer line was ended by its writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +92,17 @@ class Corpus:
     def line(self, passage: int) -> str:
         return one_line(self.written(passage))
 
-    def begins_paragraph(self, passage: int) -> bool:
-        """Whether the layout ended the passage before. Without the text, every one begins one."""
+    def gap_before(self, passage: int) -> str:
+        """A line end where a paragraph begins, else a space if the writer left one."""
         documents, spans = self.passages.documents, self.passages.spans
         if documents is None or spans is None or not passage:
-            return True
-        begin = int(spans[passage, 0])
-        return begin > int(spans[passage - 1, 1]) or documents.text.startswith(b"\n\n", begin)
+            return "\n"
+        text, begin = documents.text, int(spans[passage, 0])
+        if begin > int(spans[passage - 1, 1]) or text.startswith(_NEW_PARAGRAPH, begin):
+            return "\n"
+        if text.startswith(b"\n", begin) and b"\n" not in text[max(0, begin - _WRAPPED) : begin]:
+            return "\n"
+        return " " * (text[begin : begin + 1].isspace() or text[begin - 1 : begin].isspace())
 
     def title(self, document: int) -> str:
         if documents := self.passages.documents:

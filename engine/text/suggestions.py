@@ -14,6 +14,7 @@ from engine.text.tokeniser import normalise
 FEWEST = 5  # occurrences
 WEAKEST = 0.5  # normalised PMI, which is 0 by chance and 1 for words that never stand apart
 MOST = 2000
+_EVERYWHERE = 0.003  # of the text; a word that is so common may serve as a function word
 _LOOKED_AT = 3  # occurrences of each, to see how it is written
 _PUNCTUATED = re.compile(r"[,;:()\[\]“”\"—，；：、（）《》「」]|--")
 
@@ -34,6 +35,9 @@ def suggest(corpus: Corpus, progress: Progress = silent) -> list[Suggestion]:
     usable[usable] = [
         normalise(w) not in plain and w[0].isalpha() for w in np.array(corpus.words, object)[usable]
     ]
+    everywhere = corpus.counts > _EVERYWHERE * len(corpus)
+    for row in np.flatnonzero(everywhere).tolist():
+        usable[row] &= len(corpus.words[row]) > 1  # as 道, "said", which no list of them holds
     at = np.flatnonzero(usable[tokens[:-1]] & usable[tokens[1:]] & (tokens[:-1] != tokens[1:]))
     at = at[within_sentences(corpus, at, 2)]
     keys, pair_of, counts = np.unique(
@@ -58,7 +62,7 @@ def suggest(corpus: Corpus, progress: Progress = silent) -> list[Suggestion]:
         written = [shown.aligned(line).found for line in range(len(shown))]
         plainly = [text for text in written if text and not _PUNCTUATED.search(text)]
         if 2 * len(plainly) > len(written):
-            suggestions.append(
-                Suggestion(max(plainly, key=lambda t: (plainly.count(t), t)), len(places))
-            )
+            text = max(plainly, key=lambda t: (plainly.count(t), t))
+            if not (everywhere[rows[0]] and text[0].islower() and not text.islower()):  # said Alice
+                suggestions.append(Suggestion(text, len(places)))
     return suggestions

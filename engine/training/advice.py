@@ -1,6 +1,6 @@
 """What to tell the user of a run: how it was set up, and where it may disappoint."""
 
-from engine.base.i18n import tr
+from engine.base.i18n import Count, tr
 from engine.models.interface import StepwiseModel
 from engine.models.losses import smoothing_span
 from engine.models.registry import applicable
@@ -75,14 +75,19 @@ def summary(corpus: Corpus, settings: Settings) -> str:
         "threads": tr("threads: {}"),
     }
     used = applicable(settings)
-    chosen = ", ".join(form.format(settings.shown(n)) for n, form in forms.items() if n in used)
-    return f"{vocabulary(corpus, settings)} {chosen}."
+    chosen = (form.format(settings.shown(n)) for n, form in forms.items() if n in used)
+    return tr("{counts} {chosen}.").format(
+        counts=vocabulary(corpus, settings), chosen=tr(", ").join(chosen)
+    )
 
 
 def outcome(run: Snapshot) -> str:
     """What training has cost and reached so far, in a line."""
-    now, message = run.now, tr("{steps:,} steps in {seconds:,.1f} s, {speed:,.0f} words a second.")
+    now, message = (
+        run.now,
+        tr("{steps:step|steps} in {seconds:,.1f} s, {speed:,.0f} words a second."),
+    )
     speed = run.epochs_done * len(run.corpus) / now.seconds if now.seconds else 0
-    text = message.format(steps=now.steps, seconds=now.seconds, speed=speed)
+    text = message.format(steps=Count(now.steps), seconds=now.seconds, speed=speed)
     loss = now.log.recent(now.cursor, smoothing_span(run.schedule.epoch_length, run.end))
     return text if loss is None else f"{text} " + tr("Loss per pair: {loss:.4f}.").format(loss=loss)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.errors import UserError
-from engine.base.i18n import mark, tr
+from engine.base.i18n import Count, mark, tr
 from engine.text.concordance import Concordance, concordance
 from w2v_gui.drawing.strip import TextStrip
 from w2v_gui.drawing.theme import theme
@@ -120,9 +120,9 @@ class ConcordanceCard(TableCard):
 
     def _show(self, found: Concordance) -> None:
         self.found, corpus = found, found.corpus
-        caption = tr("Times: {count:,}. Passages: {passages:,}.")
+        caption = tr("{count:time|times}, in {passages:passage|passages}")
         self.caption.set_text(
-            caption.format(count=len(found), passages=len(found.distinct_passages))
+            caption.format(count=Count(len(found)), passages=Count(len(found.distinct_passages)))
         )
         passages = corpus.passages
         self.strip.show_values(found.strip, passages.starts[passages.firsts[1:-1]] / len(corpus))

@@ -25,6 +25,7 @@ class DocumentsCard(TableCard):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(tr("Documents"), " ")
         self._shelf = shelf
+        self._offered_for: object = None
         self.field = controls.choice(tr("Field"), {}, self._offer_values)
         self.value = controls.choice(tr("Value"), {}, self._add_condition)
         self.value.setEditable(True)
@@ -96,7 +97,8 @@ class DocumentsCard(TableCard):
         self._in_force.setVisible(bool(where) and everything is not None)
         self.conditions.setText("; ".join(where))
         if everything is not None:
-            chosen = self.field.currentData()
+            chosen = self.field.currentData() if everything is self._offered_for else None
+            self._offered_for = everything
             self.field.clear()
             for name in dict.fromkeys([*everything.fields, TITLE, NUMBER]):
                 self.field.addItem(name, name)
@@ -124,5 +126,5 @@ class DocumentsCard(TableCard):
         self.fill([tr("Title"), tr("Words"), *fields], LazyRows(len(words), row))
         if fields:  # there may be many, so the table scrolls sideways
             header = self.table.horizontalHeader()
-            header.setMaximumSectionSize(16 * self.caption.fontMetrics().height())
+            header.setMaximumSectionSize(9 * self.caption.fontMetrics().height())
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

@@ -26,7 +26,7 @@ class OptionsCard(Card):
     train_asked = Signal()
 
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(tr("Reading"), " ", plain=True)
+        super().__init__(tr("How it is read"), " ", plain=True)
         self._shelf = shelf
         automatic = {None: tr("Automatic")}
         self.fields: dict[str, Any] = {
@@ -44,6 +44,7 @@ class OptionsCard(Card):
         self.fields["fold_case"].clicked.connect(self._edited)
         self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
         self.summary, self.notices = controls.Note(), controls.Note("warning")
+        self.summary.setContentsMargins(0, 8, 0, 0)
         parts = self.notices, *self._lines.values(), self.summary, controls.STRETCH
         self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
         self.state = controls.Note()
@@ -65,7 +66,8 @@ class OptionsCard(Card):
         label.setBuddy(field)
         field.setAccessibleName(label.text())
         field.setAccessibleDescription(tr(_OPTIONS[name]["help"]))
-        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        field.setMinimumHeight(field.fontMetrics().height())
         layout = controls.row(label, field, spacing=3)
         layout.setStretch(0, 5)
         layout.setStretch(1, 6)

@@ -86,4 +86,4 @@ class PassageCard(Card):
 
     def _break_before(self, corpus: Corpus, passage: int) -> str:
         here = "<a name='here'></a>" * (passage == (self._view.passage or 0))
-        return ("</p><p>" if corpus.begins_paragraph(passage) else " ") + here
+        return corpus.gap_before(passage).replace("\n", "</p><p>") + here

@@ -8,10 +8,10 @@ from engine.text.readers.reader import Contents, File, Reader
 _DATE = r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?"
 _CLOCK = r"(?:[上下]午 ?)?\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[APap]\.? ?[Mm]\.?)?"
 _DATED = re.compile(
-    rf"\u200e?\[?(?P<time>{_DATE}(?:,? |T){_CLOCK}|(?<=\[){_CLOCK}(?=\]))\]?"
-    r"(?: [-–])? +(?P<rest>.*)"
+    rf"\u200e?\[?(?P<time>{_DATE}(?:,?\s|T){_CLOCK}|(?<=\[){_CLOCK}(?=\]))\]?"
+    r"(?:\s[-–])?[^\S\t]+(?P<rest>.*)"
 )
-_SAID = re.compile(r"<[@+]?([^<>]{1,40})> (.*)|([^:：\t]{1,60}?)(?::(?: |$)|：)(.*)")
+_SAID = re.compile(r"<[@+]?([^<>]{1,40})> (.*)|([^:：\t]{1,60}?)(?::(?:\s|$)|：)(.*)")
 _NOT_SAID = re.compile(r"\u200e.*|<[^<>]{1,60}>|\[[^\[\]]{1,6}\]")  # such as <Media omitted>
 _SAMPLE = 200  # lines
 

@@ -13,13 +13,14 @@ from engine.text.readers.tables import SAMPLE_ROWS, count_words, read_rows, text
 _START = re.compile(
     r'\s*(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*(?:\[\s*)+"(?:[^"\\\n]|\\.)*"\s*[,\]]'
 )
+_ROUND_IT = re.compile(r"^(?:```|//|#).*\n?", re.MULTILINE)  # a Markdown fence, or a comment
 _MOST_FIELDS = 200
 
 Record = dict[str, str]
 
 
 def _read(file: File) -> Contents:
-    text, bad = file.text, 0
+    text, bad = _ROUND_IT.sub("", file.text), 0
     values: list[Any] = []
     first, _, rest = text.lstrip().partition("\n")
     if rest.strip() and _parsed(first):
@@ -117,4 +118,4 @@ def _leaves(value: Any, name: str) -> Iterator[tuple[str, str]]:
         yield name, value if isinstance(value, str) else json.dumps(value)
 
 
-JSON = Reader("JSON", lambda file: _START.match(file.head), _read)
+JSON = Reader("JSON", lambda file: _START.match(_ROUND_IT.sub("", file.head)), _read)

@@ -60,9 +60,8 @@ def _extract(file: File) -> tuple[list[str], dict[str, str]]:
                 file.progress(len(pages) / len(document))
                 text = page.get_textpage().get_text_range()
                 page.close()
-                text = re.sub(
-                    "[\x02\ufffe]", "-\n", text
-                )  # pdfium's marks for a hyphen at a line end
+                # These are pdfium's marks for a hyphen at a line end.
+                text = re.sub("[\x02\ufffe]", "-\n", text)
                 pages.append(_LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text))
                 refuse_past_limit(size := size + len(text), file.name)
             return pages, document.get_metadata_dict()
@@ -99,6 +98,15 @@ def _without_heads(pages: list[list[str]]) -> list[list[str]]:
             or offsets(line, index) & steady
         ):
             return True
+        beside = (
+            pages[at][0] for at in (index - 1, index + 1) if 0 <= at < len(pages) and pages[at]
+        )
+        if (
+            line == pages[index][0]
+            and line.isupper()
+            and any(top[:15] == line[:15] for top in beside)
+        ):
+            return True  # the chapter, then a section that changes from page to page
         # A chapter's heading recurs too, with another number, but not on the very next pages.
         nearby = (
             edges[at] for at in (index - 2, index - 1, index + 1, index + 2) if 0 <= at < len(pages)

@@ -13,12 +13,19 @@ catalogue = {entry.msgid: entry.msgstr for entry in polib.pofile(str(script["CAT
 
 
 def fields(message):
-    return sorted(part[1:] for part in Formatter().parse(message) if part[1] is not None)
+    """Chinese has no plurals, so a count that names its noun is a plain count there."""
+    parts = [part for part in Formatter().parse(message) if part[1] is not None]
+    return sorted((name, "," if "|" in form else form) for _, name, form, _ in parts)
+
+
+def test_a_count_agrees_with_its_noun():
+    said = [f"{i18n.Count(n):step|steps}" for n in (0, 1, 1200)]
+    assert said == ["0 steps", "1 step", "1,200 steps"]
 
 
 def test_every_string_is_translated_and_none_is_stale():
     assert set(catalogue) == set(script["messages"]()), "run scripts/update_catalogue.py"
-    han = re.compile("[\u4e00-\u9fff（“：]")
+    han = re.compile("[\u4e00-\u9fff（“：，。]")
     assert [english for english, chinese in catalogue.items() if not han.search(chinese)] == [
         "Softmax"
     ]

@@ -70,6 +70,7 @@ SAMPLES = {
         '{"id": 1, "text": "The caf\\u00e9 is open."}\n\n{"id": 2, "text": "So we sat down."}\n',
         {"id": ["1", "2"]},
     ),
+    "json in a fence": (f"// notes\n```json\n{json.dumps([FIRST, SECOND])}\n```\n", {}),
     "json list": (json.dumps([FIRST, SECOND], indent=1), {}),
     "json by column": (
         json.dumps({"n": {"0": 5, "1": 6}, "text": {"0": FIRST, "1": SECOND}}),
@@ -288,3 +289,16 @@ def test_what_unpacks_past_the_limit_is_refused_under_a_cap_on_memory(tmp_path, 
     assert ended.returncode == 2 and re.search(
         "large (holds more|unpacks to|defines)", ended.stderr
     )
+
+
+def test_a_running_head_goes_though_its_section_changes(read):
+    pages = [
+        [f"CHAPTER 4. A SIMPLE CASE 4.{n} {name}", f"Words on {name.lower()}."]
+        for n, name in enumerate(["TEA", "JAM", "OIL"])
+    ]
+    assert set(read(writers.pdf_of(pages)).corpus.words) == {"words", "on", "tea", "jam", "oil"}
+
+
+def test_a_chat_may_have_no_break_spaces(read):
+    lines = [f"12/03/2024,\xa010:0{n}\xa0-\xa0A:\xa0good day" for n in range(3)]
+    assert read("\n".join(lines)).corpus.words == ("good", "day")

@@ -145,16 +145,16 @@ def test_suggested_phrases_are_ticked_edited_and_saved(user, tab, data, tmp_path
         card.list.viewport(), QPoint(9, card.list.visualItemRect(card.list.item(0)).center().y())
     )
     assert "mock_turtle" in user.frame.vocabulary.words
-    card.list.item(lines.index("March Hare")).setText("March Hare = Hare")
+    card.list.item(lines.index("White Rabbit")).setText("White Rabbit = Rabbit")
     user.settle()
     user.type(card.box, "Cheshire Cat")
-    assert "hare" not in user.frame.corpus.words and user.faults() == []
+    assert "rabbit" not in user.frame.corpus.words and user.faults() == []
     user.will_save(tmp_path / "phrases.txt")
     user.click(card.save)
     saved = (tmp_path / "phrases.txt").read_text().splitlines()
-    assert sorted(saved) == ["Cheshire Cat", "March Hare = Hare", "Mock Turtle"]
-    user.type(tab.concordance.box, "march hare")
-    assert {row[2] for row in tab.concordance.table.rows} >= {"March Hare", "Hare"}
+    assert sorted(saved) == ["Cheshire Cat", "Mock Turtle", "White Rabbit = Rabbit"]
+    user.type(tab.concordance.box, "white rabbit")
+    assert {row[2] for row in tab.concordance.table.rows} >= {"White Rabbit", "Rabbit"}
 
 
 def test_a_word_in_any_tab_leads_to_its_passages(user):
