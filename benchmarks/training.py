@@ -11,24 +11,17 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
+from scoring import SETS, scores
 from threadpoolctl import threadpool_limits
 
-from engine.analysis.evaluation import evaluate
 from engine.models.defaults import choose
 from engine.text import corpus_from_text, read_corpus
 from engine.training.trainer import Trainer
 from engine.vectors.table import Vectors
 
-SETS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks"
 SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
 SAME |= {"rate": 0.025, "epochs": 5}
 BEST = {"shared_negatives": True, "negatives": 10, "dim": 80, "epochs": 10, "rate": 0.035}
-
-
-def scores(vectors, sets):
-    pairs = [evaluate(vectors, sets / name) for name in ("wordsim353.tsv", "simlex999.txt")]
-    analogies = evaluate(vectors, sets / "questions-words.txt", top=30_000)
-    return [result.total.value for result in (*pairs, analogies)]
 
 
 def theirs(path, threads, rate):

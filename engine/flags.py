@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from engine.base.i18n import tr
 from engine.base.release import VERSION
-from engine.models.settings import DECLARATIONS, TYPES, checked
+from engine.models.settings import DECLARATIONS, TYPES, checked, flag
 from engine.text import Reading
 
 BAD_INPUT = 2  # exit status
@@ -32,10 +32,6 @@ class Parser(argparse.ArgumentParser):
         hint = tr("See {command} --help.").format(command=self.prog)
         print(f"{self.prog}: {message}. {hint}", file=sys.stderr)
         raise SystemExit(BAD_INPUT)
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:

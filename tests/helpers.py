@@ -17,11 +17,12 @@ def theta(holder):
 
 
 def variants():
-    """Settings for every registered model, with each objective that it takes."""
+    """Settings for every registered model, with each objective and input that it takes."""
     found = []
     for model in MODELS:
         takes = applicable(Settings(model=model))
         choices = {"model": [model], "objective": list(DECLARATIONS["objective"].choices)}
+        choices["subwords"] = [False, True]
         choices = {name: values for name, values in choices.items() if name in takes}
         found += [dict(zip(choices, each, strict=True)) for each in product(*choices.values())]
     return found

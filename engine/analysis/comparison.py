@@ -16,7 +16,7 @@ from engine.training.schedule import Schedule
 from engine.vectors.query import Answer, ask
 from engine.vectors.table import find, lexicon
 
-SAMPLE_WINDOWS = 300
+SAMPLE_WINDOWS = 150  # from each run
 _SCORES_AT_ONCE = 2_000_000
 
 
@@ -40,7 +40,7 @@ def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> n
 
 def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
     """The pairs of windows spread over the first epoch; in a short text, of every window."""
-    if Trait.WINDOWS not in traits_of(run.settings):
+    if Trait.PREDICTION not in traits_of(run.settings):
         return []
     schedule, words = Schedule(run.corpus, run.stretches[:1]), run.corpus.words
     size = schedule.epoch_length
@@ -56,16 +56,22 @@ class Comparer:
     def __init__(self, kept: Snapshot) -> None:
         self.kept = kept
         self.pairs: list[tuple[str, str]] = []  # those of the sample that both runs know
-        self._sample: list[tuple[str, str]] = []
+        self._samples: dict[Schedule, list[tuple[str, str]]] = {}
         self._measured: WeakKeyDictionary[Checkpoint, float | None] = WeakKeyDictionary()
 
     def compare(self, other: Snapshot, word: str, progress: Progress = silent) -> list[Side]:
-        self._sample = self._sample or sample_pairs(self.kept)
-        row = lexicon(other.vectors).row
-        pairs = [pair for pair in self._sample if None not in map(row, pair)]
+        """Each run gives half the sample, so that the verdict is the same in either order."""
+        runs = self.kept, other
+        self._samples = samples = {
+            s: self._samples.get(s) or sample_pairs(run) for run in runs for s in [run.schedule]
+        }
+        rows = [lexicon(run.vectors).row for run in runs]
+        sample = sorted(pair for run in runs for pair in samples[run.schedule])
+        pairs = [
+            pair for pair in sample if all(row(word) is not None for row in rows for word in pair)
+        ]
         if pairs != self.pairs:
             self.pairs, self._measured = pairs, WeakKeyDictionary()
-        runs = self.kept, other
         return [self._side(run, word, part(progress, i, 2)) for i, run in enumerate(runs)]
 
     def _side(self, run: Snapshot, word: str, progress: Progress) -> Side:

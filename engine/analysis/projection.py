@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.axes import direction_of
+from engine.analysis.lists import find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
-from engine.vectors.table import Vectors, direction, find, inverse_lengths, scales
+from engine.vectors.table import Vectors, inverse_lengths
 
 MOST_TSNE_WORDS = 50_000
 _FEWEST_TSNE_WORDS = 5
@@ -33,7 +35,7 @@ class Chart:
     rows: np.ndarray
     points: np.ndarray  # (rows, 2)
     kept: np.ndarray | None = None  # PCA: each axis's share of the variance
-    axes: tuple[tuple[str, str], tuple[str, str]] | None = None  # the user's own
+    axes: tuple[str, ...] = ()  # the user's own ends: left and right, then any bottom and top
 
 
 def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
@@ -44,14 +46,6 @@ def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) ->
         placed = (_points(vectors.matrix[extra], unit=True) - fitted.mean) @ fitted.axes.T
         points = np.vstack([points, placed])
     return Chart(np.append(rows, extra), points, fitted.kept)
-
-
-def mappable_rows(vectors: Vectors, limit: int) -> np.ndarray:
-    """The commonest words that have a direction: by count if known, else the first."""
-    rows = np.flatnonzero(scales(vectors))
-    if vectors.counts is not None:
-        rows = rows[np.argsort(-vectors.counts[rows], kind="stable")]
-    return rows[:limit]
 
 
 def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
@@ -73,12 +67,17 @@ def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
     return Components(points @ axes.T, axes, mean, kept)
 
 
-def own_axes(
-    vectors: Vectors, rows: Sequence[int] | np.ndarray, x: tuple[str, str], y: tuple[str, str]
-) -> np.ndarray:
-    """(n, 2): each row's cosine with two directions, such as ("he", "she"), ("poor", "rich")."""
-    axes = [direction(vectors, [find(vectors, to)], [find(vectors, start)]) for start, to in (x, y)]
-    return _points(vectors.matrix[np.asarray(rows, np.intp)], unit=True) @ np.transpose(axes)
+def axes_chart(vectors: Vectors, rows: np.ndarray, ends: Sequence[str]) -> Chart:
+    """Each word's position from the first list to the second, and from the third to the fourth.
+
+    Without those two, up is the direction in which the words then differ most.
+    """
+    points = _points(vectors.matrix[rows], unit=True)
+    found = [find_lists(vectors, *pair) for pair in (ends[:2], ends[2:]) if any(pair)]
+    axes = [direction_of(each) for each in found]
+    if len(axes) == 1:
+        axes.append(pca(points - np.outer(points @ axes[0], axes[0])).axes[0])
+    return Chart(rows, points @ np.transpose(axes), axes=tuple(n for f in found for n in f.names))
 
 
 def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> np.ndarray:

@@ -9,12 +9,40 @@ from collections.abc import Sequence
 from engine.base import i18n
 from engine.base.errors import OUT_OF_MEMORY, UserError
 from engine.base.i18n import tr
-from engine.cli import check, convert, evaluate, passages, similar, train, vocab
+from engine.cli import (
+    axis,
+    check,
+    convert,
+    evaluate,
+    groups,
+    methods,
+    passages,
+    shift,
+    similar,
+    train,
+    vocab,
+    weat,
+    why,
+)
 from engine.cli.terminal import INTERRUPTED
 from engine.flags import BAD_INPUT, Parser
 
 # Each has HELP, `declare` for its arguments, and `run`, which returns the exit status.
-COMMANDS = (train, vocab, passages, similar, evaluate, convert, check)
+COMMANDS = (
+    train,
+    vocab,
+    passages,
+    similar,
+    why,
+    shift,
+    axis,
+    weat,
+    groups,
+    methods,
+    evaluate,
+    convert,
+    check,
+)
 
 
 def make_parser() -> ArgumentParser:

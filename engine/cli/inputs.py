@@ -3,12 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.cli.terminal import notify, progress_bar
 from engine.formats.opening import Inputs, vector_inputs
+from engine.formats.word_lists import names_a_file, read_word_list
 from engine.text import ReadResult
+from engine.training import advice
 from engine.training.history import Snapshot
-from engine.vectors.table import Vectors
+from engine.vectors.table import Vectors, extras
 
 
 def add_vectors_file(parser: ArgumentParser) -> None:
@@ -33,6 +36,8 @@ def open_inputs(inputs: Inputs) -> ReadResult | Snapshot | Vectors:
         opened = inputs.read(progress)
     if isinstance(opened, Vectors):
         notify(opened.notices)
+    elif isinstance(opened, Snapshot):
+        notify(advice.on_repeats(opened))
     return opened
 
 
@@ -42,3 +47,26 @@ def open_vectors(arguments: Namespace) -> Vectors:
         vectors = inputs.read_vectors(progress, arguments.limit)
     notify(vectors.notices)
     return vectors
+
+
+def open_run(path: Path) -> Snapshot:
+    inputs = Inputs.of([path])
+    if inputs.holds_vectors:
+        raise UserError(tr("This needs a run, with its text. The open file holds vectors only."))
+    if not inputs.holds_run:
+        raise UserError(
+            tr("{name} is text, not a saved run. Train on it first.").format(name=path.name)
+        )
+    run = open_inputs(inputs)
+    assert isinstance(run, Snapshot)
+    return run
+
+
+def word_list(given: str) -> str:
+    """The words as they were typed, or those in the file that this names."""
+    return read_word_list(Path(given)) if names_a_file(given) else given
+
+
+def notify_coverage(vectors: Vectors) -> None:
+    if repeated := extras(vectors).repeated:
+        notify([repeated.coverage])

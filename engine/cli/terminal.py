@@ -3,13 +3,15 @@
 import signal
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 
 from tqdm import tqdm
 
+from engine.base.errors import Cancelled
 from engine.base.i18n import tr
-from engine.base.progress import Progress
+from engine.base.progress import Progress, silent
+from engine.training.repeats import bring_repeats_along
 from engine.training.trainer import Trainer
 
 INTERRUPTED = 130  # exit status
@@ -18,6 +20,14 @@ INTERRUPTED = 130  # exit status
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
         print(notice, file=sys.stderr)
+
+
+def print_row(*cells: object) -> None:
+    """A line of results, with tabs. None is left out."""
+    shown = (
+        f"{cell:z.6f}" if isinstance(cell, float) else cell for cell in cells if cell is not None
+    )
+    print(*shown, sep="\t")
 
 
 def _bar(label: str, layout: str, **options: object) -> tqdm:
@@ -29,9 +39,14 @@ def _bar(label: str, layout: str, **options: object) -> tqdm:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str, also: Progress = silent) -> Iterator[Progress]:
     with _bar(label, "{remaining}", total=1000) as bar:
-        yield lambda fraction: bar.update(int(1000 * fraction) - bar.n)
+
+        def report(fraction: float) -> None:
+            also(fraction)
+            bar.update(int(1000 * fraction) - bar.n)
+
+        yield report
 
 
 @contextmanager
@@ -45,13 +60,25 @@ def deferred_interrupt() -> Iterator[Event]:
         signal.signal(signal.SIGINT, previous)
 
 
-def train_until(trainer: Trainer, stop: Event) -> None:
+def train_until(trainer: Trainer, stop: Event) -> bool:
+    """The run and then its repeats. Says whether all of it was done."""
+
+    def check(fraction: float) -> None:
+        if stop.is_set():
+            raise Cancelled
+
     trainer.prepare()
     layout = tr("{rate_fmt}, {remaining} left") + "{postfix}"
     size = {"total": trainer.end, "initial": trainer.cursor, "unit_scale": True}
-    with _bar(tr("Training"), layout, unit=" " + tr("words"), **size) as bar:
-        while not trainer.finished and not stop.is_set():
-            trainer.advance(trainer.end, 0.1)
-            if (loss := trainer.log.recent(trainer.cursor, trainer.end // 100)) is not None:
-                bar.set_postfix_str(tr("loss {loss:.3f}").format(loss=loss), refresh=False)
-            bar.update(trainer.cursor - bar.n)
+    with suppress(Cancelled):
+        with _bar(tr("Training"), layout, unit=" " + tr("words"), **size) as bar:
+            while not trainer.finished:
+                check(0)
+                trainer.advance(trainer.end, 0.1, check)
+                if (loss := trainer.log.recent(trainer.cursor, trainer.end // 100)) is not None:
+                    bar.set_postfix_str(tr("loss {loss:.3f}").format(loss=loss), refresh=False)
+                bar.update(trainer.cursor - bar.n)
+        with progress_bar(tr("Training the repeats"), check) as progress:
+            bring_repeats_along(trainer, progress)
+        return True
+    return False

@@ -10,14 +10,16 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.cli.inputs import open_inputs
 from engine.cli.terminal import INTERRUPTED, deferred_interrupt, notify, train_until
-from engine.flags import add_run_flags, flag, wanted_reading, wanted_settings
+from engine.flags import add_run_flags, wanted_reading, wanted_settings
 from engine.formats.opening import Inputs
 from engine.formats.runs.run_file import holds_text_notice, is_run_name, write_run
 from engine.formats.writing import format_for, output_paths, write_vectors
 from engine.models import defaults
+from engine.models.settings import flag
 from engine.text import ReadResult
 from engine.training import advice
 from engine.training.history import Snapshot
+from engine.training.repeats import want_repeats
 from engine.training.trainer import Trainer
 
 HELP = mark("train on a text, or go on with a saved run")
@@ -51,16 +53,17 @@ def run(arguments: Namespace) -> int:
     opened = open_inputs(inputs)
     if isinstance(opened, ReadResult):
         trainer = Trainer.start(opened.corpus, defaults.choose(opened.corpus, **wanted), budget=0)
-        notify([advice.understood(opened)])
+        notify([advice.understood(opened), *advice.on_ignored(trainer.settings, wanted)])
     else:
         assert isinstance(opened, Snapshot)
         trainer = _resume(opened, wanted)
-    notify([advice.summary(trainer.corpus, trainer.settings)])
+    epochs = trainer.end // trainer.schedule.epoch_length
+    notify([advice.summary(trainer.corpus, trainer.settings, epochs)])
     if not trainer.finished:
         notify(advice.on(trainer.glimpse()))
     # BLAS threads only get in the way of steps this small.
     with deferred_interrupt() as interrupted, threadpool_limits(1):
-        train_until(trainer, interrupted)
+        whole = train_until(trainer, interrupted)
         if format:
             write_vectors(trainer.vectors(), output, format)
         else:
@@ -74,8 +77,12 @@ def run(arguments: Namespace) -> int:
             *(advice.on(trainer.glimpse()) if trainer.finished else []),
         ]
     )
-    if trainer.finished:
+    if whole:
         return 0
+    if trainer.finished:
+        message = tr("Stopped after the first repeat. {path} holds that one.")
+        notify([message.format(path=output)])
+        return INTERRUPTED
     message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
     notify([message.format(share=trainer.cursor / trainer.end, path=output)])
     return INTERRUPTED
@@ -83,6 +90,7 @@ def run(arguments: Namespace) -> int:
 
 def _resume(run: Snapshot, wanted: dict) -> Trainer:
     trainer = Trainer.resume(run, budget=0)
+    again = {name: wanted.pop(name) for name in ("repeats", "resample") if name in wanted}
     if refused := [name for name in wanted if name not in ("epochs", "rate") or not run.finished]:
         message = tr(
             "A saved run keeps its settings, so {flag} cannot be used. Leave it out. "
@@ -91,4 +99,6 @@ def _resume(run: Snapshot, wanted: dict) -> Trainer:
         raise UserError(message.format(flag=flag(refused[0])))
     if wanted:
         trainer.extend(**wanted)
+    if again:
+        want_repeats(trainer, again.get("repeats"), again.get("resample"))
     return trainer

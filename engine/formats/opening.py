@@ -1,7 +1,7 @@
 """One way in for every file: text, a saved run, or vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.base.errors import UserError
@@ -15,7 +15,7 @@ from engine.text import Reading, ReadResult, read_corpus
 from engine.text.readers.pages import is_web_page
 from engine.text.readers.refusals import refusal
 from engine.training.history import Snapshot
-from engine.vectors.table import Vectors
+from engine.vectors.table import Extras, Vectors, extras
 
 File = str | Path
 
@@ -66,7 +66,12 @@ class Inputs:
         if limit is None:
             return vectors
         counts = None if vectors.counts is None else vectors.counts[:limit]
-        return Vectors(vectors.words[:limit], vectors.matrix[:limit], counts)
+        first, repeated = (
+            Vectors(vectors.words[:limit], vectors.matrix[:limit], counts),
+            extras(vectors).repeated,
+        )
+        repeated = repeated and replace(repeated, matrices=repeated.matrices[:, :limit])
+        return first.with_matrix(first.matrix, Extras(repeated=repeated))
 
 
 def vector_inputs(path: File, words: File | None = None) -> Inputs:

@@ -1,6 +1,7 @@
 """Settings that fit a text, and the checks that a text and its settings can make a run."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,34 +11,45 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.models.registry import MODELS, make_model
 from engine.models.settings import Settings, checked
+from engine.models.sizes import LARGE_TEXT, SMALL_TEXT
 from engine.text.corpus import Corpus
 
-SMALL_TEXT = 1_000  # words; up to here every word is trained, as in the lecture
-LARGE_TEXT = 1_000_000
-TRAINING_WORDS = 2_500_000  # with much less, a book's vectors all point one way
-QUICK_RUN = 8_000_000  # words of training that one thread gets through in seconds
+_BOOK_WORDS, _CORPUS_WORDS = 5_000_000, 40_000_000  # of training, in all the epochs
+_DIMENSIONS = {10_000: 20, 75_000: 32, 250_000: 50, LARGE_TEXT: 64}  # under so many words
 
 
 def choose(corpus: Corpus, **wanted: Any) -> Settings:
     """The wanted settings, with the rest chosen from the size of the text."""
     wanted = {name: checked(name, value) for name, value in wanted.items()}
     size = max(1, len(corpus))
-    if size <= SMALL_TEXT:
-        chosen = _small_text(size)
-    else:
-        chosen = {
-            "epochs": min(200, max(5, round(TRAINING_WORDS / size))),
-            "dim": 20 if size < 10_000 else 50 if size < LARGE_TEXT else 100,
-            "min_count": 2 if size < 10_000 else 5,
-        }
-    chosen |= MODELS[wanted.get("model", Settings.model)].defaults(size, wanted) | wanted
+    chosen = _small_text(size) if size <= SMALL_TEXT else _real_text(size, wanted.get("epochs"))
+    chosen |= MODELS[wanted.get("model", Settings.model)].defaults(size, chosen | wanted) | wanted
     if chosen.get("backend", "auto") == "auto":
         chosen["backend"] = "numpy" if size <= SMALL_TEXT else "compiled"
     if chosen["backend"] == "numpy":
         chosen["threads"] = 1
-    elif size * chosen["epochs"] > QUICK_RUN and chosen.get("objective") != "softmax":
+    elif size > LARGE_TEXT and chosen.get("objective") != "softmax":
         chosen.setdefault("threads", min(8, os.cpu_count() or 1))
     return Settings(**chosen)
+
+
+def refitted(corpus: Corpus, old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """For another kind of model: its own defaults, in place of those that the old kind had."""
+    before, after = (
+        vars(choose(corpus, **{name: values[name] for name in ("model", "objective", "subwords")}))
+        for values in (old, new)
+    )
+    return {name: after[name] for name in ("epochs", "rate") if new[name] == before[name]}
+
+
+def _real_text(size: int, epochs: int | None) -> dict[str, Any]:
+    """About 25 epochs at α = 0.05 teach what a text has. A short one takes more, gently."""
+    dim = next((dim for under, dim in _DIMENSIONS.items() if size < under), 100)
+    if size < 10_000:
+        return {"epochs": 200, "rate": 0.05, "dim": dim, "min_count": 2}
+    enough = min(25, max(5, round(_CORPUS_WORDS / size)))
+    epochs = epochs or min(200, max(enough, round(_BOOK_WORDS / size)))
+    return {"epochs": epochs, "rate": round(min(0.05, max(0.025, 1.25 / epochs)), 3), "dim": dim}
 
 
 def _small_text(size: int) -> dict[str, Any]:

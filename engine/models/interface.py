@@ -4,13 +4,14 @@ A run's *cursor* counts positions through its epochs: epoch × `epoch_length` + 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from engine.base.progress import Progress
+from engine.models.ledger import Ledger
 from engine.models.losses import LossLog
 from engine.models.settings import Settings
 from engine.models.tables import Shapes, Tables
@@ -84,11 +85,19 @@ class Baselines:
     estimated: bool = False  # whether `best` is
 
 
+def fill_at_random(table: np.ndarray, rng: np.random.Generator, dim: int) -> None:
+    """Uniform in ±0.5/d. It goes in blocks, to need no second θ."""
+    for first in range(0, len(table), 4096):
+        block = table[first : first + 4096]
+        block[:] = (rng.random(block.shape) - 0.5) / dim
+
+
 class Model(ABC):
     """A way of making vectors from a text. It holds no θ, so threads and runs can share one."""
 
     key: ClassVar[str]  # as in --model
     title: ClassVar[str]
+    fixed: ClassVar[tuple[str, ...]] = ()  # further settings that a fork of it cannot change
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus, self.settings = corpus, settings
@@ -99,8 +108,8 @@ class Model(ABC):
         return frozenset()
 
     @classmethod
-    def defaults(cls, words: int, wanted: Mapping[str, Any]) -> dict[str, Any]:
-        """Settings that suit a text of so many words, where they differ from the usual ones."""
+    def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
+        """Settings that suit it on a text of so many words, where they differ from the usual."""
         return {}
 
     @abstractmethod
@@ -118,6 +127,10 @@ class Model(ABC):
     def allocate(self) -> Tables:
         return Tables(self.shapes(), self.dtype)
 
+    def row_name(self, table: str, row: int) -> str:
+        """What a row of a table stands for, as a user reads it."""
+        return self.corpus.words[row]
+
     def initialise(self, tables: Tables) -> None:
         """Put the tables as they are before the first step. The seed alone decides how."""
         tables.memory[:] = 0
@@ -125,6 +138,10 @@ class Model(ABC):
     def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         """The finished vectors of some words, or of all."""
         return tables["V"][rows]
+
+    def unseen_vector(self, tables: Tables, word: str) -> np.ndarray | None:
+        """A vector for a word that is not in the vocabulary, if the model can build one."""
+        return None
 
     def outside_vectors(self, tables: Tables) -> np.ndarray | None:
         """The second vector that each word has as an outside word, if it has one."""
@@ -179,11 +196,15 @@ class StepwiseModel(Model):
 
     @classmethod
     def traits(cls, settings: Settings) -> frozenset[str]:
-        return frozenset([Trait.DESCENT])
+        return frozenset([Trait.DESCENT, Trait.CHANCE])
 
     @property
     def epochs(self) -> int:
         return self.settings.epochs
+
+    @property
+    def dtype(self) -> type:
+        return np.float32 if self.settings.backend == "compiled" else np.float64
 
     def fit(self, tables: Tables, progress: Progress) -> None:
         """The steps have done it all."""
@@ -207,6 +228,14 @@ class StepwiseModel(Model):
     @abstractmethod
     def starting_loss(self) -> float:
         """The loss per pair of a model that knows nothing."""
+
+    def ledger(self, rows: Sequence[int]) -> Ledger:
+        """An empty account of these words. A model with `Trait.LEDGER` provides it."""
+        raise NotImplementedError
+
+    def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
+        """Take the steps as `advance` does on one thread, and enter them in the ledger."""
+        raise NotImplementedError
 
     def baselines(self, progress: Progress) -> Baselines:
         """This may take a pass over the text."""

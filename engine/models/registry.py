@@ -1,5 +1,7 @@
 """The models that can be chosen, and which settings apply to each."""
 
+from collections.abc import Iterable
+
 from engine.models.interface import Model
 from engine.models.settings import DECLARATIONS, MODEL_TITLES, Settings
 from engine.text.corpus import Corpus
@@ -27,3 +29,9 @@ def applicable(settings: Settings) -> list[str]:
     """The names of the settings that have an effect. The rest are ignored."""
     traits = traits_of(settings) | {""}
     return [name for name, declared in DECLARATIONS.items() if declared.needs in traits]
+
+
+def ignored(settings: Settings, given: Iterable[str]) -> list[str]:
+    """Those of the given settings that have no effect."""
+    used = applicable(settings)
+    return [name for name in given if name not in used]

@@ -21,6 +21,7 @@ class Declaration:
     high: float = 0
     choices: Mapping[str, str] = field(default_factory=dict)  # value → label
     basic: bool = False  # shown to a newcomer
+    in_form: bool = True  # or else a card of its own offers it
     needs: str = ""  # the trait without which it is ignored
     before: Any = None  # for files older than the setting: the value that means "as before"
     fixed: bool = False  # shapes θ or how it is stored, so a fork cannot change it
@@ -51,8 +52,15 @@ class Settings:
     objective: str = _setting(
         "negative",
         mark("Objective"),
-        mark("Softmax scores every word at each step. Negative sampling scores only a few."),
-        choices={"softmax": mark("Softmax"), "negative": mark("Negative sampling")},
+        mark(
+            "Softmax scores every word at each step. Negative sampling scores only a few, and the "
+            "tree only the forks on a word’s path."
+        ),
+        choices={
+            "softmax": mark("Softmax"),
+            "negative": mark("Negative sampling"),
+            "tree": mark("Tree"),
+        },
         basic=True,
         needs=Trait.PREDICTION,
     )
@@ -61,7 +69,7 @@ class Settings:
         mark("Words on each side"),
         mark("How far the window reaches from the centre word. Libraries call this the window."),
         *(1, 50),
-        needs=Trait.WINDOWS,
+        needs=Trait.NEIGHBOURS,
         basic=True,
     )
     dim: int = _setting(
@@ -87,6 +95,14 @@ class Settings:
         *(1e-6, 10),
         needs=Trait.DESCENT,
         basic=True,
+    )
+    subwords: bool = _setting(
+        False,
+        mark("Subwords"),
+        mark("Make each word’s vector from its pieces too, so that an unseen word has one."),
+        needs=Trait.PREDICTION,
+        fixed=True,
+        before=False,
     )
     negatives: int = _setting(
         5,
@@ -158,6 +174,23 @@ class Settings:
         mark("Decides the starting vectors and every random draw."),
         *(0, 2**31 - 1),
     )
+    repeats: int = _setting(
+        1,
+        mark("Repeats"),
+        mark(
+            "Train with this many seeds, and use their aligned mean. Figures then have intervals."
+        ),
+        *(1, 50),
+        before=1,
+        in_form=False,
+    )
+    resample: bool = _setting(
+        False,
+        mark("Resample the text"),
+        mark("Each further repeat draws the text anew, so that intervals cover its luck too."),
+        before=False,
+        in_form=False,
+    )
     threads: int = _setting(
         1,
         mark("Threads"),
@@ -224,3 +257,8 @@ def checked(name: str, value: Any) -> Any:
             value = f"{value:g}" if isinstance(value, float) else value
             raise UserError(message.format(label=label, value=value, low=low, high=high))
     return kind(value)
+
+
+def flag(name: str) -> str:
+    """A setting or a reading option as the commands spell it."""
+    return "--" + name.replace("_", "-")

@@ -1,6 +1,6 @@
 """θ: the named arrays that a model learns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
@@ -11,22 +11,27 @@ _CACHE_LINE = 64  # bytes
 class Tables(Mapping[str, np.ndarray]):
     """Arrays such as V and U, stacked in one block of memory and zero to begin with."""
 
-    def __init__(self, shapes: Shapes, dtype: type | np.dtype, padded: bool = False) -> None:
-        """`padded` makes every row a whole number of cache lines, as the kernels need."""
+    def __init__(
+        self, shapes: Shapes, dtype: type | np.dtype, padded: Collection[str] = (), spare: int = 0
+    ) -> None:
+        """The rows of the `padded` tables are whole cache lines, as the kernels need.
+
+        `spare` numbers follow the last table, as room for the kernels.
+        """
         self.shapes, self.dtype = dict(shapes), np.dtype(dtype)
         line = _CACHE_LINE // self.dtype.itemsize
-        widths = [width + -width % line * padded for _, width in shapes.values()]
+        widths = [width + -width % line * (name in padded) for name, (_, width) in shapes.items()]
         sizes = [rows * width for (rows, _), width in zip(shapes.values(), widths, strict=True)]
-        memory = np.zeros(sum(sizes) + line, dtype)
+        memory = np.zeros(sum(sizes) + spare + line, dtype)
         first = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-        self.memory = memory[first : first + sum(sizes)]
-        blocks = np.split(self.memory, np.cumsum(sizes[:-1], dtype=int))
-        self._arrays = {
-            name: block.reshape(rows, padded_width)[:, :width]
-            for (name, (rows, width)), padded_width, block in zip(
-                shapes.items(), widths, blocks, strict=True
-            )
+        self.memory = memory[first : first + sum(sizes) + spare]
+        blocks = np.split(self.memory, np.cumsum(sizes, dtype=int))[:-1]
+        # With their padding, so that each is one run of memory.
+        self.blocks = {
+            name: block.reshape(-1, width)
+            for name, width, block in zip(shapes, widths, blocks, strict=True)
         }
+        self._arrays = {name: self.blocks[name][:, :width] for name, (_, width) in shapes.items()}
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]

@@ -51,6 +51,11 @@ def function_words(tokeniser: Tokeniser) -> set[str]:
     return stop_set(["@english", "@chinese"], tokeniser) | set(map(tokeniser.fold, own))
 
 
+def everyday_words(tokeniser: Tokeniser) -> set[str]:
+    """The function words, and a much longer list of English ones that any text may have."""
+    return function_words(tokeniser) | set(library("stop_words", "stop-words").get_stop_words("en"))
+
+
 def _named_list(name: str, language: str | None) -> list[str] | None:
     if name == "common":
         if language is None:

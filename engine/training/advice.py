@@ -1,10 +1,12 @@
 """What to tell the user of a run: how it was set up, and where it may disappoint."""
 
+from collections.abc import Iterable
+
 from engine.base.i18n import Count, tr
 from engine.models.interface import StepwiseModel
 from engine.models.losses import smoothing_span
-from engine.models.registry import applicable
-from engine.models.settings import Settings
+from engine.models.registry import applicable, ignored
+from engine.models.settings import Settings, flag
 from engine.text import ReadResult
 from engine.text.corpus import Corpus
 from engine.training.history import Snapshot
@@ -21,7 +23,7 @@ def on(run: Snapshot) -> list[str]:
     if loss and isinstance(model, StepwiseModel) and loss > 1.05 * model.starting_loss():
         advice.append(tr("The loss ended higher than it began. Lower the learning rate."))
     if model.size >= 50 and run.settings.dim > 2:
-        cosine = median_cosine(run.vectors.matrix)
+        cosine = median_cosine(run.own_vectors.matrix)
         if cosine > _COLLAPSED:
             message = tr(
                 "The vectors have collapsed: they nearly all point one way (median cosine "
@@ -29,6 +31,25 @@ def on(run: Snapshot) -> list[str]:
             )
             advice.append(message.format(cosine=cosine))
     return advice
+
+
+def on_ignored(settings: Settings, given: Iterable[str]) -> list[str]:
+    """Notices of the given settings that have no effect."""
+    given, notices = list(given), []
+    if names := ignored(settings, given):
+        message = tr("Ignored, as this model and objective have no use for it: {flags}.")
+        notices.append(message.format(flags=", ".join(map(flag, names))))
+    if settings.resample and settings.repeats == 1:
+        notices.append(tr("--resample has no effect without --repeats."))
+    return notices
+
+
+def on_repeats(run: Snapshot) -> list[str]:
+    if run.settings.repeats > 1 and not run.repeats:
+        return [
+            tr("Only the first of this run’s repeats is trained. `w2v train RUN` does the rest.")
+        ]
+    return []
 
 
 def understood(result: ReadResult, notices: bool = True) -> str:
@@ -64,8 +85,11 @@ def vocabulary(corpus: Corpus, settings: Settings) -> str:
     return text.format(tokens=len(corpus), size=size, min_count=settings.min_count)
 
 
-def summary(corpus: Corpus, settings: Settings) -> str:
-    """What was chosen, in a line."""
+def summary(corpus: Corpus, settings: Settings, epochs: int = 0) -> str:
+    """What was chosen, in a line. `epochs` are those of the whole run, if it was trained on."""
+    shown = {name: settings.shown(name) for name in applicable(settings)}
+    if epochs and "epochs" in shown:
+        shown["epochs"] = str(epochs)
     forms = {
         "model": "{}",
         "objective": "{}",
@@ -74,8 +98,7 @@ def summary(corpus: Corpus, settings: Settings) -> str:
         "rate": "α = {}",
         "threads": tr("threads: {}"),
     }
-    used = applicable(settings)
-    chosen = (form.format(settings.shown(n)) for n, form in forms.items() if n in used)
+    chosen = (form.format(shown[n]) for n, form in forms.items() if n in shown)
     return tr("{counts} {chosen}.").format(
         counts=vocabulary(corpus, settings), chosen=tr(", ").join(chosen)
     )

@@ -1,8 +1,10 @@
 """What a run remembers of its past: checkpoints, within a budget of memory."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Thread
+from typing import Any
 
 import numpy as np
 
@@ -34,16 +36,43 @@ class Checkpoint:
 
 
 @dataclass(frozen=True, eq=False)
+class Repeats:
+    """A run's further repeats, at one moment."""
+
+    cursor: int
+    past: tuple[Stretch, ...]  # the stretches that led there
+    resample: bool
+    tables: tuple[Tables, ...]
+
+    def lie_on(self, schedule: Schedule) -> bool:
+        return self.past == schedule.before(self.cursor)
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """A whole run at one moment, safe to use on any thread."""
 
     schedule: Schedule
     now: Checkpoint
     earlier: tuple[Checkpoint, ...] = ()  # oldest first
+    repeats: Repeats | None = None  # of this very moment
+    notes: Mapping[str, Any] = field(default_factory=dict)  # what the window keeps with the run
+
+    @cached_property
+    def own_vectors(self) -> Vectors:
+        """Those of the first repeat, which is the one that is watched."""
+        return self.schedule.vectors(self.now.tables)
 
     @cached_property
     def vectors(self) -> Vectors:
-        return self.schedule.vectors(self.now.tables)
+        if not (repeats := self.repeats):
+            return self.own_vectors
+        return self.schedule.vectors(self.now.tables, *repeats.tables, resampled=repeats.resample)
+
+    @property
+    def repeats_in_all(self) -> tuple[int, bool]:
+        """How many runs the vectors are the mean of, and whether those resampled the text."""
+        return (len(self.repeats.tables) + 1, self.repeats.resample) if self.repeats else (1, False)
 
     @property
     def corpus(self) -> Corpus:

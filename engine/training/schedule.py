@@ -1,7 +1,9 @@
 """A run's stretches with their models, and finding steps in them without training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +13,10 @@ from engine.models.interface import Model, Steps, Stretch, Window
 from engine.models.registry import make_model
 from engine.models.settings import Settings
 from engine.models.tables import Tables
+from engine.models.traits import Trait
 from engine.text.corpus import Corpus
-from engine.vectors.table import Vectors
+from engine.vectors.repeated import Repeated, rotations
+from engine.vectors.table import Extras, Vectors
 
 _FIRST_LOOK, _WIDEST_LOOK = 32, 65_536  # positions searched at a time
 
@@ -33,6 +37,9 @@ class Schedule:
 
     def stretch(self, cursor: int) -> Stretch:
         return next(stretch for stretch in reversed(self.stretches) if stretch.begin <= cursor)
+
+    def before(self, cursor: int) -> tuple[Stretch, ...]:
+        return tuple(stretch for stretch in self.stretches if stretch.begin < max(1, cursor))
 
     def stretch_end(self, cursor: int) -> int:
         return next((s.begin for s in self.stretches if s.begin > cursor), self.end)
@@ -68,10 +75,51 @@ class Schedule:
             tokeniser=corpus.tokeniser,
         )
 
-    def vectors(self, tables: Tables) -> Vectors:
+    def vectors(self, *runs: Tables, resampled: bool = False) -> Vectors:
+        """The vectors of one θ, or the mean of several, each rotated onto the first."""
         model = self.model()
-        matrices = model.word_vectors(tables), model.outside_vectors(tables)
-        return self.vocabulary.with_matrix(*matrices)
+        matrices, outside = (
+            [model.word_vectors(tables) for tables in runs],
+            model.outside_vectors(runs[0]),
+        )
+        turns, matrix, repeated = rotations(matrices), matrices[0], None
+
+        def turned(each: Sequence[Any]) -> np.ndarray:
+            return np.stack([m @ turn.astype(m.dtype) for m, turn in zip(each, turns, strict=True)])
+
+        def build(word: str) -> np.ndarray | None:
+            each = [model.unseen_vector(tables, word) for tables in runs]
+            return None if each[0] is None else turned(each)
+
+        if len(runs) > 1:
+            repeated = Repeated(turned(matrices), resampled)
+            matrix = repeated.matrices.mean(axis=0)
+            if outside is not None:
+                outside = turned([model.outside_vectors(tables) for tables in runs]).mean(axis=0)
+        pieces = Trait.PIECES in model.traits(model.settings)
+        return self.vocabulary.with_matrix(
+            matrix, Extras(outside, repeated, build if pieces else None)
+        )
+
+    def on(self, corpus: Corpus, seed_by: int = 0) -> "Schedule":
+        """The same plan for another text with the same words, and with its seeds moved on."""
+        stretches = [
+            replace(s, settings=replace(s.settings, seed=(s.settings.seed + seed_by) % 2**31))
+            for s in self.stretches
+        ]
+        model = make_model(corpus, stretches[0].settings)
+        new, old = model.epoch_length, self.epoch_length
+        scaled = (
+            Stretch(s.settings, *(at * new // old for at in (s.begin, s.ramp_begin, s.end)))
+            for s in stretches
+        )
+        other = Schedule(corpus, tuple(scaled))
+        other._models[model.settings] = model
+        return other
+
+    @property
+    def has_steps(self) -> bool:
+        return self.after_steps(0, 0) < self.end
 
     def steps(self, begin: int, end: int) -> Steps:
         """`begin` and `end` lie in one stretch."""
@@ -114,6 +162,14 @@ class Schedule:
                 return int(steps.cursors[count])
             count -= len(steps)
         return self.end
+
+    def steps_before(self, cursor: int) -> int:
+        count = 0
+        for steps in self._onwards(0, silent):
+            count += int(steps.cursors.searchsorted(cursor))
+            if len(steps) and steps.cursors[-1] >= cursor:
+                break
+        return count
 
     def next_with_centre(self, cursor: int, centre: int, progress: Progress = silent) -> int | None:
         for steps in self._onwards(cursor, progress):

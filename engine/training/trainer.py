@@ -1,7 +1,9 @@
 """A run: θ, its place in the schedule, and moving that place forwards and backwards."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -13,7 +15,7 @@ from engine.models.registry import applicable, make_model
 from engine.models.settings import DECLARATIONS, Settings
 from engine.models.tables import Tables
 from engine.text.corpus import Corpus
-from engine.training.history import BUDGET, Checkpoint, History, Snapshot
+from engine.training.history import BUDGET, Checkpoint, History, Repeats, Snapshot
 from engine.training.schedule import Schedule
 from engine.vectors.table import Vectors
 
@@ -36,6 +38,12 @@ class Trainer:
         self.exact = schedule.settings(0).threads == 1  # whether a replay gives the same run
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
+        self.repeats: Repeats | None = None  # the latest, of whatever moment
+        self.wanted_repeats = (
+            schedule.settings(self.end).repeats,
+            schedule.settings(self.end).resample,
+        )
+        self.notes: Mapping[str, Any] = {}
         self._pace = 0.0  # positions a second, as last measured
         if at:
             self._restore(at)
@@ -46,7 +54,7 @@ class Trainer:
     def start(cls, corpus: Corpus, settings: Settings, budget: int = BUDGET) -> "Trainer":
         check_trainable(corpus, settings)
         schedule = Schedule.starting_with(corpus, settings)
-        if schedule.after_steps(0, 0) == schedule.end:
+        if not schedule.has_steps:
             raise UserError(
                 tr(
                     "No sentence keeps two words, so there is nothing to train on. "
@@ -58,6 +66,9 @@ class Trainer:
     @classmethod
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
+        trainer.repeats, trainer.notes = snapshot.repeats, snapshot.notes
+        if snapshot.repeats:
+            trainer.wanted_repeats = snapshot.repeats_in_all
         for checkpoint in snapshot.earlier:
             trainer.history.add(checkpoint)
         trainer.history.branch(snapshot.now.cursor, trainer.end)
@@ -85,7 +96,7 @@ class Trainer:
 
     def vectors(self) -> Vectors:
         """They may share θ's memory, so they hold only until the next step."""
-        return self.schedule.vectors(self.tables)
+        return self.glimpse().vectors
 
     def snapshot(self, furthest: bool = False) -> Snapshot:
         """This moment or, with `furthest`, the one from which the run has gone back."""
@@ -98,7 +109,9 @@ class Trainer:
 
     def _as_snapshot(self, now: Checkpoint) -> Snapshot:
         earlier = tuple(c for c in self.history.checkpoints() if c.cursor < now.cursor)
-        return Snapshot(self.schedule, now, earlier)
+        repeats = self.repeats
+        current = repeats and repeats.cursor == now.cursor and repeats.lie_on(self.schedule)
+        return Snapshot(self.schedule, now, earlier, repeats if current else None, self.notes)
 
     def prepare(self) -> None:
         """Compile now, if anything needs it, so that the time is not counted as training."""
@@ -183,6 +196,8 @@ class Trainer:
             message = tr("“{label}” cannot change in mid-run. Start again from the beginning.")
             raise UserError(message.format(label=tr(DECLARATIONS[fixed[0]].label)))
         begin = self.cursor if self.steps else 0
+        if {"repeats", "resample"} & set(settings.differences(self.settings)):
+            self.wanted_repeats = settings.repeats, settings.resample
         ramp_begin = self.schedule.stretch(begin).ramp_begin
         end = ramp_begin + make_model(self.corpus, settings).epochs * self.schedule.epoch_length
         if end <= begin:
@@ -230,9 +245,10 @@ class Trainer:
 def unforkable(model: Model, settings: Settings) -> list[str]:
     """The settings among these that a fork cannot take up, as they would reshape θ or an epoch."""
 
-    def reshapes(name: str) -> bool:
+    def is_fixed(name: str) -> bool:
+        if DECLARATIONS[name].fixed or name in model.fixed:
+            return True
         other = make_model(model.corpus, replace(model.settings, **{name: getattr(settings, name)}))
-        return (other.shapes(), other.epoch_length) != (model.shapes(), model.epoch_length)
+        return other.shapes() != model.shapes()
 
-    changed = settings.differences(model.settings)
-    return [name for name in changed if DECLARATIONS[name].fixed or reshapes(name)]
+    return list(filter(is_fixed, settings.differences(model.settings)))

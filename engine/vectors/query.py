@@ -10,16 +10,20 @@ from engine.base.i18n import tr
 from engine.vectors.expression import Term, parse, split_words
 from engine.vectors.lookup import normalise
 from engine.vectors.table import (
+    RARE,
     Vectors,
     direction,
+    extras,
     find_words,
     inverse_lengths,
     lexicon,
     nearest,
     units,
+    with_unseen,
 )
 
 MOST_LISTED = 500
+SURE_AMONG = 20
 _SAMPLE = 300
 
 
@@ -41,20 +45,22 @@ class Answer:
     """The words nearest to a query, with how the query was understood."""
 
     terms: tuple[Term, ...]  # the query, spelt as the vocabulary spells it
-    inputs: tuple[int, ...]  # the row of each term
+    inputs: tuple[int, ...]  # the row of each term, unless it was built from pieces
     rows: np.ndarray  # the nearest words, best first
     words: tuple[str, ...]
     cosines: np.ndarray
     counts: np.ndarray | None
     notes: tuple[str, ...]
     parallelogram: Parallelogram | None  # for two words added and one taken away
+    margins: np.ndarray | None  # half of each cosine's interval, if there are repeats
+    unsure: np.ndarray | None  # whether that reaches down past the nearest `SURE_AMONG`
 
 
 @dataclass(frozen=True, eq=False)
 class WordList:
     """Some words compared with each other."""
 
-    rows: tuple[int, ...]
+    rows: tuple[int, ...]  # of the words that are not built from pieces
     words: tuple[str, ...]
     cosines: np.ndarray  # every word with every other
     fit: np.ndarray  # each word's cosine with the mean of the list's unit vectors
@@ -77,24 +83,61 @@ def answer(
     notes: Sequence[str] = (),
 ) -> Answer:
     """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
-    notes = list(notes)
+    notes, size = list(notes), len(vectors)
+    vectors = with_unseen(vectors, [term.word for term in terms])
     signed = [(t.sign, row) for t in terms for row in _find_and_note(vectors, t.word, notes)]
     found, inputs = [Term(sign, vectors.words[row]) for sign, row in signed], [r for _, r in signed]
     plus, minus = ([row for sign, row in signed if sign == wanted] for wanted in (1, -1))
     unit = direction(vectors, plus, minus)
-    rows, cosines = nearest(vectors, unit, top, () if keep_inputs else inputs)
+    left_out = [row for row in inputs if row >= size or not keep_inputs]
+    rows, cosines = nearest(vectors, unit, top, left_out)
+    margins = unsure = None
+    if (repeated := extras(vectors).repeated) and len(rows):
+        signs = np.array([sign for sign, _ in signed])
+
+        def cosines_of(units: np.ndarray) -> np.ndarray:
+            total = signs @ units[: len(signs)]
+            return units[len(signs) :] @ total / np.linalg.norm(total).clip(1e-30)
+
+        margins = repeated.margins([*inputs, *rows], cosines_of)
+        bar = nearest(vectors, unit, sure_among(size) + 1, left_out)[1][-1]
+        unsure = cosines - margins <= bar
     figure = None
     if (len(plus), len(minus)) == (2, 1) and len(rows):
         figure = _parallelogram(vectors, [plus[0], minus[0], plus[1], int(rows[0])])
     words = tuple(vectors.words[row] for row in rows)
     counts = None if vectors.counts is None else vectors.counts[rows]
-    return Answer(tuple(found), tuple(inputs), rows, words, cosines, counts, tuple(notes), figure)
+    known = tuple(row for row in inputs if row < size)
+    return Answer(
+        tuple(found), known, rows, words, cosines, counts, tuple(notes), figure, margins, unsure
+    )
+
+
+def sure_among(size: int) -> int:
+    return min(SURE_AMONG, size // 2)
+
+
+def rare_among(vectors: Vectors, rows: Sequence[int]) -> list[str]:
+    """A note that names those of the words that are too rare to trust, if any are."""
+    counts = vectors.counts
+    rare = (
+        []
+        if counts is None
+        else [
+            f"{vectors.words[r]} ({counts[r]})" for r in dict.fromkeys(rows) if 0 < counts[r] < RARE
+        ]
+    )
+    return [tr("Too rare to trust far: {words}.").format(words=", ".join(rare))] if rare else []
 
 
 def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> list[int]:
     rows, typed = find_words(vectors, typed), typed.strip()
     words = " + ".join(vectors.words[row] for row in rows)
-    if len(rows) > 1:
+    if max(rows) >= len(vectors) - extras(vectors).built:
+        notes.append(
+            tr("“{word}” was not trained. Its vector is built from its pieces.").format(word=typed)
+        )
+    elif len(rows) > 1:
         message = tr("“{typed}” was split as the text was: {words}.")
         notes.append(message.format(typed=typed, words=words))
     elif normalise(words.strip()) != normalise(typed):
@@ -140,6 +183,11 @@ def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], l
 
 def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
     """The cosines within a list, and the word furthest from its mean."""
+    size, words = (
+        len(vectors),
+        split_words(words, lexicon(vectors)) if isinstance(words, str) else words,
+    )
+    vectors = with_unseen(vectors, words[:MOST_LISTED])
     rows, notes = find_all(vectors, words)
     if len(rows) < 2:
         raise UserError(" ".join([*notes, tr("List at least two known words.")]))
@@ -149,7 +197,8 @@ def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
     lowest, next_lowest = np.sort(fit)[:2]
     odd = int(fit.argmin()) if len(rows) > 2 and next_lowest - lowest > 1e-12 else None
     spelt = tuple(vectors.words[row] for row in rows)
-    return WordList(tuple(rows), spelt, np.clip(unit @ unit.T, -1, 1), fit, odd, tuple(notes))
+    known, notes = tuple(row for row in rows if row < size), notes + rare_among(vectors, rows)
+    return WordList(known, spelt, np.clip(unit @ unit.T, -1, 1), fit, odd, tuple(notes))
 
 
 def complete(vectors: Vectors, prefix: str, top: int = 10) -> list[str]:

@@ -4,9 +4,12 @@
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -14,8 +17,22 @@ from engine.base.ranking import highest, how_many
 from engine.text.scripts import RUN
 from engine.text.tokeniser import Tokeniser
 from engine.vectors.lookup import Lexicon, normalise
+from engine.vectors.repeated import Repeated
 
+MATRICES = ("V", "U", "V + U")
+RARE = 10  # a word seen fewer times than this has a vector that is mostly chance
 _SHORTEST = 1e-30  # a vector shorter than this has no direction that float32 can hold
+
+
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What some vectors have besides their matrix."""
+
+    outside: np.ndarray | None = None  # U
+    repeated: Repeated | None = None
+    # An unseen word's vector in each of the runs, (runs, d), if it has known pieces.
+    build: Callable[[str], np.ndarray | None] | None = None
+    built: int = 0  # how many of the last rows were made so
 
 
 class Vectors:
@@ -52,7 +69,7 @@ class Vectors:
         self._counts = None if counts is None else _read_only(counts)
         self._notices = tuple(notices)
         self._dropped = dropped
-        self.outside = None if outside is None else _read_only(outside)
+        self._extras = Extras(None if outside is None else _read_only(outside))
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -73,6 +90,10 @@ class Vectors:
         """What was left out or repaired when the vectors were read."""
         return self._notices
 
+    @property
+    def outside(self) -> np.ndarray | None:
+        return self._extras.outside
+
     def __len__(self) -> int:
         return len(self._matrix)
 
@@ -83,38 +104,56 @@ class Vectors:
         return isinstance(word, str) and self._lexicon.row(word) is not None
 
     def __getitem__(self, word: str) -> np.ndarray:
-        return self._matrix[find(self, word)]
+        vectors = with_unseen(self, [word])
+        return vectors.matrix[find(vectors, word)]
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self)} × {self._matrix.shape[1]}>"
 
     def similar(
-        self, *words: str, minus: Sequence[str] = (), top: int = 10
+        self, *words: str | ArrayLike, minus: Sequence[str | ArrayLike] = (), top: int = 10
     ) -> list[tuple[str, float]]:
         """The words nearest to the sum of `words` less `minus`, each with its cosine.
 
-        Unit vectors are added, and the inputs are left out of the answer.
+        Any of them may be a vector. Unit vectors are added, and the words are not listed.
         """
-        added = [row for word in words for row in find_words(self, word)]
-        taken = [
-            row
-            for word in ([minus] if isinstance(minus, str) else minus)
-            for row in find_words(self, word)
+        single = isinstance(minus, str) or (isinstance(minus, np.ndarray) and minus.ndim == 1)
+        signed: list[Any] = [words, [minus] if single else minus]
+        vectors = with_unseen(self, [w for terms in signed for w in terms if isinstance(w, str)])
+        added, taken = (
+            [row for w in terms if isinstance(w, str) for row in find_words(vectors, w)]
+            for terms in signed
+        )
+        given = [
+            sign * _unit_given(w, self._matrix.shape[1])
+            for sign, terms in zip((1, -1), signed, strict=True)
+            for w in terms
+            if not isinstance(w, str)
         ]
-        rows, cosines = nearest(self, direction(self, added, taken), top, added + taken)
+        rows, cosines = nearest(
+            vectors, direction(vectors, added, taken, given), top, added + taken
+        )
         return [(self.words[row], float(c)) for row, c in zip(rows, cosines, strict=True)]
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words."""
-        first, second = (_unit_of(self, word) for word in (a, b))
+        vectors = with_unseen(self, [a, b])
+        first, second = (_unit_of(vectors, word) for word in (a, b))
         return float(np.clip(first @ second, -1, 1))
 
-    def with_matrix(self, matrix: np.ndarray, outside: np.ndarray | None = None) -> "Vectors":
+    def interval(self, a: str, b: str) -> tuple[float, float] | None:
+        """Where that cosine lands nine times in ten with other seeds. None without repeats."""
+        vectors, cosine = with_unseen(self, [a, b]), self.similarity(a, b)
+        if not (repeated := vectors._extras.repeated):
+            return None
+        rows = [find(vectors, a), find(vectors, b)]
+        margin = float(repeated.margins(rows, lambda units: units[0] @ units[1]))
+        return max(-1.0, cosine - margin), min(1.0, cosine + margin)
+
+    def with_matrix(self, matrix: np.ndarray, extras: Extras | None = None) -> "Vectors":
         """The same words with other vectors, sharing the word index. Not public."""
-        twin = Vectors(
-            self.words, matrix, self._counts, self._notices, dropped=self._dropped, outside=outside
-        )
-        twin._lexicon = self._lexicon
+        twin = Vectors(self.words, matrix, self._counts, self._notices, dropped=self._dropped)
+        twin._lexicon, twin._extras = self._lexicon, extras or Extras()
         return twin
 
     @cached_property
@@ -146,6 +185,58 @@ def scales(vectors: Vectors) -> np.ndarray:
 
 def lexicon(vectors: Vectors) -> Lexicon:
     return vectors._lexicon
+
+
+def extras(vectors: Vectors) -> Extras:
+    return vectors._extras
+
+
+def with_chosen_matrix(vectors: Vectors, matrix: str) -> Vectors:
+    """One of `MATRICES`."""
+    if matrix == "V" or vectors.outside is None:
+        return vectors
+    return vectors.with_matrix(
+        vectors.outside if matrix == "U" else vectors.matrix + vectors.outside
+    )
+
+
+def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
+    """With a further row for each typed word that is unknown and can be built from its pieces."""
+    own, known = vectors._extras, vectors._lexicon
+    if not (own.build and known.tokeniser):
+        return vectors
+    words = [
+        word
+        for text in map(str.strip, typed)
+        if known.row(text) is None
+        for word in ([text] if RUN.fullmatch(text) else known.split(text) or [text])
+        if known.row(word) is None
+    ]
+    built = {word: each for word in words if (each := own.build(word)) is not None}
+    if not built:
+        return vectors
+    stack, counts = np.stack(list(built.values()), axis=1), vectors.counts
+    more = Vectors(
+        (*vectors.words, *built),
+        np.vstack([vectors.matrix, stack.mean(axis=0).astype(vectors.matrix.dtype)]),
+        None if counts is None else np.pad(counts, (0, len(built))),
+        dropped=vectors._dropped,
+        tokeniser=known.tokeniser,
+    )
+    repeated = own.repeated
+    if repeated:
+        matrices = np.concatenate([repeated.matrices, stack.astype(vectors.matrix.dtype)], axis=1)
+        repeated = replace(repeated, matrices=matrices)
+    more._extras = Extras(repeated=repeated, built=len(built))
+    return more
+
+
+def _unit_given(numbers: ArrayLike, dim: int) -> np.ndarray:
+    vector = np.asarray(numbers, np.float64)
+    if vector.shape != (dim,) or not inverse_lengths(vector[None]).all():
+        message = tr("A vector here has {dim} finite numbers, and they are not all zero.")
+        raise UserError(message.format(dim=dim))
+    return vector / np.linalg.norm(vector)
 
 
 def find_words(vectors: Vectors, typed: str) -> list[int]:
@@ -212,11 +303,16 @@ def units(vectors: Vectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
     return chosen * factors[:, None]
 
 
-def direction(vectors: Vectors, plus: Sequence[int], minus: Sequence[int] = ()) -> np.ndarray:
+def direction(
+    vectors: Vectors,
+    plus: Sequence[int],
+    minus: Sequence[int] = (),
+    given: Sequence[np.ndarray] = (),
+) -> np.ndarray:
     """The unit vector along a sum and difference of rows, each made a unit vector first."""
-    if not len(plus) + len(minus):
+    if not len(plus) + len(minus) + len(given):
         raise UserError(tr("Type a word."))
-    total = units(vectors, plus).sum(axis=0) - units(vectors, minus).sum(axis=0)
+    total = units(vectors, plus).sum(axis=0) - units(vectors, minus).sum(axis=0) + sum(given)
     length = np.linalg.norm(total)
     if length < 1e-9:
         raise UserError(tr("These words cancel out and leave no direction. Change one of them."))

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from engine.models.interface import Baselines, Model
 from engine.models.settings import Settings
 from engine.models.tables import Tables
+from engine.models.traits import Trait
 from engine.text.corpus import Corpus
 from engine.training.history import Checkpoint, Snapshot
 from engine.vectors.table import Vectors
@@ -89,6 +90,7 @@ class Frame:
     settings: Settings
     traits: frozenset[str]
     vocabulary: Vectors  # for its words only
+    row_name: Callable[[str, int], str]  # of a table's row
     cursor: int
     steps: int
     end: int
@@ -106,6 +108,11 @@ class Frame:
 
     def get(self, wanted: Part[T]) -> T | None:
         return self.parts.get(wanted)
+
+    def word_of(self, table: str, row: int) -> int | None:
+        """The word that a row stands for, unless it is a piece or a fork."""
+        is_fork = table == "U" and Trait.FORKS in self.traits
+        return None if is_fork or row >= len(self.vocabulary) else row
 
     @property
     def finished(self) -> bool:

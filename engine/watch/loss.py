@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.models.interface import Baselines
 from engine.models.traits import Trait
+from engine.training.history import Snapshot
 from engine.watch.frame import Pace, Scene, part
 
 
@@ -28,3 +29,20 @@ def LOSS(scene: Scene) -> LossCurve:
         epochs, _, smoothed = scene.run.loss_curve(scene.ahead)
         ahead = epochs, smoothed
     return LossCurve(*scene.run.loss_curve(scene.run.now), ahead, scene.baselines)
+
+
+MOST_RIVALS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Another run's smoothed loss, to be drawn on the same plot."""
+
+    name: str
+    epochs: np.ndarray
+    losses: np.ndarray
+
+    @classmethod
+    def of(cls, name: str, run: Snapshot) -> "Rival":
+        epochs, _, smoothed = run.loss_curve(run.now)
+        return cls(name, epochs, smoothed)

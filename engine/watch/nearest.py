@@ -1,6 +1,8 @@
 """The words nearest to the one in focus, as the vectors stand."""
 
 from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.models.traits import Trait
 from engine.vectors.query import Answer, ask
 from engine.watch.frame import Pace, Scene, part
 
@@ -10,7 +12,9 @@ def NEAREST(scene: Scene) -> Answer | str:
     """The answer, or why there is none."""
     if not scene.focus.query.strip():
         return ""
+    if Trait.COUNTING in scene.model.traits(scene.run.settings) and not scene.run.finished:
+        return tr("There are no vectors until the counting is done.")
     try:
-        return ask(scene.run.vectors, scene.focus.query)
+        return ask(scene.run.own_vectors, scene.focus.query)
     except UserError as error:
         return str(error)

@@ -71,6 +71,7 @@ class Observer:
             settings=run.settings,
             traits=traits,
             vocabulary=run.schedule.vocabulary,
+            row_name=scene.model.row_name,
             cursor=now.cursor,
             steps=now.steps,
             end=run.end,

@@ -18,6 +18,7 @@ class Excerpt:
     """Rows of one table. The three layers have the shape (rows, width)."""
 
     name: str
+    rows: np.ndarray
     theta: np.ndarray
     gradient: np.ndarray
     updated: np.ndarray
@@ -28,26 +29,34 @@ class Excerpt:
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
-    """The same words' rows in each table."""
+    """Rows of V and of U."""
 
-    rows: np.ndarray
     excerpts: tuple[Excerpt, ...]
+    alike: bool  # whether both have the same words' rows
     touched: int  # how many numbers the step changes
     total: int
 
 
-@part(Trait.PREDICTION)
+@part(Trait.WORKSHEET)
 def PARAMETERS(scene: Scene) -> Parameters:
     step, count, size = scene[STEP], scene.focus.parameter_rows, scene.model.size
-    assert isinstance(step, WorkedStep)
-    if size <= max(6, min(count, ALL_ROWS_UP_TO)):
-        rows = np.arange(size)
-    else:
-        rows = in_order(np.array([step.centre]), step.rows)[:count]
-    changes = step.changes.items()
-    excerpts = tuple(_excerpt(name, scene.tables[name], change, rows) for name, change in changes)
-    touched = sum(change.gradient.size for _, change in changes)
-    return Parameters(rows, excerpts, touched, scene.tables.size)
+    first = {name: step.changes[name].rows for name in "VU"}
+    if isinstance(step, WorkedStep):
+        first["U"] = step.rows
+    alike = len(scene.tables["V"]) == len(scene.tables["U"]) == size
+    excerpts = []
+    for name, table in ((name, scene.tables[name]) for name in "VU"):
+        rows = in_order(*first.values()) if alike else first[name]
+        whole = len(table) <= max(6, min(count, ALL_ROWS_UP_TO))
+        excerpts.append(
+            _excerpt(
+                name, table, step.changes[name], np.arange(len(table)) if whole else rows[:count]
+            )
+        )
+    touched = sum(change.gradient.size for change in step.changes.values())
+    return Parameters(
+        tuple(excerpts), alike, touched, sum(scene.tables[name].size for name in step.changes)
+    )
 
 
 def _excerpt(name: str, table: np.ndarray, change: Change, rows: np.ndarray) -> Excerpt:
@@ -55,4 +64,4 @@ def _excerpt(name: str, table: np.ndarray, change: Change, rows: np.ndarray) -> 
     changing, theta = change.rows[lines] == rows, table[rows].astype(np.float64)
     gradient = change.gradient[lines] * changing[:, None]
     updated = theta - np.broadcast_to(change.rate, change.gradient.shape)[lines] * gradient
-    return Excerpt(name, theta, gradient, updated, changing, change.rows, len(table))
+    return Excerpt(name, rows, theta, gradient, updated, changing, change.rows, len(table))

@@ -52,32 +52,40 @@ class Prediction:
 def PREDICTION(scene: Scene) -> Prediction:
     model, baselines, window, step = scene.model, scene.baselines, scene[WINDOW], scene[STEP]
     assert isinstance(model, Word2Vec) and isinstance(step, WorkedStep)
-    assert isinstance(baselines, NeighbourBaselines) and baselines.truth
-    pinned, count = scene.focus.pinned, scene.focus.bars
+    assert isinstance(baselines, NeighbourBaselines)
+    pinned, count, truth = scene.focus.pinned, scene.focus.bars, baselines.truth
     centre = window.centre if pinned is None else pinned
-    outside = window.outside if centre == window.centre else window.outside[:0]
-    scores = scene.tables["U"] @ model.word_vectors(scene.tables, np.array([centre]))[0]
-    y_hat, pairs = np.exp(model.output.log_y_hat(scores)), baselines.truth.of(centre)
-    true, rest = pairs.spread(pairs.shares), None
+    own = pinned is None or (truth and centre == window.centre)  # whether it is this step's own ŷ
+    outside = step.targets if own else step.targets[:0]
+    h = step.v if own else model.word_vectors(scene.tables, np.array([centre]))[0]
+    scores = scene.tables["U"] @ h.astype(scene.tables.dtype)
+    y_hat, pairs = np.exp(model.output.log_y_hat(scores)), truth and truth.of(centre)
+    true, rest = pairs.spread(pairs.shares) if pairs else np.zeros(model.size), None
     if model.size <= max(count, ALL_ROWS_UP_TO):
         rows = np.arange(model.size)
     else:
         rows = _telling_words(y_hat, true, outside, count)
         rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
-    y = times_in(rows, outside)
-    bars = Bars(rows, scores[rows], y_hat[rows], true[rows], None, y, 0 * y, rest)
+    y, marks = times_in(rows, outside), true[rows] if pairs else None
+    if Trait.FORKS in model.output.traits:  # its scores and errors are those of forks
+        return Prediction(centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest))
+    bars = Bars(rows, scores[rows], y_hat[rows], marks, None, y, 0 * y, rest)
     if not model.output.implied:
         errors = len(outside) * bars.predicted - y if len(outside) else None
         return Prediction(centre, replace(bars, errors=errors))
 
-    best = pairs.spread(model.output.best_sigma(pairs))
-    sigma = replace(bars, predicted=lecture.sigmoid(bars.scores), marks=best[rows], rest=None)
+    spread = pairs.spread(model.output.best_sigma(pairs)) if pairs else None
+
+    def best(rows: np.ndarray) -> np.ndarray | None:
+        return None if spread is None else spread[rows]
+
+    sigma = replace(bars, predicted=lecture.sigmoid(bars.scores), marks=best(rows), rest=None)
     if pinned is None:
         roles = step.errors, step.as_outside, step.as_negative
-        of_step = Bars(step.rows, step.scores, step.predicted, best[step.rows], *roles)
+        of_step = Bars(step.rows, step.scores, step.predicted, best(step.rows), *roles)
     else:
         rows = highest(scores, count) if model.size > count else np.arange(model.size)
-        judged = scores[rows], lecture.sigmoid(scores[rows]), best[rows]
+        judged = scores[rows], lecture.sigmoid(scores[rows]), best(rows)
         of_step = Bars(rows, *judged, None, 0 * rows, 0 * rows)
     return Prediction(centre, bars, sigma, of_step, baselines.estimated)
 

@@ -11,26 +11,39 @@ from engine.models.traits import Trait
 from engine.models.word2vec.outputs import WorkedStep
 from engine.training.schedule import Schedule
 from engine.watch.frame import Scene, part
-from engine.watch.step import STEP
+from engine.watch.step import SHARE, WINDOW
 
 _ALL_WORDS_UP_TO, _LANDMARKS = 100, 24
+_MOST_OUTSIDE = 12  # rows of U
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
 
 
 @dataclass(frozen=True, eq=False)
+class Forces:
+    """What a word2vec step does to h and to the rows of U that it lists, on the plane."""
+
+    origin: np.ndarray  # (2,) where the zero vector falls
+    h: np.ndarray  # (2,)
+    move: np.ndarray  # (2,) of h
+    rows: np.ndarray  # of U, the predicted ones first
+    u: np.ndarray  # (rows, 2)
+    new_u: np.ndarray
+    shares: np.ndarray  # (rows, 2): each one's share of the move, −α e u
+    pulling: np.ndarray  # (rows,) bool
+
+
+@dataclass(frozen=True, eq=False)
 class WordMap:
-    """Words as points on a plane, with the forces on the centre word."""
+    """Words as points on a plane."""
 
     rows: np.ndarray  # the commonest words, then the rest of the window
     points: np.ndarray  # (rows, 2)
     trails: np.ndarray  # (words, moments, 2) for the first rows, oldest first
-    pulls: np.ndarray  # (distinct outside words, 2): each one's share of v_c's move
-    push: np.ndarray  # (2,) the share of all other words
-    moved: np.ndarray  # (2,) where v_c lands
     kept: float | None  # the share of the variance that the plane shows; None if it is exact
+    forces: Forces | None
 
 
-@part(Trait.PREDICTION)
+@part(Trait.NEIGHBOURS)
 def WORD_MAP(scene: Scene) -> WordMap:
     if _Mapper not in scene.memory:
         scene.memory[_Mapper] = _Mapper(scene.run.schedule)
@@ -48,11 +61,9 @@ class _Mapper:
         self._frames = itertools.count()
 
     def map(self, scene: Scene) -> WordMap:
-        step, vectors = scene[STEP], partial(scene.model.word_vectors, scene.tables)
-        assert isinstance(step, WorkedStep)
-        is_outside = step.as_outside > 0
+        window, vectors = scene[WINDOW], partial(scene.model.word_vectors, scene.tables)
         landmarks = vectors(slice(self._count)).astype(np.float64)
-        origin, kept = np.zeros(len(step.v)), None
+        origin, kept = np.zeros(landmarks.shape[1]), None
         turn = not scene.hurried or next(self._frames) % 4 == 0  # turning is the slow part
         if len(origin) > 2:
             origin = landmarks.mean(axis=0)
@@ -61,14 +72,22 @@ class _Mapper:
             if size and turn:
                 self._follow(centred, float(size))
             kept = float(np.linalg.norm(centred @ self._axes) / size) ** 2 if size else 1.0
-        rows = in_order(np.arange(self._count), np.array([step.centre]), step.rows[is_outside])
-        pulls = -step.rate * step.errors[is_outside, None] * step.u[is_outside]
-        push = -step.rate * step.grad_v - pulls.sum(axis=0)
-        points, trails, moved = (
-            (each - origin) @ self._axes
-            for each in (vectors(rows), self._trails(scene), step.new_v)
+
+        def placed(each: np.ndarray) -> np.ndarray:
+            return (each - origin) @ self._axes
+
+        rows, forces = (
+            in_order(np.arange(self._count), np.array([window.centre]), window.outside),
+            None,
         )
-        return WordMap(rows, points, trails, pulls @ self._axes, push @ self._axes, moved, kept)
+        if Trait.PREDICTION in scene.model.traits(scene.run.settings):
+            step, listed = scene[SHARE], slice(_MOST_OUTSIDE)
+            assert isinstance(step, WorkedStep)
+            of_h = placed(0 * origin), placed(step.v), (step.new_v - step.v) @ self._axes
+            of_u = step.rows[listed], placed(step.u[listed]), placed(step.new_u[listed])
+            shares = -step.rate * step.errors[listed, None] * step.u[listed] @ self._axes
+            forces = Forces(*of_h, *of_u, shares, step.errors[listed] < 0)
+        return WordMap(rows, placed(vectors(rows)), placed(self._trails(scene)), kept, forces)
 
     def _follow(self, centred: np.ndarray, size: float) -> None:
         """Turn the plane towards the principal one, no faster than the vectors themselves move."""

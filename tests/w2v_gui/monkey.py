@@ -33,7 +33,9 @@ CONTROLS = (
     Canvas,
     pg.GraphicsView,
 )
-KEYS = "Space Right Left PageDown PageUp Home Plus Minus Escape Tab Return Up Down 1 2 3 4 5 6 7"
+KEYS = (
+    "Space Right Left PageDown PageUp Home Plus Minus Escape Tab Return Up Down 1 2 3 4 5 6 7 8 9"
+)
 WORDS = ["king", "rice", "turning", "吃", "king - man + woman", "he, she", "<b>=1", "", "0.1", "3"]
 # These leave the window, use the network or take minutes.
 SPARED = {"Quit", "Get data…", "Save an animation…", "退出程序", "获取数据…", "保存动画…"}

@@ -82,7 +82,7 @@ def test_a_toy_model_and_card_work_in_the_window(toys, user, tmp_path):
     user.will_save(tmp_path / "toy.w2v")
     user.menu("Save the run…")
     user.menu("Keep this run for comparison")
-    assert user.space.compare.runs.table.rows and user.banner.startswith("Saved")
+    assert user.space.compare.runs.runs.table.rows and user.banner.startswith("Saved")
     user.start("banking")
     user.open(tmp_path / "toy.w2v")
     assert user.read(card.canvas) == ["8 letters"]

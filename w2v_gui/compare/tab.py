@@ -1,196 +1,36 @@
-"""The Compare tab: a kept run beside the current one."""
+"""The Compare tab: two runs, two texts, or several models."""
 
 from functools import partial
-from itertools import zip_longest
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis.comparison import Comparer, Side
-from engine.base.i18n import mark, tr
-from engine.models.registry import applicable, traits_of
-from engine.models.settings import DECLARATIONS
-from engine.models.traits import Trait
-from engine.training.history import Snapshot
-from engine.vectors.query import Answer
-from w2v_gui.compare.curves import CurvesCard
+from engine.base.i18n import tr
+from w2v_gui.compare.models import ModelsCard
+from w2v_gui.compare.runs import RunsPage
+from w2v_gui.compare.texts import TextsPage
 from w2v_gui.dialogs.losing import Guard
-from w2v_gui.state.items import KeptRun
-from w2v_gui.threads.follower import Follower
-from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
-from w2v_gui.widgets.table import TableCard
-from w2v_gui.widgets.word_box import WordBox
-
-_UNASKED_SECONDS = 3
+from w2v_gui.widgets.card import Card
+from w2v_gui.widgets.pages import Pages
 
 
 class CompareTab(QWidget):
-    """What differs between two runs, and what each has learned."""
+    """One of the three at a time."""
 
     def __init__(self, session: Session, guard: Guard) -> None:
         super().__init__()
-        self._session = session
-        self._comparer: Comparer | None = None
-        self._finishing: KeptRun | None = None
-        self.runs = TableCard(tr("Two runs"), tr("What differs, and what each has cost"))
-        self.keep = controls.button(tr("Keep this run"), guard.keep_run, role="main")
-        self.swap = controls.button(
-            tr("Swap"), session.swap, tr("Go back to the kept run, and keep this one")
+        self.runs, self.texts, self.models = (
+            RunsPage(session, guard),
+            TextsPage(session),
+            ModelsCard(session),
         )
-        self.finish = controls.button(
-            tr("Finish it"), session.finish_kept, tr("Train the kept run to its end")
-        )
-        self.forget = controls.button(tr("Forget"), guard.forget_kept, tr("Forget the kept run"))
-        self.runs.add(
-            controls.row(self.keep, self.swap, self.finish, self.forget, controls.STRETCH)
-        )
-        self.word = TableCard(tr("One word"), tr("Its likeliest outside words, and its neighbours"))
-        self.box = WordBox(tr("A word"), session.jobs)
-        self.box.setText(session.view.compared_word)
-        self.box.entered.connect(self._compare)
-        self.word.add_above(self.box)
-        self.word.table.word_columns = (0, 2, 4, 6)
-        self.loss = CurvesCard(tr("Each run’s own loss"))
-        self.common = CurvesCard(tr("Common measure: cross-entropy"))
-        self.cards = [self.runs, self.word, self.loss, self.common]
-        rows = []
-        for pair in (self.cards[:2], self.cards[2:]):
-            row = controls.row(*pair, spacing=7)
-            row.setStretch(0, 4)
-            row.setStretch(1, 5)  # the word's table has eight columns
-            rows.append(controls.holder(row))
-        for part in (*self.cards, *rows):
-            controls.share_evenly(part)
-        self.setLayout(controls.column(*rows, spacing=7))
-        self.follower = Follower(session, self)
-        self.follower.changed.connect(self._compare)
-        session.items_changed.connect(self._compare)
-        session.controller.adopted.connect(self._take_word)
-        self._task = Task(mark("Comparing"), group=self.follower)
-        self._take_word()
+        turned = partial(setattr, session.view, "compare_page")
+        self.pages = Pages(tr("What to compare"), [self.runs, self.texts, self.models], turned)
+        self.pages.turn_to(session.view.compare_page)
+        self.setLayout(controls.row(self.pages))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.follower.catch_up()
-        self._compare()
-
-    def _take_word(self) -> None:
-        frame = self._session.controller.frame
-        if frame and self.box.text() not in frame.vocabulary:
-            self.box.setText(self._session.controller.focus.query)
-
-    def _compare(self) -> None:
-        session, run, kept = self._session, self.follower.run, self._session.open.kept
-        session.view.compared_word = word = self.box.text()
-        for button in (self.swap, self.forget):
-            button.setEnabled(kept is not None)
-        self.finish.setVisible(kept is not None and not kept.snapshot.finished)
-        if kept is None:
-            session.jobs.cancel(self._task)
-            self._comparer = self._finishing = None
-            self._show([])
-        elif run and self.isVisible():
-            self.box.vectors = run.vectors
-            if self._finishing is not kept and _nearly_finished(kept.snapshot):
-                self._finishing = kept
-                session.finish_kept()
-            if not (self._comparer and self._comparer.kept is kept.snapshot):
-                self._comparer = Comparer(kept.snapshot)
-            work = partial(self._comparer.compare, run, word)
-            session.jobs.start(self._task, work, self._show, self.runs.problem.say)
-
-    def _show(self, sides: list[Side]) -> None:
-        epochs = max((side.run.end / side.run.schedule.epoch_length for side in sides), default=1)
-        self.loss.show_curves([side.loss for side in sides], epochs, _loss_note(sides))
-        self.common.show_curves([side.common for side in sides], epochs, _common_note(sides))
-        if not sides:
-            self.runs.say(
-                tr(
-                    "Keep this run, and change a setting on the left. Then start again, or fork "
-                    "at this step, and both runs appear here."
-                )
-            )
-            self.word.say(tr("No run is kept yet."))
-            return
-        rows, kept, current = (
-            _differences(*sides),
-            self._session.open.kept,
-            self._session.open.watched,
-        )
-        if kept and current and kept.source.title != current.source.title:
-            rows.insert(0, [tr("Text"), kept.source.title, current.source.title])
-        self.runs.fill(["", tr("Kept run"), tr("This run")], rows)
-        self._show_word(sides)
-
-    def _show_word(self, sides: list[Side]) -> None:
-        names, headings, columns, problems = (tr("Kept run"), tr("This run")), [], [], []
-        for name, side in zip(names, sides, strict=True):
-            headings += [name, "≈ŷ" if side.approximate else "ŷ"]
-            columns.append(side.likeliest)
-        for name, side in zip(names, sides, strict=True):
-            headings += [name, "cos"]
-            if isinstance(answer := side.nearest, Answer):
-                columns.append(list(zip(answer.words, answer.cosines.tolist(), strict=True)))
-            else:
-                columns.append([])
-                problems.append(tr("{run}: {problem}").format(run=name, problem=answer))
-        lines = zip_longest(*columns, fillvalue=("", None))
-        self.word.fill(headings, [[cell for pair in line for cell in pair] for line in lines])
-        self.word.problem.say(problems[-1] if problems else "")
-
-
-def _nearly_finished(run: Snapshot) -> bool:
-    """Such a run is finished unasked, so that there is a whole curve to compare with."""
-    left = run.end - run.now.cursor
-    return left > 0 and left * run.now.seconds < _UNASKED_SECONDS * run.now.cursor
-
-
-def _differences(kept: Side, this: Side) -> list[list[str]]:
-    runs = kept.run, this.run
-    rows = []
-    settings = [run.stretches[-1].settings for run in runs]
-    used = {name for each in settings for name in applicable(each)}
-    for name in filter(used.__contains__, settings[0].differences(settings[1])):
-        rows.append([tr(DECLARATIONS[name].label), *(each.shown(name) for each in settings)])
-    rows = rows or [[tr("Settings"), tr("the same"), tr("the same")]]
-    begins = [run.stretches[-1].begin / run.schedule.epoch_length for run in runs]
-    if any(begins):
-        rows.append([tr("These hold from epoch"), *(f"{begin:.4g}" for begin in begins)])
-    moments = [run.now for run in runs]
-    speeds = [
-        f"{r.epochs_done * len(r.corpus) / r.now.seconds:,.0f}" if r.now.seconds else ""
-        for r in runs
-    ]
-    measures = [f"{side.common[1][-1]:.3f}" if len(side.common[1]) else "" for side in (kept, this)]
-    return [
-        *rows,
-        [tr("Epochs trained"), *(f"{run.epochs_done:,.4g}" for run in runs)],
-        [tr("Steps"), *(f"{moment.steps:,}" for moment in moments)],
-        [tr("Seconds of training"), *(f"{moment.seconds:,.2f}" for moment in moments)],
-        [tr("Words a second"), *speeds],
-        [
-            tr("Cross-entropy"),
-            *("" if s.withheld else m for s, m in zip((kept, this), measures, strict=True)),
-        ],
-    ]
-
-
-def _loss_note(sides: list[Side]) -> str:
-    used = [stretch.settings for side in sides for stretch in side.run.stretches]
-    if (
-        len({(s.model, s.objective, s.negatives * (Trait.NEGATIVES in traits_of(s))) for s in used})
-        > 1
-    ):
-        return tr("These losses have different terms, so their heights cannot be compared.")
-    return ""
-
-
-def _common_note(sides: list[Side]) -> str:
-    if any(side.withheld for side in sides):
-        return tr("Withheld where negatives are kept outside the window: it would be wrong there.")
-    if any(side.approximate for side in sides):
-        return tr("Approximate for negative sampling: log P_noise is added, then ŷ renormalised.")
-    if sides and not any(len(side.common[0]) for side in sides):
-        return tr("These runs have no pairs of words in common.")
-    return tr("On the same fixed sample of pairs, at each checkpoint.") if sides else ""
+    @property
+    def cards(self) -> list[Card]:
+        page = self.pages.cards[self.pages.key]
+        return [page] if isinstance(page, Card) else list(page.cards)

@@ -45,4 +45,4 @@ def _slopes(observer: Observer) -> list[tuple[str, Slope]]:
     if not isinstance(scene.model, StepwiseModel):
         raise UserError(tr("This model does not learn by gradient steps."))
     slopes = check_gradient(model_of_step(scene), scene.tables, scene[WINDOW])
-    return [(scene.run.corpus.words[slope.row], slope) for slope in slopes]
+    return [(scene.model.row_name(slope.table, slope.row), slope) for slope in slopes]

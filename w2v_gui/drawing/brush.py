@@ -9,8 +9,15 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from w2v_gui.drawing.theme import theme
+from w2v_gui.drawing.veil import veil
 
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
+_MARKERS = (
+    (),
+    ((0, -1.3), (1.25, 0.9), (-1.25, 0.9)),
+    ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
+    ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+)
 _SMALLEST = 0.75  # of its size, that text shrinks to before it is cut short
 
 
@@ -72,6 +79,7 @@ class Brush:
         room: float | None = None,
     ) -> float:
         """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
+        text = veil.over(text) if veil.values else text
         pixels, shown = round(self.em * size), text
         width = _width(text, pixels, bold)
         if room is not None and width > room:
@@ -152,6 +160,14 @@ class Brush:
     ) -> None:
         self._shape(fill, edge, 1.5)
         self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def marker(self, x: float, y: float, radius: float, colour: QColor, kind: int) -> None:
+        """A dot, a triangle, a diamond or a square, so that colour is not the only cue."""
+        if not (corners := _MARKERS[kind % len(_MARKERS)]):
+            self.dot(x, y, radius, colour)
+            return
+        self._shape(colour, None, 0)
+        self.painter.drawPolygon([QPointF(x + dx * radius, y + dy * radius) for dx, dy in corners])
 
     def arrow(
         self, x1: float, y1: float, x2: float, y2: float, colour: QColor, weight: float = 2

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from w2v_gui.drawing.brush import Brush, Drawn
 from w2v_gui.drawing.theme import theme
 
+NOT_PICTURED = "notPictured"  # a property of widgets that only serve the controls
+
 
 class Canvas(QWidget):
     """It records its texts and regions as it draws, for the mouse and for tests."""

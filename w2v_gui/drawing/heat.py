@@ -33,3 +33,14 @@ def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> N
         for row, value in enumerate(values[:, column].tolist()):
             y, text = area.top() + (row + 0.5) * height, number(value, places)
             brush.text(x + width / 2, y, text, c.text, size, MIDDLE, room=width - 2)
+
+
+def draw_heat_key(brush: Brush, area: QRectF, reach: float) -> None:
+    """A bar of the colours, with its ends and its middle named underneath."""
+    draw_heat(brush, area, np.linspace(-reach, reach, 41)[None], reach)
+    for share in (0, 0.5, 1):
+        x, text = (
+            area.left() + share * area.width(),
+            f"{(2 * share - 1) * reach:z.2g}".replace("-", "−"),
+        )
+        brush.text(x, area.bottom() + 0.65 * brush.em, text, brush.colours.muted, 0.85, share)

@@ -21,6 +21,12 @@ class Labels:
         for cell in _cells(left, top, right, bottom):
             self._taken.setdefault(cell, []).append((left, top, right, bottom))
 
+    def claim(self, left: float, top: float, right: float, bottom: float) -> bool:
+        """Reserve an area, if it is free."""
+        if free := self._is_free(left, top, right, bottom):
+            self.reserve(left, top, right, bottom)
+        return free
+
     def avoid(self, x: float, y: float, radius: float) -> None:
         self.reserve(x - radius, y - radius, x + radius, y + radius)
 
@@ -39,9 +45,7 @@ class Labels:
         text = shortened(text, max(10, int(self._width / em)))
         width, height = brush.width(text, 0.88, bold), 1.05 * em
         for left, top in self._corners(x, y, width, height, _GAPS if insist else _GAPS[:1]):
-            box = left - 1, top, left + width + 1, top + height
-            if self._is_free(*box):
-                self.reserve(*box)
+            if self.claim(left - 1, top, left + width + 1, top + height):
                 brush.text(left, top + height / 2, text, colour, 0.88, bold=bold)
                 brush.region(left, top, width, height, meaning)
                 return True

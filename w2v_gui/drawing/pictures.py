@@ -1,21 +1,66 @@
 """A card or the window as PNG, SVG or GIF."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
 
 from engine.base.atomic import atomic_write
 from engine.base.progress import Progress
-from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.plot import Plot
-from w2v_gui.drawing.theme import theme
+from w2v_gui.drawing.theme import LIGHT, theme
 
-_WIDEST_GIF = 1280
+_WIDEST_GIF, _DOTS_A_METRE = 1280, 3780
+
+
+@contextmanager
+def for_paper(card: QWidget) -> Iterator[None]:
+    """On white and without its controls, for as long as it takes to picture it."""
+    kinds = QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox
+    focused, dark = card.window().focusWidget(), theme.colours is not LIGHT
+    parts = [part for part in card.findChildren(QWidget) if part.isVisible()]
+    hidden = [part for part in parts if isinstance(part, kinds) or part.property(NOT_PICTURED)]
+    bars = {
+        part: part.verticalScrollBarPolicy()
+        for part in parts
+        if isinstance(part, QAbstractItemView)
+    }
+
+    def show(shown: bool) -> None:
+        for part in hidden:
+            part.setVisible(shown)
+        for view, policy in bars.items():
+            view.setVerticalScrollBarPolicy(
+                policy if shown else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+            )
+        if dark:
+            theme.apply("dark" if shown else "light", theme.scale, theme.presenting)
+        for _ in range(3):  # each layout asks the one round it
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    show(False)
+    try:
+        yield
+    finally:
+        show(True)
+        if focused:
+            focused.setFocus()
 
 
 def image_of(widget: QWidget, sharpness: float) -> QImage:
@@ -28,7 +73,10 @@ def image_of(widget: QWidget, sharpness: float) -> QImage:
 
 def save_png(widget: QWidget, path: str | Path, sharpness: float = 2) -> None:
     buffer = QBuffer()
-    image_of(widget, sharpness).save(buffer, "PNG")  # type: ignore[call-overload]
+    image = image_of(widget, sharpness)
+    image.setDotsPerMeterX(round(_DOTS_A_METRE * sharpness))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
     _write(buffer, path)
 
 
@@ -38,7 +86,7 @@ def drawings_in(widget: QWidget) -> list[Canvas | Plot]:
 
 
 def save_svg(card: QWidget, path: str | Path) -> None:
-    """The card's drawings and headings, without its buttons."""
+    """The card's drawings, headings, notes and tables."""
     buffer, generator = QBuffer(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setSize(card.size())
@@ -55,6 +103,13 @@ def save_svg(card: QWidget, path: str | Path) -> None:
                 drawing.paint(painter)
             else:
                 drawing.paint_as_shapes(painter)
+            painter.restore()
+        for part in filter(
+            QWidget.isVisible, [*card.findChildren(QLabel), *card.findChildren(QTableView)]
+        ):
+            painter.save()
+            painter.translate(part.mapTo(card, QPoint()))
+            part.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
             painter.restore()
     _write(buffer, path)
 

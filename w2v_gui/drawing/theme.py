@@ -47,6 +47,18 @@ LIGHT, DARK = (
     Colours(**{role: QColor(pair[index]) for role, pair in _LIGHT_AND_DARK.items()})
     for index in (0, 1)
 )
+# For groups of words. None is the centre word's orange or the outside words' blue.
+_GROUPS = (
+    ("#117733", "#6fcf8a"),
+    ("#882255", "#f29bc4"),
+    ("#332288", "#b1a6ff"),
+    ("#7d7a12", "#d8d25c"),
+    ("#17807a", "#5fd6cb"),
+    ("#c2405a", "#ff8f9e"),
+    ("#7a4a21", "#d9ab7d"),
+    ("#9a3fb5", "#dd9bf0"),
+)
+COLOURED_GROUPS = len(_GROUPS)
 _BASE_SIZE = 13  # pixels
 # Left to itself, the system may fall back on a font with Japanese forms of the characters.
 _CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
@@ -92,6 +104,12 @@ class Theme(QObject):
 
 
 theme = Theme()
+
+
+def group_colour(group: int) -> QColor:
+    if not 0 <= group < COLOURED_GROUPS:
+        return theme.colours.faint
+    return QColor(_GROUPS[group][theme.colours is DARK])
 
 
 def blend(colour: QColor, strength: float) -> QColor:

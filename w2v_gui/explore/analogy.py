@@ -2,24 +2,11 @@
 
 import numpy as np
 
-from engine.base.i18n import mark, tr
+from engine.base.i18n import tr
 from w2v_gui.drawing.brush import MIDDLE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.explore.subject import Subject
-from w2v_gui.widgets.card import Card
-
-
-class AnalogyCard(Card):
-    """The query a − b + c, drawn."""
-
-    key, name = "analogy", mark("Analogy")
-
-    def __init__(self, subject: Subject) -> None:
-        super().__init__(tr("Analogy"), tr("Unit vectors, in the plane of the three inputs"))
-        self.canvas = Figure(subject)
-        self.add(self.canvas, 1)
-        subject.answered.connect(self.canvas.update)
 
 
 class Figure(Canvas):
@@ -32,11 +19,9 @@ class Figure(Canvas):
     def draw(self, brush: Brush) -> None:
         answer, em, c = self._subject.answer, brush.em, brush.colours
         if not (answer and answer.parallelogram):
-            text = tr("Ask for a - b + c, such as king - man + woman, to see it drawn.")
-            brush.message(self.width(), self.height(), text)
             return
         figure = answer.parallelogram
-        note = tr("“{word}” lies {distance:.2f} off this plane.")
+        note = tr("In the plane of the three unit vectors. “{word}” lies {distance:.2f} off it.")
         note = note.format(word=figure.words[3], distance=figure.off_plane)
         width, height = self.width(), self.height() - 2 * em
         brush.text(width / 2, height + em, note, c.muted, 0.92, MIDDLE, room=width)

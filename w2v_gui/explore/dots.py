@@ -9,10 +9,11 @@ from PySide6.QtGui import QImage
 from engine.analysis.projection import Chart
 from engine.base.i18n import tr
 from engine.vectors.query import Answer
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
+from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.labels import Labels
-from w2v_gui.drawing.theme import blend
+from w2v_gui.drawing.scale import ticks
+from w2v_gui.drawing.theme import COLOURED_GROUPS, blend, group_colour
 
 _ROUND_DOTS_UP_TO = 500
 _MOST_LABEL_TRIES = 260
@@ -28,6 +29,7 @@ class Dots(Canvas):
         self.chart: Chart | None = None
         self.words: tuple[str, ...] = ()
         self.answer: Answer | None = None
+        self.groups: np.ndarray | None = None  # for each point, its group's colour, or −1
         self.hovered: int | None = None
         self.band: QRectF | None = None  # being dragged out, to select words
         self._edges = edges
@@ -37,6 +39,7 @@ class Dots(Canvas):
 
     def show_chart(self, chart: Chart | None, words: tuple[str, ...]) -> None:
         self.chart, self.words, self.hovered, self._index = chart, words, None, {}
+        self.groups = None
         if chart:
             self._points = np.asfortranarray(chart.points, np.float32)
             self._index = dict(zip(chart.rows.tolist(), range(len(chart.rows)), strict=True))
@@ -77,7 +80,8 @@ class Dots(Canvas):
         em, c, width, height = brush.em, brush.colours, self.width(), self.height()
         x, y = self.on_screen()
         visible = np.flatnonzero((x >= 1) & (x < width - 2) & (y >= 1) & (y < height - 2))
-        self._draw_dots(brush, x[visible], y[visible])
+        groups = np.full(len(x), -1) if self.groups is None else self.groups
+        self._draw_dots(brush, x[visible], y[visible], groups[visible])
         labels = Labels(brush, width, height)
         self._draw_axes(brush, labels)
 
@@ -97,9 +101,12 @@ class Dots(Canvas):
             labels.avoid(*place(row), 0.25 * em)
         for row, colour in marked.items():
             labels.place(*place(row), self.words[row], colour, row, bold=True, insist=row in inputs)
-        for row in self.chart.rows[self._candidates(visible)].tolist():
-            if row not in marked:
-                labels.place(*place(row), self.words[row], c.text, row)
+        plain = c.text if self.groups is None else c.muted
+        candidates = self._candidates(visible)
+        for index in candidates[np.argsort(groups[candidates] < 0, kind="stable")].tolist():
+            if (row := int(self.chart.rows[index])) not in marked:
+                colour = plain if groups[index] < 0 else group_colour(groups[index])
+                labels.place(*place(row), self.words[row], colour, row)
         if self.hovered is not None and self.has(self.hovered):
             brush.dot(*place(self.hovered), 0.4 * em, None, c.text)
             word, (at_x, at_y) = self.words[self.hovered], place(self.hovered)
@@ -125,32 +132,51 @@ class Dots(Canvas):
         first[keys[::-1]] = visible[::-1]
         return np.sort(first[first >= 0])[:_MOST_LABEL_TRIES]
 
-    def _draw_dots(self, brush: Brush, x: np.ndarray, y: np.ndarray) -> None:
-        colour = brush.colours.faint
+    def _draw_dots(self, brush: Brush, x: np.ndarray, y: np.ndarray, groups: np.ndarray) -> None:
+        colours = [
+            *(blend(group_colour(g), 0.6) for g in range(COLOURED_GROUPS)),
+            brush.colours.faint,
+        ]
         if len(x) <= _ROUND_DOTS_UP_TO:
-            for at in zip(x.tolist(), y.tolist(), strict=True):
-                brush.dot(*at, 0.2 * brush.em, colour)
+            for at_x, at_y, group in zip(x.tolist(), y.tolist(), groups.tolist(), strict=True):
+                brush.marker(at_x, at_y, 0.2 * brush.em, colours[group], max(0, group))
             return
         width, height = self.width(), self.height()
         pixels = np.full(width * height, brush.colours.card.rgba(), np.uint32)
         corners = y.astype(np.intp) * width + x.astype(np.intp)
+        inks = np.array([colour.rgba() for colour in colours], np.uint32)[groups]
         spread = (0, 1) if len(x) > 5000 else (-1, 0, 1)
         for offset in (dy * width + dx for dy in spread for dx in spread):
-            pixels[corners + offset] = colour.rgba()
+            pixels[corners + offset] = inks
         brush.painter.drawImage(
             0, 0, QImage(pixels.data, width, height, QImage.Format.Format_RGB32)
         )
 
     def _draw_axes(self, brush: Brush, labels: Labels) -> None:
+        """The user's own: their names, their ticks along the edges, and a line at each zero."""
         if not (self.chart and self.chart.axes):
             return
-        (left, right), (down, up) = self.chart.axes
-        width, height, em = self.width(), self.height(), brush.em
-        for x, y, text, align in (
-            (0, height / 2, f"← {left}", 0),
-            (width, height / 2, f"{right} →", RIGHT),
-            (width / 2, 0.7 * em, f"↑ {up}", MIDDLE),
-            (width / 2, height - 0.7 * em, f"↓ {down}", MIDDLE),
-        ):
-            used = brush.text(x, y, text, brush.colours.negative, 1, align, bold=True)
-            labels.reserve(x - used * align, y - 0.7 * em, x + used * (1 - align), y + 0.7 * em)
+        (left, right), (bottom, top) = self._edges()
+        width, height, em, c = self.width(), self.height(), brush.em, brush.colours
+
+        def write(x: float, y: float, text: str, align: float, bold: bool) -> None:
+            size = 1 if bold else 0.8
+            used = min(brush.width(text, size, bold), width / 2 - em)
+            if labels.claim(x - used * align, y - 0.6 * em, x + used * (1 - align), y + 0.6 * em):
+                brush.text(x, y, text, c.text if bold else c.muted, size, align, bold, used + 1)
+
+        ends = [(0.0, height - 2.2 * em, "← {}", LEFT), (width, height - 2.2 * em, "{} →", RIGHT)]
+        ends += [
+            (width / 2, height - 2.2 * em, "↓ {}", MIDDLE),
+            (width / 2, 0.7 * em, "↑ {}", MIDDLE),
+        ]
+        for (x, y, form, align), name in zip(ends, self.chart.axes, strict=False):
+            write(x, y, form.format(name), align, True)
+        for value, text in ticks(left, right, int(width / (5 * em))):
+            x = (value - left) / (right - left) * width
+            brush.fill(x, height * bool(value) - 0.3 * em, 1, height + em, c.faint)
+            write(x, height - 0.95 * em, text, MIDDLE, False)
+        for value, text in ticks(bottom, top, int(height / (5 * em))) * (len(self.chart.axes) > 2):
+            y = (top - value) / (top - bottom) * height
+            brush.fill(0, y, 0.3 * em if value else width, 1, c.faint)
+            write(0.5 * em, y, text, LEFT, False)

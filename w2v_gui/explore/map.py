@@ -1,20 +1,23 @@
 """The map: which words, laid out how."""
 
-from collections.abc import Callable
+from copy import deepcopy
 
 import numpy as np
 from PySide6.QtCore import Signal
 
 from engine.analysis import projection
+from engine.analysis.groups import Groups, marking_rows
+from engine.analysis.lists import find_lists
 from engine.analysis.projection import Chart
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
-from engine.vectors.query import WordList
 from engine.vectors.table import Vectors, find
+from w2v_gui.drawing.key import Key, KeyEntry
+from w2v_gui.drawing.theme import COLOURED_GROUPS, group_colour, theme
 from w2v_gui.explore.scatter import Scatter
 from w2v_gui.explore.subject import Subject
-from w2v_gui.state.explore import AXES, LIST, PCA, TSNE
+from w2v_gui.state.explore import AXES, LIST, MAP_SIZES, PCA, TSNE
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -30,57 +33,53 @@ class MapCard(Card):
 
     selected = Signal(str)  # words, as a list to be typed
 
-    def __init__(self, subject: Subject, word_list: Callable[[], WordList | None]) -> None:
+    def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Map"), " ")
-        self._subject, self._word_list, jobs = subject, word_list, subject.session.jobs
+        self._subject = subject
         self._sought: int | None = None
         self._mapped: Vectors | None = None
-        self.scatter = Scatter()
+        self._groups: Groups | None = None
+        self.scatter, self.legend, self.note = Scatter(), Key(), controls.Note()
         self.method = controls.choice(
             tr("Layout"), {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}, self._start_afresh
         )
-        counts = {n: tr("Top {count:,}").format(count=n) for n in (200, 1000, 10_000, 50_000)}
+        counts = {n: tr("{count:,} telling words").format(count=n) for n in MAP_SIZES}
         self.which = controls.choice(
             tr("Which words"), counts | {LIST: tr("The word list")}, self._start_afresh
         )
-        self.search = WordBox(tr("Find"), jobs)
+        self.search = WordBox(tr("Find"), subject.session.jobs)
         self.search.entered.connect(self._find)
-        names = tr("Left end"), tr("Right end"), tr("Bottom end"), tr("Top end")
-        self.ends = [WordBox(name, jobs) for name in names]
-        for box in self.ends:
-            box.entered.connect(self._start_afresh)
-        self._ends_row = controls.holder(controls.row(*self.ends))
-        self._ends_row.hide()
-        self.note = controls.Note()
         self.add_tool(controls.tool(tr("Fit"), tr("Show the whole map"), self.scatter.reset_view))
         self.add(controls.row(self.method, self.which, self.search))
-        self.add(self._ends_row)
-        self.add(self.scatter, 1)
-        self.add(self.note)
-        self.scatter.clicked.connect(lambda row: subject.ask(self.scatter.canvas.words[row]))
+        for part in (self.scatter, self.legend, self.note):
+            self.add(part, int(part is self.scatter))
+        self.scatter.clicked.connect(self._ask)
         self.scatter.selected.connect(self._select)
         self.scatter.moved.connect(self._note_view)
         subject.replaced.connect(self._restore)
         subject.answered.connect(self._follow)
-
-    def list_changed(self) -> None:
-        if self.which.currentData() == LIST and self.method.currentData() != TSNE:
-            self._lay_out()
+        subject.arranged.connect(self._rearrange)
+        theme.changed.connect(self._describe)
 
     def _restore(self) -> None:
-        state = self._subject.state
         self._subject.session.jobs.cancel(_TSNE)
-        self.scatter.canvas.answer = self._sought = None
+        self.scatter.canvas.answer = self._sought = self._groups = None
         self.scatter.show_chart(None)
+        self.search.vectors = self._subject.vectors
+        self.search.clear()
+        self._show_choices()
+        if self._subject.state.layout == TSNE:
+            self._lay_out()
+
+    def _show_choices(self) -> None:
+        state = self._subject.state
         self.scatter.look_at(state.zoomed)
         controls.select(self.method, state.layout)
         controls.select(self.which, state.mapped)
-        for box, text in zip((self.search, *self.ends), ("", *state.ends), strict=True):
-            box.vectors = self._subject.vectors
-            box.setText(text)
-        self._ends_row.setVisible(state.layout == AXES)
-        if state.layout == TSNE:
-            self._lay_out()
+
+    def _rearrange(self) -> None:
+        self._show_choices()
+        self._follow()
 
     def _note_view(self, edges: list[float]) -> None:
         self._subject.state.zoomed = edges
@@ -88,45 +87,42 @@ class MapCard(Card):
     def _start_afresh(self) -> None:
         state = self._subject.state
         state.layout, state.mapped = self.method.currentData(), self.which.currentData()
-        state.ends = [box.text() for box in self.ends]
-        self._ends_row.setVisible(state.layout == AXES)
+        if state.layout == AXES and not all(state.ends[:2]):
+            self._subject.page_asked.emit("axis")
         self.scatter.reset_view()
         self._lay_out()
 
     def _follow(self) -> None:
-        self.scatter.canvas.answer = self._subject.answer
+        self.scatter.canvas.answer = self._subject.on_map
         if self.method.currentData() == TSNE:  # too slow to redo for every question
             self._describe()
+            self._colour()
         else:
             self._lay_out()
 
     def _lay_out(self) -> None:
-        subject, vectors, answer = self._subject, self._subject.vectors, self._subject.answer
+        subject, vectors, answer = self._subject, self._subject.vectors, self._subject.on_map
         if vectors is None:
             return
-        method, count, listed = (
-            self.method.currentData(),
-            self.which.currentData(),
-            self._word_list(),
-        )
+        state = deepcopy(subject.state)
+        method, count = state.layout, state.mapped
         guests = [*answer.inputs, *answer.rows[:10].tolist()] if answer and count != LIST else []
-        left, right, bottom, top = (box.text() for box in self.ends)
 
         def work(progress: Progress) -> Chart:
-            rows = projection.mappable_rows(vectors, count)
+            rows = marking_rows(vectors, count)
             if count == LIST:
-                rows = np.array(listed.rows if listed else [], np.intp)
+                listed = find_lists(vectors, state.listed).rows[0] if state.listed else []
+                rows = np.array([row for row in listed if row < len(vectors)], np.intp)
             if method == PCA:
                 return projection.pca_chart(vectors, rows, guests)
             rows = np.append(rows, np.setdiff1d(np.array(guests, np.intp), rows))
             if method == TSNE:
                 return Chart(rows, projection.tsne(vectors.matrix[rows], progress))
-            if not all((left, right, bottom, top)):
-                raise UserError(
-                    tr("Name the four ends, such as he, she, poor and rich. Press Enter.")
-                )
-            axes = (left, right), (bottom, top)
-            return Chart(rows, projection.own_axes(vectors, rows, *axes), axes=axes)
+            if not all(state.ends[:2]):
+                raise UserError(tr("List the two ends of an axis, on the left."))
+            return projection.axes_chart(
+                vectors, rows, state.ends if all(state.ends) else state.ends[:2]
+            )
 
         def show(chart: Chart) -> None:
             self._show(chart, vectors)
@@ -147,9 +143,42 @@ class MapCard(Card):
         self.problem.say()
         self.scatter.show_chart(chart, () if vectors is None else vectors.words)
         self._describe()
+        self._colour()
+
+    def _colour(self) -> None:
+        subject, vectors, count = self._subject, self._mapped, self._subject.state.groups
+
+        def take(groups: Groups | None) -> None:
+            self._groups = groups
+            self._describe()
+
+        if vectors is not None and self.scatter.canvas.chart:
+            work = mark("Grouping"), lambda _: subject.groups_of(vectors, count)
+            subject.work(self, *work, take, lambda _: take(None))
+
+    def _show_key(self) -> None:
+        canvas, groups, lit = self.scatter.canvas, self._groups, self._subject.lit_group
+        if not (groups and canvas.chart and len(groups.of_row) == len(canvas.words)):
+            canvas.groups = None
+            self.legend.show_entries(())
+            return
+        shown = groups.of_row[canvas.chart.rows]
+        if lit is None:
+            canvas.groups = np.where(shown < COLOURED_GROUPS, shown, -1)
+        else:
+            canvas.groups = np.where(shown == lit, lit % COLOURED_GROUPS, -1)
+        present = [
+            g
+            for g in np.unique(shown).tolist()
+            if g == lit or (lit is None and 0 <= g < COLOURED_GROUPS)
+        ]
+        self.legend.show_entries(
+            [KeyEntry(groups.names[g], group_colour(g % COLOURED_GROUPS), g) for g in present]
+        )
 
     def _describe(self) -> None:
-        chart, answer = self.scatter.canvas.chart, self._subject.answer
+        chart, answer = self.scatter.canvas.chart, self._subject.on_map
+        self._show_key()
         if chart is None:
             self.caption.set_text(tr("No layout yet. Choose one to start it."))
             self.note.say()
@@ -158,13 +187,15 @@ class MapCard(Card):
             caption = tr("PCA keeps {across:.0%} of the variance across, and {up:.0%} up")
             caption = caption.format(across=chart.kept[0], up=chart.kept[1])
         elif chart.axes:
-            caption = tr("Each word’s cosine with your two directions")
+            caption = tr("Each word’s position on your axes")
         elif self._mapped is self._subject.vectors:
             caption = tr("t-SNE keeps neighbours close; long distances mean nothing")
         else:
             caption = tr("Of earlier vectors. Choose t-SNE again to renew it.")
         self.caption.set_text(caption)
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
+        if not answer:
+            note = tr("Distance on a map misleads. Colours and shapes are the groups.")
         if answer and len(answer.inputs) > 1:
             note = tr("Distance on a map misleads. The true nearest words are in blue.")
         if answer and not all(
@@ -179,9 +210,15 @@ class MapCard(Card):
             self._sought = None
         self.scatter.canvas.update()
 
+    def _ask(self, row: int) -> None:
+        if not self._subject.on_map:
+            self._subject.page_asked.emit("near")
+        self._subject.ask(self.scatter.canvas.words[row])
+
     def _find(self, word: str) -> None:
         def found(row: int) -> None:
             self._sought = row
+            self._subject.page_asked.emit("near")
             self._subject.ask(word)
 
         if (vectors := self._subject.vectors) is not None:

@@ -6,20 +6,20 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis.explain import with_chosen_matrix
+from engine.analysis.groups import Groups, find_groups
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.training.history import Snapshot
 from engine.vectors.query import Answer, ask
-from engine.vectors.table import Vectors
+from engine.vectors.table import Vectors, with_chosen_matrix
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session
 
 T = TypeVar("T")
-NEIGHBOURS = 20
+NEIGHBOURS = 1000
 
 
 class Subject(QObject):
@@ -28,6 +28,8 @@ class Subject(QObject):
     replaced = Signal()  # another state, or other words altogether
     changed = Signal()  # that, or only other numbers
     answered = Signal()
+    arranged = Signal()  # what the map is to show of the lists, axes or groups has changed
+    page_asked = Signal(str)
 
     def __init__(self, session: Session, tab: QWidget) -> None:
         super().__init__(tab)
@@ -35,6 +37,8 @@ class Subject(QObject):
         self.vectors: Vectors | None = None
         self.run: Snapshot | None = None  # None for imported vectors
         self.answer: Answer | None = None
+        self.lit_group: int | None = None
+        self._groups: tuple[Vectors, int, Groups] | None = None
         self.problem = ""  # why there is no answer
         self.follower = Follower(session, tab)
         self.follower.changed.connect(self._follow)
@@ -61,6 +65,18 @@ class Subject(QObject):
     def task(self, asker: object, label: str) -> Task:
         return Task(label, asker, group=self.follower)
 
+    @property
+    def on_map(self) -> Answer | None:
+        """The answer, unless the question beside the map is another one."""
+        return self.answer if self.state.page in ("near", "why") else None
+
+    def groups_of(self, vectors: Vectors, count: int) -> Groups:
+        """For a job to call. The map and the Groups card share the result."""
+        known = self._groups
+        if not (known and known[0] is vectors and known[1] == count):
+            known = self._groups = vectors, count, find_groups(vectors, count or None)
+        return known[2]
+
     def _follow(self) -> None:
         if not self.session.open.imported:
             self.choose()
@@ -81,7 +97,7 @@ class Subject(QObject):
             )
             self.vectors, self.run, self.state = vectors, run, state
             if not same:
-                self.answer = None
+                self.answer = self.lit_group = None
                 first = vectors.words[min(len(vectors) // 10, 500)]
                 usual = self.session.controller.focus.query if run else first
                 state.query = state.query or usual or first
@@ -98,14 +114,13 @@ class Subject(QObject):
             state.query, state.pair = query, []
         if vectors is None:
             return
-        top = min(NEIGHBOURS, max(1, len(vectors) // 2)) if len(vectors) > 12 else NEIGHBOURS
 
         def take(answer: Answer) -> None:
             self.answer, self.problem = answer, ""
             self.answered.emit()
 
         def work(_: Progress) -> Answer:
-            return ask(vectors, query, top=top, keep_inputs=keep)
+            return ask(vectors, query, top=NEIGHBOURS, keep_inputs=keep)
 
         self.work(self, mark("Searching"), work, take, self._refuse)
 

@@ -1,99 +1,271 @@
-"""Why two words are similar: the contexts that they share, and how their cosine grew."""
+"""Why two words are alike: the cosine, split among the passages that taught it."""
 
-import html
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+import numpy as np
+from PySide6.QtGui import QShowEvent
 
-from engine.analysis.explain import Quote, Why, why
+from engine.analysis.contexts import SharedContext, shared_contexts
+from engine.analysis.evidence import (
+    Account,
+    Tracer,
+    cursor_in,
+    has_passages,
+    only_contexts,
+    pair_in,
+)
+from engine.analysis.removal import SEEDS, Removal, removal
+from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
-from w2v_gui.drawing.plot import Plot, pen
-from w2v_gui.drawing.theme import theme
+from engine.training.history import Snapshot
+from engine.training.repeats import seconds_for_repeats
+from w2v_gui.drawing.strip import TextStrip
 from w2v_gui.explore.subject import Subject, needs_a_run
+from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
-from w2v_gui.widgets.table import TableCard
+from w2v_gui.widgets.passage_table import TEXT, WATCH, PassageTable
+from w2v_gui.widgets.rows import LazyRows
+from w2v_gui.widgets.table import Table, TableCard
 from w2v_gui.widgets.word_box import WordBox
+
+_REPLAYING, _TESTING = Task(mark("Replaying")), Task(mark("Training again"))
+_UNASKED_SECONDS = 20
+_LISTS = {
+    "pulled": mark("Pulled together"),
+    "pushed": mark("Pushed apart"),
+    "documents": mark("By document"),
+    "contexts": mark("Shared contexts"),
+}
 
 
 class WhyCard(TableCard):
-    """It follows the query and its best answer, until two words are typed."""
+    """It follows the query and its best answer, until two words are chosen."""
 
     key, name = "why", mark("Why")
 
     def __init__(self, subject: Subject) -> None:
-        super().__init__(tr("Why similar?"), tr("Words are alike if they keep the same company"))
-        self._subject = subject
-        jobs = subject.session.jobs
+        super().__init__(tr("Why are they alike?"), " ")
+        self._subject, self._jobs = subject, (jobs := subject.session.jobs)
+        self._tracer: Tracer | None = None
+        self._asked: tuple[object, ...] = ()
+        self.account: Account | None = None
         self.boxes = WordBox(tr("First word"), jobs), WordBox(tr("Second word"), jobs)
         for box in self.boxes:
             box.entered.connect(self._enter)
-        self.add_above(controls.row(*self.boxes))
-        self.quotes = controls.reader(tr("Sentences from the text"))
-        self.cosine, self.plot = controls.Note(), Plot(tr("Their cosine during training"))
-        self.curve = self.plot.add_curve()
-        self._details: list[QWidget] = [self.quotes, self.cosine, self.plot]
-        for part, stretch in zip(self._details, (3, 0, 3), strict=True):
-            self.add(part, stretch)
-        for part in (self.table, self.quotes):
-            controls.share_evenly(part)
+        self.swap = controls.tool("⇄", tr("List the other word’s passages"), self._swap)
+        self.listing = controls.choice(
+            tr("What to list"), {k: tr(v) for k, v in _LISTS.items()}, self._list_another
+        )
+        self.summary, self.tested = controls.Note(""), controls.Note("warning")
+        self.strip, self.passages = (
+            TextStrip(tr("Shares along the text")),
+            PassageTable(tr("Passages")),
+        )
+        self.trace = controls.button(" ", partial(self.refresh, True), role="main")
+        self.test = controls.button(
+            " ",
+            self._test,
+            tr("Train again without the top passages, and without as many at random"),
+        )
+        self.add_above(controls.row(self.boxes[0], self.swap, self.boxes[1], self.listing))
+        for part in (self.summary, self.strip):
+            self.add_above(part)
+        self.add(self.passages, 3)
+        self.add(self.tested)
+        self.add(controls.row(self.trace, self.test, controls.STRETCH))
+        self.passages.chosen.connect(self._open)
+        self.table.chosen.connect(self._open_document)
+        self.strip.picked.connect(self._go_along)
         subject.answered.connect(self.refresh)
-        theme.changed.connect(self.refresh)
+        subject.session.controller.settled.connect(self.refresh)
+
+    @property
+    def shown_table(self) -> Table:
+        return self.table if self.passages.isHidden() else self.passages
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
 
     def _enter(self) -> None:
         self._subject.state.pair = [box.text() for box in self.boxes]
         self.refresh()
 
-    def refresh(self) -> None:
-        subject, run, answer = self._subject, self._subject.run, self._subject.answer
-        if not self.isVisible() or subject.vectors is None:
+    def _swap(self) -> None:
+        self._subject.state.pair = [box.text() for box in self.boxes][::-1]
+        self.refresh()
+
+    def _list_another(self) -> None:
+        self._subject.state.reasons = self.listing.currentData()
+        self.refresh()
+
+    def _words(self) -> list[str]:
+        state, answer = self._subject.state, self._subject.answer
+        if state.pair or not answer:
+            return state.pair or ["", ""]
+        first = answer.terms[0].word
+        return [first, next((word for word in answer.words if word != first), "")]
+
+    def refresh(self, insisted: bool = False) -> None:
+        subject, run, words = self._subject, self._subject.run, self._words()
+        playing = subject.session.controller.playing
+        asked = run, words, subject.state.reasons, playing
+        if (
+            not self.isVisible()
+            or subject.vectors is None
+            or (asked == self._asked and not insisted)
+        ):
             return
-        words = subject.state.pair or None
-        if words is None and answer:
-            first = answer.terms[0].word
-            words = [first, next((word for word in answer.words if word != first), "")]
-        for box, word in zip(self.boxes, words or ["", ""], strict=True):
+        if asked[:2] != self._asked[:2]:
+            self._jobs.cancel(_REPLAYING, _TESTING)
+            self.account = None
+            self.tested.say()
+        self._asked = asked
+        for box, word in zip(self.boxes, words, strict=True):
             box.vectors = subject.vectors
-            if not box.hasFocus():
+            if subject.state.pair or not box.hasFocus():
                 box.setText(word)
-        if run is None or words is None:
-            self.say(tr("Type two words.") if run else needs_a_run())
-            return
-        (a, b), matrix = words, subject.state.matrix
-        label = mark("Counting contexts")
-        subject.work(
-            self, label, lambda report: why(run, a, b, matrix, report), self._show, self.say
+        self.caption.set_text(
+            tr("Each passage’s share of the cosine of “{}” and “{}”").format(*words)
+            if all(words)
+            else " "
         )
+        self.listing.setVisible(bool(run and has_passages(run)))
+        controls.select(self.listing, subject.state.reasons)
+        if run is None:
+            self.say(needs_a_run())
+            return
+        try:
+            rows = pair_in(run, *words)
+        except UserError as error:
+            self.say(error)
+            return
+        if not has_passages(run) or self.listing.currentData() == "contexts":
+            self.caption.set_text(
+                tr("The words that stand beside both “{}” and “{}”").format(*words)
+            )
+            show = partial(self._show_contexts, run, words)
+            subject.work(
+                self,
+                mark("Counting contexts"),
+                partial(shared_contexts, run, *rows),
+                show,
+                self.say,
+            )
+        elif self.account:
+            self._show(self.account)
+        elif playing:
+            self.say(tr("Pause training, and the passages are traced."))
+        else:
+            self._trace(run, rows, insisted)
+
+    def _trace(self, run: Snapshot, rows: tuple[int, int], insisted: bool) -> None:
+        if not (self._tracer and self._tracer.run is run):
+            self._tracer = Tracer(run)
+        seconds = self._tracer.seconds_for(rows[0])
+        if _REPLAYING in self._jobs.running:
+            return
+        self.say(tr("The run is replayed, to record what each passage did to this word."))
+        if insisted or seconds <= _UNASKED_SECONDS:
+            self._jobs.start(_REPLAYING, partial(self._tracer.account, *rows), self._show, self.say)
+        self.trace.setText(tr("Trace it (about {seconds:,.0f} s)").format(seconds=max(1, seconds)))
+        self.trace.show()  # also for after a Cancel
 
     def say(self, text: object) -> None:
         super().say(text)
-        for part in self._details:
+        for part in (self.summary, self.strip, self.passages, self.trace, self.test):
             part.hide()
 
-    def _show(self, result: Why) -> None:
-        rows = [[context.word, context.weight, *context.beside] for context in result.contexts]
-        if rows:
-            headings = [tr("Shared context"), tr("Weight"), *result.words]
-            heaviest = result.contexts[0].weight
-            self.fill(headings, rows, [context.weight / heaviest for context in result.contexts])
-        else:
-            self.say(tr("These two share no context word. Any likeness is indirect, or chance."))
-        for part in self._details:
-            part.show()
-        markup = "".join(map(_as_html, result.quotes))
-        if markup != self.quotes.property("markup"):  # keep the reader's place while it trains
-            self.quotes.setProperty("markup", markup)
-            self.quotes.setHtml(markup)
-        self.cosine.say(
-            tr("Cosine at the checkpoints; now {now:.3f}").format(now=result.cosines[-1])
+    def _show_contexts(self, run: Snapshot, words: list[str], found: list[SharedContext]) -> None:
+        self.say(tr("These two share no context word. Any likeness is indirect, or chance."))
+        if found:
+            rows = [[context.word, context.weight, *context.beside] for context in found]
+            headings = [tr("Shared context"), tr("Weight"), *(f"P(· | {word})" for word in words)]
+            self.fill(headings, rows, [context.weight / found[0].weight for context in found])
+            self.table.word_columns = (0,)
+        self.summary.say(only_contexts() * (not has_passages(run)))
+
+    def _show(self, account: Account) -> None:
+        self.account, run, listing = account, account.run, self.listing.currentData()
+        if listing == "contexts":
+            return
+        corpus, shares = run.corpus, account.shares
+        self.say(
+            tr("No passage pulled them together.")
+            if listing == "pulled"
+            else tr("No passage pushed them apart.")
         )
-        self.curve.setData(result.epochs, result.cosines, pen=pen(theme.colours.text, 2))
-        self.plot.set_limits(max(result.epochs[-1], 1), min(0, result.cosines.min()), 1)
+        if listing == "documents":
+            documents, totals, counts = (each.tolist() for each in account.by_document)
+            rows = LazyRows(
+                len(totals), lambda at: [corpus.title(documents[at]), totals[at], counts[at]]
+            )
+            self.fill(
+                [tr("Document"), tr("Share"), tr("Passages")],
+                rows,
+                np.divide(totals, max(totals, default=1) or 1).tolist(),
+            )
+            self.table.word_columns = ()
+        elif len(
+            chosen := np.flatnonzero(shares > 0)
+            if listing == "pulled"
+            else np.flatnonzero(shares < 0)[::-1]
+        ):
+            self.passages.show_passages(
+                corpus, account.passages[chosen], account.words, shares[chosen]
+            )
+            self.empty.hide()
+            self.passages.show()
+        interval = run.vectors.interval(*account.words)
+        self.summary.say(
+            account.summary
+            + (
+                " " + tr("Its interval is {0:.3f} to {1:.3f}.").format(*interval)
+                if interval
+                else ""
+            )
+        )
+        self.strip.show_values(
+            account.strip, corpus.passages.starts[corpus.passages.firsts[1:-1]] / len(corpus)
+        )
+        self.test.setText(
+            tr("Test this (about {seconds:,.0f} s)").format(
+                seconds=max(1, seconds_for_repeats(run, 3 * SEEDS))
+            )
+        )
+        for part in (self.strip, self.test):
+            part.setVisible(len(shares) > 1)
 
+    def _test(self) -> None:
+        def show(result: Removal) -> None:
+            self.tested.say(f"{result.verdict} {result}")
 
-def _as_html(quote: Quote) -> str:
-    words = [html.escape(word) for word in quote.words]
-    marked = dict.fromkeys(quote.centres, theme.colours.centre)
-    if quote.context is not None:
-        marked[quote.context] = theme.colours.outside
-    for index, colour in marked.items():
-        words[index] = f"<b style='color: {colour.name()}'>{words[index]}</b>"
-    return f"<p style='margin: 3px 0'>{' '.join(words)}</p>"
+        if self.account:
+            self._jobs.start(_TESTING, partial(removal, self.account), show, self.tested.say)
+
+    def _open(self, line: int) -> None:
+        assert self.account
+        session, passage = self._subject.session, self.passages.passages[line]
+        if self.passages.currentIndex().column() != WATCH:
+            session.show_in_text(self.account.words[0], passage)
+        elif (cursor := cursor_in(self.account.run, passage, self.account.rows[0])) is not None:
+            session.show_step(cursor)
+
+    def _open_document(self, line: int) -> None:
+        """At the passage in it with the largest share."""
+        if (account := self.account) and self.listing.currentData() == "documents":
+            inside = (
+                account.run.corpus.passages.document_of(account.passages)
+                == account.by_document[0][line]
+            )
+            self._subject.session.show_in_text(
+                account.words[0], int(account.passages[inside.argmax()])
+            )
+
+    def _go_along(self, place: float) -> None:
+        """To the listed passage that is nearest to a place in the text."""
+        table, corpus = self.passages, self.passages.corpus
+        if corpus and table.isVisible():
+            line = int(
+                np.abs(corpus.passages.starts[table.passages] / len(corpus) - place).argmin()
+            )
+            table.setCurrentIndex(table.model().index(line, TEXT))

@@ -12,7 +12,7 @@ from engine.text.examples import EXAMPLES
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.view import TABS
 
-_CARD_KEYS = 7
+_CARD_KEYS = 9
 
 
 class Menus(QMenuBar):
@@ -50,6 +50,7 @@ class Menus(QMenuBar):
         menu.addSeparator()
         add(tr("Save the run…"), saver.save_run, "Ctrl+S")
         add(tr("Export vectors…"), saver.export_vectors, "Ctrl+E")
+        add(tr("Copy methods"), space.copy_methods, "Ctrl+M")
         add(
             tr("Save a picture of the window…"),
             lambda: saver.save_picture(space.window()),
@@ -89,6 +90,7 @@ class Menus(QMenuBar):
     def _keep(self) -> None:
         self._services.guard.keep_run()
         self._space.show_tab("compare")
+        self._space.compare.pages.turn_to("runs")
 
     def _view_menu(self, menu: QMenu) -> None:
         looks, space, add = self._services.appearance, self._space, partial(self._add, menu)

@@ -1,5 +1,7 @@
 """Saving runs, vectors, tables and pictures."""
 
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from engine.formats.writing import WRITERS, SpacesInWords, output_paths, write_v
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.drawing import pictures
-from w2v_gui.state.items import OpenRun
+from w2v_gui.state.items import OpenRun, notes_of
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.session import Session, Then
 from w2v_gui.widgets.card import Card, Line
@@ -49,7 +51,10 @@ class Saver:
         if not (chosen := paths.to_save(self._window, tr("Save the run"), stem, kinds)):
             return
         path, moment = chosen[0], self._session.snapshot_of(run, furthest)
-        passages = chosen[1] == next(iter(kinds))
+        passages, notes = chosen[1] == next(iter(kinds)), notes_of(run)
+
+        def write(progress: Progress) -> None:
+            write_run(replace(moment.result(), notes=notes), path, progress, passages)
 
         def saved() -> None:
             self._session.open.note_save(run, path.resolve(), moment.result().now.cursor)
@@ -57,9 +62,7 @@ class Saver:
             self._session.announce(path, more=holds_text_notice(moment.result()) * passages)
             then()
 
-        self._session.save(
-            [path], lambda progress: write_run(moment.result(), path, progress, passages), saved
-        )
+        self._session.save([path], write, saved)
 
     def export_vectors(self) -> None:
         formats = {tr(writer.label): name for name, writer in WRITERS.items()}
@@ -105,7 +108,12 @@ class Saver:
         try:
             if svg and "SVG" not in kinds:
                 raise UserError(tr("Only a card with a drawing can be saved as SVG. Use PNG."))
-            (pictures.save_svg if svg else pictures.save_png)(subject, path)
+            is_card = isinstance(subject, Card)
+            with pictures.for_paper(subject) if is_card else nullcontext():
+                if svg:
+                    pictures.save_svg(subject, path)
+                else:
+                    pictures.save_png(subject, path, sharpness=3 if is_card else 2)
         except UserError as error:
             self._session.complain(error)
         else:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from engine.base.i18n import tr
+from engine.base.i18n import Count, tr
 from engine.training import advice
 from engine.watch.frame import Frame
 from w2v_gui.threads.session import Session
@@ -54,10 +54,10 @@ class StatusLine(QWidget):
 
 
 def _at_rest(frame: Frame) -> str:
-    text = advice.summary(frame.corpus, frame.settings)
+    text = advice.summary(frame.corpus, frame.settings, frame.epochs)
     if frame.steps:
-        cost = tr("{steps:,} steps in {seconds:,.1f} s.")
-        text += "  " + cost.format(steps=frame.steps, seconds=frame.seconds)
+        cost = tr("{steps:step|steps} in {seconds:,.1f} s.")
+        text += "  " + cost.format(steps=Count(frame.steps), seconds=frame.seconds)
     return text
 
 

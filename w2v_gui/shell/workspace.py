@@ -5,11 +5,13 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
-from engine.base.i18n import tr
+from engine.analysis.methods import methods
+from engine.base.i18n import mark, tr
 from engine.formats.spreadsheet import Rows
+from engine.models.traits import Trait
 from engine.text.examples import EXAMPLES
 from engine.watch.frame import Frame
 from w2v_gui.dialogs.animation import AnimationDialog
@@ -17,6 +19,7 @@ from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.dialogs.gradient import GradientDialog
 from w2v_gui.dialogs.losing import Guard
 from w2v_gui.dialogs.small import TrainOnDialog
+from w2v_gui.drawing.brush import shortened
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.lessons.player import LessonPlayer
@@ -27,6 +30,7 @@ from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.status import Banner, StatusLine
 from w2v_gui.state.view import TABS
 from w2v_gui.text.shelf import Shelf
+from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import STARTING, Session
 from w2v_gui.train.board import Board
 from w2v_gui.train.nearest import NearestCard
@@ -108,6 +112,7 @@ class Workspace(QWidget):
         controller.shown.connect(self._advise)
         player.changed.connect(self._arrange)
         session.passages_asked.connect(self._show_text)
+        session.step_asked.connect(self._show_train)
         self.transport.train_asked = self._train_waiting_text
         theme.changed.connect(self._arrange)
         self._arrange()
@@ -164,6 +169,8 @@ class Workspace(QWidget):
         if self.run_panel.more.isChecked():
             self.run_panel.more.click()
         box = self.nearest.box
+        if self.tab == "explore":
+            self.explore.pages.turn_to("near")
         if self.tab in ("text", "explore"):
             box = self.explore.query.box if self.tab == "explore" else self.text.concordance.box
         box.setFocus()
@@ -211,7 +218,7 @@ class Workspace(QWidget):
     def cards(self) -> list[Card]:
         """Those of the current tab that can be enlarged, in reading order."""
         if self.tab in ("train", "lessons"):
-            return [card for card in self.board.cards.values() if not card.plain]
+            return self.board.enlargeable()
         cards: list[Card] = getattr(self, self.tab).cards
         return cards
 
@@ -223,6 +230,13 @@ class Workspace(QWidget):
 
     def _show_text(self) -> None:
         self.show_tab("text")
+
+    def _show_train(self) -> None:
+        self.show_tab("train")
+
+    def _train_to_the_end(self) -> None:
+        if frame := self._session.controller.frame:
+            self._session.controller.seek(frame.end)
 
     def _train_on_text(self) -> None:
         def play() -> None:
@@ -259,6 +273,20 @@ class Workspace(QWidget):
 
     def train_on(self) -> None:
         TrainOnDialog(self, self._session.controller).open()
+
+    def copy_methods(self) -> None:
+        session, moment = self._session, self._session.controller.snapshot()
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            session.notified.emit(tr("Copied: {text}").format(text=shortened(text, 240)))
+
+        session.jobs.start(
+            Task(mark("Writing the methods"), lasting=True),
+            lambda _: methods(moment.result()),
+            copy,
+            session.complain,
+        )
 
     def check_gradient(self) -> None:
         GradientDialog(self, self._session.controller).open()
@@ -343,6 +371,8 @@ class Workspace(QWidget):
             )
             text = text.format(name=session.open.imported.name)
             standing = text, tr("Close the vectors"), self._close_vectors
+        elif frame and self.tab == "explore" and (warning := _untrained(frame)):
+            standing = warning, tr("Train to the end"), self._train_to_the_end
         elif frame:
             standing = (_advice_on(frame),)
         if standing != self._standing:
@@ -351,6 +381,16 @@ class Workspace(QWidget):
 
     def _close_vectors(self) -> None:
         self._session.replace([self._session.open.imported])
+
+
+def _untrained(frame: Frame) -> str:
+    if frame.finished:
+        return ""
+    if frame.cursor < frame.furthest:
+        return tr("The run has gone back, so these are its vectors at an earlier step.")
+    if not frame.steps or Trait.DESCENT not in frame.traits:
+        return tr("This run has not been trained yet, so its vectors mean nothing.")
+    return ""
 
 
 def _advice_on(frame: Frame) -> str:

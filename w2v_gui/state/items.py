@@ -1,12 +1,12 @@
 """The list of what is open: runs and vectors, and how much of each is not saved."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.base.i18n import tr
-from engine.models.defaults import SMALL_TEXT
+from engine.models.sizes import SMALL_TEXT
 from engine.text import Reading, ReadResult
 from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
@@ -63,8 +63,14 @@ class OpenRun:
     source: Source
     cursor: int  # the furthest that it has been trained
     seconds: float  # and how long that took
+    repeat_seconds: float = 0.0  # spent on repeats since it was last saved
     saves: Saves = field(default_factory=Saves)
     explore: ExploreState = field(default_factory=ExploreState)
+
+
+def notes_of(run: OpenRun) -> dict[str, Any]:
+    """What is saved with a run. It may be shared, so it holds no path on this machine."""
+    return {"explore": asdict(replace(run.explore, scored_on=""))}
 
 
 @dataclass(eq=False, kw_only=True)
@@ -162,13 +168,16 @@ class OpenItems:
             held = saves.cursors.pop(path, 0)
             saves.overwritten |= held > (cursor if saves is run.saves else 0)
         run.saves.cursors[path] = cursor
+        run.repeat_seconds *= cursor < run.cursor
 
     def unsaved_seconds(self, run: OpenRun, leaving: Iterable[Item] = ()) -> float:
         """The training time that would be lost with this run, if those `leaving` go too."""
         gone = [run, *leaving]
         copies = [o.cursor for o in self.all(OpenRun) if o.saves is run.saves and o not in gone]
         safe = max([0, *run.saves.cursors.values(), *copies])
-        return run.seconds * (1 - safe / run.cursor) if safe < run.cursor else 0.0
+        return run.repeat_seconds + (
+            run.seconds * (1 - safe / run.cursor) if safe < run.cursor else 0.0
+        )
 
     def at_risk(self, leaving: Iterable[Item | None]) -> list[OpenRun]:
         """Those among them that must not be lost unasked. Of two copies, the further one."""

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine.base.i18n import tr
+from engine.models.traits import Trait
 from engine.training.history import Snapshot
 from engine.watch.frame import Focus, Frame, Part
 from engine.watch.observer import Observer
@@ -149,7 +150,8 @@ class Controller(QObject):
             self.pause()
             self.set_stage(Stage(self._stage_on_arrival - 1))
         elif self.frame and self.frame.steps:
-            self._travel(m.OneStep(forward=False), Stage.UPDATE)
+            staged = Trait.WORKSHEET in self.frame.traits
+            self._travel(m.OneStep(forward=False), Stage.UPDATE if staged else None)
 
     def inspect(self, work: Callable[[Observer], T]) -> Future[T]:
         """Wait for the result in a job, never on the GUI thread."""
@@ -162,7 +164,9 @@ class Controller(QObject):
 
     def _unfold(self) -> None:
         stage = self._stage_on_arrival
-        if stage is not Stage.UPDATE:
+        if self.frame and Trait.WORKSHEET not in self.frame.traits and not self.frame.finished:
+            self._move(m.OneStep(forward=True))  # its step has no stages
+        elif stage is not Stage.UPDATE and self.frame and Trait.WORKSHEET in self.frame.traits:
             self.set_stage(Stage.LOOK_UP if stage is None else Stage(stage + 1))
         elif self.frame and not self.frame.finished:
             self._move(m.OneStep(forward=True), Stage.LOOK_UP)

@@ -24,7 +24,7 @@ class Follower(QObject):
         self.run: Snapshot | None = None
         self._session, self._tab = session, tab
         self._of = 0  # the number of the run that `run` was taken from
-        self._taken: tuple[int, int, int] | None = None
+        self._taken: tuple[int, ...] | None = None
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._pause.timeout.connect(self.catch_up)
         session.controller.shown.connect(self.catch_up)
@@ -42,7 +42,7 @@ class Follower(QObject):
         observer = controller.observer
         if not (frame and observer and frame.run == observer.run and self._tab.isVisible()):
             return
-        moment = frame.run, frame.cursor, frame.end
+        moment = frame.run, frame.cursor, frame.end, self._session.edition
         busy = jobs.busy_with(self)
         if moment != self._taken and not busy and (controller.still or not self._pause.isActive()):
             self._taken, run = moment, controller.snapshot()

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from copy import deepcopy
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -19,9 +20,11 @@ from engine.models import defaults
 from engine.models.settings import Settings
 from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
-from engine.training.history import Snapshot
+from engine.training.history import Repeats, Snapshot
+from engine.training.repeats import must_resample, train_repeats
 from engine.training.trainer import Trainer
 from engine.watch.observer import Observer
+from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import (
     Item,
     KeptRun,
@@ -39,6 +42,7 @@ from w2v_gui.threads.jobs import Jobs, Task
 STARTING = Task(mark("Preparing the run"), lasting=True)
 KEEPING = Task(mark("Keeping the run"), lasting=True)
 FINISHING = Task(mark("Finishing the kept run"), lasting=True)
+REPEATING = Task(mark("Training the repeats"), lasting=True)
 _FINISHING_NEWS = 1.0  # seconds between snapshots of a kept run that is being finished
 
 Then = Callable[[], object]
@@ -50,6 +54,7 @@ class Session(QObject):
     items_changed = Signal()
     settings_edited = Signal()  # `view.edits`, by something other than the form
     passages_asked = Signal()  # `view.sought` or `view.passage` is to be shown in the Text tab
+    step_asked = Signal()  # the run is going to a step that is to be seen in the Train tab
     notified = Signal(str)
     failed = Signal(str)
     change_refused = Signal(str)
@@ -59,6 +64,7 @@ class Session(QObject):
         super().__init__(parent)
         self.controller, self.jobs = Controller(self), Jobs(self)
         self.open, self.view = OpenItems(), ViewState()
+        self.edition = 0  # rises when the watched run changes without moving
         self._numbers = count(1)
         self._turn = threading.Lock()  # so that of two saves to one file, the later one stands
         self.controller.shown.connect(self._note_progress)
@@ -85,6 +91,10 @@ class Session(QObject):
     def show_in_text(self, sought: str, passage: int | None = None) -> None:
         self.view.sought, self.view.passage = sought, passage
         self.passages_asked.emit()
+
+    def show_step(self, cursor: int) -> None:
+        self.controller.seek(cursor)
+        self.step_asked.emit()
 
     def edit_settings(self, **edits: Any) -> None:
         self.view.edits |= edits
@@ -149,13 +159,17 @@ class Session(QObject):
             )
         else:
             run = LiveRun(
-                source=source or Source(trainer.corpus.name), for_lesson=for_lesson, **done
+                source=source or Source(trainer.corpus.name),
+                for_lesson=for_lesson,
+                explore=ExploreState.restored(deepcopy(trainer.notes.get("explore"))),
+                **done,
             )
         old: list[Item] = [r for r in self.open.all(LiveRun) if r.for_lesson or not run.for_lesson]
         if source and last and not for_lesson:  # the first run only fills an empty window
             old += self.open.all(OpenVectors)
         if source and last:
             old += self.open.all(OpenText)
+        self.jobs.cancel(REPEATING)
         eager = controller.playing and not source  # Play was pressed in the meantime
         if source:
             controller.set_speed(source.speed)
@@ -285,6 +299,29 @@ class Session(QObject):
         kept.snapshot, kept.cursor = run, run.now.cursor
         self.items_changed.emit()
 
+    def repeat(self, count: int, resample: bool) -> None:
+        """Train further seeds of the watched run, up to the moment on the screen."""
+        if not (run := self.open.watched):
+            return
+        self.controller.pause()
+        trainer, moment, began = run.observer.trainer, self.snapshot_of(run), time.monotonic()
+
+        def train(progress: Progress) -> Repeats | None:
+            if count == 1:
+                return None
+            drawn = resample or must_resample(moment.result().settings)
+            return train_repeats(moment.result(), count, drawn, progress, trainer.repeats)
+
+        def take(repeats: Repeats | None) -> None:
+            def attach(_: Observer) -> None:
+                trainer.repeats, trainer.wanted_repeats = repeats, (count, resample)
+
+            self.controller.inspect(attach)
+            run.repeat_seconds = (run.repeat_seconds + time.monotonic() - began) * (count > 1)
+            self.edition += 1
+
+        self.jobs.start(REPEATING, train, take, self.complain)
+
     def leave_lesson(self) -> None:
         """Go back to the user's own run, which has waited whole."""
         self.jobs.cancel(STARTING)
@@ -306,7 +343,8 @@ def _kept(run: LiveRun, snapshot: Snapshot, chosen: bool) -> KeptRun:
         cursor=snapshot.now.cursor,
         seconds=max(run.seconds, snapshot.now.seconds),
         saves=run.saves,
-        explore=replace(run.explore),
+        explore=deepcopy(run.explore),
+        repeat_seconds=run.repeat_seconds,
         snapshot=snapshot,
         chosen=chosen,
     )

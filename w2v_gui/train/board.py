@@ -11,6 +11,7 @@ from w2v_gui.threads.session import Session
 from w2v_gui.train.cards import CARDS
 from w2v_gui.train.frame_card import Shown
 from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -48,6 +49,13 @@ class Board(QWidget):
             card.point_at(name == pointed)
         self.arrange()
 
+    def enlargeable(self) -> list[Card]:
+        """Those that apply to the model, in the order of the keys that enlarge them."""
+        frame = self._controller.frame
+        return [
+            c for c in self.cards.values() if not c.plain and (not frame or c.applies(frame.traits))
+        ]
+
     def _wanted(self) -> Rows:
         controller, cards = self._controller, sorted(self.cards.values(), key=lambda c: c.place)
         frame = controller.frame
@@ -55,8 +63,23 @@ class Board(QWidget):
         staged = controller.stage is not None or controller.speed == SLOW_MOTION
         when = Shown.PRESENTING_STAGES if staged else Shown.PRESENTING_RUN
         when = when if theme.presenting else Shown.AT_DESK
-        usual = [card for card in cards if card.applies(traits) and when in card.shown]
-        top, middle, bottom = (tuple(c.key for c in usual if c.place[0] == row) for row in range(3))
+        fitting = [card for card in cards if card.applies(traits)]
+        usual = [card for card in fitting if when in card.shown]
+        crowded_out = {card.crowds_out for card in usual}
+        instead = {
+            other.key: card.key
+            for card in fitting
+            for other in card.stands_in
+            if other.presenting == theme.presenting and controller.stage in other.stages
+        }
+        top, middle, bottom = (
+            tuple(
+                instead.get(c.key, c.key)
+                for c in usual
+                if c.place[0] == row and c.key not in crowded_out
+            )
+            for row in range(3)
+        )
         if self._chosen:
             rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
             if theme.presenting:
@@ -80,17 +103,28 @@ class Board(QWidget):
         for row, names in zip(self._rows, wanted, strict=True):
             self._resize(row, "+".join(names), [self.cards[name].breadth for name in names])
         heights = [20, 39, 41] if wanted[2] else [32, 68]
-        self._resize(self._column, self._height_key(), heights)
+        self._resize(
+            self._column,
+            self._height_key(),
+            heights if wanted[0] else [0, 50, 50 * bool(wanted[2])],
+        )
 
     def _height_key(self) -> str:
-        return f"rows {sum(map(bool, self._arranged))}"
+        return f"rows {sum(map(bool, self._arranged))}" + " below" * (not self._arranged[0])
 
     def _resize(self, splitter: QSplitter, key: str, shares: list[int]) -> None:
         sizes = self._sizes.get(key, [])
+        sizes = (
+            sizes[: len(shares)]
+            if len(sizes) >= len(shares) and splitter is self._column
+            else sizes
+        )
         sizes = sizes if len(sizes) == len(shares) else [100 * share for share in shares]
         splitter.setSizes(sizes + [0] * (splitter.count() - len(sizes)))
 
     def _remember(self) -> None:
         keys = [self._height_key(), *("+".join(names) for names in self._arranged)]
         for key, splitter in zip(keys, [self._column, *self._rows], strict=True):
-            self._sizes[key] = [size for size in splitter.sizes() if size]
+            self._sizes[key] = [
+                size for size in splitter.sizes() if size or splitter is self._column
+            ]

@@ -1,12 +1,20 @@
 """The Train tab's cards, in the order of the keys that enlarge them."""
 
+from w2v_gui.train.counts import CountsCard, PmiCard
+from w2v_gui.train.fit import FitCard
 from w2v_gui.train.frame_card import FrameCard
 from w2v_gui.train.loss import LossCard
+from w2v_gui.train.mean import MeanCard
 from w2v_gui.train.nearest import NearestCard
 from w2v_gui.train.negatives import NegativesCard
+from w2v_gui.train.one_hot import OneHotCard
 from w2v_gui.train.parameters import ParametersCard
+from w2v_gui.train.pieces import PiecesCard
 from w2v_gui.train.prediction import PredictionCard
+from w2v_gui.train.route import RouteCard
 from w2v_gui.train.sentence import SentenceCard
+from w2v_gui.train.sigmoid import SigmoidCard
+from w2v_gui.train.spectrum import SpectrumCard
 from w2v_gui.train.step import StepCard
 from w2v_gui.train.word_map import WordMapCard
 
@@ -19,4 +27,13 @@ CARDS: list[type[FrameCard]] = [
     WordMapCard,
     NegativesCard,
     NearestCard,
+    MeanCard,
+    RouteCard,
+    PiecesCard,
+    CountsCard,
+    PmiCard,
+    SpectrumCard,
+    FitCard,
+    OneHotCard,
+    SigmoidCard,
 ]

@@ -1,12 +1,13 @@
 """The base of the Train tab's cards. Each declares itself, and `cards.py` lists them."""
 
 from enum import Flag, auto
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
 
 from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
 from engine.watch.frame import Frame, Part
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
@@ -27,6 +28,14 @@ class Shown(Flag):
     ALWAYS = AT_DESK | PRESENTING_RUN | PRESENTING_STAGES
 
 
+class StandIn(NamedTuple):
+    """In some stages, a card takes the place of another."""
+
+    key: str
+    stages: tuple[Stage, ...]
+    presenting: bool = False
+
+
 class FrameCard(Card):
     """A card that follows the run while it can be seen."""
 
@@ -34,6 +43,8 @@ class FrameCard(Card):
     place: ClassVar[tuple[int, int]]  # its row, from 0 to 2, and its order in that row
     breadth: ClassVar[int] = 30  # its share of the row
     shown: ClassVar[Shown] = Shown.AT_DESK
+    stands_in: ClassVar[tuple[StandIn, ...]] = ()
+    crowds_out: ClassVar[str] = ""  # the key of a card that leaves the board when this is on it
     applies_to: ClassVar[str] = ""  # the trait that a model must have
     otherwise: ClassVar[str] = mark("This card does not apply to this model.")
     needs: ClassVar[tuple[Part[Any], ...]] = ()
@@ -50,6 +61,12 @@ class FrameCard(Card):
     @classmethod
     def applies(cls, traits: frozenset[str]) -> bool:
         return not cls.applies_to or cls.applies_to in traits
+
+    @property
+    def studied(self) -> bool:
+        """Whether the user is looking closely, and can take more than the first screen shows."""
+        in_lesson = self.session.view.lesson_bars is not None
+        return self.enlarged or in_lesson or self.controller.stage is not None
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         """Bring the headings up to date, and ask the drawings to repaint."""
@@ -102,7 +119,8 @@ class FrameCanvas(Canvas):
         return frame.corpus.words[row] if frame and type(row) is int else None
 
     def choose(self, meaning: object) -> None:
-        if type(meaning) is int:
+        frame = self.card.frame
+        if type(meaning) is int and frame and Trait.PREDICTION in frame.traits:
             self.controller.toggle_pin(meaning)
 
     def _hover(self, meaning: object) -> None:

@@ -7,16 +7,19 @@ import numpy as np
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.loss import LOSS, LossCurve
+from engine.watch.loss import LOSS, MOST_RIVALS, LossCurve, Rival
 from engine.watch.numbers import number
 from engine.watch.prediction import View
 from engine.watch.stages import Stage
 from engine.watch.step import STEP
 from w2v_gui.drawing.brush import tick_step
+from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.plot import Plot, pen, pg, small_font, thinned
-from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.drawing.theme import blend, group_colour, theme
+from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCard, Shown
+from w2v_gui.widgets import controls
 
 
 class LossCard(FrameCard):
@@ -32,13 +35,17 @@ class LossCard(FrameCard):
         super().__init__(session)
         self.plot = Plot(tr("Loss"))
         self.raw, self.ahead = self.plot.add_curve(smooth=False), self.plot.add_curve()
-        self.smoothed = self.plot.add_curve()
+        self.others = [self.plot.add_curve() for _ in range(MOST_RIVALS)]
+        self.smoothed, self.legend = self.plot.add_curve(), Key()
         self.start, self.best = self._level(), self._level()
         self.now = pg.ScatterPlotItem(pen=None)
         self.plot.addItem(self.now)
         self.plot.picked.connect(self._seek)
         self.add(self.plot, 1)
-        self._shown: tuple[LossCurve, bool, float | None] | None = None
+        self.add(self.legend)
+        self.note = controls.Note()
+        self.add(self.note)
+        self._shown: object = None
         self._restyle()
         theme.changed.connect(self._restyle)
 
@@ -69,14 +76,24 @@ class LossCard(FrameCard):
         lines, best = curve.baselines, curve.baselines.best
         if Trait.NEGATIVES in frame.traits and self.session.view.bars is View.TARGETS:
             best = None  # against targets of 1 and 0, the least loss would be 0
-        if (curve, lit, best) == self._shown:
+        best, rivals = None if veil.hides("best") else best, self._rivals()
+        shown = curve, lit, best, rivals, self.enlarged, veil.values, veil.hides("guessing")
+        if shown == self._shown:
             return
-        self._shown = curve, lit, best
+        self._shown = shown
+        self._show_rivals(rivals)
+        roomy = self.enlarged or self.session.view.lesson_bars is not None
+        dips = roomy and not rivals and best and curve.raw.min(initial=best) < best
+        self.note.say(
+            tr("The best is an average. One easy window, in grey, can be under it.") if dips else ""
+        )
         this_step = frame[STEP].loss / frame[STEP].pairs
         if lit:
             caption = tr("This step’s loss per pair: {loss}").format(loss=number(this_step, 3))
         elif len(curve.raw):
             caption = tr("Per pair: raw in grey, smoothed now {loss}")
+            if rivals:
+                caption = tr("Per pair, smoothed. This run is now at {loss}")
             caption = caption.format(loss=number(curve.smoothed[-1], 3))
         else:
             caption = tr("Per pair. Press Play to see it fall.")
@@ -91,17 +108,47 @@ class LossCard(FrameCard):
             [frame.cursor / frame.epoch_length], [height], size=size, brush=theme.colours.centre
         )
         guessing = " = ".join(filter(None, (lines.formula, f"{lines.start:.2f}")))
-        _set_level(self.start, lines.start, tr("guessing: {loss}").format(loss=guessing))
+        _set_level(
+            self.start,
+            None if veil.hides("guessing") else lines.start,
+            tr("guessing: {loss}").format(loss=guessing),
+        )
         if lines.estimated:
             label = tr("best possible, estimated: {loss:.2f}")
         else:
             label = tr("best possible on this text: {loss:.2f}")
         _set_level(self.best, best, label.format(loss=best or 0))
-        self.plot.set_limits(frame.end / frame.epoch_length, *_limits(curve, best, height))
+        epochs = max([frame.end / frame.epoch_length, *(rival.epochs[-1] for rival in rivals)])
+        marked = np.concatenate([[height], *(rival.losses for rival in rivals)])
+        self.plot.set_limits(epochs, *_limits(curve, best, marked))
+
+    def _rivals(self) -> tuple[Rival, ...]:
+        """Other runs' curves: a lesson's or, on the enlarged card, the kept run's."""
+        view, kept = self.session.view, self.session.open.kept
+        if view.lesson_bars or not (self.enlarged and kept and kept.snapshot.now.log.bins.any()):
+            return view.lesson_rivals
+        return (Rival.of(tr("Kept run"), kept.snapshot),)
+
+    def _show_rivals(self, rivals: tuple[Rival, ...]) -> None:
+        entries = [
+            KeyEntry(rival.name, group_colour(index), index + 1)
+            for index, rival in enumerate(rivals)
+        ]
+        own = KeyEntry(self.session.view.lesson_own or tr("This run"), theme.colours.text)
+        self.legend.show_entries([own, *entries] if rivals else [])
+        self.raw.setVisible(not rivals)
+        for index, item in enumerate(self.others):
+            item.setVisible(index < len(rivals))
+            if index < len(rivals):
+                item.setData(
+                    *thinned(rivals[index].epochs, rivals[index].losses),
+                    pen=pen(group_colour(index), 2, dashed=index % 2 == 0),
+                )
 
 
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
     line.setVisible(height is not None)
+    text = veil.over(text)
     if height is not None and (height, text) != (line.value(), line.label.format):
         line.setValue(height)
         line.label.setFormat(text)
@@ -116,11 +163,11 @@ def _envelope(x: np.ndarray, y: np.ndarray, columns: int) -> tuple[np.ndarray, n
     return x[starts].repeat(2), extremes.ravel()
 
 
-def _limits(curve: LossCurve, best: float | None, marked: float) -> tuple[float, float]:
+def _limits(curve: LossCurve, best: float | None, marked: np.ndarray) -> tuple[float, float]:
     """Round limits, so that the axis seldom moves, with room for the two lines' labels."""
     ahead = curve.ahead[1] if curve.ahead else curve.raw[:0]
     start = curve.baselines.start
-    values = np.concatenate([curve.raw, ahead, [start, best or start, marked]])
+    values = np.concatenate([curve.raw, ahead, [start, best or start], marked])
     low, high = min(values.min(), 0.8 * start), values.max()
     margin = 0.2 * (high - low)
     low, high = min(low, (best or math.inf) - margin), max(high, start + margin)

@@ -80,7 +80,9 @@ class NearestCard(FrameCard):
         if (frame[NEAREST], self.controller.hovered) != self._shown:
             self._shown = frame[NEAREST], self.controller.hovered
             for button in (self.pin, self.jump):
-                button.setEnabled(isinstance(frame[NEAREST], Answer))
+                button.setEnabled(
+                    isinstance(frame[NEAREST], Answer) or self.box.text() in frame.vocabulary
+                )
             self.jump.setVisible(Trait.WINDOWS in frame.traits)
             self.pin.setVisible(Trait.PREDICTION in frame.traits)
             self.canvas.update()
@@ -98,7 +100,7 @@ class NearestList(FrameCanvas):
         if isinstance(answer, str):
             for index, text in enumerate(brush.wrapped(answer, width, 0.95)):
                 if (index + 1.2) * 1.35 * em < self.height():
-                    brush.text(0, (index + 0.7) * 1.35 * em, text, c.problem, 0.95)
+                    brush.text(0, (index + 0.7) * 1.35 * em, text, c.muted, 0.95)
             return
         pitch = max(1.2 * em, min(1.6 * em, self.height() / 10))
         shown = zip(answer.rows.tolist(), answer.words, answer.cosines.tolist(), strict=True)

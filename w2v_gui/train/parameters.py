@@ -11,8 +11,9 @@ from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
 from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
 from w2v_gui.drawing.heat import draw_heat
+from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, role_colours
 from w2v_gui.widgets import controls
 
 _TITLES = {"V": mark("V  centre"), "U": mark("U  outside")}
@@ -23,7 +24,8 @@ class ParametersCard(FrameCard):
 
     key, heading = "parameters", mark("Parameters θ")
     place, breadth = (2, 1), 34
-    applies_to = Trait.PREDICTION
+    stands_in = (StandIn("prediction", (Stage.GRADIENTS,), presenting=True),)
+    applies_to = Trait.WORKSHEET
     needs = PARAMETERS, WINDOW
 
     def __init__(self, session: Session) -> None:
@@ -59,7 +61,8 @@ class ParametersCard(FrameCard):
         self.title.set_text(" · ".join(titles[layer] for layer in self.canvas.layers))
         caption = tr("This step touches {touched:,} of {total:,} numbers (•)")
         parameters = frame[PARAMETERS]
-        self.caption.set_text(caption.format(touched=parameters.touched, total=parameters.total))
+        caption = caption.format(touched=parameters.touched, total=parameters.total)
+        self.caption.set_text(" " if veil.hides("changes") else caption)
         self.canvas.update()
 
 
@@ -70,34 +73,48 @@ class HeatMaps(FrameCanvas):
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         parameters, em, c = frame[PARAMETERS], brush.em, brush.colours
-        rows, roles = parameters.rows.tolist(), role_colours(frame)
-        partial = len(rows) < len(frame.vocabulary)
-        left, top = min(5.4 * em, 0.22 * self.width()), 1.35 * em
-        pitch = min(5 * em, (self.height() - top - 1.5 * em * partial) / len(rows))
-        for line, row in enumerate(rows):
-            y = top + line * pitch
-            if row == self.controller.hovered:
-                brush.fill(0, y, self.width(), pitch, c.hover)
-            word, size = frame.corpus.words[row], min(0.92, pitch / em / 1.1)
-            brush.text(left, y + pitch / 2, word, roles.get(row, c.muted), size, RIGHT, room=left)
-            brush.region(0, y, self.width(), pitch, row)
-
-        excerpts = parameters.excerpts
-        block = (self.width() - left) / (len(excerpts) * len(self.layers))
-        for index, layer in enumerate(self.layers):
+        excerpts, blocks = parameters.excerpts, len(parameters.excerpts) * len(self.layers)
+        partial, top = len(excerpts[-1].rows) < excerpts[-1].size, 1.35 * em
+        names = min(5.4 * em, 0.22 * self.width())
+        lines = max(len(excerpt.rows) for excerpt in excerpts)
+        pitch = min(5 * em, (self.height() - top - 1.5 * em * partial) / lines)
+        x, wide = 0.0, (self.width() - names * (1 if parameters.alike else blocks)) / blocks
+        for layer in self.layers:
             # θ keeps one scale through the update, so that a change of colour is a change of value.
             scaled_by = "gradient" if layer == "gradient" else "theta"
             reach = max(float(np.abs(getattr(each, scaled_by)).max()) for each in excerpts)
-            for number, excerpt in enumerate(excerpts):
-                x = left + (len(excerpts) * index + number) * block + 0.9 * em
-                area = QRectF(x, top, block - 0.9 * em - 2, pitch * len(rows))
-                name = tr(_TITLES.get(excerpt.name, excerpt.name))
+            for excerpt in excerpts:
+                if not (x and parameters.alike):
+                    self._name_rows(brush, frame, excerpt, QRectF(x, top, names, pitch))
+                    x += names
+                area = QRectF(x + 0.9 * em, top, wide - 0.9 * em - 2, pitch * len(excerpt.rows))
+                plain = Trait.MEAN in frame.traits or not parameters.alike
+                name = excerpt.name if plain else tr(_TITLES[excerpt.name])
                 name = f"∂J/∂{excerpt.name}" if layer == "gradient" else name
-                brush.text(area.center().x(), 0.62 * em, name, c.muted, 0.88, MIDDLE, room=block)
+                brush.text(area.center().x(), 0.62 * em, name, c.muted, 0.88, MIDDLE, room=wide)
                 draw_heat(brush, area, getattr(excerpt, layer), reach)
-                self._mark(brush, excerpt, stage, area, looked_up=number == 0)
+                if not veil.hides("changes"):
+                    self._mark(brush, excerpt, stage, area, looked_up=excerpt is excerpts[0])
+                x += wide
         if partial:
             self._draw_touched(brush, excerpts[-1])
+
+    def _name_rows(self, brush: Brush, frame: Frame, excerpt: Excerpt, first: QRectF) -> None:
+        roles, c, pitch = role_colours(frame), brush.colours, first.height()
+        size, wide = (
+            min(0.92, pitch / brush.em / 1.1),
+            self.width() if frame[PARAMETERS].alike else first.width(),
+        )
+        for line, row in enumerate(excerpt.rows.tolist()):
+            y, word = first.top() + line * pitch, frame.word_of(excerpt.name, row)
+            if word is not None and word == self.controller.hovered:
+                brush.fill(first.left(), y, wide, pitch, c.hover)
+            name, ink = (
+                frame.row_name(excerpt.name, row),
+                c.muted if word is None else roles.get(word, c.muted),
+            )
+            brush.text(first.right(), y + pitch / 2, name, ink, size, RIGHT, room=first.width())
+            brush.region(first.left(), y, wide, pitch, word)
 
     def _mark(
         self, brush: Brush, excerpt: Excerpt, stage: Stage | None, area: QRectF, looked_up: bool

@@ -12,7 +12,8 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.prediction import PREDICTION, Bars, Prediction, View
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, tick_step
+from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened, tick_step
+from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
@@ -70,6 +71,12 @@ class PredictionCard(FrameCard):
         else:
             title, caption = tr("Scores σ"), tr("Beside “{word}”: scores, not a distribution")
         pinned = self.controller.focus.pinned is not None
+        if Trait.MEAN in frame.traits and not pinned:
+            captions: dict[Stage | None, str] = {
+                Stage.SCORES: tr("The dot product of each u with h"),
+                Stage.ERROR: tr("Below zero, a word pulls h; above, it pushes"),
+            }
+            caption = captions.get(stage, tr("Which word does the model expect in the middle?"))
         self.title.set_text(tr("{title} (pinned)").format(title=title) if pinned else title)
         self.caption.set_text(caption.format(word=frame.corpus.words[prediction.centre]))
         for tool, offered in (
@@ -129,10 +136,12 @@ class BarChart(FrameCanvas):
         if plan.bottom - plan.top < em:
             return
         self._draw_axis(brush, plan)
-        marks = [] if signed or bars.marks is None else bars.marks.tolist()
+        marks = [] if signed or bars.marks is None or veil.hides("marks") else bars.marks.tolist()
+        target = c.centre if Trait.MEAN in frame.traits else c.outside
         zero, hovered = plan.y(0), self.controller.hovered
         x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
         names_at, roof = self.height() - 1.1 * plan.tiers * em + 0.45 * em, plan.top - em
+        named_bar = self._named_bar(frame, bars, stage, view)
         columns = (
             column.tolist() for column in (bars.rows, values, bars.as_outside, bars.as_negative)
         )
@@ -140,7 +149,7 @@ class BarChart(FrameCanvas):
             named = outside or not plan.sliver
             width, y = plan.slot if named else plan.sliver, plan.y(value)
             middle, wide = x + width / 2, max(1, min(0.7 * width, 5 * em))
-            colour = c.outside if outside else c.negative if negative else None
+            colour = target if outside else c.negative if negative else None
             if row == hovered or (stage is Stage.LOSS and colour):
                 brush.fill(x, roof, width, plan.bottom - roof, c.hover if row == hovered else c.lit)
             if stage is not Stage.LOOK_UP:
@@ -153,6 +162,10 @@ class BarChart(FrameCanvas):
                 if stage is not Stage.LOOK_UP and width > (2.6 if signed else 1.9) * em:
                     self._write_value(brush, plan, middle, value, marks[i] if marks else None)
                 ink = c.centre if row == prediction.centre and not colour else colour or c.muted
+                if row == named_bar:
+                    self._write_notation(
+                        brush, frame, plan, middle, row, value, marks[i] if marks else None
+                    )
                 at = names_at + 1.1 * em * (i % plan.tiers)
                 self._name(brush, words[i], middle, at, ink, plan.tiers * plan.slot)
             brush.region(x, roof, width, plan.bottom, row)
@@ -162,11 +175,48 @@ class BarChart(FrameCanvas):
         if plan.sliver:
             crowd = plan.sliver * int((bars.as_outside == 0).sum())
             self._name_negatives(brush, frame, bars, crowd, names_at, plan.tiers)
-        if not signed:
+        if not signed and not veil.hides("marks"):
             self._legend(brush, bars, view, prediction.estimated)
         elif stage is Stage.ERROR and (bars.as_outside + bars.as_negative).max() > 1:
             text = tr("A word that is in the step twice gets both its errors")
             brush.text(0, 0.55 * em, text, c.muted, 0.85, room=self.width())
+
+    def _named_bar(self, frame: Frame, bars: Bars, stage: Stage | None, view: View) -> int | None:
+        """The word whose bar gets the lecture's notation, once the user is looking closely."""
+        if (
+            not self.card.studied
+            or view is not View.IMPLIED
+            or stage not in (None, Stage.PREDICT, Stage.LOSS)
+        ):
+            return None
+        hovered, outside = self.controller.hovered, bars.rows[bars.as_outside > 0]
+        if hovered is not None and hovered in bars.rows:
+            return hovered
+        return int(outside[-1] if len(outside) else bars.rows[bars.predicted.argmax()])
+
+    def _write_notation(
+        self,
+        brush: Brush,
+        frame: Frame,
+        plan: _Plan,
+        x: float,
+        row: int,
+        value: float,
+        mark: float | None,
+    ) -> None:
+        em, c, words = brush.em, brush.colours, frame.corpus.words
+        word, centre = shortened(words[row], 12), shortened(words[frame[PREDICTION].centre], 12)
+        if Trait.MEAN in frame.traits:
+            text = tr("P(C = {word} | the window)").format(word=word)
+        else:
+            text = f"P(O = {word} | C = {centre})"
+        text += f" = {number(value, 3)}"
+        half, y = min(brush.width(text, 0.88), self.width()) / 2, 1.7 * em
+        brush.text(
+            min(max(x, half), self.width() - half), y, text, c.text, 0.88, MIDDLE, room=self.width()
+        )
+        end = plan.y(max(value, mark or 0)) - 1.3 * em
+        brush.fill(x, y + 0.6 * em, 1, max(0, end - y - 0.6 * em), c.faint)
 
     def _plan(
         self, brush: Brush, bars: Bars, words: list[str], values: np.ndarray, signed: bool
@@ -180,7 +230,15 @@ class BarChart(FrameCanvas):
             sliver = (room - slot * outside) / (len(words) - outside)
         tiers = self._tiers(brush, words, slot, bool(sliver))
         bottom = self.height() - (0.45 + 1.1 * tiers + 0.9 * signed) * em
-        return _Plan(left, 2.3 * em, bottom, *_range(bars, values, signed), slot, sliver, tiers)
+        return _Plan(
+            left,
+            (3.4 if self.card.studied else 2.3) * em,
+            bottom,
+            *_range(bars, values, signed),
+            slot,
+            sliver,
+            tiers,
+        )
 
     def _draw_axis(self, brush: Brush, plan: _Plan) -> None:
         em, c = brush.em, brush.colours
@@ -233,6 +291,12 @@ class BarChart(FrameCanvas):
     def _legend(self, brush: Brush, bars: Bars, view: View, estimated: bool) -> None:
         em, c = brush.em, brush.colours
         if bars.marks is None:
+            rest = (
+                tr("all other words: ŷ {predicted:.2f}").format(predicted=bars.rest[0])
+                if bars.rest
+                else ""
+            )
+            brush.text(self.width(), 0.55 * em, rest, c.muted, 0.85, RIGHT)
             return
         best = tr("σ*, its best value (estimated)") if estimated else tr("σ*, its best value")
         text = {
@@ -255,7 +319,7 @@ def _range(bars: Bars, values: np.ndarray, signed: bool) -> tuple[float, float]:
     if signed:
         reach = max(float(np.abs(values).max()), 0.01)
         return -reach, reach
-    if bars.rest is None or bars.marks is None:
+    if bars.rest is None:
         return 0.0, 1.0
-    tallest = max(values.max(), bars.marks.max())
+    tallest = max(values.max(), 0 if bars.marks is None else bars.marks.max())
     return 0.0, next((ceiling for ceiling in _CEILINGS if tallest <= ceiling), 1.0)

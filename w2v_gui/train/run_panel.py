@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.models.defaults import refitted
 from engine.models.registry import applicable, make_model
 from engine.models.settings import DECLARATIONS, Settings
 from engine.text.examples import EXAMPLES
@@ -31,7 +32,9 @@ class RunPanel(Card):
         self.text = controls.choice(tr("Text"), {}, self._choose_text)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.basic = SettingsForm([name for name, d in DECLARATIONS.items() if d.basic])
-        self.further = SettingsForm([name for name, d in DECLARATIONS.items() if not d.basic])
+        self.further = SettingsForm(
+            [n for n, d in DECLARATIONS.items() if d.in_form and not d.basic]
+        )
         self.more = controls.button(tr("More settings"), self._fold)
         self.more.setCheckable(True)
         self.more.setChecked(session.view.more_settings)
@@ -120,7 +123,12 @@ class RunPanel(Card):
             form.offer(applicable(settings))
 
     def _take_edits(self) -> None:
-        self._session.view.edits = self.basic.values() | self.further.values()
+        view, frame = self._session.view, self._controller.frame
+        typed = self.basic.values() | self.further.values()
+        if frame and (suited := refitted(frame.corpus, vars(self._settings) | view.edits, typed)):
+            typed |= suited
+            self.basic.show_values(typed)
+        view.edits = typed
         self._edited()
 
     def _wanted(self) -> Settings:

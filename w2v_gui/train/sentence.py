@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainterPath, Qt
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
+from engine.models.word2vec.outputs import WorkedStep
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.sheets.base import Worksheet
@@ -28,7 +29,7 @@ class SentenceCard(FrameCard):
     """The window on the text, with its pairs and its negatives."""
 
     key, heading = "window", mark("The window")
-    place, breadth = (0, 0), 1
+    place, breadth = (0, 0), 64
     shown = Shown.ALWAYS
     applies_to = Trait.WINDOWS
     needs = WINDOW, STRIP, STEP
@@ -42,14 +43,24 @@ class SentenceCard(FrameCard):
         self.title.take_only_its_width()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        if any(frame[STRIP].dropped):
-            caption = tr(
-                "The centre word predicts the words around it. Struck-out words are dropped."
-            )
+        if Trait.MEAN in frame.traits:
+            caption = tr("The words around the centre predict it.")
+        elif Trait.COUNTING in frame.traits:
+            caption = tr("Each pair of the centre and a word around it is counted.")
         else:
-            caption = tr("The centre word predicts the words around it. Click a word to pin it.")
-        if Trait.NEGATIVES in frame.traits and stage is None and frame.settings.radius > 1:
-            caption += " " + tr("Each number is a pair’s σ.")
+            caption = tr("The centre word predicts the words around it.")
+        if Trait.PIECES in frame.traits:
+            pass  # the card is narrower
+        elif any(frame[STRIP].dropped):
+            caption += " " + tr("Struck-out words are dropped.")
+        elif Trait.PREDICTION in frame.traits:
+            caption += " " + tr("Click a word to pin it.")
+        if (
+            stage is None
+            and frame.settings.radius > 1
+            and not {Trait.MEAN, Trait.PIECES} & frame.traits
+        ):
+            caption += (" " + tr("Each number is a pair’s σ.")) * (Trait.NEGATIVES in frame.traits)
         self.caption.set_text(caption)
         self.canvas.glide_to(frame)
 
@@ -177,10 +188,20 @@ class Sentence(FrameCanvas):
     ) -> None:
         """An arc to each outside word, and the number that the stage is about."""
         step, strip, em, c = frame.get(STEP), frame[STRIP], brush.em, brush.colours
-        labels = None
-        if step and Trait.WORKSHEET in frame.traits:
-            labels = Worksheet.of(step).by_pair(stage, frame[WINDOW].outside)
+        labels, inwards = None, Trait.MEAN in frame.traits
+        if isinstance(step, WorkedStep) and reached(stage, Stage.SCORES):
+            labels = Worksheet.of(step).by_pair(stage, step.targets)
         origin, end = middles[strip.centre - strip.first], top - 1.25 * em
+        if labels and inwards:
+            name, value = labels[0], labels[1][0]
+            brush.text(
+                origin,
+                top - 0.65 * em,
+                f"{name} = {number(value, 2 + (abs(value) < 0.1))}",
+                c.centre,
+                0.88,
+                MIDDLE,
+            )
         for pair, position in enumerate(frame[WINDOW].positions.tolist()):
             index = position - strip.first
             if not (0 <= index < len(middles) and em < middles[index] < self.width() - em):
@@ -190,13 +211,16 @@ class Sentence(FrameCanvas):
             if self._followable and end > 0.4 * em:
                 peak = end - min(1.3 * end - 2, 0.9 * em + 0.08 * abs(x - origin))
                 arc = QPainterPath()
-                arc.moveTo(origin, top)
-                arc.lineTo(origin, end)
-                arc.cubicTo(origin, peak, x, peak, x, end)
+                start, finish = (x, origin) if inwards else (origin, x)
+                arc.moveTo(start, top)
+                arc.lineTo(start, end)
+                arc.cubicTo(start, peak, finish, peak, finish, end)
                 brush.stroke(colour, 1.2)
                 brush.painter.setBrush(Qt.BrushStyle.NoBrush)
                 brush.painter.drawPath(arc)
-            if labels and reached(stage, Stage.SCORES):
+                if inwards:
+                    brush.arrow(origin, end - 0.6 * em, origin, end + 0.15 * em, colour, 1.2)
+            if labels and not inwards:
                 name, value = labels[0], labels[1][pair]
                 text = number(value, 3 if abs(value) < 0.1 and name == "ŷ" else 2)
                 if self._roomy(frame):

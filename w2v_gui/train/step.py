@@ -73,7 +73,7 @@ class StepCard(FrameCard):
     def _copy(self, latex: bool) -> None:
         if frame := self.frame:
             write = as_latex if latex else as_text
-            QGuiApplication.clipboard().setText(write(frame[SHARE], frame.corpus.words))
+            QGuiApplication.clipboard().setText(write(frame[SHARE], frame.row_name))
 
     def _unfold(self, stage: object) -> None:
         if isinstance(stage, Stage):
@@ -87,12 +87,16 @@ class StepCard(FrameCard):
     def set_enlarged(self, enlarged: bool) -> None:
         self._scroller.setVisible(enlarged)
         super().set_enlarged(enlarged)
+        if enlarged:
+            self.canvas.setFocus()
         self.working.zoom = 0.85 if theme.presenting else 1.2
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         words, share = frame.corpus.words, frame[SHARE]
         if frame.finished:
             caption = tr("Finished: the last window again, with α = 0")
+        elif Trait.CELLS in frame.traits:
+            caption = tr("Step {step:,}: the cell “{centre}”, “{outside}”")
         elif share is frame[STEP]:
             caption = tr("Step {step:,}, centre “{centre}”. Click a line to unfold it.")
         else:
@@ -102,6 +106,7 @@ class StepCard(FrameCard):
         names = {"centre": words[window.centre], "outside": words[window.outside[pair]]}
         self.caption.set_text(caption.format(step=frame.steps + 1, **names))
         self.pairs.setText(tr("Sum ▾") if share is frame[STEP] else tr("One pair ▾"))
+        self.pairs.setVisible(not {Trait.MEAN, Trait.CELLS} & frame.traits)
         self.canvas.unfolded = self.working.stage if self.enlarged else None
         self.canvas.update()
         self.working.update()

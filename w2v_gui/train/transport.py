@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from engine.base.i18n import tr
+from engine.models.traits import Trait
 from w2v_gui.drawing.theme import theme
 from w2v_gui.threads.controller import SPEEDS, Controller, speed_name
 from w2v_gui.widgets import controls
@@ -75,7 +76,10 @@ class Transport(QWidget):
         elif self.train_asked():
             return
         elif controller.frame and controller.frame.finished:
-            self.train_on_asked.emit()
+            if Trait.DESCENT in controller.frame.traits:
+                self.train_on_asked.emit()
+            else:
+                controller.seek(0)
         else:
             controller.play()
 
@@ -97,8 +101,9 @@ class Transport(QWidget):
         if controller.playing or controller.seeking is not None:
             self.play.setText(tr("Pause"))
         else:
-            finished = controller.frame and controller.frame.finished
-            self.play.setText(tr("Train on") if finished else tr("Play"))
+            frame = controller.frame
+            further = tr("Train on") if frame and Trait.DESCENT in frame.traits else tr("Restart")
+            self.play.setText(further if frame and frame.finished else tr("Play"))
         self.speed_name.set_text(speed_name(controller.speed))
         _set_quietly(self.speed, SPEEDS.index(controller.speed), len(SPEEDS) - 1)
 
@@ -109,6 +114,7 @@ class Transport(QWidget):
                 epoch=frame.epoch, epochs=frame.epochs
             )
             self.epoch.set_text(text)
+            self.stage.setEnabled(Trait.WORKSHEET in frame.traits)
             self.back.setEnabled(frame.steps > 0)
             self.step.setEnabled(not frame.finished)
             if not self.timeline.isSliderDown():

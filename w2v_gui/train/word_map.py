@@ -1,6 +1,8 @@
-"""The rows of V as points, with the forces on the centre word."""
+"""The word vectors as points. Looked at closely, it adds U and the forces of the step."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -11,20 +13,21 @@ from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
-from engine.watch.word_map import WORD_MAP
+from engine.watch.word_map import WORD_MAP, Forces
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, reached, role_colours
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, reached, role_colours
 
 
 class WordMapCard(FrameCard):
     """The vectors on a plane, as they move."""
 
-    key, heading = "map", mark("Word vectors V")
+    key, heading = "map", mark("Word vectors")
     place, breadth = (2, 2), 25
-    applies_to = Trait.PREDICTION
+    stands_in = (StandIn("prediction", (Stage.UPDATE,), presenting=True),)
+    applies_to = Trait.NEIGHBOURS
     needs = WORD_MAP, WINDOW
 
     def __init__(self, session: Session) -> None:
@@ -37,84 +40,147 @@ class WordMapCard(FrameCard):
             caption = tr("Exact, as d = {dim}").format(dim=frame.settings.dim)
         else:
             caption = tr("Projected: {kept:.0%} of the variance").format(kept=frame[WORD_MAP].kept)
+        if Trait.DESCENT not in frame.traits and not frame.finished:
+            caption = " "
         self.caption.set_text(caption)
         self.canvas.update()
 
 
+Place = Callable[[np.ndarray], Any]  # from the plane to lists of pixels
+
+
 class LiveMap(FrameCanvas):
-    """Points with their trails, and arrows from the centre word."""
+    """Rows of V are dots with trails, and rows of U are squares."""
 
     _low = _high = np.zeros(2)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         chart, em, c = frame[WORD_MAP], brush.em, brush.colours
-        width, height = self.width(), self.height() - 1.2 * em
-        everything = np.vstack([chart.points, chart.moved, *chart.trails])
-        low, high = everything.min(axis=0), everything.max(axis=0)
-        if self.controller.playing:  # close in slowly, as rare words come and go with the window
-            low = np.minimum(low, 0.97 * self._low + 0.03 * low)
-            high = np.maximum(high, 0.97 * self._high + 0.03 * high)
-        self._low, self._high, size = low, high, np.array([width, height]).clip(1)
-        stretch = (0.7 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
-        middle = size / 2 - stretch * (low + high) / 2  # where the origin falls
-        brush.rule(0, middle[1].clip(-9, height), width, c.page)
-        brush.fill(middle[0].clip(-9, width), 0, 1, height, c.page)
-
-        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(chart.rows) <= 12)
-        brush.stroke(blend(c.faint, 0.55))
-        for trail in (chart.trails * stretch + middle).tolist():
-            brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
-        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-
-        roles, hovered = role_colours(frame), self.controller.hovered
-        points = dict(
-            zip(chart.rows.tolist(), (chart.points * stretch + middle).tolist(), strict=True)
+        if Trait.DESCENT not in frame.traits and not frame.finished:
+            brush.message(
+                self.width(), self.height(), tr("There are no vectors until the counting is done.")
+            )
+            return
+        width, height, forces = self.width(), self.height() - 1.2 * em, chart.forces
+        with_u = forces if self.card.enlarged or stage is not None else None
+        extra = [with_u.u, with_u.new_u, with_u.origin] if with_u else []
+        place = self._fit(
+            np.vstack([chart.points, *chart.trails, *extra]), np.array([width, height]).clip(1)
         )
-        centre, labels = frame[WINDOW].centre, Labels(brush, width, height)
-        if reached(stage, Stage.GRADIENTS):
-            self._draw_forces(brush, labels, frame, points[centre], stretch, size)
-        if stage is Stage.UPDATE:
-            brush.dot(points[centre][0], points[centre][1], 0.3 * em, None, c.centre)
-            points[centre] = (chart.moved * stretch + middle).tolist()
+        zero = np.array(place(forces.origin if forces else np.zeros(2)))
+        brush.rule(0, zero[1].clip(-9, height), width, c.page)
+        brush.fill(zero[0].clip(-9, width), 0, 1, height, c.page)
+        if not with_u:
+            brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(chart.rows) <= 12)
+            brush.stroke(blend(c.faint, 0.55))
+            for trail in place(chart.trails):
+                brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
+            brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+        roles, hovered, centre = role_colours(frame), self.controller.hovered, frame[WINDOW].centre
+        points = dict(zip(chart.rows.tolist(), place(chart.points), strict=True))
+        labels, mean = Labels(brush, width, height), Trait.MEAN in frame.traits
+        h_x, h_y = place(forces.h) if forces else zero
+        if forces:
+            self._draw_forces(brush, forces, place, stage, bool(with_u))
+            if stage is Stage.UPDATE and not mean:
+                brush.dot(h_x, h_y, 0.3 * em, None, c.centre)
+                points[centre] = place(forces.h + forces.move)
         order = sorted(points, key=lambda row: (row != hovered, row != centre, row not in roles))
         for row in reversed(order):
             x, y = points[row]
             radius = (0.4 if row == centre else 0.3 if row in roles else 0.22) * em
             lit = row == hovered or (row == centre and stage is Stage.LOOK_UP)
-            brush.dot(x, y, radius + 2 * lit, roles.get(row, c.faint), c.text if lit else None)
+            colour = c.faint if with_u and row != centre and not mean else roles.get(row, c.faint)
+            brush.dot(x, y, radius + 2 * lit, colour, c.text if lit else None)
             if row in roles:
                 labels.avoid(x, y, 0.3 * em)
             brush.region(x - em / 2, y - em / 2, em, em, row)
-        for row in order[: max(6, int(width * height / (4 * em) ** 2))]:
-            word, (x, y) = frame.corpus.words[row], points[row]
-            colour = roles.get(row, c.muted)
+        if forces and mean:
+            brush.dot(h_x, h_y, 0.35 * em, None, c.text)
+            labels.place(h_x, h_y, "h", c.text, None, bold=True, insist=True)
+        for rank, row in enumerate(order[: max(6, int(width * height / (4 * em) ** 2))]):
+            word, (x, y) = "v " * bool(with_u) + frame.corpus.words[row], points[row]
+            colour = c.muted if with_u and row != centre and not mean else roles.get(row, c.muted)
             labels.place(x, y, word, colour, row, bold=row == hovered, insist=row == centre)
+            if with_u and not rank:  # these names matter more than the rest of V's
+                self._draw_u(brush, labels, frame, with_u, place, stage)
 
-    def _draw_forces(
+    def _fit(self, everything: np.ndarray, size: np.ndarray) -> Place:
+        low, high = everything.min(axis=0), everything.max(axis=0)
+        if self.controller.playing:  # close in slowly, as rare words come and go with the window
+            low = np.minimum(low, 0.97 * self._low + 0.03 * low)
+            high = np.maximum(high, 0.97 * self._high + 0.03 * high)
+        self._low, self._high = low, high
+        stretch = (0.72 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
+        middle = size / 2 - stretch * (low + high) / 2
+        return lambda points: (points * stretch + middle).tolist()
+
+    def _draw_u(
         self,
         brush: Brush,
         labels: Labels,
         frame: Frame,
-        at: list[float],
-        stretch: np.ndarray,
-        size: np.ndarray,
+        forces: Forces,
+        place: Place,
+        stage: Stage | None,
     ) -> None:
-        """Each word's share of the move of v_c, magnified by a round factor to be seen."""
-        chart, c, (x, y) = frame[WORD_MAP], brush.colours, at
-        arrows = np.vstack([chart.pulls, chart.push]) * stretch
-        longest = float(np.hypot(*arrows.T).max())
-        if longest < 1e-6:
+        """At the update, each u is two points: a pale one before, and a full one after."""
+        c, em, updated = brush.colours, brush.em, stage is Stage.UPDATE
+        each = list(
+            zip(
+                forces.rows.tolist(),
+                forces.pulling.tolist(),
+                place(forces.u),
+                place(forces.new_u),
+                strict=True,
+            )
+        )
+        for _, pulling, old, new in each:
+            colour = c.outside if pulling else c.negative
+            brush.marker(old[0], old[1], 0.27 * em, blend(colour, 0.35) if updated else colour, 3)
+            if updated:
+                brush.line(old[0], old[1], new[0], new[1], colour)
+                brush.marker(new[0], new[1], 0.2 * em, colour, 3)
+            labels.avoid(old[0], old[1], 0.25 * em)
+        for row, pulling, old, _ in each:
+            name, colour = f"u {frame.row_name('U', row)}", c.outside if pulling else c.negative
+            labels.place(old[0], old[1], name, colour, frame.word_of("U", row), insist=pulling)
+
+    def _draw_forces(
+        self, brush: Brush, forces: Forces, place: Place, stage: Stage | None, each: bool
+    ) -> None:
+        """The move of h and, from the origin, each u's share of it. They are magnified alike."""
+        c, em = brush.colours, brush.em
+        if not reached(stage, Stage.GRADIENTS):
             return
-        room = np.where(arrows > 0, size - at, at).clip(1)  # from the word to the edges
-        most = min(0.35 * size.min() / longest, (room / np.abs(arrows).clip(1e-12)).min())
-        factor = 2.0 ** math.floor(math.log2(most))
-        push = c.negative if Trait.NEGATIVES in frame.traits else c.muted
-        for index, (dx, dy) in enumerate((arrows * factor).tolist()):
-            brush.arrow(x, y, x + dx, y + dy, c.outside if index < len(chart.pulls) else push, 1.6)
-            back = min(1, 0.25 * brush.em / max(1, math.hypot(dx, dy)))  # to the head's middle
-            labels.avoid(x + (1 - back) * dx, y + (1 - back) * dy, 0.25 * brush.em)
-        line = self.height() - 0.55 * brush.em
-        used = brush.text(0, line, tr("→ pull"), c.outside, 0.85) + 0.6 * brush.em
-        used += brush.text(used, line, tr("→ push"), push, 0.85) + 0.6 * brush.em
-        note = tr("drawn ×{factor:g}").format(factor=factor)
-        brush.text(self.width(), line, note, c.muted, 0.85, RIGHT, room=self.width() - used)
+        arrows = np.vstack([forces.move, *[forces.shares] * each])
+        starts = np.array(place(np.vstack([forces.h, *[forces.origin] * (len(arrows) - 1)])))
+        arrows = np.array(place(arrows)) - place(np.zeros(2))
+        if (longest := float(np.hypot(*arrows.T).max())) < 1e-6:
+            return
+        size = np.array([self.width(), self.height() - 1.2 * em])
+        room = np.where(arrows > 0, size - starts, starts).clip(1)  # from each start to the edges
+        factor = 2.0 ** math.floor(
+            math.log2(min(0.3 * size.min() / longest, (room / np.abs(arrows).clip(1e-12)).min()))
+        )
+        colours = [c.centre, *(c.outside if pulling else c.negative for pulling in forces.pulling)]
+        if each:
+            brush.stroke(blend(c.outside, 0.4), dashed=True)
+            for u in place(forces.u[forces.pulling]):
+                brush.painter.drawLine(QPointF(*starts[-1]), QPointF(*u))
+        for start, end, colour in zip(
+            starts.tolist(), (starts + arrows * factor).tolist(), colours, strict=False
+        ):
+            brush.arrow(start[0], start[1], end[0], end[1], colour, 1.6)
+        line, used = self.height() - 0.55 * em, 0.0
+        key = (
+            [(tr("→ pull"), c.outside), (tr("→ push"), c.negative), (tr("→ sum"), c.centre)]
+            if each
+            else [(tr("→ next move"), c.centre)]
+        )
+        for text, colour in key:
+            used += brush.text(used, line, text, colour, 0.85) + 0.5 * em
+        brush.text(
+            self.width(), line, f"×{factor:g}", c.muted, 0.85, RIGHT, room=self.width() - used
+        )

@@ -54,14 +54,17 @@ class Working(FrameCanvas):
 
     def _draw_line(self, brush: Brush, frame: Frame, line: Worked, y: float) -> float:
         em, c = brush.em, brush.colours
-        if line.row is not None and line.row == self.controller.hovered:
+        word = None if line.row is None else frame.word_of(line.table, line.row)
+        if word is not None and word == self.controller.hovered:
             brush.fill(0, y - 0.8 * em, self.width(), 1.75 * em, c.hover)
         x = draw_formula(brush, 0, y, SYMBOLS[line.symbol], 1.15)
         x = brush.text(0, y, line.symbol, c.text) if x is None else x
         if line.row is not None:
-            ink = role_colours(frame).get(line.row, c.muted)
-            x += brush.text(x, y + 0.3 * em, frame.corpus.words[line.row], ink, 0.8, room=9 * em)
-            brush.region(0, y - 0.8 * em, x, 1.75 * em, line.row)
+            ink = c.muted if word is None else role_colours(frame).get(word, c.muted)
+            x += brush.text(
+                x, y + 0.3 * em, frame.row_name(line.table, line.row), ink, 0.8, room=9 * em
+            )
+            brush.region(0, y - 0.8 * em, x, 1.75 * em, word)
         indent = x = max(x + 0.4 * em, 8 * em)
         sign = "← " if line.assigns else "= "
         terms = _BETWEEN_TERMS.split(sign + line.working) if line.working else []

@@ -25,6 +25,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from w2v_gui.drawing.canvas import NOT_PICTURED
+
 STRETCH = None  # among the parts of a row or column
 OWNS_PLAIN_KEYS = "ownsPlainKeys"  # a property: with the focus, arrows are not shortcuts
 
@@ -149,6 +151,13 @@ def holder(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setProperty("role", "clear")
     made.setLayout(layout)
+    return made
+
+
+def panel(layout: QLayout) -> QWidget:
+    """Controls with their labels, which a saved picture leaves out."""
+    made = holder(layout)
+    made.setProperty(NOT_PICTURED, True)
     return made
 
 

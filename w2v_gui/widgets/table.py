@@ -1,11 +1,11 @@
 """A table of words and numbers that can be copied, or saved for a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QLayout,
@@ -33,6 +33,7 @@ class _Model(QAbstractTableModel):
     headings: Sequence[str] = ()
     rows: Sequence[Sequence[Any]] = ()
     form = ".3f"
+    faint: Sequence[bool] = ()  # for each row
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.rows)
@@ -46,11 +47,19 @@ class _Model(QAbstractTableModel):
             return self._alignment(index.column())
         if role == Qt.ItemDataRole.ToolTipRole and isinstance(value, str):
             return controls.tooltip(value)  # in case the column is too narrow for it
+        if role == Qt.ItemDataRole.ForegroundRole and index.row() < len(self.faint):
+            return theme.colours.muted if self.faint[index.row()] else None
+        if role == Qt.ItemDataRole.FontRole and index.row() < len(self.faint):
+            font = QFont()
+            font.setItalic(bool(self.faint[index.row()]))
+            return font
         if role != _DISPLAY or value is None:
             return None
         if isinstance(value, str):
             return value
-        return format(value, "z" + self.form if isinstance(value, float) else ",").replace("-", "−")
+        return format(
+            value, self.form.replace(".", "z.") if isinstance(value, float) else ","
+        ).replace("-", "−")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:
@@ -131,11 +140,13 @@ class Table(QTableView):
         headings: Sequence[str] = (),
         rows: Sequence[Sequence[Any]] = (),
         bars: Sequence[float] = (),
+        faint: Sequence[bool] = (),
     ) -> None:
         """`bars` are shares of the first column's width."""
         scrolled = self.verticalScrollBar().value()
         self._model.beginResetModel()
         self._model.headings, self._model.rows, self._bars.lengths = headings, rows, bars
+        self._model.faint = faint
         self._model.endResetModel()
         self.verticalHeader().setMinimumSectionSize(theme.em)
         self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
@@ -169,6 +180,11 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
 
+def offer_table(card: Card, table: Callable[[], Table]) -> None:
+    card.add_tool(controls.tool(tr("Copy"), tr("Copy the table"), lambda: table().copy()))
+    card.add_tool(controls.tool("CSV", tr("Save as CSV…"), lambda: table().save()))
+
+
 class TableCard(Card):
     """A card around a table, which gives way to a sentence while there is nothing to list."""
 
@@ -176,21 +192,28 @@ class TableCard(Card):
         super().__init__(title, caption)
         self.table, self.empty = Table(title, form), controls.label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.add_tool(controls.tool(tr("Copy"), tr("Copy the table"), self.table.copy))
-        self.add_tool(controls.tool("CSV", tr("Save as CSV…"), self.table.save))
+        offer_table(self, lambda: self.shown_table)
         self._above = controls.column(spacing=4)
         self.add(self._above)
         self.add(self.table, 3)
         self.body.addWidget(self.empty, 3)
         self.table.hide()
 
+    @property
+    def shown_table(self) -> Table:
+        return self.table
+
     def add_above(self, part: QWidget | QLayout) -> None:
         self._above.addLayout(controls.row(part))
 
     def fill(
-        self, headings: Sequence[str], rows: Sequence[Sequence[Any]], bars: Sequence[float] = ()
+        self,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[Any]],
+        bars: Sequence[float] = (),
+        faint: Sequence[bool] = (),
     ) -> None:
-        self.table.fill(headings, rows, bars)
+        self.table.fill(headings, rows, bars, faint)
         self.problem.say()
         self.empty.hide()
         self.table.show()

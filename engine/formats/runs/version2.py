@@ -10,10 +10,11 @@ from engine.base.progress import Progress
 from engine.formats.runs import archive as members
 from engine.formats.runs import texts
 from engine.formats.runs.archive import Header, LaterRelease, require
-from engine.models.tables import Shapes
+from engine.models.settings import checked
+from engine.models.tables import Shapes, Tables
 from engine.text.corpus import Origin
 from engine.text.options import Reading
-from engine.training.history import Snapshot
+from engine.training.history import Repeats, Snapshot
 
 
 def header_of(run: Snapshot) -> Header:
@@ -26,6 +27,9 @@ def header_of(run: Snapshot) -> Header:
         "loss_bin_width": now.log.width,
         "stretches": [asdict(stretch) for stretch in run.stretches],
         "tables": _members(now.tables.shapes),
+        "repeats": run.repeats
+        and {"more": len(run.repeats.tables), "resample": run.repeats.resample},
+        "notes": run.notes,
         "reading": corpus.reading and asdict(corpus.reading),
         "phrases": corpus.terms,
         "origins": [asdict(origin) for origin in corpus.origins],
@@ -41,8 +45,13 @@ def arrays_of(run: Snapshot) -> Iterator[tuple[str, list[np.ndarray]]]:
     yield "starts", [run.corpus.starts]
     yield from texts.arrays_of(run.corpus)
     yield "losses", [run.now.log.bins]
-    for member, names in _members(run.now.tables.shapes).items():
-        yield member, [run.now.tables[name] for name in names]
+    for number, tables in enumerate([run.now.tables, *(run.repeats.tables if run.repeats else ())]):
+        for member, names in _members(tables.shapes).items():
+            yield _of_repeat(member, number), [tables[name] for name in names]
+
+
+def _of_repeat(member: str, number: int) -> str:
+    return f"repeat-{number + 1}-{member}" if number else member
 
 
 def read(archive: zipfile.ZipFile, header: Header, progress: Progress) -> Snapshot:
@@ -56,11 +65,22 @@ def read(archive: zipfile.ZipFile, header: Header, progress: Progress) -> Snapsh
     )
     schedule = members.schedule_of(corpus, header, members.settings_from)
     progress(0.5)
-    tables = members.empty_tables(schedule)
-    require(header["tables"] == _members(tables.shapes))
-    for member, names in header["tables"].items():
-        members.fill(tables, names, members.array(archive, member, tables.dtype))
-    return Snapshot(schedule, members.moment_of(archive, header, schedule.end, tables))
+
+    def tables_of(number: int) -> Tables:
+        tables = members.empty_tables(schedule)
+        require(header["tables"] == _members(tables.shapes))
+        for member, names in header["tables"].items():
+            members.fill(
+                tables, names, members.array(archive, _of_repeat(member, number), tables.dtype)
+            )
+        return tables
+
+    now, repeats = members.moment_of(archive, header, schedule.end, tables_of(0)), None
+    if about := header["repeats"]:
+        others = tuple(map(tables_of, range(1, checked("repeats", about["more"] + 1))))
+        require(others)
+        repeats = Repeats(now.cursor, schedule.before(now.cursor), bool(about["resample"]), others)
+    return Snapshot(schedule, now, (), repeats, dict(header["notes"]))
 
 
 def _members(shapes: Shapes) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""exp and log for packs of float32."""
+"""exp, log and roots for packs of float32."""
 
 import math
 from typing import Any
@@ -25,3 +25,11 @@ def log1p(x: Any) -> Any:
     square = z * z
     series = fma(fma(fma(square, 2 / 13, 2 / 11), square, 2 / 9), square, 2 / 7)
     return z * fma(fma(fma(series, square, 2 / 5), square, 2 / 3), square, 2.0)
+
+
+@inlined
+def inverse_root(x: Any) -> Any:
+    """1/√x to five digits, by two of Newton's steps. A root and a division take far longer."""
+    y, half = simd.rough_inverse_root(x), x * -0.5
+    y = y * fma(half * y, y, 1.5)
+    return y * fma(half * y, y, 1.5)

@@ -127,6 +127,26 @@ def lane_numbers(_: Any) -> Any:
 
 
 @intrinsic
+def zeros(_: Any, lines: Any) -> Any:
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.pack_array(builder, [_LINE([0.0] * LANES)] * lines.count)
+
+    return Pack(lines.count)(lines), generate
+
+
+@intrinsic
+def rough_inverse_root(_: Any, pack: Any) -> Any:
+    """1/√x to within 4%, from the bits of x."""
+
+    def emit(builder: Any, x: Any) -> Any:
+        magic = _integers([0x5F375A86] * LANES)
+        halved = builder.lshr(builder.bitcast(x, magic.type), _integers([1] * LANES))
+        return builder.bitcast(builder.sub(magic, halved), _LINE)
+
+    return _lanewise(emit, pack)
+
+
+@intrinsic
 def dot(_: Any, a: Any, b: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         first, *rest = zip(*(cgutils.unpack_tuple(builder, pack) for pack in args), strict=True)
@@ -176,6 +196,11 @@ def prefetch(_: Any, array: Any, offset: Any, lines: Any) -> Any:
             builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])
 
     return types.void(array, offset, lines), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, _, args: builder.cttz(args[0], ir.IntType(1)(0))
 
 
 @intrinsic

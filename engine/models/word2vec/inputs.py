@@ -1,62 +1,94 @@
 """Inputs: how a window becomes the vector h, and which words h must predict."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from engine.models.interface import Change, Window
-from engine.models.settings import Settings
-from engine.text.corpus import Corpus
+from engine.models.traits import Trait
+from engine.models.word2vec.subwords import Pieces
+
+
+class CentreRules(NamedTuple):
+    """For the kernels: h is one row of V."""
+
+    predicts_centre: bool
+
+
+class MeanRules(NamedTuple):
+    """For the kernels: h is the mean of several rows."""
+
+    predicts_centre: bool
+
+
+class PieceRules(NamedTuple):
+    """For the kernels: h is the mean of some words, each the mean of its own rows."""
+
+    predicts_centre: bool
+    starts: np.ndarray
+    rows: np.ndarray
 
 
 class Input(ABC):
-    """One half of a word2vec model. It owns the table V."""
+    """One half of a word2vec model. It owns the table V. h is the mean of some words' vectors."""
 
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.rows = corpus.vocabulary_size(settings.min_count)  # of V
+    traits: ClassVar[frozenset[str]] = frozenset()
+
+    def __init__(self, pieces: Pieces | None) -> None:
+        self.pieces = pieces
+
+    @abstractmethod
+    def words(self, window: Window) -> np.ndarray:
+        """The words that make h."""
 
     @abstractmethod
     def targets(self, centre: int, outside: np.ndarray) -> np.ndarray:
         """The words to predict."""
 
-    @abstractmethod
-    def hidden(self, V: np.ndarray, window: Window) -> np.ndarray:
-        """h, of shape (d,)."""
+    def mixture(self, window: Window) -> tuple[np.ndarray, np.ndarray]:
+        """Distinct rows of V, and weights that sum to 1, such that h = weights @ V[rows]."""
+        words = self.words(window)
+        if self.pieces is None and len(words) == 1:
+            return words, np.ones(1)
+        lists = [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
+        shares = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in lists])
+        rows, line = np.unique(np.concatenate(lists), return_inverse=True)
+        return rows, np.bincount(line, shares) / len(words)
 
-    @abstractmethod
     def change(self, window: Window, grad_h: np.ndarray) -> Change:
-        """∂J/∂V, from ∂J/∂h."""
+        """∂J/∂V: each row gets its weight's share of ∂J/∂h."""
+        rows, weights = self.mixture(window)
+        return Change(rows, np.outer(weights, grad_h), window.rate)
 
-    @abstractmethod
     def for_kernel(self) -> tuple:
         """A named tuple, whose class picks the compiled form of this input."""
-
-    def descend(self, V: np.ndarray, window: Window, grad_h: np.ndarray) -> None:
-        change = self.change(window, grad_h)
-        V[change.rows] -= change.rate * change.gradient
-
-
-class CentreRules(NamedTuple):
-    """`CentreWord` for the kernels."""
-
-    rows: int
+        mean = Trait.MEAN in self.traits
+        if self.pieces:
+            return PieceRules(mean, self.pieces.starts, self.pieces.rows)
+        return MeanRules(mean) if mean else CentreRules(mean)
 
 
 class CentreWord(Input):
     """Skip-gram's input: h = v_c, and it predicts each outside word."""
 
+    def words(self, window: Window) -> np.ndarray:
+        return np.array([window.centre])
+
     def targets(self, centre: int, outside: np.ndarray) -> np.ndarray:
         return outside
 
-    def hidden(self, V: np.ndarray, window: Window) -> np.ndarray:
-        return V[window.centre]
 
-    def change(self, window: Window, grad_h: np.ndarray) -> Change:
-        return Change(np.array([window.centre]), grad_h[None], window.rate)
+class WindowMean(Input):
+    """CBOW's input: h is the mean of the m outside words, and it predicts the centre.
 
-    def descend(self, V: np.ndarray, window: Window, grad_h: np.ndarray) -> None:
-        V[window.centre] -= window.rate * grad_h
+    Each gets 1/m of ∂J/∂h. word2vec.c and gensim leave out the 1/m, so α is larger here.
+    """
 
-    def for_kernel(self) -> CentreRules:
-        return CentreRules(self.rows)
+    traits = frozenset([Trait.MEAN])
+
+    def words(self, window: Window) -> np.ndarray:
+        return window.outside
+
+    def targets(self, centre: int, outside: np.ndarray) -> np.ndarray:
+        return np.array([centre])

@@ -34,7 +34,7 @@ class NegativeRules(NamedTuple):
 class NegativeSampling(Output):
     """Each word is judged alone, by σ(u·h)."""
 
-    traits = frozenset([Trait.NEGATIVES])
+    traits = frozenset([Trait.NEGATIVES, Trait.SIGMOID])
     implied = True
 
     @cached_property

@@ -7,9 +7,22 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.models.interface import Explanation
+from engine.models.sampling import keep_probability
 from engine.models.settings import Settings
 from engine.models.word2vec.lecture import Gradients
 from engine.models.word2vec.pairs import PairBlock
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """h = weights @ vectors."""
+
+    of_window: bool  # or else of the centre word's pieces
+    words: np.ndarray  # whose mean h is
+    rows: np.ndarray  # of V, ascending
+    weights: np.ndarray
+    vectors: np.ndarray  # (rows, d)
+    new_vectors: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +35,11 @@ class WorkedStep(Explanation):
 
     centre: int
     rate: float
+    targets: np.ndarray  # the words to predict
+    mixture: Mixture | None  # None where h is the centre's own row
     v: np.ndarray  # (d,) h
     grad_v: np.ndarray  # (d,)
-    new_v: np.ndarray  # (d,)
+    new_v: np.ndarray  # (d,) h after the step
     rows: np.ndarray  # (r,)
     as_outside: np.ndarray  # (r,) how many times the row should be predicted
     as_negative: np.ndarray  # (r,) how many times it counts against
@@ -68,6 +83,11 @@ class Output(ABC):
     def __init__(self, counts: np.ndarray, settings: Settings) -> None:
         self.counts, self.settings = counts, settings
         self.rows = len(counts)  # of U
+
+    @property
+    def kept_counts(self) -> np.ndarray:
+        """How often each word is expected to survive subsampling in an epoch."""
+        return self.counts * keep_probability(self.counts, self.settings.subsample)
 
     @abstractmethod
     def gradients(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.base.ranking import highest, in_order
+from engine.models.traits import Trait
 from engine.models.word2vec import lecture
 from engine.models.word2vec.outputs import Listing, Output, WorkedStep, times_in
 
@@ -31,6 +32,8 @@ class SoftmaxRules(NamedTuple):
 
 class Softmax(Output):
     """ŷ = softmax(U h)."""
+
+    traits = frozenset([Trait.SOFTMAX])
 
     def gradients(
         self, h: np.ndarray, U: np.ndarray, targets: np.ndarray, negatives: np.ndarray | None

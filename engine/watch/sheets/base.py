@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,15 +13,31 @@ from engine.models.interface import Explanation
 from engine.watch.numbers import vector
 from engine.watch.stages import STAGE_NAMES, Stage
 
+RowName = Callable[[str, int], str]
+
 SYMBOLS = {  # as text, and in LaTeX
-    **{letter: letter for letter in "vuzZJe"},
+    **{letter: letter for letter in "vuzZJehbfX"},
+    "b′": "b'",
+    "log X": r"\log X",
+    "∂J/∂h": r"\partial J/\partial h",
+    "∂J/∂b": r"\partial J/\partial b",
     "ŷ": r"\hat{y}",
     "σ": r"\sigma",
     "∂J/∂v": r"\partial J/\partial v",
     "∂J/∂u": r"\partial J/\partial u",
     "Σŷu": r"\sum_w \hat{y}_w u_w",
 }
-_LATEX = {"×": r"\times", "−": "-", "…": r"\dots", "exp": r"\exp", "log": r"\log"}
+_LATEX = {
+    "×": r"\times",
+    "−": "-",
+    "…": r"\dots",
+    "exp": r"\exp",
+    "log": r"\log",
+    "²": "^2",
+    "√": r"\surd",
+    "min": r"\min",
+    "^0.75": "^{0.75}",
+}
 _SPECIAL = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 
@@ -44,11 +60,15 @@ class Worked:
     result: str
     assigns: bool = False
 
+    @property
+    def table(self) -> str:
+        """The one whose row `row` is. A ŷ always belongs to a word."""
+        return "U" if self.symbol in ("u", "z", "σ", "e", "∂J/∂u") else "V"
+
 
 class Worksheet(ABC):
     """A subclass names the class of step that it writes out: `class S(Worksheet, of=Step)`."""
 
-    formulas: ClassVar[Mapping[Stage, Formula]]
     _by_kind: ClassVar[dict[type, type["Worksheet"]]] = {}
 
     def __init_subclass__(cls, of: type[Explanation] | None = None) -> None:
@@ -62,6 +82,11 @@ class Worksheet(ABC):
     def of(step: Explanation, dimensions: int = 2**30) -> "Worksheet":
         """Vectors are cut short after so many `dimensions`."""
         return Worksheet._by_kind[type(step)](step, dimensions)
+
+    @property
+    @abstractmethod
+    def formulas(self) -> Mapping[Stage, Formula]:
+        """One for each stage."""
 
     def lines(self, stage: Stage) -> list[Worked]:
         return list(getattr(self, "_" + stage.name.lower())())
@@ -82,12 +107,12 @@ class Worksheet(ABC):
         return vector(values, self.most)
 
 
-def as_text(step: Explanation, words: Sequence[str]) -> str:
+def as_text(step: Explanation, name_of: RowName) -> str:
     sheet, lines = Worksheet.of(step), []
     for stage, formula in sheet.formulas.items():
         lines += ["", f"{tr(STAGE_NAMES[stage])}: {formula.text}"]
         for line in sheet.lines(stage):
-            name = line.symbol + ("" if line.row is None else f"[{words[line.row]}]")
+            name = line.symbol + ("" if line.row is None else f"[{name_of(line.table, line.row)}]")
             sign = "←" if line.assigns else "="
             lines.append(
                 f"  {name} {sign} " + " = ".join(filter(None, (line.working, line.result)))
@@ -95,14 +120,18 @@ def as_text(step: Explanation, words: Sequence[str]) -> str:
     return "\n".join(lines[1:]) + "\n"
 
 
-def as_latex(step: Explanation, words: Sequence[str]) -> str:
+def as_latex(step: Explanation, name_of: RowName) -> str:
     sheet, lines = Worksheet.of(step), []
     for stage, formula in sheet.formulas.items():
         lines.append(rf"&\textbf{{{tr(STAGE_NAMES[stage])}:}}\quad {formula.latex}")
         for line in sheet.lines(stage):
-            word = "" if line.row is None else rf"_{{\text{{{_escaped(words[line.row])}}}}}"
+            word = (
+                ""
+                if line.row is None
+                else rf"_{{\text{{{_escaped(name_of(line.table, line.row))}}}}}"
+            )
             sums = " = ".join(filter(None, (line.working, line.result)))
-            sums = re.sub("|".join(_LATEX), lambda found: _LATEX[found[0]], sums)
+            sums = re.sub("|".join(map(re.escape, _LATEX)), lambda found: _LATEX[found[0]], sums)
             sums = re.sub(r"(?<=\d)e(-?\d+)", r"{\\cdot}10^{\1}", sums)
             sign = r"\leftarrow" if line.assigns else "="
             lines.append(rf"&\quad {SYMBOLS[line.symbol]}{word} {sign} {sums}")

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from engine.base.i18n import mark
 from engine.models.word2vec.negatives import NegativeStep
-from engine.watch.numbers import number
 from engine.watch.sheets.base import Formula, Worked
 from engine.watch.sheets.word2vec import DV, LOOK_UP, UPDATE, Word2VecSheet
 from engine.watch.stages import Stage
@@ -94,13 +91,7 @@ _FORMULAS = {
 class NegativeSheet(Word2VecSheet, of=NegativeStep):
     """A step that judges a few words, each on its own."""
 
-    formulas, prediction = _FORMULAS, "σ"
+    for_centre, prediction = _FORMULAS, "σ"
 
     def _predict(self) -> Iterator[Worked]:
-        for i, row in self._lines:
-            working = f"1 / (1 + exp({number(-self.step.scores[i])}))"
-            yield Worked("σ", row, working, number(self.step.predicted[i]))
-
-    def _outside_errors(self) -> np.ndarray:
-        """For each time that the word is an outside word, as the formula gives it."""
-        return self.step.predicted - 1
+        return self._sigmas()

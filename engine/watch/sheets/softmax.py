@@ -88,7 +88,7 @@ class SoftmaxSheet(Word2VecSheet, of=SoftmaxStep):
     """A step that scores every word."""
 
     step: SoftmaxStep
-    formulas, prediction = _FORMULAS, "ŷ"
+    for_centre, prediction = _FORMULAS, "ŷ"
 
     def _predict(self) -> Iterator[Worked]:
         step, total = self.step, number(self.step.normaliser)

@@ -1,6 +1,9 @@
 """The lines that all word2vec steps share."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -37,10 +40,59 @@ UPDATE = Formula(
 )
 
 
+_MEAN = Formula(
+    r"h = \frac{1}{m} \sum_o v_o",
+    "h = (1/m) Σ_o v_o",
+    (
+        (r"h = V^\top x", mark("x is the mean of the m outside words’ one-hot vectors.")),
+        (r"o \rightarrow c", mark("The roles are swapped: the one word to predict is the centre.")),
+    ),
+)
+_PIECES = Formula(
+    r"h = \frac{1}{n} \sum_p v_p",
+    "h = (1/n) Σ_p v_p",
+    ((r"p = c, p_1, p_2, \ldots", mark("The word’s own row, and a row for each of its pieces.")),),
+)
+_SHARED_UPDATE = Formula(
+    r"v_i \leftarrow v_i - \alpha\, x_i\, \partial J/\partial h",
+    "v_i ← v_i − α x_i ∂J/∂h",
+    (
+        *UPDATE.derivation[:2],
+        (
+            r"\partial h/\partial v_i = x_i",
+            mark("Each row that made h gets its share x of the gradient."),
+        ),
+        UPDATE.derivation[-1],
+    ),
+)
+
+
+@cache
+def _for_mixture(sheet: type["Word2VecSheet"], predicts_centre: bool) -> Mapping[Stage, Formula]:
+    """The centre word's formulas, with h in place of its vector."""
+
+    def reworded(text: str) -> str:
+        text = text.replace("v_c", "h")
+        return re.sub(r"(\\sum|Σ)_o ", "", text).replace("_o", "_c") if predicts_centre else text
+
+    same = (r"o = c", mark("The one word to predict, called o here, is the centre."))
+    formulas = {}
+    for stage, formula in sheet.for_centre.items():
+        lines = [(latex.replace("v_c", "h"), why) for latex, why in formula.derivation]
+        if predicts_centre and any("_o" in latex for latex, _ in lines):
+            lines = [same, *(line for line in lines if line[0] != r"J = \sum_o J_o")]
+        formulas[stage] = Formula(reworded(formula.latex), reworded(formula.text), tuple(lines))
+    return formulas | {
+        Stage.LOOK_UP: _MEAN if predicts_centre else _PIECES,
+        Stage.UPDATE: _SHARED_UPDATE,
+    }
+
+
 class Word2VecSheet(Worksheet):
     """An output's sheet adds how it predicts."""
 
     step: WorkedStep
+    for_centre: ClassVar[Mapping[Stage, Formula]]  # where h is the centre word's own row
     prediction: str  # its symbol
 
     def __init__(self, step: WorkedStep, dimensions: int) -> None:
@@ -48,18 +100,25 @@ class Word2VecSheet(Worksheet):
         self._lines = list(enumerate(step.rows.tolist()))
         self._unlisted = ["…"] * (len(step.touched) > len(step.rows))
 
+    @property
+    def formulas(self) -> Mapping[Stage, Formula]:
+        mixture = self.step.mixture
+        return _for_mixture(type(self), mixture.of_window) if mixture else self.for_centre
+
+    def _sigmas(self) -> Iterator[Worked]:
+        for i, row in self._lines:
+            working = f"1 / (1 + exp({number(-self.step.scores[i])}))"
+            yield Worked("σ", row, working, number(self.step.predicted[i]))
+
     def _of_rows(self, stage: Stage | None) -> tuple[str, np.ndarray]:
         """What a stage gives for each listed row, were it an outside word."""
         step = self.step
         others: dict[Stage | None, tuple[str, np.ndarray]] = {
             Stage.SCORES: ("z", step.scores),
             Stage.LOSS: ("−log", step.surprise),
-            Stage.ERROR: ("e", self._outside_errors()),
+            Stage.ERROR: ("e", step.errors),
         }
         return others.get(stage, (self.prediction, step.predicted))
-
-    def _outside_errors(self) -> np.ndarray:
-        return self.step.errors
 
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> tuple[str, np.ndarray] | None:
         symbol, values = self._of_rows(stage)
@@ -80,7 +139,16 @@ class Word2VecSheet(Worksheet):
         return listed(self._of_rows(stage)[1][step.as_outside > 0].tolist(), most, places)
 
     def _look_up(self) -> Iterator[Worked]:
-        yield Worked("v", self.step.centre, "", self._vector(self.step.v))
+        if mixture := self.step.mixture:
+            terms = []
+            for row, weight, v in zip(
+                mixture.rows.tolist(), mixture.weights, mixture.vectors, strict=True
+            ):
+                yield Worked("v", row, "", self._vector(v))
+                terms.append(f"{number(weight)} × {self._vector(v)}")
+            yield Worked("h", None, " + ".join(terms), self._vector(self.step.v))
+        else:
+            yield Worked("v", self.step.centre, "", self._vector(self.step.v))
         for i, row in self._lines:
             yield Worked("u", row, "", self._vector(self.step.u[i]))
 
@@ -116,7 +184,8 @@ class Word2VecSheet(Worksheet):
         step, v = self.step, self._vector(self.step.v)
         leading, working = self._towards_grad_v()
         yield from leading
-        yield Worked("∂J/∂v", step.centre, working, self._vector(step.grad_v))
+        symbol, row = ("∂J/∂h", None) if step.mixture else ("∂J/∂v", step.centre)
+        yield Worked(symbol, row, working, self._vector(step.grad_v))
         for i, row in self._lines:
             working = f"{factor(step.errors[i])} × {v}"
             yield Worked("∂J/∂u", row, working, self._vector(step.grad_u[i]))
@@ -124,6 +193,9 @@ class Word2VecSheet(Worksheet):
     def _update(self) -> Iterator[Worked]:
         step = self.step
         moves = [("v", step.centre, step.v, step.grad_v, step.new_v)]
+        if mixture := step.mixture:
+            layers = mixture.vectors, step.changes["V"].gradient, mixture.new_vectors
+            moves = [("v", *line) for line in zip(mixture.rows.tolist(), *layers, strict=True)]
         moves += [("u", row, step.u[i], step.grad_u[i], step.new_u[i]) for i, row in self._lines]
         for symbol, row, old, gradient, new in moves:
             working = f"{self._vector(old)} − {number(step.rate)} × {self._vector(gradient)}"

@@ -43,7 +43,7 @@ def test_every_worked_line_adds_up(make_trainer, options, pair):
 
 def test_latex_keeps_words_as_text(make_trainer):
     trainer = make_trainer("a_b &amp; <s>")
-    latex = as_latex(Observer(trainer, 1).scene(Focus())[STEP], trainer.corpus.words)
+    latex = as_latex(Observer(trainer, 1).scene(Focus())[STEP], trainer.model.row_name)
     assert r"\text{a\_b}" in latex and r"\text{\&amp;}" in latex
     assert not re.search(r"\de-?\d", latex) and latex.count("{") == latex.count("}")
 
@@ -63,7 +63,7 @@ def test_the_parameters_card_shows_the_update_that_is_made(make_trainer, options
     before, shown = theta(trainer), Observer(trainer, 1).scene(Focus(parameter_rows=9))[PARAMETERS]
     trainer.step()
     assert np.stack([each.updated for each in shown.excerpts]) == pytest.approx(
-        np.stack([trainer.tables["V"][shown.rows], trainer.tables["U"][shown.rows]])
+        np.stack([trainer.tables[each.name][each.rows] for each in shown.excerpts])
     )
     assert shown.touched == np.count_nonzero(theta(trainer) != before)
 
@@ -74,7 +74,7 @@ def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(ma
     chart = Observer(trainer, 1).scene(Focus())[WORD_MAP]
     assert chart.kept is None and np.array_equal(chart.points, trainer.tables["V"])
     trainer.step()
-    assert chart.points[1] + chart.pulls.sum(axis=0) + chart.push == pytest.approx(
+    assert chart.points[1] + chart.forces.shares.sum(axis=0) == pytest.approx(
         trainer.tables["V"][1]
     )
 

@@ -15,7 +15,7 @@ def test_keep_change_and_compare(user):
     user.go(1200)
     user.controller.set_speed(None)
     user.tab("compare")
-    tab, panel = user.space.compare, user.space.run_panel
+    tab, panel = user.space.compare.runs, user.space.run_panel
     assert "Keep this run" in tab.runs.empty.text()
     user.click(tab.keep)
     user.choose(panel.basic.fields["objective"], "negative")
@@ -47,7 +47,7 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     user.type(panel.basic.fields["rate"], "0.05")
     user.click(panel.fork)
     user.tab("compare")
-    tab = user.space.compare
+    tab = user.space.compare.runs
     assert rows(tab.runs)["Learning rate α"] == ["0.2", "0.05"]
     assert rows(tab.runs)["These hold from epoch"] == ["0", "10"]
     straight = make_trainer(EXAMPLES["banking"].text())
@@ -72,7 +72,7 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
     assert not user.window.close()
     user.answer("Cancel")
     user.tab("compare")
-    user.click(user.space.compare.keep)
+    user.click(user.space.compare.runs.keep)
     user.will_save(tmp_path / "kept.w2v")
     user.answer("Save…")
     assert engine.load_run(tmp_path / "kept.w2v").steps == 1200
@@ -82,7 +82,7 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
 def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_request(user):
     user.start("world", 20, epochs=200)
     user.menu("Keep this run for comparison")
-    tab = user.space.compare
+    tab = user.space.compare.runs
     user.start("chinese", 30)
     assert rows(tab.runs)["Text"] == ["A made-up world", "我想吃… (Chinese)"]
     assert rows(tab.runs)["Steps"] == ["20", "30"] and tab.finish.isVisible()
@@ -95,7 +95,54 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
 def test_whole_words_fit_the_tables(user):
     user.start("world", 10**9)
     user.tab("compare")
-    user.click(user.space.compare.keep)
+    user.click(user.space.compare.runs.keep)
     user.start("world", 10**9, objective="negative")
-    assert any("daughter" in row for row in user.space.compare.word.table.rows)
+    assert any("daughter" in row for row in user.space.compare.runs.word.table.rows)
     assert user.faults() == []
+
+
+def test_two_texts(user, tmp_path):
+    rng = np.random.default_rng(0)
+    topics = [" ".join(f"{'abc'[n % 3]}{w}" for w in rng.integers(20, size=8)) for n in range(1800)]
+    swapped = [
+        text.replace("a7", "X").replace("c9", "a7").replace("X", "c9") for text in topics[900:]
+    ]
+    for name, texts in (("old.txt", topics[:900]), ("new.txt", swapped)):
+        (tmp_path / name).write_text(".\n".join(texts))
+    user.open(tmp_path / "old.txt")
+    user.tab("compare")
+    user.turn_to(user.space.compare.pages, "texts")
+    page = user.space.compare.texts
+    user.click(page.part)
+    assert "stands out" in page.verdict.text() and page.sides[0].title.text == "passage=1-450"
+    user.will_open(tmp_path / "new.txt")
+    user.click(page.other)
+    words = [row[0] for row in page.words.table.rows]
+    assert set(words[:2]) == {"a7", "c9"} and user.faults() == []
+    user.click_row(page.words.table, words.index("a7"))
+    assert [side.near.text()[:10] for side in page.sides] == ["Nearest: a", "Nearest: c"]
+    assert page.sides[1].table.rows[0][2].strip(".") == next(
+        text for text in swapped if "a7" in text
+    )
+    user.click_row(page.sides[0].table, 0, 2)
+    assert user.space.tab == "text"
+
+
+def test_several_models_in_one_action(user, tmp_path):
+    user.start("chinese")
+    user.tab("compare")
+    user.turn_to(user.space.compare.pages, "models")
+    card = user.space.compare.models
+    for name in ("Tree", "Subwords", "GloVe"):
+        user.tick(card.ticks[name])
+    user.click(card.train)
+    (tmp_path / "pairs.txt").write_text("苹果 米饭 9\n苹果 我 1\n面条 饺子 8\n", "utf-8")
+    user.will_open(tmp_path / "pairs.txt")
+    user.click(card.score)
+    assert list(card.table.model().headings[1:]) == ["Skip-gram", "CBOW", "PPMI-SVD"]
+    alike = {name: getattr(user.frame.settings, name) for name in ("dim", "radius")}
+    counted = engine.train(text=EXAMPLES["chinese"].text(), model="ppmi-svd", **alike).vectors
+    assert rows(card)["Nearest to 苹果"][2] == counted.similar("苹果")[0][0]
+    assert all(rows(card)["pairs.txt"]) and all(
+        cell.endswith("%") for cell in rows(card)["Steadiness"]
+    )

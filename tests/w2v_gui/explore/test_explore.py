@@ -7,7 +7,6 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import engine
-from engine.text.examples import EXAMPLES
 from w2v_gui.drawing.theme import theme
 from w2v_gui.state.explore import AXES, LIST, TSNE
 
@@ -42,9 +41,9 @@ def turn_to(user, card):
 def test_query_follow_history_and_matrices(user, explore):
     query, vectors = explore.query, user.controller.snapshot().result().vectors
     user.type(query.box, "rice")
-    expected = vectors.similar("rice", top=20)
+    expected = vectors.similar("rice", top=0)
     assert [tuple(row[:2]) for row in query.table.rows] == expected
-    assert query.table.rows[0][2:] == [vectors.counts[vectors.words.index(expected[0][0])], "rare"]
+    assert query.table.rows[0][2:] == [vectors.counts[vectors.words.index(expected[0][0])], "why?"]
     user.click(
         query.table.viewport(), query.table.visualRect(query.table.model().index(0, 0)).center()
     )
@@ -60,7 +59,7 @@ def test_query_follow_history_and_matrices(user, explore):
 def test_an_analogy_is_drawn_and_its_inputs_can_be_left_in(user, explore):
     user.type(explore.query.box, "king - man + woman")
     assert listed(explore.query)[0] == "queen" and "king" not in listed(explore.query)
-    drawn = user.read(explore.page["analogy"].canvas)
+    drawn = user.read(explore.query.figure)
     assert {"king", "man", "woman", "queen", "king − man + woman"} <= set(drawn)
     user.tick(explore.query.keep_inputs)
     assert "king" in listed(explore.query)[:3]
@@ -68,40 +67,12 @@ def test_an_analogy_is_drawn_and_its_inputs_can_be_left_in(user, explore):
 
 def test_word_list_and_its_map(user, explore):
     turn_to(user, explore.page["list"])
-    user.type(explore.page["list"].box, "king, queen prince rice nonsense")
+    user.type(explore.page["list"].boxes[0].box, "king, queen prince rice nonsense")
     assert explore.page["list"].verdict.text() == "Odd one out: rice"
     assert "nonsense" in explore.page["list"].note.text()
     assert sum(float(t) == 1 for t in user.read(explore.page["list"].canvas) if t[0] in "01") >= 4
     user.choose(explore.map.which, LIST)
     assert set(user.read(explore.map.scatter.canvas)) == {"king", "queen", "prince", "rice"}
-
-
-def test_why_two_words_are_similar(user, explore):
-    user.type(explore.page["why"].boxes[0], "paris")
-    user.type(explore.page["why"].boxes[1], "france")
-    assert {"french", "crepes"} <= set(listed(explore.page["why"])) and "city" not in listed(
-        explore.page["why"]
-    )
-    quotes = explore.page["why"].quotes.toPlainText().splitlines()
-    assert set(quotes) <= set(EXAMPLES["world"].text().splitlines())
-    assert {"paris speaks french", "france speaks french"} <= set(quotes)
-    now = user.controller.snapshot().result().vectors.similarity("paris", "france")
-    cosines = explore.page["why"].curve.getData()[1]
-    assert cosines[-1] == pytest.approx(now) and len(cosines) > 30
-    assert user.share_of(explore.page["why"].plot, theme.colours.text) > 0.002
-
-
-def test_trust_counts_how_often_neighbours_come_back(user, explore):
-    turn_to(user, explore.page["trust"])
-    user.click(explore.page["trust"].retrain)
-    back = {word: times for word, _, times in explore.page["trust"].table.rows}
-    assert back["queen"] == 4
-    user.go(50)
-    assert explore.page["trust"].table.isHidden()  # those runs were of another moment
-    user.click(explore.page["trust"].retrain)
-    assert (
-        sum(times for *_, times in explore.page["trust"].table.rows) < 2 * 20
-    )  # still mostly chance
 
 
 def test_scores(user, explore, tmp_path):
@@ -123,8 +94,8 @@ def test_layouts(user, explore):
     assert "% of the variance" in card.caption.text
     assert user.share_of(card.scatter, theme.colours.outside) > 0
     user.choose(card.method, AXES)
-    for box, word in zip(card.ends, ("man", "woman", "boy", "man"), strict=True):
-        user.type(box, word)
+    for box, word in zip(explore.page["axis"].boxes, ("man", "woman", "boy", "man"), strict=False):
+        user.type(box.box, word)
     words = card.scatter.canvas.words
     at = dict(
         zip(
@@ -134,7 +105,7 @@ def test_layouts(user, explore):
         )
     )
     assert at["queen"][0] > at["king"][0] and at["king"][1] > at["prince"][1]
-    assert "woman →" in user.read(card.scatter.canvas)
+    assert {"woman →", "↑ man", "0"} <= set(user.read(card.scatter.canvas))
     user.choose(card.method, TSNE)
     assert "t-SNE" in card.caption.text and len(user.read(card.scatter.canvas)) > 30
     assert user.faults() == []
@@ -217,10 +188,9 @@ def test_awkward_words_stay_text(user, imported, tmp_path):
 
 
 def test_views_that_need_a_run_say_so(user, imported):
-    assert (
-        "needs a run" in imported.page["why"].empty.text() and not imported.query.matrix.isEnabled()
-    )
-    assert "needs a run" in imported.page["trust"].empty.text() and "all zeros" in user.banner
+    assert imported.query.repeats.isHidden() and not imported.query.matrix.isEnabled()
+    turn_to(user, imported.page["why"])
+    assert "needs a run" in imported.page["why"].empty.text() and "all zeros" in user.banner
     assert "Words: 3,006" in user.space.status.line.text and not user.space.transport.isEnabled()
     user.tab("train")
     assert "vectors only" in user.advice
@@ -242,7 +212,7 @@ def test_a_change_of_language_keeps_the_map_and_the_choices(user, explore):
     user.type(explore.query.box, "rice")
     user.choose(explore.query.matrix, "U")
     user.choose(explore.map.which, 1000)
-    turn_to(user, explore.page["trust"])
+    turn_to(user, explore.page["groups"])
     whole = explore.map.scatter.view.viewRange()
     explore.map.scatter.setFocus()
     for key in (Qt.Key_Plus, Qt.Key_Left):
@@ -252,4 +222,4 @@ def test_a_change_of_language_keeps_the_map_and_the_choices(user, explore):
     again = user.space.explore
     assert again is not explore and again.map.scatter.view.viewRange() == zoomed != whole
     assert (again.query.matrix.currentData(), again.map.which.currentData()) == ("U", 1000)
-    assert again.pages.currentWidget().key == "trust" and again.query.box.history == ["rice"]
+    assert again.pages.currentWidget().key == "groups" and again.query.box.history == ["rice"]

@@ -73,7 +73,7 @@ def test_time_spent_finishing_a_kept_run_counts_even_if_it_is_cut_short(user, mo
     user.menu("Keep this run for comparison")
     kept = user.session.open.kept
     assert not user.session.open.at_risk([kept])
-    user.click(user.space.compare.finish, settle=False)
+    user.click(user.space.compare.runs.finish, settle=False)
     user.until(lambda: kept.seconds > 0.5)
     assert not user.window.close()
     assert "kept in Compare" in user.dialog().body.itemAt(0).layout().itemAt(0).widget().text()

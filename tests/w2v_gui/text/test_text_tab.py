@@ -177,7 +177,7 @@ def test_a_word_in_any_tab_leads_to_its_passages(user):
         user.settle()
         assert (user.space.tab, box.text()) == ("text", word)
     user.menu("Keep this run for comparison")
-    table = user.space.compare.word.table
+    table = user.space.compare.runs.word.table
     user.click_row(table, 1, 4)
     table.actions()[-1].trigger()
     user.settle()

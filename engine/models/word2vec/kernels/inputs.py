@@ -4,16 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from engine.models.compiled.simd import LANES, load, prefetch, store
-from engine.models.word2vec.inputs import CentreRules
-from engine.models.word2vec.kernels.parts import CENTRE, Plan, read, write
+from engine.models.compiled.compiling import inlined, kernel
+from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
+from engine.models.word2vec.inputs import CentreRules, MeanRules, PieceRules
+from engine.models.word2vec.kernels.parts import FIRST_TARGET, FIRST_WORD, Plan, read, write
+
+
+@inlined
+def _first_word(plan: Plan, step: int) -> int:
+    return np.int64(plan.words[np.uint64(plan.steps[step, FIRST_WORD])])  # type: ignore[return-value]
 
 
 @read.of(CentreRules)
 def _read_centre(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
     width = LANES * len(lines)
-    prefetch(theta, plan.steps[step + 1, CENTRE] * width, lines)
-    v = load(theta, plan.steps[step, CENTRE] * width, lines)
+    prefetch(theta, _first_word(plan, step + 1) * width, lines)
+    v = load(theta, _first_word(plan, step) * width, lines)
     return v, v
 
 
@@ -21,4 +27,79 @@ def _read_centre(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: i
 def _write_centre(
     source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any
 ) -> None:
-    store(theta, plan.steps[step, CENTRE] * LANES * len(lines), moved)
+    store(theta, _first_word(plan, step) * LANES * len(lines), moved)
+
+
+@inlined
+def _sum(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int) -> Any:
+    total = zeros(lines)
+    for at in range(first, stop):
+        total = total + load(theta, rows[np.uint64(at)] * LANES * len(lines), lines)
+    return total
+
+
+@inlined
+def _push(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int, by: Any) -> None:
+    """Each of the rows gets its share."""
+    share = by * (1 / (stop - first))
+    for at in range(first, stop):
+        row = rows[np.uint64(at)] * LANES * len(lines)
+        store(theta, row, load(theta, row, lines) + share)
+
+
+@read.of(MeanRules)
+def _read_mean(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
+    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]  # the others were used just now
+    prefetch(theta, newest * LANES * len(lines), lines)
+    return _sum(theta, lines, plan.words, first, stop) * (1 / (stop - first)), zeros(lines)
+
+
+@write.of(MeanRules)
+def _write_mean(
+    source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any
+) -> None:
+    _push(
+        theta,
+        lines,
+        plan.words,
+        plan.steps[step, FIRST_WORD],
+        plan.steps[step, FIRST_TARGET],
+        moved,
+    )
+
+
+@read.of(PieceRules)
+def _read_pieces(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
+    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    h = zeros(lines)
+    for at in range(first, stop):
+        low, high = source.starts[plan.words[at]], source.starts[plan.words[at] + 1]
+        h = fma(1 / ((high - low) * (stop - first)), _sum(theta, lines, source.rows, low, high), h)
+    newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]
+    for at in range(source.starts[newest], source.starts[newest + 1]):
+        prefetch(theta, source.rows[at] * LANES * len(lines), lines)
+    return h, zeros(lines)
+
+
+@write.of(PieceRules)
+def _write_pieces(
+    source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any
+) -> None:
+    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    for at in range(first, stop):
+        low, high = source.starts[plan.words[at]], source.starts[plan.words[at] + 1]
+        _push(theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
+
+
+@kernel
+def add_means(
+    V: np.ndarray, starts: np.ndarray, rows: np.ndarray, words: np.ndarray, means: np.ndarray
+) -> None:
+    """The vectors of some words, from their pieces."""
+    for line, word in enumerate(words):
+        mean, share = means[line], V.dtype.type(1 / (starts[word + 1] - starts[word]))
+        for row in rows[starts[word] : starts[word + 1]]:
+            piece = V[row]
+            for column in range(len(mean)):
+                mean[column] += share * piece[column]

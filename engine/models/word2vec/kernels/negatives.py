@@ -9,24 +9,24 @@ from engine.models.compiled import simd
 from engine.models.compiled.compiling import inlined
 from engine.models.compiled.draws import chance, draw, scaled
 from engine.models.compiled.functions import exp, log1p
-from engine.models.compiled.simd import LANES, dot, fma, if_less, load, prefetch, store
+from engine.models.compiled.simd import LANES, dot, if_less, load, store
+from engine.models.word2vec.kernels.judging import move, score
 from engine.models.word2vec.kernels.parts import (
-    AHEAD,
     FIRST_ROW,
     ONE_LINE,
-    OUTSIDE,
     Plan,
     learn,
     plan_rows,
     room,
+    targets_of,
 )
 from engine.models.word2vec.negatives import REDRAW, NegativeRules
 
 
 @room.register
-def _room(output: NegativeRules, targets: int) -> tuple[int, int, int]:
+def _room(output: NegativeRules, targets: int) -> tuple[int, int, int, int]:
     rows = targets * (1 + output.negatives)
-    return max(1, min(512, 2**16 // rows)), rows, rows
+    return max(1, min(512, 2**16 // rows)), rows, rows, 0
 
 
 @inlined
@@ -48,25 +48,27 @@ def _noise_word(output: NegativeRules, key: Any, number: int) -> Any:
 
 @plan_rows.of(NegativeRules)
 def _plan_negatives(
-    output: NegativeRules, rows: np.ndarray, key: Any, centre: int, first: int, stop: int
+    output: NegativeRules, plan: Plan, key: Any, window: int, first: int, stop: int, at: int
 ) -> int:
-    """Add negatives after the outside words rows[first:stop], and return where they end."""
-    whole_window = output.shared or output.outside_window
-    barred_centre = centre if output.outside_window else -1
-    if whole_window and len(output.alias) <= stop - first + 1:
+    """The targets, and then their negatives."""
+    words, rows, whole_window = plan.words, plan.rows, output.shared or output.outside_window
+    barred = window if output.outside_window else first
+    for target in range(first, stop):
+        rows[np.uint64(at + target - first)] = words[np.uint64(target)]
+    end = at = at + stop - first
+    if whole_window and len(output.alias) <= stop - barred:
         free = 0
         for word in range(len(output.alias)):
-            free += word != barred_centre and not _among(rows, first, stop, word)
+            free += not _among(words, barred, stop, word)
         if free == 0:
-            return stop
-    end = stop
+            return end
     for pair in range(first, first + 1 if output.shared else stop):
-        low, high = (first, stop) if whole_window else (pair, pair + 1)
+        low, high = (barred, stop) if whole_window else (pair, pair + 1)
         for _ in range(output.negatives):
-            number = 1 + end - stop
+            number = 1 + end - at
             while True:
                 drawn = _noise_word(output, key, number)
-                if drawn != barred_centre and not _among(rows, low, high, drawn):
+                if not _among(words, low, high, drawn):
                     break
                 number += REDRAW
             rows[np.uint64(end)] = drawn
@@ -86,14 +88,10 @@ def _learn(
     rate: float,
     limit: float,
 ) -> Any:
-    width, u_first = LANES * len(lines), plan.u_first
-    rows, scores, outside = plan.rows, plan.scores, plan.steps[step, OUTSIDE]
+    scores, outside = plan.scores, targets_of(plan, step)
     first = np.uint64(plan.steps[step, FIRST_ROW])
     count = np.uint64(plan.steps[step + 1, FIRST_ROW]) - first
-    for j in range(count):
-        prefetch(theta, (u_first + rows[first + j + np.uint64(AHEAD)]) * width, lines)
-        scores[j] = dot(h, load(theta, (u_first + rows[first + j]) * width, lines))
-
+    score(plan, theta, lines, h, first, count)
     loss, repeats = 0.0, outside if output.shared else 1
     for offset in range(0, np.int64(count), LANES):
         lane = simd.lane_numbers() + offset
@@ -107,12 +105,4 @@ def _learn(
         store(scores, offset, sigma * (sign * weight * -rate))
     if not loss < limit * outside:
         return math.nan, base
-
-    # h moves by the old U, so no row of U is written until all have been read.
-    moved = base
-    for j in range(count):
-        moved = fma(scores[j], load(theta, (u_first + rows[first + j]) * width, lines), moved)
-    for j in range(count):
-        row = (u_first + rows[first + j]) * width
-        store(theta, row, fma(scores[j], h, load(theta, row, lines)))
-    return loss, moved
+    return loss, move(plan, theta, lines, h, base, first, count)

@@ -5,6 +5,7 @@ import numpy as np
 from engine.base.progress import Progress, silent
 from engine.models.compiled.compiling import kernel
 from engine.models.compiled.draws import sentence_at
+from engine.models.compiled.ordering import positions_by_word
 from engine.models.word2vec.pairs import NEGLIGIBLE, PairBlock, PairCounter
 
 
@@ -12,9 +13,7 @@ class CompiledPairCounter(PairCounter):
     """Gives the same pairs, with each centre's outside words in order of first appearance."""
 
     def positions_by_word(self) -> np.ndarray:
-        counts, positions = self.corpus.counts, np.empty_like(self.corpus.tokens)
-        _sort(self.corpus.tokens, np.cumsum(counts) - counts, positions)
-        return positions
+        return positions_by_word(self.corpus.tokens, self.corpus.counts)
 
     def count(self, positions: np.ndarray, progress: Progress = silent) -> PairBlock:
         text = self.corpus.tokens, self.corpus.starts
@@ -28,13 +27,6 @@ class CompiledPairCounter(PairCounter):
                     centres[:used].copy(), rows[:used].copy(), found[2][:used].copy(), self.windows
                 )
             room *= 4
-
-
-@kernel
-def _sort(tokens: np.ndarray, next_place: np.ndarray, positions: np.ndarray) -> None:
-    for position in range(len(tokens)):
-        positions[next_place[tokens[position]]] = position
-        next_place[tokens[position]] += 1
 
 
 @kernel

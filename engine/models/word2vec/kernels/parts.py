@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.models.compiled.compiling import by_kind
+from engine.models.compiled.compiling import by_kind, inlined
 
 AHEAD = 12  # how many rows before its use a row is fetched
 ONE_LINE = (0,)
-CURSOR, CENTRE, OUTSIDE, FIRST_ROW = range(4)  # the columns of Plan.steps
+CURSOR, FIRST_WORD, FIRST_TARGET, FIRST_ROW = range(4)  # the columns of Plan.steps
 
 
 class Plan(NamedTuple):
@@ -21,14 +21,22 @@ class Plan(NamedTuple):
     block: int  # positions planned at a time
     u_first: int  # the row of θ at which U begins
     kept: np.ndarray  # the positions of a sentence that survive
-    steps: np.ndarray  # a line per step, and one more that closes the last step's rows
-    rows: np.ndarray  # each step's predicted words, then its negatives
+    steps: np.ndarray  # a line per step, and one more that closes the last step's words and rows
+    words: np.ndarray  # for each step, those that make h and then its targets
+    rows: np.ndarray  # each step's rows of U
+    turns: np.ndarray  # (2, rows): how often a tree's paths go left and right at each
+    entry_of: np.ndarray  # where each fork last stood in `rows`
     scores: np.ndarray  # one step's scores, then its errors
 
 
+@inlined
+def targets_of(plan: Plan, step: int) -> int:
+    return plan.steps[step + 1, FIRST_WORD] - plan.steps[step, FIRST_TARGET]
+
+
 @singledispatch
-def room(output: Any, targets: int) -> tuple[int, int, int]:
-    """For steps with so many targets: the positions to a block, and a step's rows and scores."""
+def room(output: Any, targets: int) -> tuple[int, int, int, int]:
+    """For so many targets: the positions to a block, a step's rows and scores, and the forks."""
     raise NotImplementedError
 
 
@@ -43,8 +51,13 @@ def write(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, mov
 
 
 @by_kind
-def plan_rows(output: Any, rows: np.ndarray, key: Any, centre: int, first: int, stop: int) -> Any:
-    """An output adds any rows that it needs after the targets, and says where they end."""
+def plan_rows(
+    output: Any, plan: Plan, key: Any, window: int, first: int, stop: int, at: int
+) -> Any:
+    """An output lists the rows of U that it needs, from rows[at] on, and says where they end.
+
+    The targets are words[first:stop], and the whole window is words[window:stop].
+    """
 
 
 @by_kind

@@ -9,27 +9,27 @@ from engine.models.compiled import simd
 from engine.models.compiled.functions import exp
 from engine.models.compiled.simd import LANES, dot, fma, if_less, load, store
 from engine.models.word2vec.kernels.parts import (
-    FIRST_ROW,
+    FIRST_TARGET,
     ONE_LINE,
-    OUTSIDE,
     Plan,
     learn,
     plan_rows,
     room,
+    targets_of,
 )
 from engine.models.word2vec.softmax import SoftmaxRules
 
 
 @room.register
-def _room(output: SoftmaxRules, targets: int) -> tuple[int, int, int]:
-    return 16, targets, output.words
+def _room(output: SoftmaxRules, targets: int) -> tuple[int, int, int, int]:
+    return 16, 0, output.words, 0
 
 
 @plan_rows.of(SoftmaxRules)
 def _plan_nothing(
-    output: SoftmaxRules, rows: np.ndarray, key: Any, centre: int, first: int, stop: int
+    output: SoftmaxRules, plan: Plan, key: Any, window: int, first: int, stop: int, at: int
 ) -> int:
-    return stop
+    return at
 
 
 @learn.of(SoftmaxRules)
@@ -45,7 +45,7 @@ def _learn(
     limit: float,
 ) -> Any:
     width, words, u_first = LANES * len(lines), output.words, plan.u_first
-    scores, first, outside = plan.scores, plan.steps[step, FIRST_ROW], plan.steps[step, OUTSIDE]
+    scores, first, outside = plan.scores, plan.steps[step, FIRST_TARGET], targets_of(plan, step)
     highest = np.float32(-np.inf)
     for word in range(words):
         score = dot(h, load(theta, (u_first + word) * width, lines))
@@ -54,7 +54,7 @@ def _learn(
 
     loss = total = 0.0
     for j in range(first, first + outside):
-        loss += highest - scores[plan.rows[j]]
+        loss += highest - scores[plan.words[j]]
     for offset in range(0, words, LANES):
         present = if_less(simd.lane_numbers(), words - offset, 1.0, 0.0)
         power = exp(if_less(0.0, present, load(scores, offset, ONE_LINE) - highest, 0.0))
@@ -67,7 +67,7 @@ def _learn(
     for offset in range(0, words, LANES):
         store(scores, offset, load(scores, offset, ONE_LINE) * (-rate * outside / total))
     for j in range(first, first + outside):
-        scores[plan.rows[j]] += np.float32(rate)
+        scores[plan.words[j]] += np.float32(rate)
     change = h * 0.0
     for word in range(words - 1, -1, -1):  # backwards: the last rows are still in the cache
         u = load(theta, (u_first + word) * width, lines)

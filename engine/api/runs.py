@@ -1,11 +1,15 @@
 """Training, loading and saving from a notebook or a script."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from engine.analysis.evidence import Tracer
+from engine.analysis.methods import methods
+from engine.api.questions import File, Reasons, reasons, take_reading
 from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -14,13 +18,13 @@ from engine.formats.runs.run_file import is_run_name, read_run, write_run
 from engine.formats.writing import write_vectors
 from engine.models import defaults
 from engine.models.settings import Settings, checked
-from engine.text import Reading, ReadResult, corpus_from_text
+from engine.text import ReadResult, corpus_from_text
 from engine.text.concordance import passages_with
+from engine.training import advice
 from engine.training.history import BUDGET
+from engine.training.repeats import bring_repeats_along, want_repeats
 from engine.training.trainer import Trainer
 from engine.vectors.table import Vectors
-
-File = str | os.PathLike[str]
 
 
 class Run:
@@ -28,18 +32,25 @@ class Run:
 
     def __init__(self, trainer: Trainer, sources: Sequence[Path] = ()) -> None:
         self._trainer, self._sources = trainer, sources
-        self._vectors: Vectors | None = None
+        self._tracer: Tracer | None = None
 
     @property
     def vectors(self) -> Vectors:
-        """V as it stands now. Training on leaves the returned vectors unchanged."""
-        if self._vectors is None:
-            self._vectors = self._trainer.snapshot().vectors
-        return self._vectors
+        """The vectors as they stand, or the mean of the repeats. Training on leaves them alone."""
+        return self._now.run.vectors
+
+    @property
+    def _now(self) -> Tracer:
+        """This moment, with the repeats trained up to it."""
+        if self._tracer is None:
+            bring_repeats_along(self._trainer)
+            self._tracer = Tracer(self._trainer.snapshot())
+        return self._tracer
 
     @property
     def settings(self) -> dict[str, Any]:
-        return asdict(self._trainer.settings)
+        count, resample = self._trainer.wanted_repeats
+        return asdict(self._trainer.settings) | {"repeats": count, "resample": resample}
 
     @property
     def steps(self) -> int:
@@ -59,9 +70,10 @@ class Run:
         """Take this many more steps, or all that are left."""
         if steps is not None and steps < 0:
             raise UserError(tr("The number of steps must be 0 or more."))
-        self._vectors = None
+        self._tracer = None
         if steps is None:
             self._trainer.train()
+            bring_repeats_along(self._trainer)
         elif steps:
             self._trainer.step(steps)
         return self
@@ -73,7 +85,7 @@ class Run:
         """
         if steps < 0:
             raise UserError(tr("The number of steps must be 0 or more."))
-        self._vectors = None
+        self._tracer = None
         self._trainer.seek(self._trainer.cursor_after(steps))
         return self
 
@@ -84,6 +96,11 @@ class Run:
         wanted = defaults.choose(trainer.corpus, **asdict(replace(trainer.settings, **changes)))
         forked = Trainer.resume(trainer.snapshot(), _budget(wanted))
         forked.fork(wanted)
+        want_repeats(
+            forked,
+            changes.get("repeats", trainer.wanted_repeats[0]),
+            changes.get("resample", trainer.wanted_repeats[1]),
+        )
         return Run(forked, self._sources)
 
     def train_on(self, epochs: int | None = None, rate: float | None = None) -> "Run":
@@ -98,6 +115,21 @@ class Run:
         """The document and the text of the first passages with a word or phrase; 0 gives all."""
         return passages_with(self._trainer.corpus, word, top)[0]
 
+    def repeat(self, repeats: int, *, resample: bool = False) -> "Run":
+        """Train further seeds, to make so many in all. The vectors become their mean."""
+        self._tracer = None
+        want_repeats(self._trainer, repeats, resample)
+        bring_repeats_along(self._trainer)
+        return self
+
+    def why(self, a: str, b: str, top: int = 10, *, test: bool = False) -> Reasons:
+        """The cosine of two words, split among the first one's passages; a `top` of 0 gives all."""
+        return reasons(self._now, a, b, top, test)
+
+    def methods(self) -> str:
+        """A paragraph that lets a reader repeat the run."""
+        return methods(self._now.run)
+
     def save(self, path: File, *, passages: bool = True) -> None:
         """The whole run if the name ends in .w2v; otherwise V, as `save_vectors` writes it.
 
@@ -105,6 +137,7 @@ class Run:
         """
         check_output(Path(path), self._sources)
         if is_run_name(Path(path)):
+            bring_repeats_along(self._trainer)
             write_run(self._trainer.glimpse(), Path(path), passages=passages)
         else:
             write_vectors(self.vectors, Path(path))
@@ -123,9 +156,7 @@ def train(
     """
     if (source is None) == (text is None):
         raise TypeError("train() takes either a source or text=")
-    names = [field.name for field in fields(Reading) if field.name in settings]
-    reading = Reading(**{name: settings.pop(name) for name in names})
-    paths = []
+    reading, paths = take_reading(settings), []
     if source is None:
         assert text is not None
         corpus = corpus_from_text(text, "text", reading)
@@ -139,6 +170,9 @@ def train(
         assert isinstance(read, ReadResult)
         corpus = read.corpus
     chosen = defaults.choose(corpus, **settings)
+    # A program for release 1 may give every setting, and names no model. It gets no warning.
+    for notice in advice.on_ignored(chosen, settings) * ("model" in settings):
+        warnings.warn(notice, stacklevel=2)
     return Run(Trainer.start(corpus, chosen, _budget(chosen)), paths).train(steps)
 
 

@@ -6,7 +6,8 @@ import pytest
 from scipy.special import log_softmax
 
 from engine.analysis.comparison import Comparer
-from engine.analysis.explain import retrain, why
+from engine.analysis.contexts import shared_contexts
+from engine.analysis.evidence import pair_in
 from engine.base.errors import UserError
 
 TEXT = "the cat drinks milk. the dog drinks water. the cat sleeps. a dog sleeps. a cat met a dog."
@@ -25,24 +26,21 @@ def pairs_in(text):
 
 def test_shared_contexts_are_those_of_the_text(make_trainer):
     run = finished(make_trainer(TEXT, radius=1, epochs=20))
-    result = why(run, "cat", "dog")
+    contexts = shared_contexts(run, *pair_in(run, "cat", "dog"))
     cat, dog = (Counter(o for c, o in pairs_in(TEXT) if c == word) for word in ("cat", "dog"))
-    assert {context.word for context in result.contexts} == set(cat) & set(dog)
-    for context in result.contexts:
+    assert {context.word for context in contexts} == set(cat) & set(dog)
+    for context in contexts:
         shares = cat[context.word] / cat.total(), dog[context.word] / dog.total()
         assert context.beside == pytest.approx(shares)
-    assert all(" ".join(quote.words) in TEXT for quote in result.quotes)
-    assert result.cosines[-1] == pytest.approx(run.vectors.similarity("cat", "dog"))
     with pytest.raises(UserError, match="same word"):
-        why(run, "cat", "Cat")
+        pair_in(run, "cat", "Cat")
 
 
-def test_retraining_is_the_run_that_another_seed_gives(make_trainer):
-    trainer = make_trainer(objective="negative", seed=4)
-    trainer.train(2000)
-    other = make_trainer(objective="negative", seed=6)
-    other.train(2000)
-    assert np.array_equal(retrain(trainer.snapshot(), 2)[1].matrix, other.tables["V"])
+def test_the_verdict_on_two_texts_is_the_same_in_either_order(make_trainer):
+    texts = TEXT, "a cat drinks water. the dog met the cat. the dog sleeps. a dog drinks milk."
+    a, b = (finished(make_trainer(text, radius=1, epochs=30)) for text in texts)
+    there, back = Comparer(a).compare(b, "cat"), Comparer(b).compare(a, "cat")[::-1]
+    assert [side.common[1][-1] for side in there] == [side.common[1][-1] for side in back]
 
 
 def test_the_common_measure(make_trainer):

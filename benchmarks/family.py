@@ -1,0 +1,147 @@
+"""Each relative of skip-gram beside its library, on two threads at the same size and epochs.
+
+    python benchmarks/family.py CORPUS [--sets FOLDER] [--only NAME]
+
+Every row runs in a process of its own, so that its peak memory can be read (on Linux). Times are of
+training and, for the models that count, of counting. Each side has its own default α.
+"""
+
+import argparse
+import multiprocessing
+import time
+from pathlib import Path
+
+import numpy as np
+from scoring import SETS, peak_megabytes, scores
+
+from engine.vectors.table import Vectors
+
+DIM, RADIUS, MIN_COUNT, THREADS = 100, 5, 5, 2
+EPOCHS, GLOVE_EPOCHS = 5, 15
+
+
+def ours(path, **wanted):
+    from threadpoolctl import threadpool_limits
+
+    from engine.models.defaults import choose
+    from engine.text import corpus_from_text, read_corpus
+    from engine.training.trainer import Trainer
+
+    threadpool_limits(1)
+    wanted = {"dim": DIM, "radius": RADIUS, "min_count": MIN_COUNT, "epochs": EPOCHS} | wanted
+    wanted |= {"threads": THREADS, "backend": "compiled"}
+    small, corpus = corpus_from_text("a b c " * 9, "small"), read_corpus([path]).corpus
+    Trainer.start(small, choose(small, **wanted), budget=0).train()  # compiles
+    began = time.perf_counter()
+    trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
+    trainer.train()
+    vectors = trainer.vectors()
+    return time.perf_counter() - began, vectors
+
+
+def gensim(path, kind="Word2Vec", **options):
+    import gensim.models
+
+    model = getattr(gensim.models, kind)(
+        vector_size=DIM, window=RADIUS, min_count=MIN_COUNT, workers=THREADS, **options
+    )
+    model.build_vocab(corpus_file=str(path))
+    began = time.perf_counter()
+    model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=EPOCHS)
+    return time.perf_counter() - began, Vectors(model.wv.index_to_key, model.wv.vectors)
+
+
+def fasttext(path):
+    import fasttext
+
+    began = time.perf_counter()
+    size = {"dim": DIM, "ws": RADIUS, "minCount": MIN_COUNT, "epoch": EPOCHS, "t": 1e-3}
+    model = fasttext.train_unsupervised(str(path), thread=THREADS, verbose=0, **size)
+    seconds = time.perf_counter() - began
+    return seconds, Vectors(model.words, np.array([model[word] for word in model.words]))
+
+
+def kept_lines(path):
+    from collections import Counter
+
+    lines = [line.split() for line in path.read_text("utf-8").splitlines()]
+    counts = Counter(word for line in lines for word in line)
+    rows = {word: row for row, (word, n) in enumerate(counts.most_common()) if n >= MIN_COUNT}
+    return rows, [[word for word in line if word in rows] for line in lines]
+
+
+def glove_python(path):
+    from glove import Corpus, Glove
+
+    rows, lines = kept_lines(path)
+    began, corpus, model = time.perf_counter(), Corpus(rows), Glove(DIM)
+    corpus.fit(lines, window=RADIUS)
+    # It keeps one triangle of X. Both are needed for an epoch to be as long as ours.
+    model.fit((corpus.matrix + corpus.matrix.T).tocoo(), GLOVE_EPOCHS, THREADS)
+    return time.perf_counter() - began, Vectors(list(rows), model.word_vectors)
+
+
+def scipy_svds(path):
+    from scipy import sparse
+    from scipy.sparse.linalg import svds
+
+    rows, lines = kept_lines(path)
+    words = np.array([rows[word] for line in lines for word in line], np.int32)
+    line_of = np.arange(len(lines)).repeat([len(line) for line in lines])
+    began, X = time.perf_counter(), sparse.csr_array((len(rows),) * 2, dtype=np.float32)
+    for gap in range(1, RADIUS + 1):
+        near = line_of[gap:] == line_of[:-gap]
+        cells = words[gap:][near], words[:-gap][near]
+        X += sparse.csr_array((np.ones(near.sum(), np.float32), cells), X.shape)
+    X = (X + X.T).tocoo()
+    totals = X.sum(axis=1)
+    noise = totals**0.75 / (totals**0.75).sum()
+    X.data = np.log(X.data / (totals[X.row] * noise[X.col])).clip(0)
+    X.eliminate_zeros()
+    left, singular, _ = svds(X.tocsr(), DIM, return_singular_vectors="u")
+    return time.perf_counter() - began, Vectors(list(rows), left * np.sqrt(singular))
+
+
+# For each model: its peers, and then our own settings.
+CASES = {
+    "CBOW": ({"gensim `sg=0`": (gensim, {"sg": 0})}, {"model": "cbow"}),
+    "tree": (
+        {"gensim `hs=1`": (gensim, {"sg": 1, "hs": 1, "negative": 0})},
+        {"objective": "tree"},
+    ),
+    "subwords": (
+        {"gensim `FastText`": (gensim, {"kind": "FastText", "sg": 1}), "fastText": (fasttext, {})},
+        {"subwords": True},
+    ),
+    "GloVe": ({"glove-python": (glove_python, {})}, {"model": "glove", "epochs": GLOVE_EPOCHS}),
+    "PPMI-SVD": ({"SciPy `svds`": (scipy_svds, {})}, {"model": "ppmi-svd"}),
+}
+
+
+def measure(train, options, path, sets):
+    seconds, vectors = train(path, **options)
+    return seconds, peak_megabytes(), scores(vectors, sets)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--sets", type=Path, default=SETS, help="holds the three evaluation sets")
+    parser.add_argument("--only", choices=list(CASES))
+    options = parser.parse_args()
+    print("| | seconds | speed-up | peak MB | WordSim-353 | SimLex-999 | analogies |")
+    print("|---|---|---|---|---|---|---|")
+    for model in [options.only] if options.only else CASES:
+        peers, wanted = CASES[model]
+        fastest = float("inf")
+        for name, how in (peers | {f"**{model}**": (ours, wanted)}).items():
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                seconds, peak, marks = pool.apply(measure, (*how, options.corpus, options.sets))
+            ratio = "" if name in peers else f"**{fastest / seconds:.1f}×**"
+            cells = [name, f"{seconds:.1f}", ratio, f"{peak:.0f}", *(f"{m:.3f}" for m in marks)]
+            print("|", " | ".join(cells), "|", flush=True)
+            fastest = min(fastest, seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Groups of words that lie together, and the words that mark a text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
+from engine.base.ranking import highest
+from engine.text.stop_words import everyday_words
+from engine.text.tokeniser import Tokeniser
+from engine.vectors.table import Vectors, inverse_lengths, lexicon, scales
+
+USUAL_GROUPS, MOST_GROUPS = 8, 200
+_FEW_WORDS = 100  # in so small a vocabulary every word is of interest
+_FITTED, _TRIES, _ROUNDS, _NAMING = 1000, 6, 30, 3
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The largest group is first."""
+
+    names: tuple[str, ...]
+    of_row: np.ndarray  # each word's group; −1 if its vector has no direction
+    members: tuple[
+        np.ndarray, ...
+    ]  # each group's rows, the most central of its marking words first
+
+    @property
+    def in_order(self) -> np.ndarray:
+        return np.concatenate(self.members)
+
+
+def marking_rows(vectors: Vectors, limit: int) -> np.ndarray:
+    """The words that say most of a text: common, unlike the average word, and not everyday ones."""
+    rows, counts = np.flatnonzero(scales(vectors)), vectors.counts
+    if len(rows) <= _FEW_WORDS:
+        return rows[:limit]
+    if counts is not None:  # a vector's distance from the mean grows with what its word tells
+        mean = np.average(vectors.matrix[rows], axis=0, weights=counts[rows])
+        apart = np.linalg.norm(vectors.matrix[rows] - mean.astype(vectors.matrix.dtype), axis=1)
+        rows = rows[np.argsort(-apart * counts[rows] ** 0.25, kind="stable")]
+    plain, rows = (
+        everyday_words(lexicon(vectors).tokeniser or Tokeniser()),
+        rows[: 2 * limit + 1500],
+    )
+    dull = [
+        vectors.words[row].lower() in plain or not vectors.words[row][:1].isalpha() for row in rows
+    ]
+    return rows[np.argsort(dull, kind="stable")][:limit]
+
+
+def find_groups(vectors: Vectors, count: int | None = None, progress: Progress = silent) -> Groups:
+    """k-means on the directions of the marking words. Every other word joins the nearest group."""
+    fitted = marking_rows(vectors, max(_FITTED, 20 * (count or 0)))
+    count = min(USUAL_GROUPS, max(1, round(len(fitted) ** 0.5))) if count is None else count
+    if not 1 <= count <= (most := min(MOST_GROUPS, len(fitted))):
+        raise UserError(tr("The number of groups must be from 1 to {most}.").format(most=most))
+    origin = (vectors.matrix[fitted] * scales(vectors)[fitted, None]).mean(axis=0)
+
+    def directions(rows: np.ndarray) -> np.ndarray:
+        """From the mean, which all the vectors of a small text share."""
+        points = vectors.matrix[rows] * scales(vectors)[rows, None] - origin
+        return points * inverse_lengths(points)[:, None]
+
+    points, rng = directions(fitted), np.random.default_rng(0)
+    tries = []
+    for attempt in range(_TRIES):
+        progress(attempt / _TRIES)
+        tries.append(_centres(points, count, rng))
+    centres = max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
+    of_row, fit, everything = (
+        np.full(len(vectors), -1),
+        np.zeros(len(vectors)),
+        np.flatnonzero(scales(vectors)),
+    )
+    for rows in np.array_split(everything, 1 + len(everything) // 20_000):
+        cosines = directions(rows) @ centres.T
+        of_row[rows], fit[rows] = cosines.argmax(axis=1), cosines.max(axis=1)
+    fit[fitted] += 2 + 0.3 * np.linspace(1, 0, len(fitted))  # a name should be words that are met
+    sizes = np.bincount(of_row[everything], minlength=count)
+    order = highest(sizes, count)[: np.count_nonzero(sizes)]
+    members = [np.flatnonzero(of_row == group) for group in order]
+    members = [rows[np.argsort(-fit[rows], kind="stable")] for rows in members]
+    for group, rows in enumerate(members):
+        of_row[rows] = group
+    names = (", ".join(vectors.words[row] for row in rows[:_NAMING]) for rows in members)
+    return Groups(tuple(names), of_row, tuple(members))
+
+
+def _centres(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    centres, apart = np.zeros((count, points.shape[1]), points.dtype), np.ones(len(points))
+    for centre in centres:  # k-means++ starts from points that are far from each other
+        centre[:] = points[rng.choice(len(points), p=apart / apart.sum())]
+        apart = np.minimum(apart, (1 - points @ centre).clip(1e-9))
+    for _ in range(_ROUNDS):
+        nearest = (points @ centres.T).argmax(axis=1)
+        sums = (nearest == np.arange(count)[:, None]).astype(points.dtype) @ points
+        centres = sums * inverse_lengths(sums)[:, None]
+    return centres

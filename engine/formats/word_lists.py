@@ -1,0 +1,32 @@
+"""A list of words in a file: a word on each line, or with commas between."""
+
+import os
+import re
+from pathlib import Path
+
+from engine.base.atomic import atomic_write
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.text.decoding import read_text
+
+_LARGEST = 1024**2  # bytes
+
+
+def names_a_file(given: str) -> bool:
+    """Or was surely meant to, so that a mistyped name is not taken for a word."""
+    meant = re.fullmatch(r"[^,，]+\.(txt|csv|tsv)", given, re.IGNORECASE)
+    return bool(meant) or os.path.isfile(given)  # noqa: PTH113 (a long list is no error here)
+
+
+def read_word_list(path: Path) -> str:
+    """Without comments, or the quotation marks and empty cells of a spreadsheet."""
+    if path.is_file() and path.stat().st_size > _LARGEST:
+        raise UserError(tr("{name} is too large for a list of words.").format(name=path.name))
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", read_text(path))]
+    return "\n".join(line.replace('"', "") for line in lines if not re.match(r"#(\s|$)", line))
+
+
+def write_word_list(path: Path, typed: str) -> None:
+    words = re.split("[,，、;；]", typed) if re.search("[,，、;；]", typed) else typed.split()
+    with atomic_write(path) as file:
+        file.write("".join(f"{word.strip()}\n" for word in words if word.strip()).encode())

@@ -1,0 +1,1 @@
+"""Models that count the pairs of a text first, and make vectors from the table."""

@@ -1,0 +1,230 @@
+"""GloVe: fit v_i·u_j + b_i + b′_j to log X_ij, one cell of the table of counts at a time.
+
+J = Σ over X > 0 of f(X) (v·u + b + b′ − log X)², with f(X) = min(1, (X / 100)^0.75).
+AdaGrad moves each number by −α g / √G, and then adds g² to its G, which began at 1.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.base.i18n import tr
+from engine.base.progress import Progress
+from engine.models.counts.counting import KeptText, count_pairs
+from engine.models.interface import (
+    Baselines,
+    Change,
+    Explanation,
+    Steps,
+    StepwiseModel,
+    Stretch,
+    Window,
+    fill_at_random,
+)
+from engine.models.losses import LossLog
+from engine.models.settings import Settings
+from engine.models.sizes import SMALL_TEXT
+from engine.models.tables import Shapes, Tables
+from engine.models.teamwork import Team
+from engine.models.traits import Trait
+from engine.text.corpus import Corpus
+
+FULL_WEIGHT = 100  # the count from which f is 1
+DIVERGED = 1e6  # the loss of one cell
+SUMS = {
+    "V": "V-squares",
+    "U": "U-squares",
+    "bias": "bias-squares",
+    "outside-bias": "outside-bias-squares",
+}
+CELL = np.dtype(
+    [("row", np.uint32), ("column", np.uint32), ("log", np.float32), ("weight", np.float32)]
+)
+
+
+def weight(counts: np.ndarray) -> np.ndarray:
+    return np.minimum(1, (counts / FULL_WEIGHT) ** 0.75)
+
+
+@dataclass(frozen=True, eq=False)
+class GloveStep(Explanation):
+    """One cell, with every number on the way."""
+
+    centre: int
+    outside: int
+    rate: float
+    log_count: float
+    weight: float
+    v: np.ndarray
+    u: np.ndarray
+    biases: tuple[float, float]
+    score: float  # v·u
+    miss: float  # v·u + b + b′ − log X
+    error: float  # ∂J/∂score
+
+
+class CellSteps(Steps):
+    """Each cell is a step, in an order that the seed shuffles once."""
+
+    def __init__(self, cells: np.ndarray, rate: float, begin: int, end: int) -> None:
+        self.cursors, self._rate = np.arange(begin, end), rate
+        self._cells = cells[self.cursors % len(cells)] if len(cells) else cells
+        self.centres = self._cells["row"]
+
+    def window(self, number: int) -> Window:
+        """A cell comes from the whole text, so it has no place in it."""
+        row, column = (int(self._cells[number][name]) for name in ("row", "column"))
+        return Window(
+            int(self.cursors[number]), row, -1, np.array([column]), np.array([-1]), None, self._rate
+        )
+
+
+class Glove(StepwiseModel):
+    """The word vectors are V + U."""
+
+    key, title = "glove", "GloVe"
+    fixed = ("radius",)
+
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        super().__init__(corpus, settings)
+        self._team = Team(settings.threads)
+
+    @classmethod
+    def traits(cls, settings: Settings) -> frozenset[str]:
+        return super().traits(settings) | {Trait.NEIGHBOURS, Trait.WORKSHEET, Trait.CELLS}
+
+    @classmethod
+    def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
+        if words <= SMALL_TEXT:  # every f is tiny there
+            return {"rate": 0.5}
+        return {"rate": 0.05, "epochs": min(100, max(15, round(100_000_000 / words)))}
+
+    def shapes(self) -> Shapes:
+        wide, narrow = (self.size, self.settings.dim), (self.size, 1)
+        shapes = {"V": wide, "U": wide, "bias": narrow, "outside-bias": narrow}
+        shapes |= {SUMS[name]: shape for name, shape in shapes.items()}
+        return dict(sorted(shapes.items(), key=lambda table: "bias" in table[0]))  # to stay aligned
+
+    def allocate(self) -> Tables:
+        padded = [name for name in self.shapes() if "bias" not in name]
+        return Tables(self.shapes(), self.dtype, padded * (self.settings.backend == "compiled"))
+
+    def initialise(self, tables: Tables) -> None:
+        rng = np.random.default_rng(self.settings.seed)
+        for name, sums in SUMS.items():
+            fill_at_random(tables[name], rng, self.settings.dim)
+            tables[sums][:] = 1
+
+    def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
+        return tables["V"][rows] + tables["U"][rows]
+
+    @cached_property
+    def cells(self) -> np.ndarray:
+        """A pair of words k apart counts 1/k."""
+        text, weights = (
+            KeptText.of(self.corpus, self.size),
+            1 / np.arange(1, self.settings.radius + 1),
+        )
+        rows, columns, counts = count_pairs(text, self.size, weights, self.settings)
+        cells, counts = np.empty(len(rows), CELL), counts.astype(np.float32)
+        cells["row"], cells["column"] = rows, columns
+        cells["log"], cells["weight"] = np.log(counts), weight(counts)
+        np.random.default_rng(self.settings.seed).shuffle(cells.view(np.complex128))  # quicker so
+        return cells
+
+    @property
+    def epoch_length(self) -> int:
+        return len(self.cells)
+
+    def steps(self, stretch: Stretch, begin: int, end: int) -> CellSteps:
+        return CellSteps(self.cells, self.settings.rate, begin, end)
+
+    def explain(self, tables: Tables, window: Window, pair: int | None = None) -> GloveStep:
+        i, j, log_count, f = self.cells[window.cursor % len(self.cells)].tolist()
+        v, u = tables["V"][i].astype(np.float64), tables["U"][j].astype(np.float64)
+        biases = float(tables["bias"][i, 0]), float(tables["outside-bias"][j, 0])
+        miss = float(v @ u) + sum(biases) - log_count
+        error = 2 * f * miss
+        gradients = {
+            "V": (i, error * u),
+            "U": (j, error * v),
+            "bias": (i, [error]),
+            "outside-bias": (j, [error]),
+        }
+        changes = {
+            name: Change(
+                np.array([row]), np.array([g]), window.rate / np.sqrt(tables[SUMS[name]][row])
+            )
+            for name, (row, g) in gradients.items()
+        }
+        return GloveStep(
+            f * miss**2,
+            1,
+            changes,
+            i,
+            j,
+            window.rate,
+            log_count,
+            f,
+            v,
+            u,
+            biases,
+            float(v @ u),
+            miss,
+            error,
+        )
+
+    def prepare(self, tables: Tables) -> None:
+        self.advance(
+            tables, Stretch(self.settings, 0, 0, 1), 0, 0, LossLog.empty(1), lambda _: None
+        )
+
+    def advance(
+        self,
+        tables: Tables,
+        stretch: Stretch,
+        begin: int,
+        end: int,
+        log: LossLog,
+        progress: Progress,
+    ) -> tuple[int, int]:
+        if self.settings.backend == "compiled":
+            from engine.models.counts.kernels import glove_work
+
+            return self._team.train(
+                glove_work(self.cells, tables, self.settings.rate, DIVERGED, begin, end, log.width),
+                log,
+            )
+        steps = self.steps(stretch, begin, end)
+        for window in map(steps.window, range(len(steps))):
+            step = self.explain(tables, window)
+            if not step.loss < DIVERGED:
+                return window.cursor - begin, window.cursor
+            for name, change in step.changes.items():
+                tables[name][change.rows] -= change.rate * change.gradient
+                tables[SUMS[name]][change.rows] += change.gradient**2
+            log.add(window.cursor, step.loss, 1)
+        return end - begin, end
+
+    def warnings(self) -> list[str]:
+        if self.starting_loss():
+            return []
+        return [
+            tr(
+                "Every count is 1, so every log X is 0 and GloVe has nothing to learn. Widen the "
+                "window, or use a longer text."
+            )
+        ]
+
+    def starting_loss(self) -> float:
+        return self._starting_loss
+
+    @cached_property
+    def _starting_loss(self) -> float:
+        return float(np.mean(self.cells["weight"] * self.cells["log"] ** 2, dtype=np.float64))
+
+    def baselines(self, progress: Progress) -> Baselines:
+        return Baselines(self.starting_loss(), "f log²X")

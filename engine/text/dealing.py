@@ -1,0 +1,80 @@
+"""New texts made from the passages of others, for training on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.text.corpus import Corpus, Passages
+
+FEW_DOCUMENTS = 30  # with fewer, a text is resampled by its passages
+
+
+def runs_from(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The ranges that begin at `firsts`, end to end."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(firsts - (ends - lengths), lengths)
+
+
+def rearranged(corpus: Corpus, passages: np.ndarray) -> Corpus:
+    """These passages in this order. The words keep their numbers, and their counts."""
+    starts = corpus.passages.starts
+    firsts, lengths = starts[passages], np.diff(starts)[passages]
+    new_starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    # The pieces of a long sentence stay one sentence while they stay together.
+    begins = np.isin(firsts, corpus.starts) | (np.diff(passages, prepend=-2) != 1)
+    return replace(
+        corpus,
+        tokens=corpus.tokens[runs_from(firsts, lengths)],
+        starts=new_starts[np.append(begins, True)],
+        layout=Passages(new_starts, np.array([0, len(passages)], np.int32)),
+    )
+
+
+def by_documents(corpus: Corpus) -> bool:
+    """Whether `resampled` draws whole documents."""
+    return bool(np.count_nonzero(np.diff(corpus.passages.firsts)) >= FEW_DOCUMENTS)
+
+
+def resampled(corpus: Corpus, rng: np.random.Generator) -> np.ndarray:
+    """The passages of a text that is drawn anew with replacement, in the order of the text."""
+    passages = corpus.passages
+    firsts = np.unique(passages.firsts) if by_documents(corpus) else np.arange(len(passages) + 1)
+    drawn = np.sort(rng.integers(len(firsts) - 1, size=len(firsts) - 1))
+    return runs_from(firsts[drawn], np.diff(firsts)[drawn])
+
+
+def recounted(corpus: Corpus) -> Corpus:
+    """With only the words that it holds, numbered by their counts in it."""
+    counts = np.bincount(corpus.tokens, minlength=len(corpus.words))
+    is_stop = np.arange(len(counts)) >= len(counts) - corpus.stop_words
+    order = np.lexsort((-counts, is_stop))
+    order, number = order[counts[order] > 0], np.zeros(len(counts), np.int32)
+    number[order] = np.arange(len(order))
+    return replace(
+        corpus,
+        words=tuple(corpus.words[row] for row in order.tolist()),
+        counts=counts[order],
+        tokens=number[corpus.tokens],
+        stop_words=int(is_stop[order].sum()),
+    )
+
+
+def joined(first: Corpus, second: Corpus) -> Corpus:
+    """One text after the other. A stop word of either is one of the whole."""
+    stops = [w for each in (first, second) for w in each.words[len(each.words) - each.stop_words :]]
+    stopped = dict.fromkeys(stops)
+    words = (*(w for w in dict.fromkeys(first.words + second.words) if w not in stopped), *stopped)
+    row_of = {word: row for row, word in enumerate(words)}
+    tokens = np.concatenate(
+        [
+            np.array([row_of[w] for w in each.words], np.int32)[each.tokens]
+            for each in (first, second)
+        ]
+    )
+    starts = np.append(first.starts[:-1], second.starts + len(first))
+    cuts = np.append(first.passages.starts[:-1], second.passages.starts + len(first))
+    layout = Passages(cuts, np.array([0, len(cuts) - 1], np.int32))
+    counts = np.bincount(tokens, minlength=len(words))
+    return Corpus(
+        first.name, words, counts, tokens, starts, len(stopped), first.reading, layout, first.terms
+    )

@@ -1,0 +1,28 @@
+"""The window's words, whose mean is CBOW's h."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.models.traits import Trait
+from engine.models.word2vec.outputs import WorkedStep
+from engine.watch.frame import Scene, part
+from engine.watch.step import STEP
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The words are in the order of the text."""
+
+    words: np.ndarray
+    vectors: np.ndarray
+    h: np.ndarray
+
+
+@part(Trait.MEAN)
+def BLEND(scene: Scene) -> Blend:
+    step = scene[STEP]
+    assert isinstance(step, WorkedStep) and step.mixture
+    return Blend(
+        step.mixture.words, scene.model.word_vectors(scene.tables, step.mixture.words), step.v
+    )

@@ -1,0 +1,38 @@
+"""The path through the tree to one word, with the chance of each turn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.models.traits import Trait
+from engine.models.word2vec.model import Word2Vec
+from engine.models.word2vec.tree import Tree, TreeStep
+from engine.watch.frame import Scene, part
+from engine.watch.step import SHARE
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """The arrays have an entry for each fork, from the root down."""
+
+    word: int
+    forks: np.ndarray
+    left: np.ndarray
+    chances: np.ndarray  # σ for a left turn, and 1 − σ for a right one
+    so_far: np.ndarray  # their running product, which ends at ŷ
+    passed: list[tuple[int, int]]  # on the side not taken: the commonest word, and how many
+
+
+@part(Trait.FORKS)
+def ROUTE(scene: Scene) -> Descent:
+    """To the word of the pair in focus, or else to the last that the step predicts."""
+    step, model = scene[SHARE], scene.model
+    assert (
+        isinstance(step, TreeStep)
+        and isinstance(model, Word2Vec)
+        and isinstance(model.output, Tree)
+    )
+    word, forks, left = route = step.routes[-1]
+    chances = step.chances(route)
+    passed = [model.output.below(fork, not side) for fork, side in zip(forks, left, strict=True)]
+    return Descent(word, forks, left, chances, np.cumprod(chances), passed)

@@ -1,0 +1,95 @@
+"""The tree's formulas, with their derivations and arithmetic."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.base.i18n import mark
+from engine.models.word2vec.tree import TreeStep
+from engine.watch.numbers import listed, number
+from engine.watch.sheets.base import Formula, Worked
+from engine.watch.sheets.word2vec import DV, LOOK_UP, UPDATE, Word2VecSheet
+from engine.watch.stages import Stage
+
+_FORMULAS = {
+    Stage.LOOK_UP: LOOK_UP,
+    Stage.SCORES: Formula(
+        r"z_n = u_n \cdot v_c",
+        "z_n = u_n·v_c",
+        ((r"n = n_1, n_2, \ldots", mark("Only the forks on the way to each word are scored.")),),
+    ),
+    Stage.PREDICT: Formula(
+        r"\hat{y}_o = \prod_n \sigma(\pm z_n)",
+        "ŷ_o = Π_n σ(±z_n)",
+        (
+            (r"\sigma(z_n)", mark("The chance of turning left at fork n.")),
+            (r"\sigma(-z_n) = 1 - \sigma(z_n)", mark("The chance of turning right.")),
+            (
+                r"\sum_w \hat{y}_w = 1",
+                mark("Each fork splits what reaches it, so nothing is lost."),
+            ),
+        ),
+    ),
+    Stage.LOSS: Formula(
+        r"J = -\sum_o \log \hat{y}_o",
+        "J = −Σ_o log ŷ_o",
+        (
+            (r"J_o = -\sum_n \log \sigma(\pm z_n)", mark("−log turns the product into a sum.")),
+            (r"J = \sum_o J_o", mark("A step adds up its outside words.")),
+        ),
+    ),
+    Stage.ERROR: Formula(
+        r"e_n = \sum_o (\sigma_n - t_n)",
+        "e_n = Σ_o (σ_n − t_n)",
+        (
+            (r"(-\log \sigma(z))' = \sigma(z) - 1", mark("A left turn has the target t = 1.")),
+            (r"(-\log \sigma(-z))' = \sigma(z)", mark("A right turn has the target t = 0.")),
+        ),
+    ),
+    Stage.GRADIENTS: Formula(
+        rf"{DV} = \sum_n e_n u_n",
+        "∂J/∂v_c = Σ_n e_n u_n",
+        (
+            (
+                r"\partial J/\partial u_n = e_n\, v_c",
+                mark("A fork that no path passes does not move."),
+            ),
+        ),
+    ),
+    Stage.UPDATE: UPDATE,
+}
+
+
+class TreeSheet(Word2VecSheet, of=TreeStep):
+    """A step that judges the forks on some paths."""
+
+    step: TreeStep
+    for_centre, prediction = _FORMULAS, "σ"
+
+    def _predict(self) -> Iterator[Worked]:
+        yield from self._sigmas()
+        for route, y_hat in zip(self.step.routes, self.step.y_hat, strict=True):
+            yield Worked(
+                "ŷ", route.word, " × ".join(map(number, self.step.chances(route))), number(y_hat)
+            )
+
+    def _loss(self) -> Iterator[Worked]:
+        terms = (f"log({number(y_hat)})" for y_hat in self.step.y_hat)
+        yield Worked("J", None, "−" + " − ".join(terms), number(self.step.loss))
+
+    def by_pair(self, stage: Stage | None, outside: np.ndarray) -> tuple[str, np.ndarray] | None:
+        if stage is Stage.SCORES:
+            return None
+        return ("−log", -np.log(self.step.y_hat)) if stage is Stage.LOSS else ("ŷ", self.step.y_hat)
+
+    def places(self, stage: Stage) -> int:
+        return 3 if stage is Stage.PREDICT else super().places(Stage.LOSS)
+
+    def outcome(self, stage: Stage, most: int, places: int) -> str:
+        step = self.step
+        own = {Stage.SCORES: step.scores, Stage.PREDICT: step.y_hat, Stage.ERROR: step.errors}
+        return (
+            listed(own[stage].tolist(), most, places)
+            if stage in own
+            else super().outcome(stage, most, places)
+        )

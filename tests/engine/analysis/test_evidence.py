@@ -1,0 +1,284 @@
+import hashlib
+import math
+import shlex
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy import linalg, stats
+
+import engine
+from engine.cli import main
+from engine.models.defaults import choose
+from engine.text import corpus_from_text
+from engine.training.repeats import SEED_STRIDE
+
+SMALL = {"dim": 6, "epochs": 2}
+
+
+@pytest.fixture(scope="module")
+def topics():
+    """Documents on four topics, each with thirty words of its own."""
+    rng = np.random.default_rng(3)
+    return [
+        ". ".join(
+            " ".join(f"{'abcd'[n % 4]}{w}" for w in rng.integers(30, size=8)) for _ in range(10)
+        )
+        for n in range(400)
+    ]
+
+
+@pytest.fixture(scope="module")
+def repeated(topics):
+    return engine.train(text=topics[:60], dim=8, epochs=8, repeats=4)
+
+
+def cosine(a, b):
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def run_command(capsys, *arguments):
+    assert main(list(map(str, arguments))) == 0
+    out, err = capsys.readouterr()
+    return [line.split("\t") for line in out.splitlines()], err
+
+
+@pytest.mark.parametrize("backend", ["numpy", "compiled"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        {},
+        {"model": "cbow", "subwords": True},
+        {"objective": "tree"},
+        {"repeats": 3, "resample": True},
+    ],
+    ids=str,
+)
+def test_the_shares_and_the_start_add_up_to_the_cosine_after_a_fork(story, backend, kind):
+    run = (
+        engine.train(text=story, steps=500, backend=backend, **SMALL, **kind).fork(rate=0.1).train()
+    )
+    reasons = run.why("w2", "w5", top=0)
+    shares = [share for share, *_ in reasons.passages]
+    assert sum(shares) + reasons.start == pytest.approx(
+        run.vectors.similarity("w2", "w5"), abs=1e-5
+    )
+    assert shares == sorted(shares, reverse=True) and not reasons.retrained and len(shares) > 20
+    assert reasons.documents[0][0] == pytest.approx(sum(shares))
+    assert "model" in kind or all("w2" in text.strip(".").split() for *_, text in reasons.passages)
+
+
+def test_each_share_is_what_its_own_steps_did():
+    sentences = ["The Cat drinks milk.", "A dog drinks water!", "The cat sleeps, the cat purrs."]
+    run = engine.train(text=" ".join(sentences), epochs=5, steps=0)
+    moves = dict.fromkeys(sentences, 0)
+    for sentence in [each for each in sentences for _ in each.split()] * 5:
+        before = run.vectors["cat"]
+        moves[sentence] += run.train(1).vectors["cat"] - before
+    cat, dog = run.vectors["cat"], run.vectors["dog"]
+    expected = {
+        s: m @ dog / np.linalg.norm(cat) / np.linalg.norm(dog) for s, m in moves.items() if m.any()
+    }
+    assert {text: share for share, _, text in run.why("cat", "dog").passages} == pytest.approx(
+        expected
+    )
+
+
+def test_a_run_that_cannot_be_replayed_says_whose_cosine_it_splits(topics):
+    reasons = engine.train(text=topics, threads=2, dim=8, epochs=30).why("a1", "a2", top=0)
+    total = sum(share for share, *_ in reasons.passages) + reasons.start
+    assert reasons.retrained and total == pytest.approx(reasons.cosine, abs=1e-5)
+
+
+def test_leaving_out_the_top_passages_undoes_what_they_taught(topics):
+    planted = [
+        f"stray {' '.join(f'{t}{(n + k) % 30}' for k in range(6))}."
+        for n, t in enumerate("abcbc" * 8)
+    ]
+    reasons = engine.train(text=topics[:100] + planted, dim=8, epochs=20).why(
+        "stray", "a1", 8, test=True
+    )
+    assert all("stray a" in text for *_, text in reasons.passages) and reasons.test.removed == 8
+    assert reasons.test.without_top < min(reasons.test.whole, reasons.test.without_random) - 0.1
+
+
+def test_repeats_are_the_aligned_mean_with_jackknife_intervals(topics, repeated):
+    each = [
+        engine.train(text=topics[:60], dim=8, epochs=8, seed=1 + n * SEED_STRIDE).vectors.matrix
+        for n in range(4)
+    ]
+    aligned = np.array([m @ linalg.orthogonal_procrustes(m, each[0])[0] for m in each])
+    np.testing.assert_allclose(repeated.vectors.matrix, aligned.mean(axis=0), atol=1e-5)
+    rows = [repeated.vectors.words.index(word) for word in ("a1", "b2")]
+    left_out = np.array([cosine(*np.delete(aligned, n, 0).mean(axis=0)[rows]) for n in range(4)])
+    half = (
+        stats.t.ppf(0.95, 3)
+        * math.sqrt(2)
+        * math.sqrt(3 / 4 * ((left_out - left_out.mean()) ** 2).sum())
+    )
+    middle = repeated.vectors.similarity("a1", "b2")
+    assert repeated.vectors.interval("a1", "b2") == pytest.approx(
+        (middle - half, middle + half), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("model", ["skipgram", "glove"])
+def test_repeats_are_saved_and_follow_the_run(story, tmp_path, model):
+    settings = {"text": story, "model": model, "repeats": 3, "resample": True, **SMALL}
+    engine.train(steps=300, **settings).save(tmp_path / "run.w2v")
+    reopened = engine.load_run(tmp_path / "run.w2v").train().train_on(1)
+    assert np.array_equal(
+        reopened.vectors.matrix, engine.train(**settings).train_on(1).vectors.matrix
+    )
+    assert (
+        reopened.settings["repeats"] == 3
+        and reopened.repeat(1).vectors.interval("w1", "w2") is None
+    )
+
+
+def test_the_repeats_of_a_model_without_chance_resample(story):
+    run = engine.train(text=story, model="ppmi-svd", dim=6, repeats=3)
+    low, high = run.vectors.interval("w3", "w4")
+    assert high - low > 0.01 and "drew the passages anew" in run.methods()
+    assert run.why("w3", "w4").passages == [] != run.why("w3", "w4").contexts
+
+
+def test_axes_and_weat_by_their_definitions(repeated):
+    vectors = repeated.vectors
+    X, Y, A, B = ["a1", "a2", "c3", "a4"], ["b1", "d2", "b3"], ["a7", "a8"], ["b7", "b8", "b9"]
+    units = {word: vectors[word] / np.linalg.norm(vectors[word]) for word in X + Y + A + B}
+    along = np.mean([units[w] for w in B], axis=0) - np.mean([units[w] for w in A], axis=0)
+    for word, position, low, high in engine.axis(vectors, A, "second: b7, b8, b9", X):
+        assert (
+            low < position == pytest.approx(cosine(units[word], along), abs=1e-6)
+            and position < high
+        )
+    s = np.array(
+        [
+            np.mean([units[w] @ units[a] for a in A]) - np.mean([units[w] @ units[b] for b in B])
+            for w in X + Y
+        ]
+    )
+    found = engine.weat(vectors, X, Y, A, B)
+    assert found.effect_size == pytest.approx(
+        (s[:4].mean() - s[4:].mean()) / s.std(ddof=1), abs=1e-5
+    )
+    peer = stats.permutation_test(
+        (s[:4], s[4:]), lambda x, y: x.mean() - y.mean(), alternative="greater"
+    )
+    assert found.p == pytest.approx(peer.pvalue) and found.low < found.effect_size < found.high
+
+
+def test_weat_samples_its_splits_when_there_are_too_many():
+    words = [f"w{n}" for n in range(20)]
+    vectors = engine.Vectors(words, np.random.default_rng(1).normal(size=(20, 5)))
+    s = np.array([vectors.similarity(w, "w18") - vectors.similarity(w, "w19") for w in words[:18]])
+    exact = np.mean(
+        [s[list(split)].sum() >= s[:9].sum() - 1e-12 for split in combinations(range(18), 9)]
+    )
+    assert engine.weat(vectors, words[:9], words[9:18], "w18", "w19").p == pytest.approx(
+        exact, abs=0.015
+    )
+
+
+def test_missing_and_rare_words_are_reported(story):
+    vectors = engine.train(text=story, **SMALL).vectors
+    with pytest.warns(UserWarning) as warned:
+        placed = engine.axis(vectors, "w1, nothing", "w2", ["w3", "absent", vectors.words[-1]])
+    said = " ".join(str(each.message) for each in warned)
+    assert len(placed) == 2 and all(
+        w in said for w in ("nothing", "absent", f"far: {vectors.words[-1]} (2)")
+    )
+    with pytest.raises(engine.UserError, match="at least one known word"):
+        engine.axis(vectors, "nothing", "w2", "w3")
+
+
+def test_groups_find_the_topics(repeated):
+    groups = engine.groups(repeated.vectors, 4)
+    assert sorted("".join({word[0] for word in words}) for words in groups.values()) == list("abcd")
+    assert all(name == ", ".join(words[:3]) and len(words) == 30 for name, words in groups.items())
+
+
+def test_shift_finds_planted_words_in_either_order_and_else_nothing(topics, tmp_path, capsys):
+    swapped = [
+        text.replace("a7 ", "X").replace("c9 ", "a7 ").replace("X", "c9 ") for text in topics[200:]
+    ]
+    for name, texts in {"one": topics[:200], "two": topics[200:], "swapped": swapped}.items():
+        (tmp_path / name).write_text("\n\n".join(texts))
+    options = {"top": 0, "dim": 8, "epochs": 10}
+    found = engine.shift(tmp_path / "one", tmp_path / "swapped", **options)
+    assert {word for word, z, *_ in found if z > 4} == {"a7", "c9"}
+    assert found[0][2] == " ".join(topics[:200]).replace(".", "").split().count(found[0][0])
+    back = engine.shift(tmp_path / "swapped", tmp_path / "one", **options)
+    assert back == [(word, z, b, a) for word, z, a, b in found]
+    rows, said = run_command(
+        capsys, "shift", tmp_path / "one", tmp_path / "two", "--dim", 8, "--epochs", 10
+    )
+    assert len(rows) == 10 and "Nothing stands out" in said
+    lines = [
+        f"{side},{text}"
+        for side, texts in (("old", topics[:200]), ("new", swapped))
+        for text in texts
+    ]
+    (tmp_path / "both.csv").write_text("\n".join(["side,text", *lines]))
+    rows, _ = run_command(
+        capsys, "shift", tmp_path / "both.csv", "--by", "side=new", "--dim", 8, "--epochs", 10
+    )
+    assert {row[0] for row in rows[:2]} == {"a7", "c9"}
+    with pytest.raises(engine.UserError, match="no text on one side"):
+        engine.shift(tmp_path / "both.csv", by="side=*")
+
+
+def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
+    path, vectors = tmp_path / "run.w2v", repeated.vectors
+    repeated.save(path)
+    rows, said = run_command(capsys, "why", path, "a1", "a2", "--top", 3, "--test")
+    assert [(pytest.approx(float(s), abs=1e-8), d, p) for s, d, p in rows] == repeated.why(
+        "a1", "a2", 3
+    ).passages
+    assert "other seeds only" in said and "as many at random" in said
+    (tmp_path / "list.txt").write_text('﻿# the other end\r\n"B1"\r\n\r\nb2,\r\n', "utf-8")
+    rows, _ = run_command(capsys, "axis", path, "a1,a2", tmp_path / "list.txt", "b3")
+    assert list(map(float, rows[0][1:])) == pytest.approx(
+        engine.axis(vectors, "a1 a2", "b1 b2", "b3")[0][1:], abs=1e-6
+    )
+    rows, _ = run_command(capsys, "weat", path, "a1,a2", "b1,b2", "a3", "b3")
+    assert rows[0] == ["effect size", "p", "low", "high"] and float(rows[1][1]) == pytest.approx(
+        1 / 6, abs=1e-6
+    )
+    rows, _ = run_command(capsys, "groups", path, "--groups", 4)
+    assert rows == [
+        [name, word] for name, words in engine.groups(vectors, 4).items() for word in words
+    ]
+    rows, _ = run_command(capsys, "similar", path, "a1")
+    assert list(map(float, rows[0][2:])) == pytest.approx(
+        vectors.interval("a1", rows[0][0]), abs=1e-6
+    )
+    rows, _ = run_command(capsys, "similar", path, "--vector=" + ",".join(map(str, vectors["c4"])))
+    assert rows[0] == ["c4", "1.000000"] and vectors.similar(vectors["c4"])[0][0] == "c4"
+    assert (
+        main(["axis", str(path), "a1", "absent.txt", "b3"]) == 2
+        and "absent.txt" in capsys.readouterr().err
+    )
+
+
+def test_the_methods_repeat_the_run(story, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my story.txt").write_text(story)
+    (tmp_path / "phrases.txt").write_text("w1 w2\n")
+    run = engine.train(
+        "my story.txt", repeats=2, stop_words=["w3", "w4"], phrases="phrases.txt", **SMALL
+    )
+    said = run.methods()
+    assert hashlib.sha256(story.encode()).hexdigest() in said and str(tmp_path) not in said
+    assert main(shlex.split(said.rpartition("repeats it: ")[2])[1:]) == 0
+    assert np.array_equal(engine.load_vectors("run.w2v").matrix, run.vectors.matrix)
+    changed = run.train_on(2, 0.01).seek(2500).fork(negatives=2).train(400)
+    again = eval(changed.methods().rpartition("in Python: ")[2])
+    assert again.steps == 2900 and np.array_equal(again.vectors.matrix, changed.vectors.matrix)
+
+
+@pytest.mark.parametrize(("words", "several"), [(1_000_000, False), (1_000_002, True)])
+def test_a_default_run_of_up_to_a_million_words_stays_on_one_thread(monkeypatch, words, several):
+    monkeypatch.setattr("os.cpu_count", lambda: 4)
+    assert (choose(corpus_from_text("a b " * (words // 2), "long")).threads > 1) == several

@@ -1,0 +1,164 @@
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+import engine
+from engine.text.examples import EXAMPLES
+from engine.watch.step import WINDOW
+from w2v_gui.state.explore import ExploreState
+from w2v_gui.widgets.passage_table import TEXT, WATCH
+
+
+@pytest.fixture
+def explore(user):
+    user.start("world", 10**6, backend="compiled")
+    user.tab("explore")
+    return user.space.explore
+
+
+@pytest.fixture
+def same_run():
+    world = EXAMPLES["world"]
+    return engine.train(text=world.text(), **world.settings | {"backend": "compiled"})
+
+
+def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
+    user, explore, same_run
+):
+    user.type(explore.query.box, "paris")
+    other = explore.query.table.rows[0][0]
+    user.click_row(explore.query.table, 0, 3)
+    why, reasons = explore.page["why"], same_run.why("paris", other, 0)
+    assert [(row[0], row[2]) for row in why.passages.rows] == [
+        (s, text) for s, _, text in reasons.passages if s > 0
+    ]
+    assert f"Cosine {reasons.cosine:.4f}" in why.summary.text() and user.faults() == []
+    user.click(why.test)
+    assert "as many at random" in why.tested.text()
+    user.choose(why.listing, "documents")
+    assert why.table.rows[0][1] == pytest.approx(reasons.cosine - reasons.start)
+    user.choose(why.listing, "contexts")
+    assert why.table.rows[0][0] == reasons.contexts[0][0]
+    user.choose(why.listing, "pulled")
+    user.click_row(why.passages, 1, TEXT)
+    assert (
+        user.space.tab == "text"
+        and user.frame.corpus.line(user.session.view.passage) == reasons.passages[1][2]
+    )
+    user.tab("explore")
+    user.click_row(why.passages, 0, WATCH)
+    window, corpus = user.frame[WINDOW], user.frame.corpus
+    assert user.space.tab == "train" and corpus.words[window.centre] == "paris"
+    assert corpus.line(int(corpus.passages.at(window.position))) == reasons.passages[0][2]
+    user.tab("explore")
+    assert "gone back" in user.advice
+
+
+def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
+    user, explore, same_run, tmp_path
+):
+    user.click(explore.query.repeats.train)
+    vectors, (word, cosine, margin, *_) = same_run.repeat(5).vectors, explore.query.table.rows[0]
+    assert cosine - margin == pytest.approx(vectors.interval("king", word)[0], abs=1e-5)
+    faint = explore.query.table.model().faint
+    assert (
+        not faint[0]
+        and faint[40]
+        and "5 repeats, for other seeds only" in explore.query.note.text()
+    )
+    user.turn_to(explore.pages, "bias")
+    card, lists = (
+        explore.page["bias"],
+        [
+            "men: king boy prince man",
+            "queen girl princess woman",
+            "man, father",
+            "woman, mother, nobody",
+        ],
+    )
+    for box, typed in zip(card.boxes, lists, strict=True):
+        user.type(box.box, typed)
+    with pytest.warns(UserWarning):
+        expected = engine.weat(vectors, *lists)
+    assert f"Effect size {expected.effect_size:.2f} ({expected.low:.2f} to" in card.figures.text()
+    assert (
+        card.verdict.text().startswith("“men” leans")
+        and "nobody" in card.note.text()
+        and user.faults() == []
+    )
+    user.will_save(tmp_path / "work.w2v")
+    user.menu("Save the run…")
+    user.menu("Copy methods")
+    assert "--repeats 5" in QApplication.clipboard().text()
+    user.start("banking")
+    user.open(tmp_path / "work.w2v")
+    user.tab("explore")
+    assert card.isVisible() and [box.text() for box in card.boxes] == lists
+    assert np.array_equal(explore.subject.vectors.matrix, vectors.matrix)
+    user.turn_to(explore.pages, "axis")
+    start, end = explore.page["axis"].boxes[:2]
+    start.menu.aboutToShow.emit()
+    start.menu.actions()[0].trigger()
+    QApplication.clipboard().setText("queen\r\ngirl\n")
+    end.box.setFocus()
+    end.box.paste()
+    start.box.setFocus()
+    user.settle()
+    assert (start.text(), end.text()) == (lists[0], "queen, girl")
+    assert "← men" in user.read(explore.page["axis"].canvas) and user.faults() == []
+    user.will_save(tmp_path / "list.txt")
+    end.save_asked.emit(end)
+    user.settle()
+    user.will_open(tmp_path / "list.txt")
+    start.open_asked.emit(start)
+    user.settle()
+    assert start.text() == "list: queen, girl"
+
+
+def test_saved_state_that_does_not_fit_is_left_out():
+    saved = {
+        "query": "cat",
+        "ends": ["a"],
+        "zoomed": [0, 1, "x", 2],
+        "mapped": -4,
+        "named": {"a": 1},
+        "new": 1,
+    }
+    assert ExploreState.restored(saved) == ExploreState(query="cat")
+
+
+def test_a_book_opens_untrained_and_then_on_its_own_words_in_groups(user, data):
+    user.open(data / "texts" / "alice.txt")
+    user.tab("explore")
+    assert "not been trained" in user.advice
+    user.click(user.space.advice.button)
+    explore = user.space.explore
+    user.turn_to(explore.pages, "groups")
+    card, canvas = explore.page["groups"], explore.map.scatter.canvas
+    mapped = {canvas.words[row] for row in canvas.chart.rows}
+    assert {"turtle", "hatter"} <= mapped and not {"the", "of"} & mapped and not user.advice
+    assert set(user.read(explore.map.legend)) <= {row[0] for row in card.table.rows}
+    user.click_row(card.table, 2)
+    assert user.read(explore.map.legend) == [card.table.rows[2][0]]
+    assert len(card.members.rows) == card.table.rows[2][1] and user.faults() == []
+
+
+def test_a_picture_is_white_with_a_key_and_no_controls(user, explore, tmp_path):
+    user.menu("Dark")
+    user.will_save(tmp_path / "map.svg", "SVG")
+    user.click(explore.map.picture_button)
+    drawing = (tmp_path / "map.svg").read_text("utf-8")
+    assert user.read(explore.map.legend)[0] in drawing and "Distance on a map" in drawing
+    user.will_save(tmp_path / "map.png")
+    user.click(explore.map.picture_button)
+    picture = QImage(str(tmp_path / "map.png"))
+    beside = explore.map.search.mapTo(explore.map, explore.map.search.rect().topRight()) * 3
+    assert {picture.pixelColor(beside.x() - n, beside.y() + 1).name() for n in range(12)} == {
+        "#ffffff"
+    }
+    assert (
+        explore.map.search.isVisible()
+        and explore.map.grab().toImage().pixelColor(6, 60).lightness() < 80
+    )
+    user.menu("Light")

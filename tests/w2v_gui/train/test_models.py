@@ -1,0 +1,97 @@
+"""Every model in the window, and the picture that explains each."""
+
+import math
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from engine.watch.stages import Stage
+from engine.watch.step import STEP
+from tests.helpers import variants
+
+
+def numbers(texts):
+    return [float(text.split()[-1].replace("−", "-")) for text in texts]
+
+
+@pytest.mark.parametrize("variant", variants(), ids=lambda v: "-".join(map(str, v.values())))
+def test_every_stage_of_every_model_is_drawn_cleanly(user, variant):
+    user.start("banking", 103 if variant["model"] != "ppmi-svd" else 3, **variant)
+    assert user.faults() == []
+    if user.space.transport.stage.isEnabled():
+        for stage in Stage:
+            user.click(user.space.transport.stage)
+            assert (stage, user.faults()) == (stage, [])
+        user.cards["step"].copy.menu().actions()[1].trigger()
+        assert (
+            f"= {user.frame[STEP].loss:.4f}" in QApplication.clipboard().text()
+            or variant["model"] == "glove"
+        )
+
+
+def test_choosing_a_model_offers_its_own_settings_and_defaults(user, story_file):
+    user.open(story_file)
+    user.tab("train")
+    panel = user.space.run_panel
+    fields, usual = panel.basic.fields, user.frame.settings.rate
+    user.choose(fields["model"], "cbow")
+    assert user.frame.settings.rate == pytest.approx(3 * usual)
+    user.type(fields["rate"], "0.02")
+    user.choose(fields["model"], "glove")
+    assert (user.frame.settings.rate, user.frame.settings.epochs) == (0.02, 100)
+    user.choose(fields["model"], "ppmi-svd")
+    assert [name for name, field in fields.items() if field.isVisible()] == [
+        "model",
+        "radius",
+        "dim",
+    ]
+
+
+def test_the_words_flow_into_their_mean(user):
+    user.start("banking", 103, model="cbow")
+    drawn = user.read(user.cards["mean"].canvas)
+    *columns, x, y = numbers(text for text in drawn if text[-1].isdigit())
+    assert np.reshape(columns, (2, 2)).mean(axis=1) == pytest.approx([x, y], abs=2e-3)
+    assert {"problems", "into", "h"} <= set(drawn)
+
+
+def test_the_path_multiplies_out_to_the_bar(user):
+    user.start("banking", 103, objective="tree")
+    drawn = user.read(user.cards["path"].canvas)
+    *chances, y_hat = numbers(text for text in drawn if "0." in text)
+    assert math.prod(chances) == pytest.approx(y_hat, abs=0.01) and len(chances) > 1
+    assert f"{y_hat:.2f}" in user.read(user.cards["prediction"].canvas)
+
+
+def test_the_pieces_are_shown_and_a_misspelt_word_is_marked(user):
+    user.start("banking", 103, subwords=True, dim=10)
+    assert {"turning", "<tu", "ing>"} <= set(user.read(user.cards["pieces"].canvas))
+    user.tab("explore")
+    user.type(user.space.explore.query.box, "bankng")
+    assert "built from its pieces" in user.space.explore.query.note.text()
+    assert user.space.explore.query.table.rows[0][0] == "banking"
+
+
+def test_the_counts_fill_and_are_factorised(user):
+    user.start("banking", model="ppmi-svd")
+    for pairs in (1, 3, 5):
+        user.press(Qt.Key_PageDown)
+        assert user.read(user.cards["counts"].canvas).count("1") == pairs
+    user.go(6)
+    assert (
+        "log(1 seen" in user.cards["pmi"].caption.text
+        and "d = 2 keeps" in user.cards["singular"].caption.text
+    )
+    user.tab("explore")
+    user.turn_to(user.space.explore.pages, "why")
+    assert "shared contexts" in user.space.explore.page["why"].summary.text()
+
+
+def test_the_status_counts_the_epochs_that_were_added(user):
+    user.controller.extend(7, 0.1)
+    user.go(10**6)
+    assert (
+        "epochs: 207" in user.space.status.line.text and "of 207" in user.space.transport.epoch.text
+    )

@@ -1,0 +1,102 @@
+"""The groups into which the words fall."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSpinBox
+
+from engine.analysis.groups import MOST_GROUPS, Groups
+from engine.base.i18n import mark, tr
+from engine.vectors.table import Vectors
+from w2v_gui.explore.subject import Subject
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.rows import LazyRows
+from w2v_gui.widgets.table import Table, TableCard
+
+
+class GroupsCard(TableCard):
+    """A click on a group lights it on the map and lists its words."""
+
+    key, name = "groups", mark("Groups")
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(
+            tr("Groups"), tr("Words that lie together, each group named by its central words")
+        )
+        self._subject = subject
+        self._found: tuple[Vectors, Groups] | None = None
+        self.count = QSpinBox(minimum=1, maximum=MOST_GROUPS)
+        self.count.setKeyboardTracking(False)
+        self.count.setAccessibleName(tr("Number of groups"))
+        self.count.valueChanged.connect(self._regroup)
+        self.members = Table(tr("Words"))
+        self.members.word_columns = (0,)
+        self.add_above(
+            controls.panel(
+                controls.row(controls.label(tr("Number of groups")), self.count, controls.STRETCH)
+            )
+        )
+        self.add(self.members, 3)
+        for table in (self.table, self.members):
+            controls.share_evenly(table)
+        self.table.chosen.connect(self._light)
+        self.members.chosen.connect(self._ask)
+        subject.changed.connect(self.refresh)
+
+    @property
+    def shown_table(self) -> Table:
+        return self.members
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        subject, vectors, count = self._subject, self._subject.vectors, self._subject.state.groups
+        if vectors is not None and self.isVisible():
+            subject.work(
+                self,
+                mark("Grouping"),
+                lambda _: (vectors, subject.groups_of(vectors, count)),
+                self._show,
+                self.say,
+            )
+
+    def say(self, text: object) -> None:
+        super().say(text)
+        self.members.hide()
+
+    def _ask(self, line: int) -> None:
+        self._subject.ask(self.members.rows[line][0])
+        self._subject.page_asked.emit("near")
+
+    def _regroup(self, count: int) -> None:
+        self._subject.state.groups, self._subject.lit_group = count, None
+        self._subject.arranged.emit()
+        self.refresh()
+
+    def _light(self, line: int) -> None:
+        self._subject.lit_group = None if line == self._subject.lit_group else line
+        self._subject.arranged.emit()
+        if self._found:
+            self._show(self._found)
+
+    def _show(self, found: tuple[Vectors, Groups]) -> None:
+        (vectors, groups), lit = found, self._subject.lit_group
+        self._found, sizes = found, [len(rows) for rows in groups.members]
+        self.count.blockSignals(True)
+        self.count.setValue(self._subject.state.groups or len(sizes))
+        self.count.blockSignals(False)
+        self.fill(
+            [tr("Group"), tr("Words")],
+            list(zip(groups.names, sizes, strict=True)),
+            [size / sizes[0] for size in sizes],
+        )
+        rows = groups.in_order if lit is None or lit >= len(sizes) else groups.members[lit]
+        if lit is not None:
+            self.table.selectRow(lit)
+        self.members.fill(
+            [tr("Word"), tr("Group")],
+            LazyRows(
+                len(rows),
+                lambda at: [vectors.words[rows[at]], groups.names[groups.of_row[rows[at]]]],
+            ),
+        )
+        self.members.show()

@@ -1,0 +1,61 @@
+"""One click from a single seed's answers to the mean of several, with intervals."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.base.i18n import tr
+from engine.models.settings import DECLARATIONS
+from engine.training.repeats import must_resample, seconds_for_repeats
+from w2v_gui.drawing.canvas import NOT_PICTURED
+from w2v_gui.explore.subject import Subject
+from w2v_gui.threads.session import REPEATING
+from w2v_gui.widgets import controls
+
+_USUAL = 5
+
+
+class RepeatsBar(QWidget):
+    """It is there for a trained run, and not for imported vectors."""
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__()
+        self._subject, self._count = subject, _USUAL
+        self.train = controls.button(" ", self._train)
+        self.resample = controls.switch(
+            tr(DECLARATIONS["resample"].label), tr(DECLARATIONS["resample"].help)
+        )
+        self.resample.clicked.connect(self._refresh)
+        self.drop = controls.button(
+            tr("One seed"), lambda: subject.session.repeat(1, False), tr("Forget the other repeats")
+        )
+        self.setLayout(controls.row(self.train, self.resample, controls.STRETCH, self.drop))
+        self.setProperty(NOT_PICTURED, True)
+        subject.changed.connect(self._follow)
+        subject.session.jobs.changed.connect(self._refresh)
+
+    def _train(self) -> None:
+        self._subject.session.repeat(self._count, self.resample.isChecked())
+
+    def _follow(self) -> None:
+        if run := self._subject.run:
+            forced = must_resample(run.settings)
+            self.resample.setEnabled(not forced)
+            if forced or run.repeats or run.settings.resample:
+                self.resample.setChecked(forced or (run.repeats or run.settings).resample)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        run = self._subject.run
+        self.setVisible(bool(run and run.now.steps))
+        if run is None:
+            return
+        had, drawn = run.repeats_in_all
+        wanted = run.settings.repeats if run.settings.repeats > 1 else _USUAL
+        if had == 1 or drawn != self.resample.isChecked():
+            self._count, new = max(had, wanted), max(had, wanted) - 1
+            text = tr("Is it chance? Train {count} more (about {seconds:,.0f} s)")
+        else:
+            self._count = min(had + _USUAL, int(DECLARATIONS["repeats"].high))
+            new, text = self._count - had, tr("Train {count} more (about {seconds:,.0f} s)")
+        self.train.setText(text.format(count=new, seconds=max(1, seconds_for_repeats(run, new))))
+        self.train.setEnabled(new > 0 and REPEATING not in self._subject.session.jobs.running)
+        self.drop.setVisible(had > 1)

@@ -1,0 +1,75 @@
+"""A box for a list of words, which can be named, pasted, and kept in a file."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from engine.analysis.lists import name_and_words
+from engine.base.i18n import tr
+from w2v_gui.threads.jobs import Jobs
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.word_box import WordBox
+
+
+class ListBox(QWidget):
+    """`female: she, her` names a list. Its menu then offers that list in every box."""
+
+    entered = Signal()
+    open_asked = Signal(object)
+    save_asked = Signal(object)
+
+    def __init__(self, name: str, jobs: Jobs, hint: str) -> None:
+        super().__init__()
+        self.named: dict[str, str] = {}
+        self.box, self.menu = WordBox(name, jobs, hint), QMenu(self)
+        self.box.setToolTip(
+            controls.tooltip(tr("Words with commas. To name the list, write “name: word, word”."))
+        )
+        self.more = controls.tool("▾", tr("Named lists, and files"))
+        self.more.setMenu(self.menu)
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.setLayout(controls.row(self.box, self.more, spacing=0))
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.box.entered.connect(self._take)
+        self.box.editingFinished.connect(self._take_if_edited)
+        self.box.textEdited.connect(self._join_lines)
+
+    def text(self) -> str:
+        return self.box.text()
+
+    def _join_lines(self, text: str) -> None:
+        """A pasted column becomes a row."""
+        if "\n" in text or "\t" in text:
+            self.box.setText(as_one_line(text))
+            self.box.setModified(True)
+
+    def _take_if_edited(self) -> None:
+        if self.box.isModified():
+            self._take(self.box.text())
+
+    def _take(self, text: str) -> None:
+        self.box.setModified(False)
+        name, words = name_and_words(text)
+        if name and words:
+            self.named[name] = words
+        elif name := text.strip().rstrip(":：") * (text.strip()[-1:] in (":", "：")):
+            self.box.setText(f"{name}: {self.named.get(name, '')}")
+        self.box.setCursorPosition(0)
+        self.entered.emit()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for name, words in self.named.items():
+            self.menu.addAction(
+                name.replace("&", "&&"), partial(self.box.enter, f"{name}: {words}")
+            )
+        self.menu.addSeparator()
+        self.menu.addAction(tr("Open a list…"), lambda: self.open_asked.emit(self))
+        self.menu.addAction(tr("Save this list…"), lambda: self.save_asked.emit(self)).setEnabled(
+            bool(self.text())
+        )
+
+
+def as_one_line(text: str) -> str:
+    return ", ".join(filter(None, map(str.strip, text.replace("\t", "\n").splitlines())))
