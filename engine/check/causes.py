@@ -69,6 +69,11 @@ class Cause(Enum):
         mark("A negative that is drawn more than once is counted only once, in {part}."),
         mark("What does your code do when the same row appears twice among the indices?"),
     )
+    TIES = (
+        Status.MISTAKE,
+        mark("Different words with equal scores or vectors are mixed up, in {part}."),
+        mark("While U is zero, every score is equal. Does your code tell words apart by index?"),
+    )
     REPEATED_OUTSIDE = (
         Status.MISTAKE,
         mark("Some outside words are left out of {part}."),

@@ -58,10 +58,10 @@ def _work(job: dict[str, Any], news: TextIO, trace: TextIO) -> None:
         faulthandler.dump_traceback_later(job["time_limit"], exit=True, file=trace)
 
     module = sys.modules["word2vec"] = ModuleType("word2vec")
-    module.__file__ = job["path"]
+    module.__file__, module.__package__ = job["path"], supplied.PACKAGE
     sys.argv = [job["path"]]
     sys.path.append(str(Path(job["path"]).parent))  # for helper modules of the student's own
-    supplied.install()
+    supplied.install(job["source"])
     examiner = Examiner(vars(module), job["source"])
     begin("")
     try:

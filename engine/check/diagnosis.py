@@ -95,6 +95,9 @@ def _cause(
         if index == 1 and function != SKIPGRAM and fits(failed.results[2], expected):
             return Cause.SWAPPED, ""
         return Cause.TRANSPOSED if got.shape == np.shape(expected)[::-1] else Cause.SHAPE, ""
+    wrong = [each.trial.window for each in attempts if each.is_wrong(index)]
+    if all(window and window.has_ties for window in wrong):
+        return Cause.TIES, ""
     for suspect in zip(*(suspects(function, each.trial) for each in attempts), strict=True):
         if all(
             agree(attempt.results[index], results[index])

@@ -4,17 +4,26 @@ import traceback
 from bdb import BdbQuit
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from engine.check.causes import Cause, Status
 from engine.check.diagnosis import Attempt, compared, diagnose, show, show_inputs
-from engine.check.report import DRAW, NEGATIVE, SKIPGRAM, SOFTMAX, Finding
+from engine.check.report import DRAW, NEGATIVE, SKIPGRAM, SOFTMAX, Finding, name_in
 from engine.check.trials import STAND_INS, Dataset, EndlessDraws, Results, Trial, trials
 
 STUDENT_FILE = "<student>"  # what the student's code is called in tracebacks
-_RETURNED_NAMES = ("s", "loss", "gradCenterVec", "gradOutsideVecs")  # unset in the skeleton
+# These are unset in the skeleton.
+_RETURNED_NAMES = (
+    "s",
+    "loss",
+    "gradCenterVec",
+    "gradOutsideVecs",
+    "grad_center_vec",
+    "grad_outside_vecs",
+)
 _FILLED_IN = ("dataset", "word2vecLossAndGradient")
 _SHAPE_WORDS = ("shape", "dimension", "aligned")
 
@@ -31,6 +40,7 @@ class Examiner:
 
     def __init__(self, namespace: dict[str, Any], source: str) -> None:
         self.namespace, self.lines = namespace, source.split("\n")
+        self._named = partial(name_in, source)
         self.odd_shapes: dict[str, Finding] = {}  # forgiven, unless skipgram trips over them
 
     def examine(self, function: str) -> list[Finding]:
@@ -40,7 +50,7 @@ class Examiner:
             return [finding]
         culprits = []
         for name, odd_shape in self.odd_shapes.items():
-            self.namespace[name] = STAND_INS[name]
+            self.namespace[self._named(name)] = STAND_INS[name]
             if (retried := self._judge(function)) != finding:
                 culprits.append(odd_shape)
                 finding = retried
@@ -51,7 +61,7 @@ class Examiner:
         if status is not Status.PASSED and function in STAND_INS:
             if status is Status.WARNING and function in (SOFTMAX, NEGATIVE):
                 return  # skipgram has no extreme trial, and may rely on their shapes
-            self.namespace[function] = STAND_INS[function]
+            self.namespace[self._named(function)] = STAND_INS[function]
 
     def explain(self, function: str, error: BaseException) -> Finding:
         frames = traceback.extract_tb(error.__traceback__)
@@ -83,7 +93,7 @@ class Examiner:
         )
 
     def _judge(self, function: str) -> Finding:
-        if not callable(self.namespace.get(function)):
+        if not callable(self.namespace.get(self._named(function))):
             return Finding(function, Cause.MISSING)
         every, attempts = trials(function), []
         try:
@@ -126,9 +136,9 @@ class Examiner:
             arguments["dataset"] = dataset
         if function == SKIPGRAM:
             objective = arguments["word2vecLossAndGradient"]
-            arguments["word2vecLossAndGradient"] = self.namespace[objective]
+            arguments["word2vecLossAndGradient"] = self.namespace[self._named(objective)]
         try:
-            returned = self.namespace[function](*arguments.values())
+            returned = self.namespace[self._named(function)](*arguments.values())
         except BaseException as error:
             raise failed(self.explain(function, error)) from None
         if returned is None:

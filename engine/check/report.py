@@ -14,6 +14,11 @@ SIGMOID, DRAW = "sigmoid", "getNegativeSamples"
 SOFTMAX, NEGATIVE = "naiveSoftmaxLossAndGradient", "negSamplingLossAndGradient"
 SKIPGRAM = "skipgram"
 FUNCTIONS = (SIGMOID, SOFTMAX, DRAW, NEGATIVE, SKIPGRAM)  # each after those that it calls
+ONLINE_NAMES = {  # as the online course, XCS224N, spells them
+    DRAW: "get_negative_samples",
+    SOFTMAX: "naive_softmax_loss_and_gradient",
+    NEGATIVE: "neg_sampling_loss_and_gradient",
+}
 PARTS = {
     "result": mark("the result"),
     "loss": mark("the loss"),
@@ -21,6 +26,16 @@ PARTS = {
     "grad_V": mark("the gradient for the centre vectors"),
     "grad_U": mark("the gradient for the outside vectors"),
 }
+
+
+def name_in(source: str, function: str) -> str:
+    """What a file calls one of the functions."""
+    online = any(f"def {name}" in source for name in ONLINE_NAMES.values())
+    return (
+        ONLINE_NAMES.get(function, function)
+        if online and f"def {function}" not in source
+        else function
+    )
 
 
 @dataclass(frozen=True)

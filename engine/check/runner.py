@@ -18,7 +18,7 @@ from engine.base.progress import Progress, silent
 from engine.check.causes import Cause, Status
 from engine.check.child import JOB, NEWS, TRACE
 from engine.check.examiner import STUDENT_FILE
-from engine.check.report import DRAW, FUNCTIONS, SKIPGRAM, Finding, Findings
+from engine.check.report import DRAW, FUNCTIONS, SKIPGRAM, Finding, Findings, name_in
 
 TIME_LIMIT = 10.0  # seconds, for loading the file and again for each function
 GRACE = 30.0  # the child keeps its own time; this covers its start, and its failing to
@@ -30,8 +30,8 @@ def check_file(
     path: Path, *, time_limit: float = TIME_LIMIT, progress: Progress = silent
 ) -> Findings:
     """Run the student's functions against the engine. Show RUNS_YOUR_CODE before calling this."""
-    path = Path(path)
-    job = {"path": str(path.resolve()), "source": _read_source(path), "time_limit": time_limit}
+    path, source = Path(path), _read_source(Path(path))
+    job = {"path": str(path.resolve()), "source": source, "time_limit": time_limit}
     findings: dict[str, Finding] = {}
     printed_at = None
     while len(findings) < len(FUNCTIONS):
@@ -50,7 +50,8 @@ def check_file(
     broken = findings[DRAW].status in (Status.MISTAKE, Status.COULD_NOT_RUN)
     if not broken or replace(findings[DRAW], function=SKIPGRAM) == findings[SKIPGRAM]:
         del findings[DRAW]
-    return Findings(tuple(findings[name] for name in FUNCTIONS if name in findings), printed_at)
+    named = (replace(findings[f], function=name_in(source, f)) for f in FUNCTIONS if f in findings)
+    return Findings(tuple(named), printed_at)
 
 
 def _read_source(path: Path) -> str:
@@ -63,6 +64,12 @@ def _read_source(path: Path) -> str:
         raise UserError(message.format(name=path.name))
     if source.lstrip().startswith("{") and '"cells"' in source:
         message = tr("{name} is a notebook. Export it as a Python script, and check that.")
+        raise UserError(message.format(name=path.name))
+    if re.search(r"def (softmax|negSampling)CostAndGradient", source):
+        message = tr(
+            "{name} is from CS224n’s assignment 1 of 2017 or earlier, which cannot be checked. "
+            "The check takes assignment 2, from 2019 on."
+        )
         raise UserError(message.format(name=path.name))
     return re.sub(r"\r\n?", "\n", source)
 

@@ -1,10 +1,15 @@
 """The `utils` package that the assignment's word2vec.py imports, in any year."""
 
+import re
 import sys
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+PACKAGE = "student"  # the one that the file is taken to be in, for its relative imports
+_THROUGH = re.compile(r"\b(?:from|import)\s+(\.?)((?:\w+\.)*)utils\b")
 
 
 def softmax(x: np.ndarray) -> np.ndarray:
@@ -23,15 +28,36 @@ def skip_test(*arguments: Any, **keywords: Any) -> None:
     """The file's own tests are skipped: a failure in them would hide every other finding."""
 
 
-def install() -> None:
+def install(source: str = "") -> None:
+    """Also under each package through which `source` imports it, unless that is a real library."""
     tests = ("gradcheck_naive", "grad_tests_softmax", "grad_tests_negsamp")
     modules: dict[str, dict[str, Any]] = {
-        "utils": {"softmax": softmax, "normalizeRows": normalize_rows},
+        "utils": {
+            "softmax": softmax,
+            "normalizeRows": normalize_rows,
+            "normalize_rows": normalize_rows,
+        },
         "gradcheck": dict.fromkeys(tests, skip_test),
+        "treebank": {"StanfordSentiment": object},
     }
-    package = sys.modules["utils"] = ModuleType("utils")
-    package.__path__ = []
-    for name, contents in modules.items():
-        module = sys.modules[f"utils.{name}"] = ModuleType(f"utils.{name}")
-        vars(module).update(contents)
-        setattr(package, name, module)
+    found = {f"{PACKAGE}." * bool(dot) + path for dot, path in _THROUGH.findall(source)}
+    for prefix in ["", *(path for path in found if path and not _is_library(path.split(".")[0]))]:
+        for name, contents in modules.items():
+            for module in (f"{prefix}utils", f"{prefix}utils.{name}"):
+                vars(_module(module)).update(contents)
+
+
+def _is_library(name: str) -> bool:
+    spec = find_spec(name)
+    return bool(spec and spec.origin and "-packages" in spec.origin)
+
+
+def _module(name: str) -> ModuleType:
+    """An empty package, inside whatever its name says that it is in."""
+    if getattr(sys.modules.get(name), "__path__", None) != []:
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = []
+        parent, _, last = name.rpartition(".")
+        if parent:
+            setattr(_module(parent), last, sys.modules[name])
+    return sys.modules[name]

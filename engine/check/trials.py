@@ -1,7 +1,7 @@
 """The inputs that each function is tried on, smallest first, and the engine's answers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,8 @@ class Dataset:
             raise EndlessDraws
         return self.script[(self.draws - 1) % len(self.script)]
 
+    sample_token_idx = sampleTokenIdx
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -43,6 +45,11 @@ class Case:
     @property
     def negatives(self) -> list[int]:
         return [row for row in self.script if row not in self.outside]
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether different words have the same score."""
+        return len(np.unique((self.U @ self.V[self.centre]).round(9))) < len(self.U)
 
     def solve(self) -> Results:
         """The loss, and the gradients for the whole of V and U."""
@@ -83,6 +90,7 @@ def trials(function: str) -> list[Trial]:
         return [*map(_sigmoid, inputs), _sigmoid(np.array([-800.0, 800.0]), extreme=True)]
     if function == SOFTMAX:
         ordinary = [_window(3, 2, [0]), _window(3, 2, [2]), _window(5, 3, [1]), _window(4, 7, [3])]
+        ordinary += _with_ties(_window(5, 3, [1]))
         return [*map(_pair, ordinary), _pair(_extreme([20.0, 19.98, 19.96], ()), extreme=True)]
     pairs = [
         _window(3, 2, [0], [1, 2]),
@@ -94,6 +102,7 @@ def trials(function: str) -> list[Trial]:
     if function == DRAW:
         return [_draw(window) for window in pairs]
     if function == NEGATIVE:
+        pairs += _with_ties(_window(5, 3, [0], [1, 2, 2, 4]))
         return [*map(_pair, pairs), _pair(_extreme([-20.0, 20.0, 1.0], (1, 2)), extreme=True)]
     return [
         _skipgram(_window(3, 2, [0])),
@@ -103,6 +112,7 @@ def trials(function: str) -> list[Trial]:
         _skipgram(_window(3, 2, [0], [1, 2] * 5)),
         _skipgram(_window(5, 3, [0, 1, 4, 3, 1, 2], centre=2)),
         _skipgram(_window(7, 4, [6, 0, 6], [1, 5, 2, 2, 4, 3, 3, 1, 5, 2], centre=4)),
+        *map(_skipgram, _with_ties(_window(5, 3, [0, 2, 3], [4] * 10))),
     ]
 
 
@@ -113,6 +123,14 @@ def _window(
     random = np.random.default_rng([words, d, 224])
     V, U = random.integers(1, 10, (2, words, d)) * random.choice([-1, 1], (2, words, d)) / 10
     return Case(V, U, centre, tuple(outside), tuple(script))
+
+
+def _with_ties(case: Case) -> list[Case]:
+    """U at zero, as training starts; two words with one vector; and two with one score only."""
+    twins, level, V = case.U.copy(), case.U.copy(), case.V.copy()
+    twins[2] = twins[1]
+    V[case.centre, 0], level[2, 1:] = 0, level[1, 1:]
+    return [replace(case, U=0 * case.U), replace(case, U=twins), replace(case, U=level, V=V)]
 
 
 def _extreme(column: list[float], script: tuple[int, ...]) -> Case:

@@ -14,6 +14,7 @@ from engine.watch.prediction import View
 from engine.watch.stages import Stage
 
 END = 2**62  # as a number of steps
+HIDEABLE = ("bars", "marks", "best", "guessing", "changes", "nearest", "passages")
 
 
 class SourceLine(NamedTuple):
@@ -45,6 +46,11 @@ class Moment:
     view: View = View.TARGETS
     pin: str = ""
     query: str = ""
+    pair: str = ""  # the one outside word that is looked at
+    against: tuple[
+        tuple[str, Any], ...
+    ] = ()  # other runs for the loss plot: a setting, and its value
+    why: tuple[str, ...] = ()  # two words, whose passages are listed
 
     def same_run(self, other: "Moment") -> bool:
         return (self.example, self.text, self.settings) == (
@@ -60,7 +66,15 @@ class Moment:
 
     def trainer(self) -> Trainer:
         corpus, base = self.corpus(), EXAMPLES[self.example].settings if self.example else {}
-        return Trainer.start(corpus, choose(corpus, **{**base, **self.settings, "threads": 1}))
+        wanted = {**base, **self.settings, "threads": 1}
+        if len(corpus) >= 10_000 and not {"model", "subwords"} & set(wanted):
+            # A lesson's claims must go on holding, so it keeps the defaults of release 1.
+            wanted = {
+                "dim": 50,
+                "rate": 0.05,
+                "epochs": min(200, max(5, round(2_500_000 / len(corpus)))),
+            } | wanted
+        return Trainer.start(corpus, choose(corpus, **wanted))
 
 
 @dataclass(frozen=True)
@@ -71,6 +85,9 @@ class Section:
     lines: tuple[SourceLine, ...]
     checks: tuple[SourceLine, ...]
     options: tuple[SourceLine, ...] = ()
+    hidden: tuple[SourceLine, ...] = ()  # some of `HIDEABLE`, and quantities
+    number: SourceLine | None = None  # the quantity that answers the question
+    tolerance: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -82,6 +99,10 @@ class Page:
     right: int | None  # among the question's options
     answer: Section | None
 
+    @property
+    def asks(self) -> bool:
+        return bool(self.question.options or (self.answer and self.answer.number))
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -91,3 +112,4 @@ class Lesson:
     title: str
     summary: str
     pages: tuple[Page, ...]
+    key: str = field(default="", compare=False)  # under which its answers are kept

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.analysis.evidence import Account, Tracer, has_passages, pair_in
 from engine.base.errors import UserError
+from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.base.progress import part as share
+from engine.lessons.fields import fields_in, fill, value_of, verify
 from engine.lessons.pages import Lesson, LessonError, Moment, Section
-from engine.lessons.quantities import Quantities, fill, verify
+from engine.lessons.quantities import Quantities, Value
+from engine.models.settings import DECLARATIONS, Settings
 from engine.training.trainer import Trainer
 from engine.vectors.table import find
+from engine.watch.loss import Rival
 from engine.watch.observer import Observer
 
 
@@ -22,6 +27,13 @@ class Told:
     markdown: str
     options: tuple[str, ...]
     pinned: int | None
+    pair: int | None
+    named: dict[str, Value]  # by field, all that the text quotes
+    hidden: tuple[Value, ...]  # the values to keep off the cards
+    number: float | None  # that answers the question
+    own_name: str  # of the run, among its rivals
+    rivals: tuple[Rival, ...]
+    account: Account | None
 
 
 @contextmanager
@@ -55,7 +67,68 @@ def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress =
     for number, text in part.options:
         with _blaming(lesson, number):
             options.append(fill(text, quantities, _escaped))
-    return Told("\n".join(lines).strip(), tuple(options), pinned)
+    named = {
+        field: value_of(field, quantities) for _, text in part.lines for field in fields_in(text)
+    }
+    hidden, expected = [], None
+    for number, text in (line for line in part.hidden if line.text[0] == "{"):
+        with _blaming(lesson, number):
+            hidden.append(value_of(text, quantities))
+    if part.number:
+        with _blaming(lesson, part.number.number):
+            if isinstance(value := value_of(part.number.text, quantities), str):
+                raise UserError(tr("An answer must be a quantity that is one number."))
+            expected = value
+    with _blaming(lesson, moment.line):
+        beside = (
+            _pair(moment, trainer),
+            _account(moment, trainer, progress),
+            _rivals(moment, progress),
+        )
+    names = dict.fromkeys(name for name, _ in moment.against)
+    own_name = ", ".join(_labelled(trainer.settings, name) for name in names)
+    return Told(
+        "\n".join(lines).strip(),
+        tuple(options),
+        pinned,
+        beside[0],
+        named,
+        tuple(hidden),
+        expected,
+        own_name,
+        beside[2],
+        beside[1],
+    )
+
+
+def _pair(moment: Moment, trainer: Trainer) -> int | None:
+    if not moment.pair:
+        return None
+    row, window = find(trainer.vectors(), moment.pair), trainer.schedule.next_window(trainer.cursor)
+    if window is None or row not in window.outside:
+        raise UserError(tr("“{word}” is not listed in this step.").format(word=moment.pair))
+    return window.outside.tolist().index(row)
+
+
+def _account(moment: Moment, trainer: Trainer, progress: Progress) -> Account | None:
+    if not moment.why:
+        return None
+    if not has_passages(run := trainer.snapshot()):
+        raise UserError(tr("This model has no such quantity."))
+    return Tracer(run).account(*pair_in(run, *moment.why), progress)
+
+
+def _labelled(settings: Settings, name: str) -> str:
+    return f"{'α' if name == 'rate' else tr(DECLARATIONS[name].label)} = {settings.shown(name)}"
+
+
+def _rivals(moment: Moment, progress: Progress) -> tuple[Rival, ...]:
+    rivals = []
+    for name, value in moment.against:
+        trainer = replace(moment, settings=moment.settings | {name: value}).trainer()
+        trainer.train(progress=progress)
+        rivals.append(Rival.of(_labelled(trainer.settings, name), trainer.glimpse()))
+    return tuple(rival for rival in rivals if len(rival.epochs))
 
 
 def rehearse(lesson: Lesson, progress: Progress = silent) -> list[Told]:

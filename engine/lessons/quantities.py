@@ -1,33 +1,36 @@
 """The numbers and words that a lesson can quote from its run, such as {yhat turning into}."""
 
-import inspect
-import re
-from collections.abc import Callable
+import math
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
+from engine.analysis.evidence import Account, Tracer, pair_in
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.ranking import highest
+from engine.models.counts.glove import GloveStep
+from engine.models.traits import Trait
 from engine.models.word2vec import lecture
 from engine.models.word2vec.model import Word2Vec
 from engine.models.word2vec.outputs import WorkedStep
 from engine.models.word2vec.pairs import PairBlock, PairCounter
 from engine.models.word2vec.softmax import Softmax
+from engine.models.word2vec.tree import Tree
 from engine.models.word2vec.truth import Truth
 from engine.vectors.query import ask
 from engine.vectors.table import find
-from engine.watch.frame import Focus
+from engine.watch.counts import SPECTRUM, TALLY
+from engine.watch.frame import Focus, Part
 from engine.watch.loss import LOSS
-from engine.watch.numbers import number, vector
+from engine.watch.numbers import vector
 from engine.watch.observer import Observer
 from engine.watch.parameters import PARAMETERS
 from engine.watch.step import STEP, WINDOW
 
+T = TypeVar("T")
 Value = int | float | str
-
-_FIELD = re.compile(r"\{\s*([A-Za-z_]+)((?:\s[^{}]*)?)\}")
-_CLAIM = re.compile(r"(\{[^{}]*\}|[^<>={}]+?)\s*([<>=])\s*(\{[^{}]*\}|[^<>={}]+)")
 
 
 class Quantities:
@@ -35,7 +38,7 @@ class Quantities:
 
     def __init__(self, observer: Observer) -> None:
         self._scene = scene = observer.scene(Focus())
-        self._words, self._vectors = scene.run.corpus.words, scene.run.vectors
+        self._words, self._vectors = scene.run.corpus.words, scene.run.own_vectors
 
     @property
     def _model(self) -> Word2Vec:
@@ -47,11 +50,54 @@ class Quantities:
     def _step(self) -> WorkedStep:
         return self._model.explain(self._scene.tables, self._scene[WINDOW])
 
+    @property
+    def _cell(self) -> GloveStep:
+        self._need(Trait.CELLS)
+        step = self._scene[STEP]
+        assert isinstance(step, GloveStep)
+        return step
+
+    @cached_property
+    def _tracer(self) -> Tracer:
+        return Tracer(self._scene.run)
+
+    def _account(self, a: str, b: str) -> Account:
+        self._need(Trait.LEDGER)
+        return self._tracer.account(*pair_in(self._scene.run, a, b))
+
+    def _need(self, trait: Trait, has: bool = True) -> None:
+        if (trait in self._scene.model.traits(self._scene.run.settings)) != has:
+            raise UserError(tr("This model has no such quantity."))
+
+    def _descent(self, part: Part[T]) -> T:
+        self._need(Trait.DESCENT)
+        return self._scene[part]
+
+    def _in_tally(self, centre: str, word: str) -> tuple[int, ...]:
+        self._need(Trait.COUNTING)
+        rows = self._scene[TALLY].rows.tolist()
+        if missing := [each for each in (centre, word) if self._row(each) not in rows]:
+            raise UserError(tr("“{word}” is not listed in this step.").format(word=missing[0]))
+        return tuple(rows.index(self._row(each)) for each in (centre, word))
+
     def _row(self, word: str) -> int:
         return find(self._vectors, word)
 
     def _scores(self, centre: str) -> np.ndarray:
+        """One for each word."""
+        self._need(Trait.FORKS, has=False)
+        return self._all_scores(centre)
+
+    def _all_scores(self, centre: str) -> np.ndarray:
+        self._need(Trait.PREDICTION)
         return self._scene.tables["U"] @ self._vectors[centre].astype(np.float64)
+
+    def _y_hat(self, centre: str) -> np.ndarray:
+        """The softmax of the scores or, with the tree, the products along the paths."""
+        output, scores = self._model.output, self._all_scores(centre)
+        return np.exp(
+            output.log_y_hat(scores) if isinstance(output, Tree) else lecture.log_softmax(scores)
+        )
 
     def _pairs(self, centre: str) -> PairBlock:
         return PairCounter(self._model.corpus, self._model.settings).of_word(self._row(centre))
@@ -76,28 +122,30 @@ class Quantities:
         return "" if drawn is None else self._list(drawn)
 
     def pairs(self) -> int:
-        return self._scene[STEP].pairs
+        return self._descent(STEP).pairs
 
     def pairs_so_far(self) -> int:
         return round(self._scene.run.now.log.bins[:, 1].sum())
 
     def rate(self) -> float:
-        return self._step.rate
+        return self._scene[WINDOW].rate
 
     def v(self, word: str) -> str:
         return vector(self._vectors[word], 4, 3)
 
     def u(self, word: str) -> str:
+        self._need(Trait.FORKS, has=False)
+        self._need(Trait.DESCENT)
         return vector(self._scene.tables["U"][self._row(word)], 4, 3)
 
     def score(self, centre: str, word: str) -> float:
         return float(self._scores(centre)[self._row(word)])
 
     def yhat(self, centre: str, word: str) -> float:
-        return float(np.exp(lecture.log_softmax(self._scores(centre)))[self._row(word)])
+        return float(self._y_hat(centre)[self._row(word)])
 
     def yhat_sum(self, centre: str) -> float:
-        return float(np.exp(lecture.log_softmax(self._scores(centre))).sum())
+        return float(self._y_hat(centre).sum())
 
     def sigma(self, centre: str, word: str) -> float:
         return float(lecture.sigmoid(self._scores(centre))[self._row(word)])
@@ -106,14 +154,16 @@ class Quantities:
         return float(lecture.sigmoid(self._scores(centre)).sum())
 
     def likeliest(self, centre: str) -> str:
-        return self._list(highest(self._scores(centre), 1))
+        return self._list(highest(self._y_hat(centre), 1))
 
     def truth(self, centre: str, word: str) -> float:
         pairs = self._pairs(centre)
         return float(pairs.spread(pairs.shares)[self._row(word)])
 
     def implied(self, centre: str, word: str) -> float:
-        return float(np.exp(self._model.output.log_y_hat(self._scores(centre)))[self._row(word)])
+        return float(
+            np.exp(self._model.output.log_y_hat(self._all_scores(centre)))[self._row(word)]
+        )
 
     def best_sigma(self, centre: str, word: str) -> float:
         if not self._model.output.implied:
@@ -128,6 +178,7 @@ class Quantities:
         return vector(self._step.grad_u[self._line(word)], 4, 3)
 
     def _line(self, word: str) -> int:
+        self._need(Trait.FORKS, has=False)
         if self._row(word) not in self._step.rows:
             raise UserError(tr("“{word}” is not listed in this step.").format(word=word))
         return self._step.line(self._row(word))
@@ -142,17 +193,17 @@ class Quantities:
         return vector(self._step.new_v, 4, 3)
 
     def loss(self) -> float:
-        return self._scene[STEP].loss
+        return self._descent(STEP).loss
 
     def pair_loss(self) -> float:
-        return self._scene[STEP].loss / self._scene[STEP].pairs
+        return self._descent(STEP).loss / self._descent(STEP).pairs
 
     def mean_loss(self) -> float:
-        curve = self._scene[LOSS]
+        curve = self._descent(LOSS)
         return float(curve.smoothed[-1]) if len(curve.smoothed) else curve.baselines.start
 
     def start_loss(self) -> float:
-        return self._scene[LOSS].baselines.start
+        return self._descent(LOSS).baselines.start
 
     def best_loss(self) -> float:
         """The softmax's, whatever the objective."""
@@ -161,7 +212,7 @@ class Quantities:
         return Truth(model.corpus, model.settings, softmax).best_loss
 
     def best_own_loss(self) -> float:
-        if (best := self._scene[LOSS].baselines.best) is None:
+        if (best := self._descent(LOSS).baselines.best) is None:
             raise UserError(tr("This model has no such quantity."))
         return best
 
@@ -169,10 +220,10 @@ class Quantities:
         return len(self._step.touched)
 
     def touched(self) -> int:
-        return self._scene[PARAMETERS].touched
+        return self._descent(PARAMETERS).touched
 
     def total(self) -> int:
-        return self._scene[PARAMETERS].total
+        return self._descent(PARAMETERS).total
 
     def cosine(self, a: str, b: str) -> float:
         return self._vectors.similarity(a, b)
@@ -180,55 +231,50 @@ class Quantities:
     def nearest(self, *query: str) -> str:
         return ask(self._vectors, " ".join(query)).words[0]
 
+    def pair_error(self, word: str) -> float:
+        """ŷ − y, or σ − 1, for the one pair that predicts this word."""
+        return float(self._step.predicted[self._line(word)]) - 1
 
-NAMES = [name for name in vars(Quantities) if not name.startswith("_")]
+    def h(self) -> str:
+        return vector(self._step.v, 4, 3)
 
+    def h_first(self) -> float:
+        return float(self._step.v[0])
 
-def check_names(text: str) -> None:
-    for name, words in _FIELD.findall(text):
-        if name not in NAMES:
-            message = tr("{{{name}}} is not a quantity. Choose one of: {known}.")
-            raise UserError(message.format(name=name, known=", ".join(NAMES)))
-        signature = inspect.signature(getattr(Quantities, name))
-        try:
-            signature.bind(None, *words.split())
-        except TypeError:
-            message = tr("{{{name}}} needs this many words after its name: {count}.")
-            raise UserError(
-                message.format(name=name, count=len(signature.parameters) - 1)
-            ) from None
+    def predicted(self, word: str) -> float:
+        """ŷ from this step's h."""
+        log_y_hat = self._model.output.log_y_hat(self._scene.tables["U"] @ self._step.v)
+        return float(np.exp(log_y_hat[self._row(word)]))
 
+    def pair_count(self, centre: str, word: str) -> int:
+        cell = self._in_tally(centre, word)
+        return int(self._scene[TALLY].counts[cell])
 
-def check_claim(text: str) -> None:
-    check_names(text)
-    if not _CLAIM.fullmatch(text):
-        raise UserError(tr("A check compares two things with <, > or =."))
+    def pmi(self, centre: str, word: str) -> float:
+        cell = self._in_tally(centre, word)
+        return max(0.0, float(self._scene[TALLY].pmi[cell]))
 
+    def singular(self) -> float:
+        """The largest."""
+        self._need(Trait.COUNTING)
+        return float(self._scene[SPECTRUM].values[0])
 
-def fill(text: str, quantities: Quantities, escape: Callable[[str], str]) -> str:
-    return _FIELD.sub(lambda found: escape(_shown(_value(found[0], quantities))), text)
+    def cell(self) -> float:
+        return math.exp(self._cell.log_count)
 
+    def log_cell(self) -> float:
+        return self._cell.log_count
 
-def verify(claim: str, quantities: Quantities) -> None:
-    """Numbers are equal if they agree to the three decimals that a lesson shows."""
-    found = _CLAIM.fullmatch(claim)
-    assert found
-    left, right = (_value(found[side].strip(), quantities) for side in (1, 3))
-    if isinstance(left, str) or isinstance(right, str):
-        holds = found[2] == "=" and _shown(left) == _shown(right)
-    else:
-        holds = {"<": left < right, ">": left > right, "=": abs(left - right) < 5e-4}[found[2]]
-    if not holds:
-        message = tr("The check fails: the run gives {left} and {right}.")
-        raise UserError(message.format(left=_shown(left), right=_shown(right)))
+    def fitted(self) -> float:
+        return self._cell.log_count + self._cell.miss
 
+    def weight(self) -> float:
+        return self._cell.weight
 
-def _value(text: str, quantities: Quantities) -> Value:
-    if found := _FIELD.fullmatch(text):
-        value: Value = getattr(quantities, found[1])(*found[2].split())
-        return value
-    return float(text.replace("−", "-")) if re.fullmatch(r"[-−]?[0-9]*\.?[0-9]+", text) else text
+    def passage(self, a: str, b: str) -> str:
+        """The one with the largest share of their cosine."""
+        account = self._account(a, b)
+        return self._scene.run.corpus.line(int(account.passages[0])) if len(account.shares) else ""
 
-
-def _shown(value: Value) -> str:
-    return number(value, 3) if isinstance(value, float) else str(value)
+    def share(self, a: str, b: str) -> float:
+        return float(self._account(a, b).shares.max(initial=0))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
@@ -10,16 +11,39 @@ from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import language, tr
-from engine.lessons import quantities
-from engine.lessons.pages import END, Lesson, LessonError, Moment, Page, Section, SourceLine
+from engine.lessons import fields
+from engine.lessons.pages import (
+    END,
+    HIDEABLE,
+    Lesson,
+    LessonError,
+    Moment,
+    Page,
+    Section,
+    SourceLine,
+)
 from engine.models.settings import DECLARATIONS, TYPES, checked
 from engine.text import read_text
 from engine.text.examples import EXAMPLES
+from engine.watch.loss import MOST_RIVALS
 from engine.watch.prediction import View
 from engine.watch.stages import Stage
 
 MOST_BYTES, MOST_OPTIONS = 1024**2, 6
-_KEYS = ("example", "text", "step", "stage", "cards", "view", "pin", "query", "check")
+_KEYS: tuple[str, ...] = (
+    "example",
+    "text",
+    "step",
+    "stage",
+    "cards",
+    "view",
+    "pin",
+    "query",
+    "check",
+)
+_KEYS += ("pair", "against", "why", "hide", "answer")
+_NUMBER_ASKED = re.compile(r"(\{[^{}]*\})\s*(?:(?:±|\+/?-)\s*([0-9]*\.?[0-9]+))?")
+_TOLERANCE = 0.01
 _STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
@@ -32,15 +56,27 @@ class _Draft:
     checks: list[SourceLine] = field(default_factory=list)
     options: list[SourceLine] = field(default_factory=list)
     right: list[int] = field(default_factory=list)
+    hidden: list[SourceLine] = field(default_factory=list)
+    number: SourceLine | None = None
+    tolerance: float = 0.0
 
     def part(self) -> Section:
-        return Section(self.moment, tuple(self.lines), tuple(self.checks), tuple(self.options))
+        return Section(
+            self.moment,
+            tuple(self.lines),
+            tuple(self.checks),
+            tuple(self.options),
+            tuple(self.hidden),
+            self.number,
+            self.tolerance,
+        )
 
 
 def built_in_lessons() -> list[Lesson]:
     folder = files("w2v_assets") / "lessons" / language()
-    entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
-    return [parse_lesson(entry.read_text("utf-8"), entry.name) for entry in entries]
+    entries = sorted(folder.iterdir(), key=lambda entry: int(entry.name.partition("-")[0]))
+    lessons = (parse_lesson(entry.read_text("utf-8"), entry.name) for entry in entries)
+    return [replace(lesson, key=lesson.name) for lesson in lessons]
 
 
 def read_lesson(path: Path, cards: Collection[str] | None = None) -> Lesson:
@@ -61,7 +97,10 @@ def parse_lesson(text: str, name: str, cards: Collection[str] | None = None) -> 
             raise
         except UserError as error:
             raise LessonError(name, number, error) from error
-    return parser.finish()
+    return replace(
+        parser.finish(),
+        key=f"{name} {zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}",
+    )
 
 
 class _Parser:
@@ -95,7 +134,7 @@ class _Parser:
         elif not self.drafts:
             self.summary.append(text)
         else:
-            quantities.check_names(text)
+            fields.check_names(text)
             draft = self.drafts[-1]
             if len(self.drafts) == 1 and (option := _OPTION.fullmatch(text)):
                 draft.right += [len(draft.options)] * bool(option[1].strip())
@@ -131,8 +170,31 @@ class _Parser:
             raise UserError(tr("Write a name, a colon and a value, such as “step: 3”."))
         draft, key = self.drafts[-1], key.lower().replace("-", "_")
         if key == "check":
-            quantities.check_claim(rest[0])
+            fields.check_claim(rest[0])
             draft.checks.append(SourceLine(line.number, rest[0]))
+        elif key == "hide":
+            for item in filter(None, map(str.strip, re.split("[,，、]", rest[0]))):
+                fields.check_field(item) if item[0] == "{" else _one_of(item.lower(), HIDEABLE)
+                draft.hidden.append(
+                    SourceLine(line.number, item if item[0] == "{" else item.lower())
+                )
+        elif key == "answer":
+            if (
+                len(self.drafts) != 2
+                or self.drafts[0].options
+                or not (asked := _NUMBER_ASKED.fullmatch(rest[0]))
+            ):
+                raise UserError(
+                    tr(
+                        "Write “answer: {quantity} ± 0.01” in the reveal block of a page with no "
+                        "options."
+                    )
+                )
+            fields.check_field(asked[1])
+            draft.number, draft.tolerance = (
+                SourceLine(line.number, asked[1]),
+                float(asked[2] or _TOLERANCE),
+            )
         else:
             draft.moment = _changed(draft.moment, key, rest[0])
             for card in draft.moment.cards if self.cards else ():
@@ -181,16 +243,44 @@ def _changed(moment: Moment, key: str, value: str) -> Moment:
             return replace(moment, pin="" if word == "none" else value)
         case "query":
             return replace(moment, query=value)
-    _one_of(key, [*_KEYS, *DECLARATIONS])
+        case "pair":
+            return replace(moment, pair="" if word == "none" else value)
+        case "why":
+            if word != "none" and len(value.split()) != 2:
+                raise UserError(tr("Name two words, with a space between them."))
+            return replace(moment, why=() if word == "none" else tuple(value.split()))
+        case "against":
+            others = [] if word == "none" else [each.split() for each in re.split("[,，、]", word)]
+            if len(others) > MOST_RIVALS or any(len(other) != 2 for other in others):
+                raise UserError(
+                    tr("Name up to four runs by a setting and its value: rate 0.01, rate 0.6.")
+                )
+            return replace(moment, against=tuple((name, _setting(name, to)) for name, to in others))
+    return replace(moment, settings=moment.settings | {key: _setting(key, value, _KEYS)})
+
+
+def _setting(key: str, value: str, other_keys: Collection[str] = ()) -> Any:
+    if key not in DECLARATIONS:
+        _one_of(key, [*other_keys, *DECLARATIONS])
+    word = value.lower()
     try:
         typed = _SWITCHES[word] if TYPES[key] is bool else TYPES[key](word)
     except (KeyError, ValueError):
         typed = value
-    return replace(moment, settings=moment.settings | {key: checked(key, typed)})
+    return checked(key, typed)
 
 
 def _fresh() -> dict[str, Any]:
-    return {"settings": {}, "step": 0, "stage": None, "pin": "", "query": ""}
+    return {
+        "settings": {},
+        "step": 0,
+        "stage": None,
+        "pin": "",
+        "query": "",
+        "pair": "",
+        "against": (),
+        "why": (),
+    }
 
 
 def _one_of(word: str, known: Any) -> str:

@@ -35,6 +35,11 @@ class Bars:
     as_outside: np.ndarray
     as_negative: np.ndarray
     rest: tuple[float, float] | None = None  # ŷ and the truth of all the other words
+    whole: bool = False  # whether every word has a bar
+
+    @property
+    def total(self) -> float | None:
+        return float(self.predicted.sum()) if self.whole else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +73,10 @@ def PREDICTION(scene: Scene) -> Prediction:
         rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
     y, marks = times_in(rows, outside), true[rows] if pairs else None
     if Trait.FORKS in model.output.traits:  # its scores and errors are those of forks
-        return Prediction(centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest))
-    bars = Bars(rows, scores[rows], y_hat[rows], marks, None, y, 0 * y, rest)
+        return Prediction(
+            centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest, not rest)
+        )
+    bars = Bars(rows, scores[rows], y_hat[rows], marks, None, y, 0 * y, rest, not rest)
     if not model.output.implied:
         errors = len(outside) * bars.predicted - y if len(outside) else None
         return Prediction(centre, replace(bars, errors=errors))

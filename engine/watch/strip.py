@@ -21,6 +21,7 @@ class Strip:
     sentence_starts: frozenset[int]  # positions
     centre: int  # position
     whole_text: bool
+    pairs: int  # that have been trained so far
 
 
 @part(Trait.WINDOWS, Pace.LIVELY)
@@ -31,4 +32,12 @@ def STRIP(scene: Scene) -> Strip:
     low, high = corpus.starts.searchsorted(np.array([first + 1, stop], np.int32))
     starts = frozenset(corpus.starts[low:high].tolist())
     rows, whole = corpus.tokens[first:stop].tolist(), stop - first == len(corpus)
-    return Strip(first, rows, dropped.tolist(), starts, window.position, whole)
+    return Strip(
+        first,
+        rows,
+        dropped.tolist(),
+        starts,
+        window.position,
+        whole,
+        round(scene.run.now.log.bins[:, 1].sum()),
+    )

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from w2v_gui.dialogs import paths
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.typeset import typesetter
+from w2v_gui.drawing.veil import veil
 from w2v_gui.shell import system
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
@@ -79,6 +80,9 @@ class User:
         self.click(box, QPoint(7, box.height() // 2))
 
     def press(self, key, modifier=Qt.NoModifier, settle=True):
+        if QApplication.activeWindow() is None:  # a desktop does this when a dialog closes
+            self.window.activateWindow()
+            self.until(self.window.isActiveWindow)
         self.qtbot.keyClick(self.window.windowHandle(), key, modifier)
         if settle:
             self.settle()
@@ -206,6 +210,7 @@ def user(qtbot, monkeypatch):
     user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
     system.speak("en")
+    veil.draw()
     gc.collect(1)
     gc.enable()
     assert "worker" not in [thread.name for thread in threading.enumerate()]

@@ -79,7 +79,7 @@ class Brush:
         room: float | None = None,
     ) -> float:
         """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
-        text = veil.over(text) if veil.values else text
+        text = veil.over(text) if veil.values or veil.thick else text
         pixels, shown = round(self.em * size), text
         width = _width(text, pixels, bold)
         if room is not None and width > room:

@@ -11,10 +11,16 @@ class Veil:
 
     def __init__(self) -> None:
         self._parts: Collection[str] = ()
+        self.thick = False  # it hides every number, until the values to hide are known
         self.values: Sequence[int | float | str] = ()
 
-    def draw(self, parts: Collection[str] = (), values: Sequence[int | float | str] = ()) -> None:
-        self._parts, self.values = parts, values
+    def draw(
+        self,
+        parts: Collection[str] = (),
+        values: Sequence[int | float | str] = (),
+        thick: bool = False,
+    ) -> None:
+        self._parts, self.values, self.thick = parts, values, thick
 
     def hides(self, part: str) -> bool:
         return part in self._parts
@@ -27,8 +33,9 @@ class Veil:
 
     def _is_hidden(self, written: str) -> bool:
         places, read = len(written.partition(".")[2]), float(written.replace("−", "-"))
-        return any(
-            isinstance(value, float) == bool(places) and abs(value - read) <= 0.5001 * 10**-places
+        return self.thick or any(
+            (places > 1 if isinstance(value, float) else not places)
+            and abs(value - read) <= 0.5001 * 10**-places
             for value in self.values
             if not isinstance(value, str)
         )

@@ -1,14 +1,19 @@
 """Takes the run through a lesson's moments, while the user's own run waits."""
 
+import re
 from functools import partial
+from string import ascii_uppercase
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
+from engine.lessons.homework import Reply, typed_number
 from engine.lessons.pages import Lesson, Moment, Page, Section
 from engine.lessons.playing import Told, make_trainer, tell
 from engine.lessons.reading import built_in_lessons
+from w2v_gui.drawing.veil import veil
+from w2v_gui.state.answers import Answers
 from w2v_gui.state.items import Source
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import STARTING, Session
@@ -21,13 +26,16 @@ class LessonPlayer(QObject):
     """Knows the page, and whether its answer has been revealed."""
 
     changed = Signal()
+    finished = Signal(object)  # the lesson whose last page has been turned
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, answers: Answers) -> None:
         super().__init__(session)
         self._session, self._controller = session, session.controller
+        self.answers = answers
         self.lesson: Lesson | None = None
         self.index, self.revealed = 0, False
-        self.guess: int | None = None  # the option that was chosen on this page
+        self.guess: int | str | None = None  # on this page: an option, or a number as typed
+        self.reply: Reply | None = None  # and how it was judged
         self.question: Told | None = None  # None until the run has reached its moment
         self.answer: Told | None = None
         self._running: tuple[Moment, object] | None = None  # with the run that was made for it
@@ -55,6 +63,7 @@ class LessonPlayer(QObject):
 
     def _end(self) -> None:
         self.lesson = self._running = self._awaited = self._session.view.lesson_bars = None
+        self._dress(None, None)
         self._session.jobs.cancel(_TELLING)
         self.changed.emit()
 
@@ -73,7 +82,7 @@ class LessonPlayer(QObject):
 
     def turn_to(self, index: int) -> None:
         self.index, self.revealed, self.question, self.answer = index, False, None, None
-        self.guess = None
+        self.guess = self.reply = None
         self._go(0)
 
     def forward(self) -> None:
@@ -88,7 +97,15 @@ class LessonPlayer(QObject):
         elif self.index + 1 < len(self.lesson.pages):
             self.turn_to(self.index + 1)
         else:
+            lesson = self.lesson
+            self.answers.finish(lesson)
             self.leave()
+            self.finished.emit(lesson)
+
+    def answer_with(self, guess: int | str) -> None:
+        if self.question and not self.revealed:
+            self.guess = guess
+            self.forward()
 
     def backward(self) -> None:
         if self.lesson:
@@ -100,6 +117,7 @@ class LessonPlayer(QObject):
         moment, self._awaited = part.moment, None
         session.jobs.cancel(_TELLING, STARTING)
         session.view.lesson_bars = moment.view
+        self._dress(part, None)
 
         def travel() -> None:
             self._running, self._awaited = (moment, session.open.watched), part
@@ -133,13 +151,38 @@ class LessonPlayer(QObject):
             return
 
         def show(told: Told) -> None:
-            self._controller.look(pinned=told.pinned)
+            self._dress(part, told)
+            self._controller.look(pinned=told.pinned, pair=told.pair)
             self._controller.set_stage(part.moment.stage)
             self.question, self.answer = (self.question, told) if self.revealed else (told, None)
+            if self.revealed and self.page.asks and self.lesson:
+                self.reply = self._judge(told)
+                self.answers.note(self.lesson, self.index, self.reply)
             self.changed.emit()
 
         told = self._controller.inspect(partial(tell, self.lesson, part))
         self._session.jobs.start(_TELLING, lambda _: told.result(), show, self._refuse)
+
+    def _dress(self, part: Section | None, told: Told | None) -> None:
+        """What the page adds to the cards, and what it keeps off them."""
+        hidden, view = [line.text for line in part.hidden] if part else [], self._session.view
+        veil.draw(
+            hidden,
+            told.hidden if told else (),
+            told is None and any("{" in item for item in hidden),
+        )
+        view.lesson_own, view.lesson_rivals = (told.own_name, told.rivals) if told else ("", ())
+        view.lesson_account = told.account if told else None
+
+    def _judge(self, answer: Told) -> Reply:
+        page, guess = self.page, self.guess
+        if isinstance(guess, str) and answer.number is not None and page.answer:
+            near = abs(typed_number(guess) - answer.number) <= page.answer.tolerance + 1e-9
+            return Reply(page.heading, guess.strip(), near)
+        if isinstance(guess, int) and self.question:
+            text = re.sub(r"\\(.)", r"\1", self.question.options[guess])
+            return Reply(page.heading, f"{ascii_uppercase[guess]}. {text}", guess == page.right)
+        return Reply(page.heading, "", False)
 
     def _refuse(self, error: UserError) -> None:
         self.leave()

@@ -17,6 +17,7 @@ from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
 from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
+from w2v_gui.state.answers import Answers
 from w2v_gui.state.preferences import Preferences
 
 
@@ -52,7 +53,7 @@ def launch(arguments: Namespace) -> None:
     app, store = prepare_process(), QSettings()
     preferences = Preferences() if arguments.screenshot else Preferences.load(store)
     system.speak(arguments.lang or preferences.language)
-    window = MainWindow(preferences)
+    window = MainWindow(preferences, Answers(None if arguments.screenshot else store))
     if arguments.size:
         window.resize(*arguments.size)
     problems: list[str] = []

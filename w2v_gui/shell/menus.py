@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from engine.base.i18n import LANGUAGES, tr
 from engine.text.examples import EXAMPLES
+from w2v_gui.dialogs import help
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.view import TABS
 
@@ -27,6 +28,7 @@ class Menus(QMenuBar):
         self._run_menu(self.addMenu(tr("&Run")))
         self._view_menu(self.addMenu(tr("&View")))
         self._tools_menu(self.addMenu(tr("&Tools")))
+        self._help_menu(self.addMenu(tr("&Help")))
 
     def _add(self, menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
         action = self.named[text] = menu.addAction(text)
@@ -133,6 +135,20 @@ class Menus(QMenuBar):
         add(tr("Gradient check…"), self._space.check_gradient, "Ctrl+G")
         add(tr("Check my code…"), self._space.check_code)
         add(tr("Open a lesson file…"), self._open_lesson)
+        menu.addSeparator()
+        add(tr("Make a worksheet…"), self._space.make_worksheet)
+        add(tr("Capture as a lesson page…"), self._space.capture_page)
+
+    def _help_menu(self, menu: QMenu) -> None:
+        def page(title: str, text: Callable[[], str], *keys: str) -> None:
+            self._add(
+                menu, title, lambda: help.HelpDialog(self._space, title, text()).show(), *keys
+            )
+
+        page(tr("Guide"), partial(help.manual, "guide"), "F1")
+        page(tr("Keys"), lambda: help.keys(self.named.values()))
+        page(tr("Symbols"), partial(help.manual, "symbols"))
+        page(tr("Version"), help.about)
 
     def _open_lesson(self) -> None:
         self._space.show_tab("lessons")

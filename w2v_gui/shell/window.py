@@ -30,6 +30,7 @@ from w2v_gui.shell.menus import Menus
 from w2v_gui.shell.opening import Opener
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.workspace import Services, Workspace
+from w2v_gui.state.answers import Answers
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.text.shelf import Shelf
 from w2v_gui.threads.session import Session
@@ -44,14 +45,17 @@ class MainWindow(QMainWindow):
 
     workspace: Workspace
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, answers: Answers | None = None) -> None:
         super().__init__()
         self.preferences, self.session = preferences, (session := Session(self))
         self.saver = Saver(self, session, preferences)
         self.guard = Guard(self, session, self.saver.save_whole_run)
         self.opener = Opener(self, session, self.guard, preferences)
         self.shelf = Shelf(session, self.guard)
-        self.player, self.appearance = LessonPlayer(session), Appearance(self, preferences)
+        self.player, self.appearance = (
+            LessonPlayer(session, answers or Answers()),
+            Appearance(self, preferences),
+        )
         self._may_close = self._closing = False
         self.setMinimumSize(1000, 600)
         self.resize(WIDTH, HEIGHT)

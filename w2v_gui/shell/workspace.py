@@ -143,7 +143,7 @@ class Workspace(QWidget):
         from w2v_gui.lessons.panel import LessonPanel
 
         panel = LessonPanel(self._session, self._player, self.board.cards)
-        panel.check_asked.connect(self.check_code)
+        panel.hand_in_asked.connect(self.hand_in)
         panel.hide()
         self._row.insertWidget(0, panel)
         return panel
@@ -180,7 +180,7 @@ class Workspace(QWidget):
         if self.tab != "lessons":
             self._session.controller.next_stage()
         elif self._player.lesson:
-            self._player.forward()
+            self.lessons.page.go_on()
         else:
             self.lessons.begin()
 
@@ -191,7 +191,7 @@ class Workspace(QWidget):
             self._player.backward()
         else:
             lessons = self.lessons.list
-            lessons.setCurrentRow((lessons.currentRow() - 1) % lessons.count())
+            lessons.setCurrentRow(max(-1, lessons.currentRow() - 1) % lessons.count())
 
     def escape(self) -> None:
         if self.enlarger.card:
@@ -290,6 +290,25 @@ class Workspace(QWidget):
 
     def check_gradient(self) -> None:
         GradientDialog(self, self._session.controller).open()
+
+    def hand_in(self) -> None:
+        from w2v_gui.lessons.hand_in import HandInDialog
+
+        HandInDialog(self, self._session, self._player, self.services.appearance.preferences).open()
+
+    def make_worksheet(self) -> None:
+        from w2v_gui.lessons.worksheet import WorksheetDialog
+
+        WorksheetDialog(self, self._session).open()
+
+    def capture_page(self) -> None:
+        """With the enlarged card, or else the first few below the window."""
+        from w2v_gui.lessons.capture import CaptureDialog
+
+        shown = [
+            card for card in self.board.cards.values() if not card.isHidden() and card.place[0]
+        ]
+        CaptureDialog(self, self._session, [card.key for card in shown[:3]]).open()
 
     def check_code(self) -> None:
         from w2v_gui.dialogs.check_code import CheckCodeDialog

@@ -18,6 +18,8 @@ class Preferences:
     geometry: str = ""  # Qt's own record, in base 64
     sizes: dict[str, list[int]] = field(default_factory=dict)  # of the cards
     recent: list[list[str]] = field(default_factory=list)  # files that were opened together
+    student: str = ""  # the name that was last handed in under
+    recovery: bool = True  # whether unsaved work is kept for after a crash
 
     @classmethod
     def load(cls, store: QSettings) -> "Preferences":

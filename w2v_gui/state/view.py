@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.analysis.contest import Entry
+from engine.analysis.evidence import Account
 from engine.analysis.shift import Shifts
 from engine.watch.loss import Rival
 from engine.watch.prediction import View
@@ -24,6 +25,7 @@ class ViewState:
     lesson_bars: View | None = None  # what a lesson's page asks for
     lesson_rivals: tuple[Rival, ...] = ()  # other runs that it draws
     lesson_own: str = ""  # and how it names its own run among them
+    lesson_account: Account | None = None
     compared_word: str = ""
     compare_page: str = "runs"
     shifts: Shifts | None = None

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from engine.models.registry import traits_of
 from engine.models.settings import Settings
+from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.session import Session
@@ -48,6 +49,8 @@ class Board(QWidget):
         for name, card in self.cards.items():
             card.point_at(name == pointed)
         self.arrange()
+        for canvas in self.findChildren(Canvas):  # a lesson's veil may have changed
+            canvas.update()
 
     def enlargeable(self) -> list[Card]:
         """Those that apply to the model, in the order of the keys that enlarge them."""
@@ -83,7 +86,9 @@ class Board(QWidget):
         if self._chosen:
             rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
             if theme.presenting:
-                return top, rest[:1], ()
+                return top, rest[:2], ()
+            if len(rest) == 2 and any(self.cards[name].square for name in rest):
+                return top, rest, ()
             return top, rest[:-2] or rest[:1], rest[-2:] if len(rest) > 2 else rest[1:]
         return (top, middle + bottom, ()) if theme.presenting else (top, middle, bottom)
 
@@ -91,17 +96,19 @@ class Board(QWidget):
         wanted = self._wanted()
         if wanted == self._arranged or any(card.enlarged for card in self.cards.values()):
             return
-        self._arranged = wanted
+        self._arranged, alone = wanted, len(wanted[1] + wanted[2]) == 1
         for name, card in self.cards.items():
             if not any(name in names for names in wanted):
                 card.hide()
         for row, names in zip(self._rows, wanted, strict=True):
             for index, name in enumerate(names):
                 row.insertWidget(index, self.cards[name])
+                self.cards[name].magnify(bool(self._chosen) and row is self._rows[1] and alone)
                 self.cards[name].show()
             row.setVisible(bool(names))
         for row, names in zip(self._rows, wanted, strict=True):
-            self._resize(row, "+".join(names), [self.cards[name].breadth for name in names])
+            breadths = [1 if self._chosen else self.cards[name].breadth for name in names]
+            self._resize(row, "+".join(names), [100 * each // sum(breadths) for each in breadths])
         heights = [20, 39, 41] if wanted[2] else [32, 68]
         self._resize(
             self._column,

@@ -9,6 +9,7 @@ from w2v_gui.train.nearest import NearestCard
 from w2v_gui.train.negatives import NegativesCard
 from w2v_gui.train.one_hot import OneHotCard
 from w2v_gui.train.parameters import ParametersCard
+from w2v_gui.train.passages import PassagesCard
 from w2v_gui.train.pieces import PiecesCard
 from w2v_gui.train.prediction import PredictionCard
 from w2v_gui.train.route import RouteCard
@@ -36,4 +37,5 @@ CARDS: list[type[FrameCard]] = [
     FitCard,
     OneHotCard,
     SigmoidCard,
+    PassagesCard,
 ]

@@ -33,9 +33,7 @@ class FitCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        caption = tr(
-            "{shown:,} of the {cells:,} cells of X. Training pulls the heavy ones onto the line."
-        )
+        caption = tr("{shown:,} of the {cells:,} cells of X. One on the line is fitted exactly.")
         self.caption.set_text(caption.format(shown=len(frame[FIT].fitted), cells=frame[FIT].cells))
         self.canvas.update()
 

@@ -42,6 +42,7 @@ class FrameCard(Card):
     heading: ClassVar[str]  # for `tr`
     place: ClassVar[tuple[int, int]]  # its row, from 0 to 2, and its order in that row
     breadth: ClassVar[int] = 30  # its share of the row
+    square: ClassVar[bool] = False  # it is no use when it is wide and flat
     shown: ClassVar[Shown] = Shown.AT_DESK
     stands_in: ClassVar[tuple[StandIn, ...]] = ()
     crowds_out: ClassVar[str] = ""  # the key of a card that leaves the board when this is on it

@@ -12,6 +12,7 @@ from engine.watch.numbers import number
 from engine.watch.stages import Stage
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.theme import blend
+from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
@@ -97,6 +98,9 @@ class NearestList(FrameCanvas):
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         answer, em, c, width = frame[NEAREST], brush.em, brush.colours, self.width()
+        if veil.hides("nearest"):
+            brush.message(width, self.height(), "?")
+            return
         if isinstance(answer, str):
             for index, text in enumerate(brush.wrapped(answer, width, 0.95)):
                 if (index + 1.2) * 1.35 * em < self.height():

@@ -70,6 +70,7 @@ class PredictionCard(FrameCard):
             caption = tr("Which words does the model expect beside “{word}”?")
         else:
             title, caption = tr("Scores σ"), tr("Beside “{word}”: scores, not a distribution")
+            caption = " " if veil.hides("bars") else caption
         pinned = self.controller.focus.pinned is not None
         if Trait.MEAN in frame.traits and not pinned:
             captions: dict[Stage | None, str] = {
@@ -141,6 +142,7 @@ class BarChart(FrameCanvas):
         zero, hovered = plan.y(0), self.controller.hovered
         x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
         names_at, roof = self.height() - 1.1 * plan.tiers * em + 0.45 * em, plan.top - em
+        drawn = stage is not Stage.LOOK_UP and not veil.hides("bars")
         named_bar = self._named_bar(frame, bars, stage, view)
         columns = (
             column.tolist() for column in (bars.rows, values, bars.as_outside, bars.as_negative)
@@ -152,17 +154,17 @@ class BarChart(FrameCanvas):
             colour = target if outside else c.negative if negative else None
             if row == hovered or (stage is Stage.LOSS and colour):
                 brush.fill(x, roof, width, plan.bottom - roof, c.hover if row == hovered else c.lit)
-            if stage is not Stage.LOOK_UP:
+            if drawn:
                 height = max(1, abs(y - zero))
                 brush.fill(middle - wide / 2, min(y, zero), wide, height, colour or c.faint)
             if marks:
                 reach = 1.2 * wide if named else width + 1
                 brush.rule(middle - reach / 2, plan.y(marks[i]), reach, c.text, 2)
             if named:
-                if stage is not Stage.LOOK_UP and width > (2.6 if signed else 1.9) * em:
+                if drawn and width > (2.6 if signed else 1.9) * em:
                     self._write_value(brush, plan, middle, value, marks[i] if marks else None)
                 ink = c.centre if row == prediction.centre and not colour else colour or c.muted
-                if row == named_bar:
+                if drawn and row == named_bar:
                     self._write_notation(
                         brush, frame, plan, middle, row, value, marks[i] if marks else None
                     )
@@ -305,6 +307,8 @@ class BarChart(FrameCanvas):
             View.TARGETS: tr("target: 1 for outside words, 0 for negatives"),
         }[view]
         rest = ""
+        if bars.total is not None and self.card.studied and not veil.hides("bars"):
+            rest = f"Σ{'ŷ' if view is View.IMPLIED else 'σ'} = {bars.total:.2f}"
         if bars.rest:
             rest = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")
             rest = rest.format(predicted=bars.rest[0], true=bars.rest[1])

@@ -37,12 +37,13 @@ class Ladder(FrameCanvas):
     """A line for each fork, with a stub for the branch that is not taken."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        route, em, c, width = frame[ROUTE], brush.em, brush.colours, self.width()
+        route, em, c = frame[ROUTE], brush.em, brush.colours
+        width = min(self.width(), 34 * em)  # so that the sums stay near their forks
         depth, known, words = len(route.forks), reached(stage, Stage.PREDICT), frame.corpus.words
         room = max(3, int(self.height() / (1.1 * em)) - 1)
         skipped = range(room // 2, depth - (room - 1) // 2) if depth > room else range(0)
         lines = [at for at in range(depth) if at not in skipped[1:]]
-        pitch = min(3.4 * em, self.height() / (len(lines) + 1))
+        pitch = min(4.5 * em, self.height() / (len(lines) + 1))
         sums = width - 6 * em  # where the arithmetic begins
         turns = np.where(route.left[lines], -1, 1)
         stride = min(pitch, 0.2 * sums / max(1, np.abs(np.cumsum(turns)).max()))

@@ -61,6 +61,8 @@ class SentenceCard(FrameCard):
             and not {Trait.MEAN, Trait.PIECES} & frame.traits
         ):
             caption += (" " + tr("Each number is a pair’s σ.")) * (Trait.NEGATIVES in frame.traits)
+        if self.session.view.lesson_bars and frame[STRIP].pairs:
+            caption = tr("Pairs so far: {count:,}.").format(count=frame[STRIP].pairs)
         self.caption.set_text(caption)
         self.canvas.glide_to(frame)
 

@@ -25,7 +25,7 @@ class WordMapCard(FrameCard):
     """The vectors on a plane, as they move."""
 
     key, heading = "map", mark("Word vectors")
-    place, breadth = (2, 2), 25
+    place, breadth, square = (2, 2), 25, True
     stands_in = (StandIn("prediction", (Stage.UPDATE,), presenting=True),)
     applies_to = Trait.NEIGHBOURS
     needs = WORD_MAP, WINDOW
@@ -64,6 +64,9 @@ class LiveMap(FrameCanvas):
         width, height, forces = self.width(), self.height() - 1.2 * em, chart.forces
         with_u = forces if self.card.enlarged or stage is not None else None
         extra = [with_u.u, with_u.new_u, with_u.origin] if with_u else []
+        if with_u and with_u.move.any():  # room for the arrow of the move
+            reach = 0.2 * np.ptp(chart.points, axis=0).max()
+            extra.append(with_u.h + reach * with_u.move / np.linalg.norm(with_u.move))
         place = self._fit(
             np.vstack([chart.points, *chart.trails, *extra]), np.array([width, height]).clip(1)
         )
@@ -112,7 +115,7 @@ class LiveMap(FrameCanvas):
             low = np.minimum(low, 0.97 * self._low + 0.03 * low)
             high = np.maximum(high, 0.97 * self._high + 0.03 * high)
         self._low, self._high = low, high
-        stretch = (0.72 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
+        stretch = (0.8 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
         middle = size / 2 - stretch * (low + high) / 2
         return lambda points: (points * stretch + middle).tolist()
 

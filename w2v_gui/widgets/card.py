@@ -54,7 +54,7 @@ class Card(QWidget):
     def __init__(self, title: str, caption: str = "", plain: bool = False) -> None:
         """A `plain` card is a panel of controls, with nothing to enlarge or to picture."""
         super().__init__()
-        self.enlarged = self._pointed_at = False
+        self.enlarged = self._pointed_at = self._magnified = False
         self.title, self.caption = Line(title, heading=True), Line(caption, heading=False)
         self.problem = controls.Note("problem")
         self.header = controls.row(self.title, spacing=2)
@@ -86,10 +86,15 @@ class Card(QWidget):
     def set_enlarged(self, enlarged: bool) -> None:
         self.enlarged = enlarged
         self.enlarge_button.setText("⤡" if enlarged else "⤢")
-        for canvas in self.findChildren(Canvas):
-            canvas.zoom = 1.3 if enlarged and not theme.presenting else 1.0
-            canvas.updateGeometry()
+        self.magnify(enlarged)
         self.refresh()
+
+    def magnify(self, large: bool) -> None:
+        if large != self._magnified:
+            self._magnified = large
+            for canvas in self.findChildren(Canvas):
+                canvas.zoom = 1.3 if large and not theme.presenting else 1.0
+                canvas.updateGeometry()
 
     def point_at(self, pointed_at: bool) -> None:
         self._pointed_at = pointed_at

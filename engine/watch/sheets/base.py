@@ -91,6 +91,10 @@ class Worksheet(ABC):
     def lines(self, stage: Stage) -> list[Worked]:
         return list(getattr(self, "_" + stage.name.lower())())
 
+    @abstractmethod
+    def setting(self, name_of: RowName) -> list[str]:
+        """In sentences, what must be known beyond the look-up to redo the step."""
+
     def places(self, stage: Stage) -> int:
         """The fewest decimal places at which a stage's outcome still says something."""
         return 3

@@ -8,7 +8,7 @@ import numpy as np
 from engine.base.i18n import mark
 from engine.models.counts.glove import GloveStep
 from engine.watch.numbers import factor, number, vector
-from engine.watch.sheets.base import Formula, Worked, Worksheet
+from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
 _FORMULAS = {
@@ -91,6 +91,16 @@ class GloveSheet(Worksheet, of=GloveStep):
     def _after(self, table: str, old: np.ndarray | float) -> np.ndarray:
         change = self.step.changes[table]
         return old - change.rate * change.gradient[0]
+
+    def setting(self, name_of: RowName) -> list[str]:
+        step, symbols = self.step, ("v", "u", "b", "b′")
+        sums = (
+            self._vector(np.ravel(step.rate / change.rate) ** 2) for change in step.changes.values()
+        )
+        return [
+            f"α = {step.rate:g}.",
+            *(f"G({symbol}) = {G}." for symbol, G in zip(symbols, sums, strict=True)),
+        ]
 
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> None:
         return None

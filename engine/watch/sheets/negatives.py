@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.models.word2vec.negatives import NegativeStep
-from engine.watch.sheets.base import Formula, Worked
+from engine.watch.sheets.base import Formula, RowName, Worked
 from engine.watch.sheets.word2vec import DV, LOOK_UP, UPDATE, Word2VecSheet
 from engine.watch.stages import Stage
 
@@ -95,3 +95,10 @@ class NegativeSheet(Word2VecSheet, of=NegativeStep):
 
     def _predict(self) -> Iterator[Worked]:
         return self._sigmas()
+
+    def setting(self, name_of: RowName) -> list[str]:
+        drawn = ", ".join(name_of("U", row) for row in self.step.rows.repeat(self.step.as_negative))
+        return [
+            *super().setting(name_of),
+            tr("The negatives are: {words}.").format(words=drawn or "—"),
+        ]

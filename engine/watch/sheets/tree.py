@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.models.word2vec.tree import TreeStep
 from engine.watch.numbers import listed, number
-from engine.watch.sheets.base import Formula, Worked
+from engine.watch.sheets.base import Formula, RowName, Worked
 from engine.watch.sheets.word2vec import DV, LOOK_UP, UPDATE, Word2VecSheet
 from engine.watch.stages import Stage
 
@@ -65,6 +65,17 @@ class TreeSheet(Word2VecSheet, of=TreeStep):
 
     step: TreeStep
     for_centre, prediction = _FORMULAS, "σ"
+
+    def setting(self, name_of: RowName) -> list[str]:
+        said = super().setting(name_of)
+        for word, forks, left in self.step.routes:
+            turns = (tr("left at {fork}") if to_left else tr("right at {fork}") for to_left in left)
+            path = (
+                turn.format(fork=name_of("U", fork))
+                for turn, fork in zip(turns, forks, strict=True)
+            )
+            said.append(f"{name_of('V', word)}: {', '.join(path)}.")
+        return said
 
     def _predict(self) -> Iterator[Worked]:
         yield from self._sigmas()

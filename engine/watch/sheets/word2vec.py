@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.models.word2vec.outputs import WorkedStep
 from engine.watch.numbers import factor, listed, number, times, vector
-from engine.watch.sheets.base import Formula, Worked, Worksheet
+from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
 DV = r"\partial J/\partial v_c"
@@ -104,6 +104,18 @@ class Word2VecSheet(Worksheet):
     def formulas(self) -> Mapping[Stage, Formula]:
         mixture = self.step.mixture
         return _for_mixture(type(self), mixture.of_window) if mixture else self.for_centre
+
+    def setting(self, name_of: RowName) -> list[str]:
+        step, mixture = self.step, self.step.mixture
+        given = [step.centre] if mixture is None else mixture.words.tolist()
+        words = {"given": given, "targets": step.targets.tolist()}
+        names = {key: ", ".join(name_of("V", row) for row in rows) for key, rows in words.items()}
+        said = [
+            tr("From {given}, predict {targets}. α = {rate:g}.").format(**names, rate=step.rate)
+        ]
+        if mixture:
+            said.append(f"x = {self._vector(mixture.weights)}.")
+        return said
 
     def _sigmas(self) -> Iterator[Worked]:
         for i, row in self._lines:

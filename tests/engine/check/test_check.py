@@ -1,4 +1,5 @@
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -88,7 +89,7 @@ def line_of(text):
 @pytest.fixture
 def faults(monkeypatch):
     """What the examiner holds against an edited file. In this process, which is quicker."""
-    for name in "utils", "utils.utils", "utils.gradcheck":
+    for name in "utils", "utils.utils", "utils.gradcheck", "utils.treebank":
         monkeypatch.setitem(sys.modules, name, None)
     supplied.install()
 
@@ -301,3 +302,39 @@ def test_a_file_that_is_not_the_assignment_is_refused(tmp_path, content, message
         path.write_text(content)
     with pytest.raises(UserError, match=message):
         check_file(path)
+
+
+@pytest.mark.parametrize("by", ["U[ks] @ v", "U[ks]"])
+def test_negatives_must_not_be_merged_by_their_values(faults, by):
+    merged = f"""_, first, times = np.unique({by}, return_index=True, return_counts=True, axis=0)
+    dU[np.array(ks)[first]] += np.outer(far[first] * times, v)"""
+    assert [(found.function, found.cause) for found in faults({ADD_AT: merged})] == [
+        (NEGATIVE, Cause.TIES)
+    ]
+
+
+@pytest.mark.parametrize(
+    "way", ["a2.utils.utils", "cs224n.hw2.utils.utils", ".utils.utils", "utils"]
+)
+def test_utils_may_be_imported_through_any_package(student_file, way):
+    assert check_file(student_file({"from utils.utils": f"from {way}"})).ok
+
+
+def test_the_online_courses_names_are_checked(tmp_path):
+    source = edited({ADD_AT: "dU[ks] += np.outer(far, v)"})
+    (tmp_path / "submission.py").write_text(
+        re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda m: "_" + m[0].lower(), source)
+    )
+    assert [
+        (found.function, found.cause) for found in check_file(tmp_path / "submission.py").findings
+    ] == [
+        ("sigmoid", Cause.NONE),
+        ("naive_softmax_loss_and_gradient", Cause.NONE),
+        ("neg_sampling_loss_and_gradient", Cause.REPEATED_NEGATIVE),
+        ("skipgram", Cause.NONE),
+    ]
+
+
+def test_an_earlier_years_assignment_is_named(student_file):
+    with pytest.raises(UserError, match="2017"):
+        check_file(student_file({"def naiveSoftmaxLossAndGradient": "def softmaxCostAndGradient"}))

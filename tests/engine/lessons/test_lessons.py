@@ -1,9 +1,17 @@
+from contextlib import suppress
+from dataclasses import replace
+from inspect import signature
+from pathlib import Path
+
 import pytest
 
 from engine.base import i18n
 from engine.base.errors import UserError
+from engine.lessons.fields import NAMES, fields_in
 from engine.lessons.playing import rehearse
+from engine.lessons.quantities import Quantities
 from engine.lessons.reading import built_in_lessons, parse_lesson, read_lesson
+from engine.watch.observer import Observer
 
 GOOD = """\
 # Mine
@@ -64,6 +72,13 @@ def test_numbers_come_from_the_run_and_words_stay_text():
         ("{centre}", "{__class__}", 14, "not a quantity"),
         ("- [ ]", "- [x]", 16, "exactly one"),
         ("} < {", "} > {", 21, "check fails"),
+        ("rate: 0.1", "hide: everything", 9, "marks"),
+        ("rate: 0.1", "hide: {yhat a z}", 9, "not in the text"),
+        ("rate: 0.1", "against: rate", 9, "a setting and its value"),
+        ("rate: 0.1", "pair: d", 7, "not listed"),
+        ("rate: 0.1", "why: a", 9, "two words"),
+        ("step: end", "answer: {loss}", 20, "no options"),
+        ("{centre}", "{cell}", 14, "no such quantity"),
         ("} < {", "} {", 21, "compares two things"),
     ],
 )
@@ -84,14 +99,15 @@ def test_a_lesson_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert read_lesson(tmp_path / "mine.md") == parse_lesson(text, "mine.md")
 
 
-def test_both_languages_have_the_same_eight_lessons():
+def test_both_languages_have_the_same_lessons():
     def outline():
         return [
             (
                 lesson.name,
                 page.right,
-                part.moment.step,
-                part.moment.settings,
+                replace(part.moment, line=0),
+                [line.text for line in (*part.hidden, part.number) if line],
+                sorted(field for line in part.lines for field in fields_in(line.text)),
                 [c.text for c in part.checks],
             )
             for lesson in built_in_lessons()
@@ -101,4 +117,29 @@ def test_both_languages_have_the_same_eight_lessons():
 
     english = outline()
     i18n.set_language("zh")
-    assert outline() == english and len(built_in_lessons()) == 8
+    assert outline() == english and len(built_in_lessons()) == 13
+
+
+def test_lessons_written_for_release_1_play_as_before():
+    """Their own checks hold, and they quote the numbers that they did then."""
+    told = {
+        path.name[0]: rehearse(read_lesson(path))
+        for path in (Path(__file__).parent / "fixtures").glob("*.md")
+    }
+    assert len(told) == 8 and "ln 6 = 1.792" in told["4"][1].markdown
+    assert "with 6 rows" in told["5"][-1].markdown
+
+
+@pytest.mark.parametrize("model", ["cbow", "glove", "ppmi-svd", "skipgram\nobjective: tree"])
+def test_every_quantity_has_a_value_or_a_refusal_with_every_model(model):
+    lesson = parse_lesson(f"# T\n## P\n```set\nexample: banking\nmodel: {model}\n```", "t.md")
+    trainer = lesson.pages[0].question.moment.trainer()
+    trainer.step(5)
+    quantities, answered = Quantities(Observer(trainer, 0)), 0
+    for name in NAMES:
+        method = getattr(quantities, name)
+        with suppress(UserError):
+            answered += (
+                method(*["turning", "into"][: len(signature(method).parameters)]) is not None
+            )
+    assert answered > 5

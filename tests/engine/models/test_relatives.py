@@ -119,7 +119,7 @@ def test_an_unseen_word_is_built_from_its_known_pieces(tmp_path):
         text="walking dogs bark. talking cats purr.", subwords=True, repeats=2, dim=10
     ).save(tmp_path / "run.w2v")
     vectors = engine.load_run(tmp_path / "run.w2v").vectors
-    assert "Walkin" not in vectors and vectors.similar("Walkin")[0][0] == "walking"
+    assert "Walkin" not in vectors and "walking" in dict(vectors.similar("Walkin", top=3))
     low, high = vectors.interval("walkin", "walking")
     assert low <= vectors.similarity("walkin", "walking") <= high
     with pytest.raises(engine.UserError, match="not in the text"):

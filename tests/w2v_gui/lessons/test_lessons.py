@@ -1,12 +1,19 @@
 import re
 
 import numpy as np
+import pypdfium2
 import pytest
-from PySide6.QtCore import Qt
+from lxml import html
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QLineEdit
 
-from engine.watch.step import WINDOW
+from engine.lessons.reading import built_in_lessons
 from tests.helpers import theta
+from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.lessons import player as lesson_player
+from w2v_gui.state.answers import Answers
+
+NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
 
 
 @pytest.fixture(autouse=True)
@@ -14,89 +21,164 @@ def quick_reveals(monkeypatch):
     monkeypatch.setattr(lesson_player, "_REVEAL_SECONDS", 0.05)
 
 
-class Run:
-    """The window's run, read without the lessons' own arithmetic."""
-
-    def __init__(self, user):
-        self.snapshot, self.frame = user.controller.snapshot().result(), user.frame
-        self.V, self.U = self.snapshot.now.tables["V"], self.snapshot.now.tables["U"]
-        self.row = self.snapshot.corpus.words.index
-        self.pairs = round(self.snapshot.now.log.bins[:, 1].sum())
-        self.loss = self.snapshot.loss_curve(self.snapshot.now)[2][-1] if self.frame.steps else None
-
-    def scores(self, centre):
-        return self.U @ self.V[self.row(centre)]
-
-    def y(self, centre, word):
-        return np.exp(self.scores(centre))[self.row(word)] / np.exp(self.scores(centre)).sum()
-
-    def cos(self, a, b):
-        a, b = self.V[self.row(a)], self.V[self.row(b)]
-        return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-
-    def rows_touched(self):
-        return len({*self.frame[WINDOW].outside, *self.frame[WINDOW].negatives.ravel()})
+def on_cards(user):
+    board, loss = user.space.board, user.cards["loss"]
+    texts = [text for c in board.findChildren(Canvas) if c.isVisible() for text in user.read(c)]
+    texts += [box.text() for box in board.findChildren(QLineEdit) if box.isVisible()]
+    texts += [
+        line.label.format
+        for line in (loss.start, loss.best)
+        if loss.isVisible() and line.isVisible()
+    ]
+    return " | ".join(texts)
 
 
-# For each page: the right option, and something that its revealed answer must quote.
-ANSWERS = [
-    [(1, lambda r: 1 / 11), (0, lambda r: r.y("吃", "苹果")), (1, lambda r: r.y("吃", "想"))],
-    [(0, lambda r: len(r.frame[WINDOW].outside)), (1, lambda r: r.pairs), (0, lambda r: r.pairs)],
-    [
-        (0, lambda r: r.scores("turning")[2]),
-        (2, lambda r: r.y("turning", "as")),
-        (1, lambda r: 1.0),
-    ],
-    [
-        (2, lambda r: np.log(6)),
-        (1, lambda r: r.y("turning", "problems")),
-        (1, lambda r: 0.8 * np.log(2)),
-    ],
-    [
-        (1, lambda r: (1 / 6 - 1) * r.V[0, 1]),
-        (0, lambda r: 2 * r.y("turning", "into") - 1),
-        (0, lambda r: 2 * r.y("turning", "crises") * r.V[1, 0]),
-        (1, lambda r: len(r.U)),
-    ],
-    [
-        (0, Run.rows_touched),
-        (1, lambda r: (1 / (1 + np.exp(-r.scores("king")))).sum()),
-        (0, Run.rows_touched),
-        (1, lambda r: np.log(len(r.U))),
-    ],
-    [(0, lambda r: r.U.size + 2), (1, lambda r: r.loss), (1, lambda r: r.loss)],
-    [
-        (1, lambda r: r.cos("rice", "bread")),
-        (0, lambda r: r.snapshot.vectors.similar("king", "woman", minus=["man"])[0][0]),
-        (1, lambda r: r.cos("turning", "crises")),
-        (1, lambda r: r.cos("noodle", "cat")),
-        (0, lambda r: r.cos("nurse", "woman")),
-    ],
-]
+def numbers_in(told):
+    """Each as it is quoted; a vector gives several."""
+    for value in told.named.values():
+        if not isinstance(value, str):
+            yield value
+        elif value.startswith("["):
+            yield from (float(each.replace("−", "-")) for each in re.findall(NUMBER, value))
 
 
-@pytest.mark.parametrize("language", ["English", "简体中文"])
-@pytest.mark.parametrize("number", range(8))
-def test_every_lesson_plays_and_its_answers_are_the_engines(user, language, number):
-    if language != "English":
-        user.menu(language)
+def shows(cards, value):
+    """A fraction counts as shown only to two places or more, so that no axis passes for it."""
+    for written in re.findall(NUMBER, cards):
+        places = 3 if "e" in written else len(written.partition(".")[2])
+        fine = places >= 2 if isinstance(value, float) else not places
+        if fine and abs(float(written.replace("−", "-")) - value) <= 0.5 * 10**-places + 5e-4:
+            return True
+    return False
+
+
+def missing(user, told):
+    cards, words = on_cards(user), user.frame.vocabulary.words
+    named = re.findall("“(.+?)”", told.markdown)
+    named += [
+        word
+        for value in told.named.values()
+        if isinstance(value, str)
+        for word in value.split(", ")
+    ]
+    absent = [w for w in named if w in words and not re.search(rf"(?<![a-z]){w}(?![a-z])", cards)]
+    return absent + [value for value in numbers_in(told) if not shows(cards, value)]
+
+
+@pytest.mark.parametrize(("language", "presenting"), [("English", False), ("简体中文", True)])
+@pytest.mark.parametrize("number", range(13))
+def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, presenting, number):
+    user.menu(language)
+    if presenting:
+        user.press(Qt.Key_F5)
+        user.window.showNormal()  # the test platform's screen is tiny
+    user.window.resize(1366, 768)
     user.tab("lessons")
-    panel, player = user.space.lessons, user.window.player
+    panel, player, wrong = user.space.lessons, user.window.player, []
     panel.list.setCurrentRow(number)
-    user.click(panel.start)
-    assert len(player.lesson.pages) == len(ANSWERS[number])
-    for right, expected in ANSWERS[number]:
-        assert user.banner == "" and player.question and not player.answer
-        assert user.cards[player.part.moment.cards[0]].isVisible()
-        user.click(panel.guesses[right])
-        assert user.banner == "" and user.faults() == []
-        assert user.controller.stage == player.part.moment.stage
-        text, value = panel.text.toPlainText(), expected(Run(user))
-        answer = re.split("You were right.|答对了。", text)[1]
-        quoted = f"{value:.3f}".replace("-", "−") if isinstance(value, float) else str(value)
-        assert quoted in answer and "{" not in text and "*" not in text
+    user.press(Qt.Key_PageDown)
+    for page in player.lesson.pages:
+        question, before, steps = player.question, on_cards(user), user.frame.steps
+        wrong += [
+            (page.heading, "question", each) for each in missing(user, question) + user.faults()
+        ]
+        if page.right is None:
+            user.press(Qt.Key_PageDown)
+        else:
+            user.click(panel.page.options[page.right])
+        answer, cards = player.answer, on_cards(user)
+        wrong += [(page.heading, "answer", each) for each in missing(user, answer) + user.faults()]
+        news = {*numbers_in(answer), answer.number} - {*numbers_in(question), None}
+        wrong += [
+            (page.heading, "given away", value)
+            for value in news
+            if shows(before, value) and value not in (0, 1, 2, 3)
+        ]
+        if user.frame.steps > steps and any(
+            field.startswith(("{yhat ", "{sigma")) for field in answer.named
+        ):
+            assert not re.search("really is a|best value|实际|最佳", before), (
+                "the marks give it away"
+            )
+        assert user.banner == "" and "?" not in cards.replace("? |", "").removesuffix("?")
+        assert not re.search("[{*]", panel.page.question.plain + panel.page.answer.plain)
         user.press(Qt.Key_PageDown)
-    assert player.lesson is None
+    assert wrong == [] and player.lesson is None
+    assert panel.list.currentRow() == (number + 1 if number < 12 else -1)
+
+
+def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
+    store = QSettings(str(tmp_path / "settings.ini"), QSettings.IniFormat)
+    user.window.player.answers = Answers(store)
+    user.tab("lessons")
+    panel = user.space.lessons
+    panel.list.setCurrentRow(1)
+    user.click(panel.start)
+    for option in (2, 0):  # only the first counts
+        user.press(Qt.Key_PageUp)
+        user.click(panel.page.options[option])
+    user.click(panel.next)
+    user.type(panel.page.number, "ten")
+    assert "Type a number" in panel.page.problem.text() and not user.window.player.revealed
+    user.type(panel.page.number, "10")
+    assert "You were right" in panel.page.answer.plain and "2 + 1 = 10" in panel.page.answer.plain
+    user.click(panel.next)
+    user.type(panel.page.number, "20", enter=False)
+    user.click(panel.next)
+    assert "Not quite: it is 18." in panel.page.answer.plain
+    user.click(panel.next)
+    assert panel.list.item(1).text().endswith("✓ 1/3")
+    assert Answers(store).records[built_in_lessons()[1].key].score == "1/3"
+    for name in ("mine.html", "mine.pdf"):
+        user.click(panel.hand_in)
+        user.type(user.dialog().name, "<b>=1+1", enter=False)
+        user.will_save(tmp_path / name)
+        user.answer("Save…")
+    page = html.parse(str(tmp_path / "mine.html")).getroot()
+    (sheet,) = pypdfium2.PdfDocument(tmp_path / "mine.pdf")
+    for text in (page.text_content(), " ".join(sheet.get_textpage().get_text_range().split())):
+        assert all(part in text for part in ("<b>=1+1", "1/3", "C. 3", "no proof"))
+    user.click(panel.hand_in)
+    user.answer("Clear my answers…")
+    user.answer("Clear")
+    assert Answers(store).records == {} and not panel.hand_in.isEnabled()
+
+
+def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path):
+    user.go(61)
+    (tmp_path / "class.csv").write_text("name\nA\nB\nC\n")
+    user.menu("Make a worksheet…")
+    user.will_open(tmp_path / "class.csv")
+    user.answer("Open a class list…")
+    user.will_save(tmp_path / "week.pdf")
+    user.answer("Save…")
+    for name in ("week.pdf", "week-key.pdf"):
+        text = " ".join(
+            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / name)
+        )
+        assert re.findall(r"Name:\s(.)", text) == ["A", "B", "C"]
+
+
+def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_path):
+    user.open(story_file)
+    user.tab("train")
+    moments = []
+    for steps, button in ((700, "Save as a new lesson…"), (900, "Add to a lesson…")):
+        user.go(steps)
+        user.click(user.space.transport.stage)
+        moments.append(theta(user.controller.snapshot().result().now))
+        user.menu("Capture as a lesson page…")
+        user.dialog().text.setPlainText("The centre is {centre}.")
+        user.will_save(tmp_path / "mine.md")
+        user.will_open(tmp_path / "mine.md")
+        user.answer(button)
+    user.menu("Open a lesson file…")
+    for moment in moments:
+        assert np.array_equal(theta(user.controller.snapshot().result().now), moment)
+        assert (
+            user.controller.stage == 0 and "centre is w" in user.space.lessons.page.question.plain
+        )
+        user.press(Qt.Key_PageDown)
 
 
 def test_a_lesson_does_not_cost_the_user_their_run(user):
@@ -106,10 +188,10 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
     user.tab("lessons")
     user.press(Qt.Key_PageDown)  # a clicker starts the lesson
     panel = user.space.lessons
-    user.click(panel.guesses[0])
-    assert "You chose A; it is B." in panel.text.toPlainText()
+    user.click(panel.page.options[0])
+    assert "You chose A; it is B." in panel.page.answer.plain
     user.press(Qt.Key_PageUp)
-    assert "You chose" not in panel.text.toPlainText()
+    assert panel.page.answer.isHidden()
     user.tab("train")
     user.click(user.space.advice.button)
     assert (user.frame.steps, user.frame.furthest, user.frame.settings.rate) == (200, 500, 0.07)
@@ -132,7 +214,7 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     assert (user.frame.steps, user.frame.settings.radius) == (
         1,
         1,
-    ) and "2 pairs" in panel.text.toPlainText()
+    ) and "two pairs" in panel.page.answer.plain
 
 
 def test_a_teachers_own_lesson(user, tmp_path):
@@ -143,8 +225,8 @@ def test_a_teachers_own_lesson(user, tmp_path):
     panel = user.space.lessons
     assert "mine.md, line 6" in panel.problem.text() and user.frame.corpus.name == "banking"
     path.write_text(path.read_text().replace(" {oops}", ""))
-    user.click(panel.open)
-    assert "See <unk>." in panel.text.toPlainText()
+    user.menu("Open a lesson file…")
+    assert "See <unk>." in panel.page.question.plain
 
 
 @pytest.mark.parametrize("at_once", [False, True])

@@ -63,6 +63,10 @@ def test_presenting_has_large_type_and_works_from_a_clicker(user):
         user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (1, Stage.PREDICT)
     assert user.cards["step"].isVisible() and user.faults() == []
+    for presses, card in ((3, "parameters"), (1, "map")):  # the gradients, and the update
+        for _ in range(presses):
+            user.press(Qt.Key_PageDown)
+        assert user.cards[card].isVisible() and user.faults() == []
     user.press(Qt.Key_Period, settle=False)
     assert user.controller.playing
     user.press(Qt.Key_Period)

@@ -55,6 +55,6 @@ def test_a_lesson_that_names_no_view_shows_sigma_against_its_targets(user, tmp_p
     card = user.cards["prediction"]
     assert "target: 1 for outside words, 0 for negatives" in user.read(card.canvas)
     assert not user.cards["loss"].best.isVisible()
-    assert "0.555 1.109 0.500 0.167" in user.space.lessons.text.toPlainText()
+    assert "0.555 1.109 0.500 0.167" in user.space.lessons.page.question.plain
     user.press(Qt.Key_PageDown)
     assert card.title.text == "Prediction ŷ, implied" and user.cards["loss"].best.isVisible()

@@ -192,3 +192,41 @@ def test_a_tiny_prediction_keeps_its_digits(user, story_file):
     assert guess < 0.005
     texts = user.read(user.cards["step"].canvas)
     assert texts[texts.index("Predict") + 1].startswith(f"{guess:.3f}")
+
+
+def test_the_keys_that_the_guide_names_unfold_a_formula(user):
+    card = user.cards["step"]
+    user.press(Qt.Key_4)
+    before = user.read(card.working)
+    user.press(Qt.Key_Return)
+    assert card.enlarged and user.read(card.working) not in ([], before)
+
+
+def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(user):
+    user.start("banking", 97, objective="negative", negatives=2)
+    window = user.frame[WINDOW]
+    assert window.outside[0] in window.negatives
+    for _ in range(5):
+        user.press(Qt.Key_PageDown)
+    V, U = user.controller.snapshot().result().now.tables.values()
+    sigma = 1 / (1 + np.exp(-U[window.outside[0]] @ V[window.centre]))
+    error = f"{(sigma - 1) + sigma:.2f}"
+    bars = user.read(user.cards["prediction"].canvas)
+    assert f"e = {error}" in user.read(user.cards["window"].canvas) and error in bars
+    assert "A word that is in the step twice gets both its errors" in bars
+
+
+def test_one_hots_give_each_pairs_error_and_their_sum(user):
+    user.go(61)
+    for _ in range(5):
+        user.press(Qt.Key_PageDown)
+    canvas = user.cards["onehot"].canvas
+    user.click(user.cards["onehot"].enlarge_button)
+    cells = [drawn for drawn in user.drawn(canvas) if re.fullmatch(NUMBER, drawn.text)]
+    cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
+    table = numbers(" ".join(cell.text for cell in cells)).reshape(6, -1).T
+    V, U = user.controller.snapshot().result().now.tables.values()
+    y_hat, eye = np.exp(U @ V[1]) / np.exp(U @ V[1]).sum(), np.eye(6)
+    pairs = [eye[0], y_hat - eye[0], eye[2], y_hat - eye[2]]
+    expected = [eye[1], *V.T, y_hat, *pairs, 2 * y_hat - eye[0] - eye[2]]
+    assert table == pytest.approx(np.array(expected), abs=0.0051)

@@ -1,0 +1,1 @@
+"""The manual, as a package, so that the Help menu finds it."""

@@ -1,0 +1,110 @@
+"""A step of a small run as an exercise on paper, with its key.
+
+θ is rounded first, so that the key follows from the printed numbers alone.
+"""
+
+import csv
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.base.progress import Progress, silent
+from engine.lessons.paper import document, table, tag
+from engine.models.interface import Explanation, StepwiseModel
+from engine.text import read_text
+from engine.training.history import Snapshot
+from engine.watch.sheets.base import RowName, Worksheet
+from engine.watch.stages import STAGE_NAMES, Stage
+
+MOST_DIMENSIONS, MOST_WORDS, MOST_STUDENTS = 20, 200, 1000
+_SPREAD = 0.4  # how far each student's numbers may lie from the run's
+_HEADING = re.compile(
+    r"(?i)((first|last|full|student|given|family|sur)? ?name|student|id|姓名|学号|\W)+"
+)
+
+
+def read_class_list(path: Path) -> list[str]:
+    """A student on each line. The cells of a table's row are joined, and its header is left out."""
+    if path.is_file() and path.stat().st_size > 1000 * MOST_STUDENTS:
+        raise _too_many()
+    lines = re.split(r"\r\n?|\n", read_text(path))
+    rows = csv.reader(lines, delimiter=max("\t;,", key="".join(lines).count))
+    names = [name for row in rows if (name := " ".join(" ".join(row).split()))]
+    return names[1:] if names and _HEADING.fullmatch(names[0]) else names
+
+
+def exercises(
+    run: Snapshot, students: Sequence[str] = (), progress: Progress = silent
+) -> tuple[str, str]:
+    """The sheets and their keys, as HTML. With no students, one has the run's own numbers."""
+    if len(students) > MOST_STUDENTS:
+        raise _too_many()
+    if not isinstance(run.model, StepwiseModel):
+        raise UserError(tr("This model does not learn by gradient steps."))
+    if run.settings.dim > MOST_DIMENSIONS or run.model.size > MOST_WORDS:
+        message = tr("A worksheet needs a small run: at most {words} words and {dim} dimensions.")
+        raise UserError(message.format(words=MOST_WORDS, dim=MOST_DIMENSIONS))
+    if not (window := run.schedule.next_window(run.now.cursor)):
+        raise UserError(tr("The run has ended. Go back to a step first."))
+    model, window = (
+        run.schedule.model(window.cursor),
+        replace(window, rate=float(f"{window.rate:.2g}")),
+    )
+    assert isinstance(model, StepwiseModel)
+    learnt, sheets, keys = model.explain(run.now.tables, window).changes, [], []
+    for number, student in enumerate(students or [""]):
+        progress(number / max(1, len(students)))
+        rng = np.random.default_rng([number, zlib.crc32(student.encode(errors="replace"))])
+        tables = run.now.tables.copy(np.float64)
+        for name, values in tables.items():
+            nudge = rng.uniform(-_SPREAD, _SPREAD, values.shape) * bool(students and name in learnt)
+            values[:] = (values + nudge).round(2)
+        step = model.explain(tables, window)
+        sheets.append(_page(step, model.row_name, student, solved=False))
+        keys.append(_page(step, model.row_name, student, solved=True))
+    return document(tr("Worksheet"), sheets), document(tr("Answer key"), keys)
+
+
+def _page(step: Explanation, name_of: RowName, student: str, solved: bool) -> list[str]:
+    sheet = Worksheet.of(step)
+    page = [
+        tag("h1", tr("Answer key") if solved else tr("Worksheet")),
+        tag("p", f"{tr('Name')}: {student or '_' * 30}"),
+        tag(
+            "p",
+            " ".join(
+                [
+                    tr(
+                        "Take one step by hand, to three decimal places. log is the natural "
+                        "logarithm."
+                    ),
+                    *sheet.setting(name_of),
+                ]
+            ),
+        ),
+    ]
+    for stage, formula in sheet.formulas.items():
+        rows = []
+        for line in sheet.lines(stage):
+            name = line.symbol + ("" if line.row is None else f"[{name_of(line.table, line.row)}]")
+            # What is looked up is given, and so is a sum over more words than the sheet lists.
+            given = (stage is Stage.LOOK_UP and not line.working) or "…" in line.working
+            if solved and not given:
+                answer = " = ".join(filter(None, (line.working, line.result)))
+            else:
+                answer = line.result if given else re.sub(r"[^\[\], ]+", "_" * 8, line.result)
+            rows.append([name, "←" if line.assigns else "=", answer])
+        page += [tag("h2", f"{tr(STAGE_NAMES[stage])}: {formula.text}"), table(rows)]
+    return page
+
+
+def _too_many() -> UserError:
+    return UserError(
+        tr("A class list can have at most {count:,} students.").format(count=MOST_STUDENTS)
+    )

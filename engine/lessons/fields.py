@@ -1,0 +1,76 @@
+"""The fields of a lesson's text, such as {yhat turning into}, checked and filled in."""
+
+import inspect
+import re
+from collections.abc import Callable
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.lessons.quantities import Quantities, Value
+from engine.watch.numbers import number
+
+_FIELD = re.compile(r"\{\s*([A-Za-z_]+)((?:\s[^{}]*)?)\}")
+_CLAIM = re.compile(r"(\{[^{}]*\}|[^<>={}]+?)\s*([<>=])\s*(\{[^{}]*\}|[^<>={}]+)")
+
+
+NAMES = [name for name in vars(Quantities) if not name.startswith("_")]
+
+
+def check_names(text: str) -> None:
+    for name, words in _FIELD.findall(text):
+        if name not in NAMES:
+            message = tr("{{{name}}} is not a quantity. Choose one of: {known}.")
+            raise UserError(message.format(name=name, known=", ".join(NAMES)))
+        signature = inspect.signature(getattr(Quantities, name))
+        try:
+            signature.bind(None, *words.split())
+        except TypeError:
+            message = tr("{{{name}}} needs this many words after its name: {count}.")
+            raise UserError(
+                message.format(name=name, count=len(signature.parameters) - 1)
+            ) from None
+
+
+def check_field(text: str) -> None:
+    check_names(text)
+    if not _FIELD.fullmatch(text):
+        raise UserError(tr("“{text}” is not a quantity in braces.").format(text=text))
+
+
+def fields_in(text: str) -> list[str]:
+    return [found[0] for found in _FIELD.finditer(text)]
+
+
+def check_claim(text: str) -> None:
+    check_names(text)
+    if not _CLAIM.fullmatch(text):
+        raise UserError(tr("A check compares two things with <, > or =."))
+
+
+def fill(text: str, quantities: Quantities, escape: Callable[[str], str]) -> str:
+    return _FIELD.sub(lambda found: escape(shown(value_of(found[0], quantities))), text)
+
+
+def verify(claim: str, quantities: Quantities) -> None:
+    """Numbers are equal if they agree to the three decimals that a lesson shows."""
+    found = _CLAIM.fullmatch(claim)
+    assert found
+    left, right = (value_of(found[side].strip(), quantities) for side in (1, 3))
+    if isinstance(left, str) or isinstance(right, str):
+        holds = found[2] == "=" and shown(left) == shown(right)
+    else:
+        holds = {"<": left < right, ">": left > right, "=": abs(left - right) < 5e-4}[found[2]]
+    if not holds:
+        message = tr("The check fails: the run gives {left} and {right}.")
+        raise UserError(message.format(left=shown(left), right=shown(right)))
+
+
+def value_of(text: str, quantities: Quantities) -> Value:
+    if found := _FIELD.fullmatch(text):
+        value: Value = getattr(quantities, found[1])(*found[2].split())
+        return value
+    return float(text.replace("−", "-")) if re.fullmatch(r"[-−]?[0-9]*\.?[0-9]+", text) else text
+
+
+def shown(value: Value) -> str:
+    return number(value, 3) if isinstance(value, float) else str(value)

@@ -1,0 +1,63 @@
+"""Saving a student's first answers as one page."""
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.base.i18n import tr
+from engine.lessons.homework import hand_in
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog, ask, form
+from w2v_gui.drawing import printing
+from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.state.preferences import Preferences
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets import controls
+
+
+class HandInDialog(Dialog):
+    """It also clears the answers, for the next student at this computer."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
+    ) -> None:
+        super().__init__(parent, tr("Hand in"))
+        self._parent, self._session, self._player, self._preferences = (
+            parent,
+            session,
+            player,
+            preferences,
+        )
+        self.name = QLineEdit(preferences.student, maxLength=200)
+        self.add(
+            controls.label(
+                tr("This saves your name, and your first answer to each question."), wrap=True
+            )
+        )
+        self.add(form({tr("Name"): self.name}))
+        self.offer_and_close(tr("Clear my answers…"), self._confirm_clearing, main=False)
+        self.save = self.offer(tr("Save…"), self._save)
+        self.name.setFocus()
+
+    def _save(self) -> None:
+        if not (name := self.name.text().strip()):
+            self.problem.say(tr("Type your name."))
+        elif chosen := paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS):
+            self._preferences.student, page = name, hand_in(name, self._player.answers.records)
+            self._session.save(
+                [chosen[0]], lambda _: printing.save_page(chosen[0], page, one_sheet=True)
+            )
+            self.accept()
+
+    def _confirm_clearing(self) -> None:
+        player, preferences = self._player, self._preferences
+
+        def clear() -> None:
+            player.answers.clear()
+            preferences.student = ""
+            player.changed.emit()
+
+        ask(
+            self._parent,
+            tr("Hand in"),
+            tr("Every tick, score and answer on this computer will be forgotten."),
+            (tr("Clear"), clear),
+        )

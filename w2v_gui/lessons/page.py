@@ -1,0 +1,163 @@
+"""One page of a lesson: its text, the options or a box for a number, and then the answer."""
+
+from functools import partial
+from string import ascii_uppercase
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QTextBlockFormat, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.lessons.fields import shown
+from engine.lessons.homework import typed_number
+from engine.lessons.reading import MOST_OPTIONS
+from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.widgets import controls
+
+_MARKDOWN = (
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML
+)
+
+
+class Prose(QLabel):
+    """Markdown, in which HTML stays text."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.plain = ""
+
+    def show_markdown(self, markdown: str) -> None:
+        page, spacing, font = QTextDocument(), QTextBlockFormat(), self.font()
+        font.setPixelSize(round(theme.em * (0.95 if theme.presenting else 1.15)))
+        page.setDefaultFont(font)
+        page.setMarkdown(markdown, _MARKDOWN)
+        everything = QTextCursor(page)
+        everything.select(QTextCursor.SelectionType.Document)
+        spacing.setTopMargin(0.45 * theme.em)
+        spacing.setBottomMargin(0)
+        everything.mergeBlockFormat(spacing)
+        self.plain = page.toPlainText()
+        self.setText(page.toHtml())
+        self.setVisible(bool(markdown))
+
+
+class Option(QAbstractButton):
+    """An answer that is chosen by clicking its own text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.prose, self.right, self.chosen = Prose(), False, False
+        self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        layout = controls.row(self.prose)
+        layout.setContentsMargins(9, 4, 9, 4)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c = theme.colours
+        fill = (
+            blend(c.below_zero, 0.25)
+            if self.right
+            else c.lit
+            if self.chosen
+            else c.hover
+            if self.underMouse()
+            else c.card
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            edge = (c.outside, 2) if self.hasFocus() else (c.line, 1)
+            Brush(painter, theme.em).box(QRectF(self.rect()).adjusted(1, 1, -1, -1), fill, *edge)
+
+
+class PageView(QWidget):
+    """It scrolls to the answer once that is there."""
+
+    def __init__(self, player: LessonPlayer) -> None:
+        super().__init__()
+        self._player, self._page = player, object()
+        self.question, self.answer, self.problem = Prose(), Prose(), controls.Note("problem")
+        self.options = [Option() for _ in range(MOST_OPTIONS)]
+        for index, option in enumerate(self.options):
+            option.clicked.connect(partial(self._choose, index))
+        self.number = QLineEdit(placeholderText=tr("Your answer"), maxLength=30)
+        self.number.setAccessibleName(tr("Your answer"))
+        self.number.returnPressed.connect(self.go_on)
+        parts = (
+            self.question,
+            *self.options,
+            self.number,
+            self.problem,
+            self.answer,
+            controls.STRETCH,
+        )
+        self._scroller = controls.scrolling(controls.holder(controls.column(*parts, spacing=4)))
+        self.setLayout(controls.row(self._scroller))
+        self._scroller.verticalScrollBar().rangeChanged.connect(self._scroll)
+
+    def _choose(self, index: int) -> None:
+        self._player.answer_with(index)
+
+    def go_on(self) -> None:
+        """Forwards, with the number if one has been typed."""
+        if self._player.revealed or self.number.isHidden() or not self.number.text().strip():
+            self._player.forward()
+            return
+        try:
+            typed_number(self.number.text())
+        except UserError as error:
+            self.problem.say(error)
+        else:
+            self.number.clearFocus()
+            self._player.answer_with(self.number.text())
+
+    def refresh(self) -> None:
+        player, page, told = self._player, self._player.page, self._player.question
+        if told is not self._page:
+            self._page = told
+            self.number.clear()
+        self.problem.say()
+        self.question.show_markdown(f"#### {page.heading}\n\n{told.markdown if told else ''}")
+        for index, option in enumerate(self.options):
+            option.setVisible(bool(told) and index < len(page.question.options))
+            if told and index < len(told.options):
+                option.right, option.chosen = (
+                    bool(player.answer) and index == page.right,
+                    player.guess == index,
+                )
+                mark = " ✓" if option.right else " ✗" * (option.chosen and bool(player.answer))
+                option.prose.show_markdown(
+                    f"**{ascii_uppercase[index]}.** {told.options[index]}{mark}"
+                )
+                option.setAccessibleName(option.prose.plain)
+                option.update()
+        self.number.setVisible(bool(told and page.answer and page.answer.number))
+        self.number.setReadOnly(player.revealed)
+        if player.answer:
+            self.answer.show_markdown(f"{self._verdict()}\n\n{player.answer.markdown}")
+        else:
+            self.answer.show_markdown(f"*{tr('Running…')}*" * (player.revealed or not told))
+        QTimer.singleShot(0, self, self._scroll)
+
+    def _scroll(self) -> None:
+        bar = self._scroller.verticalScrollBar()
+        bar.setValue(bar.maximum() if self._player.answer else 0)
+
+    def _verdict(self) -> str:
+        player, reply, page = self._player, self._player.reply, self._player.page
+        if not (reply and reply.given and player.answer):
+            return ""
+        if reply.right:
+            return f"**{tr('You were right.')}**"
+        if player.answer.number is not None:
+            return (
+                f"**{tr('Not quite: it is {number}.').format(number=shown(player.answer.number))}**"
+            )
+        wrong = tr("You chose {chosen}; it is {right}.")
+        return f"**{wrong.format(chosen=reply.given[0], right=ascii_uppercase[page.right or 0])}**"

@@ -1,0 +1,72 @@
+"""Making the coming step into an exercise on paper, for one student or a class."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from engine.base.i18n import mark, tr
+from engine.base.progress import Progress
+from engine.lessons.exercise import exercises, read_class_list
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog
+from w2v_gui.drawing import printing
+from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets import controls
+
+
+class WorksheetDialog(Dialog):
+    """It saves two files: the sheets, and their keys."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, tr("Make a worksheet"), 36, 26)
+        self._session = session
+        session.controller.pause()
+        self._moment = session.controller.snapshot()
+        self.names = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText=tr("A student on each line")
+        )
+        self.names.setAccessibleName(tr("Class list"))
+        text = tr(
+            "The coming step becomes an exercise with blanks, and its key goes into a second "
+            "file. With a class list, each student gets different numbers."
+        )
+        self.add(controls.label(text, wrap=True))
+        self.add(self.names, 1)
+        self.open_list = self.offer(tr("Open a class list…"), self._open_list, main=False)
+        self.save = self.offer(tr("Save…"), self._save)
+        self.jobs.start(
+            Task(mark("Checking")),
+            lambda _: exercises(self._moment.result()),
+            lambda _: None,
+            self._refuse,
+        )
+
+    def _refuse(self, error: object) -> None:
+        self.problem.say(error)
+        self.save.setEnabled(False)
+
+    def _open_list(self) -> None:
+        if path := paths.to_open(self, tr("Class list")):
+            self.jobs.start(
+                Task(mark("Reading")),
+                lambda _: "\n".join(read_class_list(path)),
+                self.names.setPlainText,
+                self.problem.say,
+            )
+
+    def _save(self) -> None:
+        students, moment = (
+            [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()],
+            self._moment,
+        )
+        if not (chosen := paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)):
+            return
+        files = [chosen[0], chosen[0].with_stem(f"{chosen[0].stem}-key")]
+
+        def write(progress: Progress) -> None:
+            for path, pages in zip(
+                files, exercises(moment.result(), students, progress), strict=True
+            ):
+                printing.save_page(path, pages)
+
+        self._session.save(files, write)
+        self.accept()

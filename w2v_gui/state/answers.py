@@ -1,0 +1,54 @@
+"""A student's progress through the lessons. Each change is stored at once."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+
+from PySide6.QtCore import QSettings
+
+from engine.lessons.homework import Record, Reply, records_from
+from engine.lessons.pages import Lesson
+
+_KEY = "answers"
+
+
+class Answers:
+    """It reads the store before each change, so that two windows add to each other's."""
+
+    def __init__(self, store: QSettings | None = None) -> None:
+        self._store = store
+        self.records: dict[str, Record] = {}
+        self._load()
+
+    def note(self, lesson: Lesson, page: int, reply: Reply) -> Reply:
+        """Only the first reply counts, and that is what this returns."""
+        first = self._record(lesson).replies.setdefault(page, reply)
+        self._save()
+        return first
+
+    def finish(self, lesson: Lesson) -> None:
+        self._record(lesson).finished = True
+        self._save()
+
+    def clear(self) -> None:
+        self.records = {}
+        self._save()
+
+    def _record(self, lesson: Lesson) -> Record:
+        self._load()
+        return self.records.setdefault(
+            lesson.key, Record(lesson.title, sum(page.asks for page in lesson.pages))
+        )
+
+    def _load(self) -> None:
+        if self._store:
+            self._store.sync()
+            with suppress(ValueError):
+                self.records = records_from(json.loads(str(self._store.value(_KEY))))
+
+    def _save(self) -> None:
+        if self._store:
+            self._store.setValue(
+                _KEY, json.dumps({key: asdict(each) for key, each in self.records.items()})
+            )
+            self._store.sync()
