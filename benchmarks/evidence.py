@@ -85,23 +85,22 @@ def intervals(options):
 
 
 def shifts(options):
-    """750,000 words are dealt at random. Five pairs of words then swap places on one side."""
+    """750,000 words are dealt at random. Five words then take each other's places on one side."""
     corpus = read_corpus([options.corpus]).corpus
-    for trial in range(3):
+    for trial in range(5):
         rng = np.random.default_rng(trial)
         order = rng.permutation(len(corpus.passages))
         taken = order[: np.diff(corpus.passages.starts)[order].cumsum().searchsorted(750_000)]
         a, b = (recounted(rearranged(corpus, np.sort(taken[side::2]))) for side in (0, 1))
         null = find_shifts(Portion.whole(a), Portion.whole(b), {})
-        pairs = rng.choice(np.flatnonzero((b.counts >= 40) & (b.counts <= 400)), (5, 2), False)
-        words = list(b.words)
-        for one, other in pairs:
-            words[one], words[other] = words[other], words[one]
+        planted = rng.choice(np.flatnonzero((b.counts >= 40) & (b.counts <= 400)), 5, False)
+        words = np.array(b.words, object)
+        words[planted] = words[np.roll(planted, 1)]
         swapped = replace(b, words=tuple(words))
         top = find_shifts(Portion.whole(a), Portion.whole(swapped), {}).words[:10]
-        found, false = sum(words[row] in top for row in pairs.ravel()), null.z > STANDS_OUT
+        found, false = sum(word in top for word in words[planted]), null.z > STANDS_OUT
         print(
-            f"{found} of the 10 swapped words are in the top ten. With none swapped, "
+            f"{found} of the 5 planted words are in the top ten. With none planted, "
             f"{false.sum()} of {len(false):,} have z > 4 ({false.mean():.2%}).",
             flush=True,
         )

@@ -1,6 +1,7 @@
 """The run flags that `w2v` and `w2v-gui` share."""
 
 import argparse
+import io
 import sys
 from dataclasses import fields
 from typing import Any, NoReturn
@@ -32,6 +33,12 @@ class Parser(argparse.ArgumentParser):
         hint = tr("See {command} --help.").format(command=self.prog)
         print(f"{self.prog}: {message}. {hint}", file=sys.stderr)
         raise SystemExit(BAD_INPUT)
+
+
+def print_any_character() -> None:
+    """A Windows pipe would otherwise take only its own code page, and fail on α."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:

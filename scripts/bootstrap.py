@@ -1,60 +1,68 @@
 """Sets up what the app or its tests need, with nothing but the standard library."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+import debian
+from systems import System
+
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-
-APP_PACKAGES = (
-    *("libdbus-1-3", "libegl1", "libfontconfig1", "libgl1", "libglib2.0-0", "libxcb-cursor0"),
-    *("libxcb-icccm4", "libxcb-image0", "libxcb-keysyms1", "libxcb-randr0"),
-    *("libxcb-render-util0", "libxcb-shape0", "libxcb-xkb1", "libxkbcommon-x11-0"),
-    *("fonts-dejavu-core", "fonts-noto-cjk"),
-)
-TEST_PACKAGES = ("xauth", "xvfb")
-
-
-def run(*command: object, **options: object) -> None:
-    status = subprocess.run([str(part) for part in command], **options).returncode
-    if status:
-        sys.exit(f"Set-up stopped, as this failed: {' '.join(map(str, command))}")
-
-
-def install_system_packages(packages: tuple[str, ...]) -> None:
-    """On Debian and its relatives. Elsewhere Qt's wheels are enough, or the app says what lacks."""
-    if not shutil.which("apt-get"):
-        return
-    fields = "${db:Status-Status} ${Package} ${Provides}\n"
-    listing = subprocess.check_output(["dpkg-query", "-W", "-f", fields], text=True)
-    installed = [line for line in listing.splitlines() if line.startswith("installed")]
-    present = set(" ".join(installed).replace(",", " ").split())
-    needed = packages if find_spec("ensurepip") else (*packages, "python3-venv")
-    if missing := [name for name in needed if name not in present]:
-        print("Installing system packages:", *missing, flush=True)
-        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]
-        apt = apt if os.geteuid() == 0 else ["sudo", *apt]
-        run(*apt, "update")
-        run(*apt, "install", "-y", "--no-install-recommends", *missing)
+_UNPACKED = VENV / "system"
 
 
 def prepare(for_tests: bool) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything checks the version)
-        sys.exit("w2v-gui needs Python 3.11 or later.")
-    install_system_packages(APP_PACKAGES + TEST_PACKAGES * for_tests)
+    if obstacle := System.here().obstacle(sys.version_info[:2]):
+        sys.exit(obstacle)
+    if VENV.exists() and not _made_by_this_python():
+        print("Remaking .venv, which belongs to another Python", flush=True)
+        shutil.rmtree(VENV)
     pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     stamp = VENV / f"{'tests' if for_tests else 'app'}.sha256"
     wanted = hashlib.sha256(pins + bytes(ROOT)).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
+    VENV.mkdir(exist_ok=True)
+    debian.provide(debian.APP_PACKAGES + debian.TEST_PACKAGES * for_tests, _UNPACKED)
     print("Installing Python packages into .venv", flush=True)
-    run(sys.executable, "-m", "venv", VENV)
-    target = ".[dev]" if for_tests else "."
-    run(PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", target, cwd=ROOT)
+    # Debian's Python comes without pip, which can be run from its unpacked wheel.
+    wheel = None if find_spec("ensurepip") else next(_UNPACKED.glob("**/pip-*.whl"), None)
+    if Path(sys.prefix).resolve() != VENV.resolve():
+        _run(sys.executable, "-m", "venv", VENV, *["--without-pip"] * bool(wheel))
+    install = ["install", "-q", "--only-binary=:all:", "-c", "constraints.txt", "-e"]
+    pip = [wheel / "pip"] if wheel else ["-m", "pip"]
+    _run(PYTHON, *pip, *install, ".[dev]" if for_tests else ".")
     stamp.write_text(wanted)
+
+
+def hand_over(module: str, *arguments: str, **variables: str) -> None:
+    """Run a module of .venv in this process's place, so that Ctrl-C is the module's to handle."""
+    # -P keeps a user's own engine.py from being taken for ours.
+    command = [str(PYTHON), "-P", "-m", module, *arguments]
+    environment = {**debian.environment_with(_UNPACKED), **variables}
+    if os.name != "nt":
+        os.execve(PYTHON, command, environment)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command, env=environment))
+
+
+def _made_by_this_python() -> bool:
+    question = [str(PYTHON), "-I", "-c", "import sys; print(sys.version)"]
+    try:
+        return subprocess.check_output(question, text=True).strip() == sys.version
+    except (OSError, subprocess.CalledProcessError):
+        return False
+
+
+def _run(*command: object) -> None:
+    if subprocess.call([str(part) for part in command], cwd=ROOT):
+        sys.exit(f"Set-up stopped, as this failed: {' '.join(map(str, command))}")

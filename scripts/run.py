@@ -1,9 +1,8 @@
 """Sets up and starts the window. Arguments go to w2v-gui."""
 
-import subprocess
 import sys
 
-from bootstrap import PYTHON, prepare
+from bootstrap import hand_over, prepare
 
 prepare(for_tests=False)
-sys.exit(subprocess.call([PYTHON, "-m", "w2v_gui", *sys.argv[1:]]))
+hand_over("w2v_gui", *sys.argv[1:])

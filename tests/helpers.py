@@ -1,9 +1,12 @@
 """What several test files need, beyond fixtures."""
 
+import sys
+from importlib import import_module
 from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from engine.models.registry import MODELS, applicable
 from engine.models.settings import DECLARATIONS, Settings
@@ -32,3 +35,8 @@ def spelled(corpus):
     """Words apart by spaces, and sentences by bars."""
     words = [corpus.words[token] for token in corpus.tokens]
     return " | ".join(" ".join(words[start:stop]) for start, stop in pairwise(corpus.starts))
+
+
+def reference(module):
+    """A reference library. gensim has no wheel for Python 3.14, so there its tests are skipped."""
+    return pytest.importorskip(module) if sys.version_info >= (3, 14) else import_module(module)

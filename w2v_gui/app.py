@@ -11,7 +11,7 @@ from engine.base import i18n
 from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.flags import BAD_INPUT, Parser, add_run_flags, wanted_settings
+from engine.flags import BAD_INPUT, Parser, add_run_flags, print_any_character, wanted_settings
 from engine.text.examples import EXAMPLES
 from w2v_gui.state.view import TABS
 
@@ -46,6 +46,7 @@ def _size(text: str) -> tuple[int, int]:
 def main(argv: Sequence[str] | None = None) -> int:
     from w2v_gui.shell import system
 
+    print_any_character()
     i18n.set_language(i18n.system_language())
     arguments = make_parser().parse_args(argv)
     i18n.set_language(arguments.lang or i18n.language())
@@ -55,6 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise UserError(tr("Give a file or an example, not both."))
         if arguments.screenshot:
             check_output(arguments.screenshot, arguments.files)
+        system.suit_qt_to_the_desktop()
         if obstacle := system.obstacle():
             raise UserError(obstacle)
         gc.disable()  # from here on, `launch` decides when to collect

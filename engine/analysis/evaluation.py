@@ -9,6 +9,7 @@ import numpy as np
 from engine.analysis.evaluation_sets import SetItem, read_set
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 from engine.vectors.table import Vectors, lexicon, scales, units
 
@@ -99,12 +100,10 @@ def _cosines(vectors: Vectors, pairs: list[list[list[int]]]) -> np.ndarray:
 
 
 def _spearman(items: list[SetItem], cosines: np.ndarray) -> float | None:
-    from scipy.stats import spearmanr
-
     ratings = [item.score for item in items]
     if len(set(ratings)) < 2 or len(set(cosines)) < 2:
         return None
-    return float(spearmanr(ratings, cosines).statistic)
+    return float(library("scipy.stats").spearmanr(ratings, cosines).statistic)
 
 
 def _correct(

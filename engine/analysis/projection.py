@@ -9,6 +9,7 @@ from engine.analysis.axes import direction_of
 from engine.analysis.lists import find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 from engine.vectors.table import Vectors, inverse_lengths
 
@@ -88,14 +89,11 @@ def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> n
             message.format(fewest=_FEWEST_TSNE_WORDS, most=MOST_TSNE_WORDS, count=len(matrix))
         )
     progress(0)
-    from openTSNE import TSNE
-    from openTSNE.affinity import PerplexityBasedNN
-    from openTSNE.nearest_neighbors import PrecomputedNeighbors
-
-    points = _points(matrix, unit=True)
+    open_tsne, points = library("openTSNE"), _points(matrix, unit=True)
     count = min(90, len(points) - 1)
-    neighbours = PrecomputedNeighbors(*_neighbours(points.astype(np.float32), count, progress))
-    affinities = PerplexityBasedNN(knn_index=neighbours, perplexity=count / 3)
+    nearest = _neighbours(points.astype(np.float32), count, progress)
+    neighbours = open_tsne.nearest_neighbors.PrecomputedNeighbors(*nearest)
+    affinities = open_tsne.affinity.PerplexityBasedNN(knn_index=neighbours, perplexity=count / 3)
     start = pca(points).coordinates
     start *= 1e-4 / (start[:, 0].std() or 1)
     start += np.random.default_rng(seed).normal(0, 1e-6, start.shape)  # parts equal vectors
@@ -105,7 +103,7 @@ def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> n
     def report(*_: object) -> None:
         progress(_NEIGHBOUR_SHARE + (1 - _NEIGHBOUR_SHARE) * next(steps) / _TSNE_STEPS)
 
-    method = TSNE(callbacks=report, callbacks_every_iters=every, random_state=seed)
+    method = open_tsne.TSNE(callbacks=report, callbacks_every_iters=every, random_state=seed)
     return np.array(method.fit(affinities=affinities, initialization=start))
 
 

@@ -19,6 +19,8 @@ from engine.base.i18n import Count, tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
 from engine.models import defaults
+from engine.models.registry import traits_of
+from engine.models.traits import Trait
 from engine.text.corpus import Corpus
 from engine.text.dealing import joined, rearranged, recounted, runs_from
 from engine.training.repeats import bring_repeats_along, cores_for
@@ -133,7 +135,11 @@ def find_shifts(
 
     def train(number: int, report: Progress) -> Vectors:
         text = recounted(rearranged(whole, deals[number]))
-        chosen = defaults.choose(text, **alike | {"seed": (first.seed + number) % 2**31})
+        given = alike | {"seed": (first.seed + number) % 2**31}
+        chosen = defaults.choose(text, **given)
+        if "epochs" not in wanted and Trait.PREDICTION in traits_of(chosen):
+            # Later epochs learn each side's accidents, which hide a real shift.
+            chosen = defaults.choose(text, **given, epochs=max(5, chosen.epochs // 4))
         trainer = Trainer.start(text, chosen, budget=0)
         trainer.train(progress=lambda done: report(done / chosen.repeats))
         bring_repeats_along(trainer, lambda done: report(max(done, 1 / chosen.repeats)))

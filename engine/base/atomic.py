@@ -112,11 +112,24 @@ def _problem(path: str | Path, inputs: Iterable[str | Path]) -> str | None:
             return tr("{path} is an input, and would be overwritten. Choose another name.")
         if not target.is_file():
             return tr("{path} is not an ordinary file. Choose another name.")
-        if not os.access(target, os.W_OK):
-            return tr("{path} is read-only. Choose another name.")
-    if not os.access(target.parent, os.W_OK | os.X_OK):
+        if not _opens(target, "r+b"):
+            return tr(
+                "{path} is read-only, or open in another program such as Excel. "
+                "Close it there, or choose another name."
+            )
+    if not _opens(trial := _hidden_beside(target), "xb"):
         return tr("You may not write in the folder {folder}. Choose another.")
+    trial.unlink()
     return None
+
+
+def _opens(path: Path, mode: str) -> bool:
+    """Only trying tells: on Windows, `os.access` knows neither permissions nor locks."""
+    try:
+        path.open(mode).close()
+    except PermissionError:
+        return False
+    return True
 
 
 def _is_or_holds(source: Path, target: Path) -> bool:

@@ -23,6 +23,12 @@ def input_file(path: Path) -> Iterator[tuple[BufferedReader, bool]]:
     except FileNotFoundError:
         message = tr("There is no file {path}. Check the name and the folder.")
         raise UserError(message.format(path=path)) from None
+    except PermissionError:
+        message = tr(
+            "{path} cannot be read. If it is open in another program, such as Excel, close it "
+            "there. Otherwise check its permissions."
+        )
+        raise UserError(message.format(path=path)) from None
     except OSError as error:
         message = tr("{path} cannot be read: {reason}.")
         raise UserError(message.format(path=path, reason=error.strerror or error)) from None

@@ -1,6 +1,6 @@
 """The arguments of `w2v`, and how it ends."""
 
-import io
+import errno
 import os
 import sys
 from argparse import ArgumentParser
@@ -25,7 +25,7 @@ from engine.cli import (
     why,
 )
 from engine.cli.terminal import INTERRUPTED
-from engine.flags import BAD_INPUT, Parser
+from engine.flags import BAD_INPUT, Parser, print_any_character
 
 # Each has HELP, `declare` for its arguments, and `run`, which returns the exit status.
 COMMANDS = (
@@ -58,8 +58,7 @@ def make_parser() -> ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_any_character()
     i18n.set_language(i18n.system_language())
     arguments = make_parser().parse_args(argv)
     try:
@@ -73,7 +72,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # as in `w2v vocab book.txt | head`
+    except OSError as error:
+        # A closed pipe, as in `w2v vocab book.txt | head`, is EINVAL on Windows.
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL, errno.ENOSPC):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if error.errno != errno.ENOSPC:
+            return 0
+        print(f"w2v: {tr('The disk is full, so the output is incomplete.')}", file=sys.stderr)
+        return BAD_INPUT
     return status

@@ -4,7 +4,6 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Event
 
 from tqdm import tqdm
 
@@ -14,7 +13,8 @@ from engine.base.progress import Progress, silent
 from engine.training.repeats import bring_repeats_along
 from engine.training.trainer import Trainer
 
-INTERRUPTED = 130  # exit status
+SIGNALLED = 128  # an exit status, with the signal's number added
+INTERRUPTED = SIGNALLED + signal.SIGINT
 
 
 def notify(notices: Iterable[str]) -> None:
@@ -50,21 +50,23 @@ def progress_bar(label: str, also: Progress = silent) -> Iterator[Progress]:
 
 
 @contextmanager
-def deferred_interrupt() -> Iterator[Event]:
-    """Ctrl-C sets the event, so that work can stop between steps and never inside one."""
-    pressed = Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+def deferred_signals() -> Iterator[list[int]]:
+    """Ctrl-C and SIGTERM are only noted, so that work stops between steps and never inside one."""
+    caught: list[int] = []
+    stopping = signal.SIGINT, signal.SIGTERM
+    previous = {each: signal.signal(each, lambda n, _: caught.append(n)) for each in stopping}
     try:
-        yield pressed
+        yield caught
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for each, handler in previous.items():
+            signal.signal(each, handler)
 
 
-def train_until(trainer: Trainer, stop: Event) -> bool:
+def train_until(trainer: Trainer, signals: list[int]) -> bool:
     """The run and then its repeats. Says whether all of it was done."""
 
     def check(fraction: float) -> None:
-        if stop.is_set():
+        if signals:
             raise Cancelled
 
     trainer.prepare()

@@ -9,7 +9,7 @@ from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.cli.inputs import open_inputs
-from engine.cli.terminal import INTERRUPTED, deferred_interrupt, notify, train_until
+from engine.cli.terminal import SIGNALLED, deferred_signals, notify, train_until
 from engine.flags import add_run_flags, wanted_reading, wanted_settings
 from engine.formats.opening import Inputs
 from engine.formats.runs.run_file import holds_text_notice, is_run_name, write_run
@@ -62,8 +62,8 @@ def run(arguments: Namespace) -> int:
     if not trainer.finished:
         notify(advice.on(trainer.glimpse()))
     # BLAS threads only get in the way of steps this small.
-    with deferred_interrupt() as interrupted, threadpool_limits(1):
-        whole = train_until(trainer, interrupted)
+    with deferred_signals() as signals, threadpool_limits(1):
+        whole = train_until(trainer, signals)
         if format:
             write_vectors(trainer.vectors(), output, format)
         else:
@@ -81,11 +81,10 @@ def run(arguments: Namespace) -> int:
         return 0
     if trainer.finished:
         message = tr("Stopped after the first repeat. {path} holds that one.")
-        notify([message.format(path=output)])
-        return INTERRUPTED
-    message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
+    else:
+        message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
     notify([message.format(share=trainer.cursor / trainer.end, path=output)])
-    return INTERRUPTED
+    return SIGNALLED + signals[0]
 
 
 def _resume(run: Snapshot, wanted: dict) -> Trainer:

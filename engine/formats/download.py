@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
+from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 
 _RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
@@ -44,16 +45,12 @@ DATA_SETS = (
 
 def cache_path(data_set: DataSet, folder: Path | None = None) -> Path:
     """Where a data set is kept. The file exists only once it has arrived whole."""
-    import pooch
-
-    return Path(folder or pooch.os_cache("w2v-gui")) / f"{data_set.name}.gz"
+    return Path(folder or library("pooch").os_cache("w2v-gui")) / f"{data_set.name}.gz"
 
 
 def download(data_set: DataSet, progress: Progress = silent, folder: Path | None = None) -> Path:
     """The path of a data set, fetched first unless the cache has it with the right checksum."""
-    import pooch
-    import requests
-
+    pooch, requests = library("pooch"), library("requests")
     path = cache_path(data_set, folder)
     log = pooch.get_logger()
     level = log.level
@@ -72,6 +69,11 @@ def download(data_set: DataSet, progress: Progress = silent, folder: Path | None
     except (OSError, ValueError) as error:  # the errors of requests are OSErrors
         if isinstance(error, requests.HTTPError):
             message = tr("The server would not send {url} (status {status}). Try again later.")
+        elif isinstance(error, requests.RequestException) and _goes_by_proxy(data_set.url):
+            message = tr(
+                "Could not download {name} through your proxy. Check the system’s proxy settings, "
+                "or fetch {url} some other way and open that file."
+            )
         elif isinstance(error, requests.RequestException):
             message = tr(
                 "Could not download {name}: you seem to be offline, or the connection broke. "
@@ -94,6 +96,11 @@ def download(data_set: DataSet, progress: Progress = silent, folder: Path | None
         log.setLevel(level)
     progress(1)
     return path
+
+
+def _goes_by_proxy(url: str) -> bool:
+    utils = library("requests.utils")
+    return bool(utils.select_proxy(url, utils.get_environ_proxies(url)))
 
 
 @dataclass

@@ -4,6 +4,7 @@
 """
 
 import csv
+import io
 import re
 import zlib
 from collections.abc import Sequence
@@ -24,19 +25,25 @@ from engine.watch.stages import STAGE_NAMES, Stage
 
 MOST_DIMENSIONS, MOST_WORDS, MOST_STUDENTS = 20, 200, 1000
 _SPREAD = 0.4  # how far each student's numbers may lie from the run's
-_HEADING = re.compile(
-    r"(?i)((first|last|full|student|given|family|sur)? ?name|student|id|姓名|学号|\W)+"
+_NAME_COLUMN = re.compile(
+    r"(?i)(first|last|full|student|given|family|sur)?[ _]?(names?|id)|students?|姓名|学号"
 )
 
 
 def read_class_list(path: Path) -> list[str]:
-    """A student on each line. The cells of a table's row are joined, and its header is left out."""
+    """A student on each line. Of a table with a header, the columns of names and IDs are joined."""
     if path.is_file() and path.stat().st_size > 1000 * MOST_STUDENTS:
         raise _too_many()
-    lines = re.split(r"\r\n?|\n", read_text(path))
-    rows = csv.reader(lines, delimiter=max("\t;,", key="".join(lines).count))
-    names = [name for row in rows if (name := " ".join(" ".join(row).split()))]
-    return names[1:] if names and _HEADING.fullmatch(names[0]) else names
+    text = re.sub(r"(?m)^```.*|\0", "", read_text(path))
+    table = csv.reader(io.StringIO(text, newline=None), delimiter=max("\t;,", key=text.count))
+    rows = [[" ".join(cell.split()) for cell in row] for row in table]
+    for line, row in enumerate(rows[:10]):
+        if named := [at for at, cell in enumerate(row) if _NAME_COLUMN.fullmatch(cell)]:
+            rows = [[row[at] for at in named if at < len(row)] for row in rows[line + 1 :]]
+            break
+    if not (names := [" ".join(filter(None, row)) for row in rows if any(row)]):
+        raise UserError(tr("{name} has no students in it.").format(name=path.name))
+    return names
 
 
 def exercises(
@@ -100,7 +107,8 @@ def _page(step: Explanation, name_of: RowName, student: str, solved: bool) -> li
             else:
                 answer = line.result if given else re.sub(r"[^\[\], ]+", "_" * 8, line.result)
             rows.append([name, "←" if line.assigns else "=", answer])
-        page += [tag("h2", f"{tr(STAGE_NAMES[stage])}: {formula.text}"), table(rows)]
+        heading = tag("h3", f"{tr(STAGE_NAMES[stage])}: {formula.text}")
+        page += [re.sub(r"_(\w)", r"<sub>\1</sub>", heading), table(rows)]
     return page
 
 

@@ -7,7 +7,7 @@ from engine.base.i18n import language
 
 _STYLE = """
 body { font-family: sans-serif; font-size: 10pt; max-width: 52em; margin: 1em auto; }
-h1 { font-size: 15pt; } h2 { font-size: 11pt; margin: 0.7em 0 0.1em; }
+h1 { font-size: 15pt; } h2, h3 { font-size: 11pt; margin: 0.7em 0 0.1em; }
 td, th { padding: 2px 8px 2px 0; text-align: left; vertical-align: top; }
 p { margin: 0.3em 0; }
 """

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.base import limits
+from engine.base import limits, memory
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.models.registry import MODELS, make_model
@@ -97,3 +97,14 @@ def check_trainable(corpus: Corpus, settings: Settings) -> None:
         )
         most = {"most_words": limits.VOCABULARY, "most_numbers": limits.PARAMETERS}
         raise UserError(message.format(words=words, dim=settings.dim, **most))
+    check_memory(corpus, settings, settings.repeats)
+
+
+def check_memory(corpus: Corpus, settings: Settings, repeats: int) -> None:
+    model = make_model(corpus, settings)
+    numbers = sum(rows * width for rows, width in model.shapes().values())
+    # The half is for the vectors that are taken from θ.
+    each, text = 1.5 * numbers * np.dtype(model.dtype).itemsize, corpus.tokens.nbytes
+    advice = tr("Lower the dimensions (--dim), or raise the minimum count (--min-count).")
+    memory.require(text + each, advice)
+    memory.require(text + each * repeats, tr("Lower the number of repeats (--repeats)."))

@@ -10,6 +10,7 @@ from engine.base import limits
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.input_file import input_file
+from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 
 CHUNK_BYTES = 1 << 22
@@ -41,9 +42,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
-    import cchardet
-
-    encoding = encoding or cchardet.detect(data)["encoding"] or "utf-8"
+    encoding = encoding or library("cchardet", "faust-cchardet").detect(data)["encoding"] or "utf-8"
     try:
         "".encode(encoding)  # turns away codecs that are not for text, such as zip
     except LookupError:

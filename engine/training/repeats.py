@@ -10,6 +10,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
+from engine.models.defaults import check_memory
 from engine.models.losses import LossLog
 from engine.models.registry import traits_of
 from engine.models.settings import Settings, checked
@@ -98,6 +99,7 @@ def train_repeats(
     had: Repeats | None = None,
 ) -> Repeats:
     """The repeats after the first, up to this moment. Any that it `had` are trained on."""
+    check_memory(run.corpus, run.settings, count)
     schedule, cursor = run.schedule, run.now.cursor
     earlier: list[tuple[int, Tables] | None] = []
     if had and had.cursor <= cursor and had.resample == resample and had.lie_on(schedule):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.i18n import tr
+from engine.base.libraries import library
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,7 @@ class Repeated:
 
         That is t(N − 1) · √2 · its jackknife error. `figure` is given unit vectors for `rows`.
         """
-        from scipy.special import stdtrit
-
+        stdtrit = library("scipy.special").stdtrit
         each = self.matrices[:, np.asarray(rows, np.intp)].astype(np.float64)
         without_one, count = each.sum(axis=0) - each, len(each)
         without_one /= np.linalg.norm(without_one, axis=2, keepdims=True).clip(1e-30)

@@ -6,17 +6,21 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from engine.models.registry import MODELS
 from tests.w2v_gui.monkey import Monkey
 from w2v_gui.state.view import TABS
 
+STARTS = [{"model": model} for model in MODELS] + [{"objective": "tree"}, {"subwords": True}]
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, seed):
+
+@pytest.mark.parametrize(("seed", "settings"), list(enumerate(STARTS)), ids=str)
+def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, seed, settings):
+    user.start("world", 30, **settings)
     monkey = Monkey(user.window, seed, story_file.parent, monkeypatch.setattr)
-    for _ in range(200):
+    for _ in range(120):
         monkey.act()
         assert "unexpectedly" not in user.banner, monkey.done[-10:]
-    assert len(set(monkey.done)) > 40
+    assert len(set(monkey.done)) > 30
 
 
 def test_changing_language_leaves_no_widgets_behind(user):

@@ -32,6 +32,17 @@ class Drawn(NamedTuple):
     cut: bool
 
 
+class Region(NamedTuple):
+    """An area that the mouse or the arrow keys can point at."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    meaning: object
+    spoken: str  # for a screen reader, where the texts drawn in it do not give its numbers
+
+
 @lru_cache(64)
 def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     font = QFont(QApplication.font())
@@ -60,7 +71,7 @@ class Brush:
     def __init__(self, painter: QPainter, em: float) -> None:
         self.painter, self.em, self.colours = painter, em, theme.colours
         self.drawn: list[Drawn] = []
-        self.regions: list[tuple[float, float, float, float, object]] = []
+        self.regions: list[Region] = []
         self._font: tuple[int, bool] | None = None
         self._ink: QColor | None = None
 
@@ -182,9 +193,12 @@ class Brush:
         wings = [QPointF(x2 - dx + side * dy, y2 - dy - side * dx) for side in (0.5, -0.5)]
         self.painter.drawPolygon([QPointF(x2, y2), *wings])
 
-    def region(self, x: float, y: float, width: float, height: float, meaning: object) -> None:
-        """An area that the mouse can point at. Later ones lie on top."""
-        self.regions.append((x, y, x + width, y + height, meaning))
+    def region(
+        self, x: float, y: float, width: float, height: float, meaning: object, spoken: str = ""
+    ) -> None:
+        """Later ones lie on top."""
+        spoken = veil.over(spoken) if veil.values or veil.thick else spoken
+        self.regions.append(Region(x, y, x + width, y + height, meaning, spoken))
 
     def _shape(self, fill: QColor | None, edge: QColor | None, weight: float) -> None:
         if edge is None:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.base.atomic import atomic_write
+from engine.base.libraries import library
 from engine.base.progress import Progress
 from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.plot import Plot
@@ -131,7 +132,7 @@ def gif_frame(widget: QWidget) -> QImage:
 
 
 def save_gif(images: list[QImage], path: Path, milliseconds: int, progress: Progress) -> None:
-    from PIL import Image
+    Image = library("PIL.Image", "Pillow")
 
     def frames() -> Iterator[Any]:
         for index, image in enumerate(images):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from engine.analysis.projection import Chart
 from engine.base.i18n import tr
+from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.drawing.plot import pg
 from w2v_gui.explore.dots import Dots
 from w2v_gui.widgets import controls
@@ -56,7 +57,7 @@ class Scatter(pg.GraphicsView):
         self.setLayout(controls.row(self.canvas))
         self.setAccessibleName(tr("Map"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setProperty(controls.OWNS_PLAIN_KEYS, True)
+        self.setProperty(OWNS_PLAIN_KEYS, True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the workspace has one
         controls.share_evenly(self)
         self.view.sigRangeChanged.connect(self._repaint)

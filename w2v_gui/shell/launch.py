@@ -4,14 +4,17 @@ import gc
 import signal
 import sys
 from argparse import Namespace
+from copy import deepcopy
 from importlib.resources import files
+from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine.base.errors import UserError
 from engine.flags import wanted_reading, wanted_settings
+from w2v_gui.dialogs.mishap import Mishaps
 from w2v_gui.drawing import pictures
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
@@ -25,7 +28,8 @@ def prepare_process() -> QApplication:
     app = QApplication(["w2v-gui", "-style", "Fusion"])
     app.setOrganizationName("w2v-gui")
     app.setWindowIcon(QIcon(str(files("w2v_assets") / "icon.svg")))
-    sys.setswitchinterval(0.0005)  # painting gives up and retakes the GIL many times a frame
+    # Painting gives up and retakes the GIL many times a frame. Windows rounds down to milliseconds.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
     # Collecting on another thread could destroy a Qt object there, so only this thread does it.
     gc.disable()
     _Collector(app).start()
@@ -79,12 +83,45 @@ def launch(arguments: Namespace) -> None:
                 raise UserError(problems[0])
             pictures.save_png(window, arguments.screenshot, sharpness=1)
         else:
-            signal.signal(signal.SIGINT, lambda *_: window.close())
-            app.exec()
-            preferences.save(store)
+            _attend(app, window, store)
     finally:
         window.session.close()
         typesetter.wait()
+
+
+def _attend(app: QApplication, window: MainWindow, store: QSettings) -> None:
+    """Run until the window closes, keeping what a sudden end would lose."""
+    stored = deepcopy(window.preferences)
+
+    def store_preferences() -> None:
+        nonlocal stored
+        if window.preferences != stored:
+            window.preferences.save(store, stored)
+            stored = deepcopy(window.preferences)
+
+    def leave() -> None:
+        window.recovery.before_logout()
+        window.recovery.end()
+        app.exit()
+
+    Mishaps(window).watch()
+    storing = QTimer(window, interval=1000)
+    storing.timeout.connect(store_preferences)
+    storing.start()
+    app.commitDataRequest.connect(lambda _: window.recovery.before_logout())
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            # A handler may run in the middle of painting, so the work waits for its turn.
+            signal.signal(getattr(signal, name), lambda *_: QTimer.singleShot(0, leave))
+    window.recovery.begin(recovery_root())
+    app.exec()
+    store_preferences()
+
+
+def recovery_root() -> Path:
+    place = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(place, "w2v-gui", "recovery")
 
 
 def wait_until_drawn(window: MainWindow) -> None:

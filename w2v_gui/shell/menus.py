@@ -7,9 +7,11 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from engine.base.errors import UserError
 from engine.base.i18n import LANGUAGES, tr
 from engine.text.examples import EXAMPLES
 from w2v_gui.dialogs import help
+from w2v_gui.shell import desktop
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.view import TABS
 
@@ -60,7 +62,18 @@ class Menus(QMenuBar):
         )
         add(tr("Save an animation…"), space.save_animation, "Ctrl+Shift+P")
         menu.addSeparator()
+        self._recovery_menu(menu.addMenu(tr("Recovery")))
         add(tr("Quit"), lambda: space.window().close(), "Ctrl+Q")
+
+    def _recovery_menu(self, menu: QMenu) -> None:
+        recovery, preferences = self._services.recovery, self._services.appearance.preferences
+        switch = self._add(
+            menu, tr("Keep copies of unsaved work"), lambda: recovery.switch(switch.isChecked())
+        )
+        switch.setCheckable(True)
+        switch.setChecked(preferences.recovery)
+        self._add(menu, tr("Recover unsaved work…"), recovery.offer)
+        self._add(menu, tr("Clear the copies"), recovery.clear)
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -138,6 +151,14 @@ class Menus(QMenuBar):
         menu.addSeparator()
         add(tr("Make a worksheet…"), self._space.make_worksheet)
         add(tr("Capture as a lesson page…"), self._space.capture_page)
+        menu.addSeparator()
+        add(tr("Add to the desktop’s menu"), self._add_to_desktop)
+
+    def _add_to_desktop(self) -> None:
+        try:
+            self._services.session.announce(desktop.add_to_menu())
+        except UserError as error:
+            self._services.session.complain(error)
 
     def _help_menu(self, menu: QMenu) -> None:
         def page(title: str, text: Callable[[], str], *keys: str) -> None:

@@ -28,6 +28,7 @@ from w2v_gui.dialogs.base import ask
 from w2v_gui.dialogs.losing import Guard
 from w2v_gui.dialogs.small import LimitDialog
 from w2v_gui.dialogs.typing import TypingDialog
+from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.jobs import Task
@@ -48,6 +49,7 @@ class Request:
     tab: str = "train"  # on which a text is shown
     limit: int | None = None
     limit_asked: bool = False
+    explore: ExploreState = field(default_factory=ExploreState)  # for vectors
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Opener(QObject):
         read = inputs.read(reading, request.limit)
         if isinstance(read, Vectors):
             scales(read), lexicon(read).row(read.words[0])  # so that the first query is quick too
-            return OpenVectors(path.name, read, inputs.paths)
+            return OpenVectors(path.name, read, inputs.paths, request.explore)
         prepare = partial(self._session.prepare, progress=part(progress, 1, 2))
         if isinstance(read, Snapshot):
             source = Source(path.name, speed=speed_for(read.corpus))

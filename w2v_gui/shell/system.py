@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+import socket
 import sys
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 
@@ -29,6 +31,32 @@ _QT_LIBRARIES = {
     "libxkbcommon.so.0": "libxkbcommon0",
 }
 _qt_translator = QTranslator()
+
+
+def suit_qt_to_the_desktop() -> None:
+    """Mend two things in a Linux environment, before Qt reads it."""
+    if sys.platform != "linux":
+        return
+    variables = os.environ
+    if variables.get("WAYLAND_DISPLAY") and not _wayland_answers():
+        del variables["WAYLAND_DISPLAY"]  # left over from another login, as in tmux
+        variables["XDG_SESSION_TYPE"] = "x11"
+        if variables.get("QT_QPA_PLATFORM", "wayland").startswith("wayland"):
+            variables["QT_QPA_PLATFORM"] = "xcb"
+    on_x11 = "" if variables.get("WAYLAND_DISPLAY") else variables.get("XMODIFIERS", "")
+    if "fcitx" in (variables.get("QT_IM_MODULE") or on_x11):
+        # Qt's wheels have no plug-in for fcitx, but fcitx also speaks IBus.
+        variables.update(QT_IM_MODULE="ibus", IBUS_USE_PORTAL="1")
+
+
+def _wayland_answers() -> bool:
+    place = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
+    with socket.socket(socket.AF_UNIX) as line:
+        try:
+            line.connect(str(place))
+        except OSError:
+            return False
+    return True
 
 
 def obstacle() -> str:

@@ -23,18 +23,20 @@ from PySide6.QtWidgets import (
 
 from engine.base.i18n import language, tr
 from w2v_gui.dialogs.losing import Guard
+from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
 from w2v_gui.shell.appearance import HEIGHT, WIDTH, Appearance
 from w2v_gui.shell.menus import Menus
 from w2v_gui.shell.opening import Opener
+from w2v_gui.shell.recovery import Recovery
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.workspace import Services, Workspace
 from w2v_gui.state.answers import Answers
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.text.shelf import Shelf
 from w2v_gui.threads.session import Session
-from w2v_gui.widgets import controls
+from w2v_gui.widgets.focus_ring import follow_focus
 
 _Key = Qt.Key
 _ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home)
@@ -51,6 +53,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, session, preferences)
         self.guard = Guard(self, session, self.saver.save_whole_run)
         self.opener = Opener(self, session, self.guard, preferences)
+        self.recovery = Recovery(self, session, self.guard, self.opener, preferences)
         self.shelf = Shelf(session, self.guard)
         self.player, self.appearance = (
             LessonPlayer(session, answers or Answers()),
@@ -70,7 +73,7 @@ class MainWindow(QMainWindow):
         session.failed.connect(self._stay_open)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._catch_stray_focus)
+        app.focusChanged.connect(self._focus_moved)
 
     def _build(self) -> None:
         lasting = (
@@ -81,6 +84,7 @@ class MainWindow(QMainWindow):
             self.shelf,
             self.player,
             self.appearance,
+            self.recovery,
         )
         self.workspace = Workspace(Services(*lasting))
         self.setCentralWidget(self.workspace)
@@ -105,11 +109,13 @@ class MainWindow(QMainWindow):
         name = imported.name if imported else run and run.source.title
         self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
 
-    def _catch_stray_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+    def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
         """Qt hands a vanished widget's focus to the next button, which Space would then press."""
         vanished = old is not None and not (old.isVisible() and old.isEnabled())
         if vanished and old and new and old.window() is new.window() is self:
             self.workspace.setFocus()
+        else:
+            follow_focus(new)
 
     def show_tab(self, name: str) -> None:
         self.workspace.show_tab(name)
@@ -145,6 +151,7 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             if not self.appearance.presenting:
                 self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+            self.recovery.end()
             self.session.close()
 
     def _agree_to_close(self) -> None:
@@ -166,7 +173,7 @@ def _is_for_control(focused: QWidget | None, event: QKeyEvent) -> bool:
         return False
     if event.key() == _Key.Key_Space:
         return isinstance(focused, QAbstractButton | QComboBox)
-    if focused.property(controls.OWNS_PLAIN_KEYS):
+    if focused.property(OWNS_PLAIN_KEYS):
         return event.key() in (*_ARROWS, _Key.Key_Plus, _Key.Key_Equal, _Key.Key_Minus)
     return event.key() in _ARROWS and isinstance(
         focused, QAbstractSlider | QTabBar | QAbstractItemView

@@ -26,6 +26,7 @@ from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
 from w2v_gui.shell.appearance import Appearance
 from w2v_gui.shell.opening import OPENING, Opener
+from w2v_gui.shell.recovery import Recovery
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.status import Banner, StatusLine
 from w2v_gui.state.view import TABS
@@ -61,6 +62,7 @@ class Services:
     shelf: Shelf
     player: LessonPlayer
     appearance: Appearance
+    recovery: Recovery
 
 
 class Workspace(QWidget):
@@ -262,14 +264,15 @@ class Workspace(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """Any word that a card draws leads to its passages."""
         for canvas in filter(Canvas.isVisible, self.findChildren(Canvas)):
-            point = canvas.mapFromGlobal(event.globalPos())
+            by_key = event.reason() == QContextMenuEvent.Reason.Keyboard and canvas.hasFocus()
+            point = canvas.key_point() if by_key else canvas.mapFromGlobal(event.globalPos())
             word = canvas.word_at(QPointF(point)) if canvas.rect().contains(point) else None
             if word and not (self.tab == "explore" and self._session.open.imported):
                 menu = QMenu(self)
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 text = tr("Show “{word}” in the text").format(word=word.replace("&", "&&"))
                 menu.addAction(text, partial(self._session.show_in_text, word))
-                menu.popup(event.globalPos())
+                menu.popup(canvas.mapToGlobal(point))
 
     def train_on(self) -> None:
         TrainOnDialog(self, self._session.controller).open()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,6 +67,7 @@ class OpenRun:
     repeat_seconds: float = 0.0  # spent on repeats since it was last saved
     saves: Saves = field(default_factory=Saves)
     explore: ExploreState = field(default_factory=ExploreState)
+    number: int = field(default_factory=count().__next__)  # names it without keeping it alive
 
 
 def notes_of(run: OpenRun) -> dict[str, Any]:

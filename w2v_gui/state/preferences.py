@@ -30,9 +30,11 @@ class Preferences:
                     setattr(loaded, name, value)
         return loaded
 
-    def save(self, store: QSettings) -> None:
+    def save(self, store: QSettings, since: "Preferences | None" = None) -> None:
+        """Only what has changed `since`, so that one window does not undo another's choices."""
         for name, value in asdict(self).items():
-            store.setValue(name, json.dumps(value))
+            if since is None or value != getattr(since, name):
+                store.setValue(name, json.dumps(value))
         store.sync()
 
     def remember(self, paths: list[str]) -> None:

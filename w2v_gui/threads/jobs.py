@@ -103,9 +103,9 @@ class Jobs(QObject):
             error = raised
         except MemoryError:
             error = UserError(tr(OUT_OF_MEMORY))
-        except Exception as raised:  # a fault of ours
+        except Exception:  # a fault of ours
             sys.excepthook(*sys.exc_info())
-            error = UserError(tr("This went wrong unexpectedly: {error!r}").format(error=raised))
+            error = UserError(tr("This went wrong unexpectedly."))
         if not job.cancelled:
             self._ended.emit(job, result, error)
 

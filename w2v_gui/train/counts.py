@@ -125,7 +125,8 @@ class CountTable(FrameCanvas):
                     MIDDLE,
                     room=wide - 2,
                 )
-                brush.region(x, y, wide, high, (line, column))
+                spoken = f"{word}, {frame.corpus.words[tally.rows[column]]}: {self.written(value)}"
+                brush.region(x, y, wide, high, (line, column), spoken)
         for line, column in np.argwhere(tally.adding).tolist():
             brush.box(
                 QRectF(left + column * wide, top + line * high, wide + 1, high + 1),

@@ -144,6 +144,7 @@ class BarChart(FrameCanvas):
         names_at, roof = self.height() - 1.1 * plan.tiers * em + 0.45 * em, plan.top - em
         drawn = stage is not Stage.LOOK_UP and not veil.hides("bars")
         named_bar = self._named_bar(frame, bars, stage, view)
+        truth = tr(", target {:.3f}")
         columns = (
             column.tolist() for column in (bars.rows, values, bars.as_outside, bars.as_negative)
         )
@@ -170,7 +171,10 @@ class BarChart(FrameCanvas):
                     )
                 at = names_at + 1.1 * em * (i % plan.tiers)
                 self._name(brush, words[i], middle, at, ink, plan.tiers * plan.slot)
-            brush.region(x, roof, width, plan.bottom, row)
+            spoken = f"{words[i]} {value:.3f}" if drawn else words[i]
+            brush.region(
+                x, roof, width, plan.bottom, row, spoken + (truth.format(marks[i]) if marks else "")
+            )
             if named:
                 brush.region(x, plan.bottom, width, self.height(), row)
             x += width

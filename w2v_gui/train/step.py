@@ -121,7 +121,7 @@ class Stages(FrameCanvas):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._key_region():
             following = Stage(0 if self.unfolded is None else (self.unfolded + 1) % len(Stage))
             self.clicked.emit(following)
         else:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtCore import QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
@@ -62,6 +62,7 @@ class Card(QWidget):
         self.body.setContentsMargins(11, 6, 9, 7)
         self.setLayout(self.body)
         self.setAccessibleName(title)
+        QTimer.singleShot(0, self, self._listen)  # by then it has all its parts
         if not caption:
             self.caption.hide()
         if not plain:
@@ -99,6 +100,16 @@ class Card(QWidget):
     def point_at(self, pointed_at: bool) -> None:
         self._pointed_at = pointed_at
         self.update()
+
+    def _listen(self) -> None:
+        for canvas in self.findChildren(Canvas):
+            canvas.described.connect(self._read_out)
+
+    def _read_out(self) -> None:
+        """A screen reader gets all that the card shows, in one piece."""
+        shown = (c for c in self.findChildren(Canvas) if c.isVisible() and c is not self.title)
+        texts = (c.text if isinstance(c, Line) else c.accessibleDescription() for c in shown)
+        self.setAccessibleDescription(" ".join(filter(str.strip, texts)))
 
     def refresh(self) -> None:
         """Bring the contents up to date."""

@@ -28,7 +28,6 @@ from PySide6.QtWidgets import (
 from w2v_gui.drawing.canvas import NOT_PICTURED
 
 STRETCH = None  # among the parts of a row or column
-OWNS_PLAIN_KEYS = "ownsPlainKeys"  # a property: with the focus, arrows are not shortcuts
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

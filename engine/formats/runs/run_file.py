@@ -15,7 +15,10 @@ from engine.formats.format import Format, Layout
 from engine.formats.head import Head
 from engine.formats.runs import texts, version1, version2
 from engine.formats.runs.archive import LaterRelease, count, require
-from engine.training.history import Snapshot
+from engine.models.losses import MOST_BINS
+from engine.models.tables import Tables
+from engine.text.corpus import Corpus
+from engine.training.history import Repeats, Snapshot
 from engine.training.schedule import Schedule
 
 SUFFIX = ".w2v"
@@ -37,6 +40,14 @@ def holds_text_notice(run: Snapshot) -> str:
 
 def is_run_name(path: str | Path) -> bool:
     return Path(path).suffix.lower() == SUFFIX
+
+
+def bytes_of(corpus: Corpus, tables: Tables, repeats: Repeats | None) -> int:
+    """About how large a run's file is."""
+    text = corpus.tokens, corpus.starts, *(a[0] for _, a in texts.arrays_of(corpus))
+    theta = sum(table.nbytes for table in tables.values())
+    runs = 1 + len(repeats.tables if repeats else ())
+    return sum(array.nbytes for array in text) + runs * theta + 16 * (len(corpus.words) + MOST_BINS)
 
 
 def write_run(

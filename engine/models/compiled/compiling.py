@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.extending import overload
 
 njit: Any = numba.njit  # its declared type lacks the options used here
@@ -48,8 +49,24 @@ def kernel(function: Any) -> Any:
     function.__qualname__ += f"_{_checksum_of_models():08x}"
     compiled = njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile at each launch
-        compiled.enable_caching()
+        compiled._cache = _ForgivingCache(function)
     return compiled
+
+
+class _ForgivingCache(FunctionCache):
+    """A cache that a power cut has damaged, or a full disk, costs only the time to compile."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling damaged bytes can raise nearly anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(sig, data)
 
 
 @cache

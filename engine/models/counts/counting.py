@@ -9,6 +9,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from engine.base import memory
+from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.models.settings import Settings
 from engine.text.corpus import Corpus
@@ -82,9 +84,12 @@ def count_pairs(
     ends = np.cumsum(counts)
     cuts = np.unique(ends[ends.searchsorted(np.arange(_BLOCK, ends[-1], _BLOCK))])
     blocks, found = np.split(by_word, cuts[cuts < ends[-1]]), list[Cells]()
+    advice = tr("Lower the window (--radius), or raise the minimum count (--min-count).")
     with ThreadPoolExecutor(settings.threads) as pool:
         for cells in pool.map(partial(count, text.words, text.sentences, size, weights), blocks):
             found.append(cells)
+            # How many pairs occur is known only by counting. Joining the blocks doubles them.
+            memory.require(2 * sum(part.nbytes for block in found for part in block), advice)
             progress(len(found) / len(blocks))
     rows, columns, values = map(np.concatenate, zip(*found, strict=True))
     return rows, columns, values

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.base.libraries import library
 from engine.base.progress import Progress, part
 from engine.models.counts.counting import KeptText, count_pairs, pairs_round
 from engine.models.counts.svd import leading
@@ -82,8 +83,7 @@ class PpmiSvd(Model):
         return Windows(self.text, self.settings.radius, begin, end)
 
     def fit(self, tables: Tables, progress: Progress) -> None:
-        from scipy.sparse import csr_array
-
+        csr_array = library("scipy.sparse").csr_array
         chosen, size, wanted = self.settings, self.size, tables["singular"].size
         weights = np.ones(chosen.radius)
         rows, columns, pairs = count_pairs(self.text, size, weights, chosen, part(progress, 0, 4))

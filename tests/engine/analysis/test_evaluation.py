@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from engine.analysis.evaluation import evaluate
 from engine.analysis.evaluation_sets import SetItem, read_set
 from engine.base.errors import Cancelled, UserError
 from engine.vectors.table import Vectors
+from tests.helpers import reference
 
 PAIRS = [
     SetItem("", ("cat", "dog"), 7.5),
@@ -15,7 +15,7 @@ PAIRS = [
 
 
 def with_peer(words, matrix):
-    peer = KeyedVectors(matrix.shape[1])
+    peer = reference("gensim.models").KeyedVectors(matrix.shape[1])
     peer.add_vectors(words, matrix)
     return Vectors(words, peer.vectors), peer
 

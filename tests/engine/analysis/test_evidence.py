@@ -107,6 +107,7 @@ def test_repeats_are_the_aligned_mean_with_jackknife_intervals(topics, repeated)
         engine.train(text=topics[:60], dim=8, epochs=8, seed=1 + n * SEED_STRIDE).vectors.matrix
         for n in range(4)
     ]
+    each = np.array(each, np.float64)
     aligned = np.array([m @ linalg.orthogonal_procrustes(m, each[0])[0] for m in each])
     np.testing.assert_allclose(repeated.vectors.matrix, aligned.mean(axis=0), atol=1e-5)
     rows = [repeated.vectors.words.index(word) for word in ("a1", "b2")]

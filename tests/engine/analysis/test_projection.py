@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from sklearn.decomposition import PCA
 
-from engine.analysis.projection import mappable_rows, own_axes, pca, tsne
+from engine.analysis.projection import axes_chart, pca, tsne
 from engine.base.errors import Cancelled, UserError
 from engine.vectors.table import Vectors
 
 
 @pytest.mark.parametrize("shape", [(200, 6), (4, 30)])
 def test_pca_agrees_with_scikit_learn(shape):
+    PCA = pytest.importorskip("sklearn.decomposition").PCA
     matrix = np.random.default_rng(0).normal(3, 1, shape) * np.arange(1, shape[1] + 1)
     ours, peer = pca(matrix), PCA(2).fit(matrix)
     assert ours.coordinates == pytest.approx(peer.transform(matrix))
@@ -28,8 +28,8 @@ def test_pca_of_degenerate_points(matrix, kept):
 def test_own_axes_are_cosines_with_the_two_directions():
     matrix = np.array([[-1, 0], [3, 0], [0, -1], [0, 2], [3, -4], [0, 0]])
     vectors = Vectors(["he", "she", "poor", "rich", "maid", "zero"], matrix, np.arange(6))
-    assert own_axes(vectors, [4], ("he", "she"), ("poor", "rich"))[0] == pytest.approx([0.6, -0.8])
-    assert mappable_rows(vectors, 2).tolist() == [4, 3]
+    chart = axes_chart(vectors, np.array([4]), ["he", "she", "poor", "rich"])
+    assert chart.points[0] == pytest.approx([0.6, -0.8])
 
 
 def test_tsne_keeps_clusters_apart():

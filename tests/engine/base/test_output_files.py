@@ -3,6 +3,7 @@ import errno
 import itertools
 import os
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,7 +41,7 @@ def test_writing_keeps_permissions_and_links(earlier):
     assert (earlier.read_bytes(), earlier.stat().st_mode & 0o777) == (b"later", 0o640)
 
 
-def test_bad_outputs_are_refused(earlier, tmp_path, monkeypatch):
+def test_bad_outputs_are_refused(earlier, tmp_path):
     (tmp_path / "soft").symlink_to(earlier)
     (tmp_path / "hard").hardlink_to(earlier)
     cases = {"out": "input", "soft": "input", "hard": "input", ".": "is a folder"}
@@ -50,9 +51,20 @@ def test_bad_outputs_are_refused(earlier, tmp_path, monkeypatch):
     with pytest.raises(UserError, match="input"):
         check_output(earlier, [tmp_path])
     check_output(tmp_path / "new", [earlier, tmp_path])
-    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write anywhere
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_what_the_system_will_not_open_is_refused(earlier, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError  # as for a file that Excel holds; root may write anywhere
+
+    monkeypatch.setattr(Path, "open", refuse)
     with pytest.raises(UserError, match="may not write"):
         check_output(tmp_path / "new")
+    with pytest.raises(UserError, match="such as Excel"):
+        check_output(earlier)
+    with pytest.raises(UserError, match="such as Excel"):
+        engine.train(earlier)
 
 
 def test_words_stay_text_and_numbers_stay_numbers(tmp_path):

@@ -8,10 +8,10 @@ import time
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 import engine
 from engine.cli import main
+from tests.helpers import reference
 
 SENTENCE = "problems turning into banking crises as"
 
@@ -38,7 +38,9 @@ def test_train_then_similar_agrees_with_gensim(w2v, name):
     status, out, err = w2v("train", "text.txt", "-o", name, "--dim", 3)
     assert (status, out) == (0, [])
     assert "d = 3" in err
-    peer = KeyedVectors.load_word2vec_format(name, binary=name.endswith("bin"))
+    peer = reference("gensim.models").KeyedVectors.load_word2vec_format(
+        name, binary=name.endswith("bin")
+    )
     expected = peer.most_similar(["turning", "as"], ["into"], topn=2)
     for words in (["turning", "as", "--minus", "into"], ["turning - into + as"]):
         _, out, _ = w2v("similar", name, *words, "--top", 2)
@@ -69,7 +71,12 @@ def test_a_saved_run_goes_on_and_a_finished_one_trains_further(w2v):
 
 def test_evaluate_agrees_with_gensim(w2v, data):
     vectors, pairs = data / "vectors" / "lee_fasttext.vec", data / "benchmarks" / "wordsim353.tsv"
-    rho = KeyedVectors.load_word2vec_format(vectors).evaluate_word_pairs(pairs)[1].statistic
+    rho = (
+        reference("gensim.models")
+        .KeyedVectors.load_word2vec_format(vectors)
+        .evaluate_word_pairs(pairs)[1]
+        .statistic
+    )
     header, total = w2v("evaluate", vectors, pairs)[1]
     assert header == ["section", "spearman", "covered", "items"]
     assert (float(total[1]), total[3]) == (pytest.approx(rho, abs=1e-4), "353")
@@ -120,14 +127,15 @@ def test_bad_input_gets_one_line_and_status_2(w2v, tmp_path, arguments, cause):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one child")
-def test_ctrl_c_saves_what_there_is(tmp_path):
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_ctrl_c_and_sigterm_save_what_there_is(tmp_path, sent, status):
     (tmp_path / "text.txt").write_text(SENTENCE)
     command = ["train", tmp_path / "text.txt", "-o", tmp_path / "run.w2v", "--epochs", "100000"]
     with subprocess.Popen([sys.executable, "-m", "engine.cli", *command], stderr=-1) as child:
         child.stderr.readline()
         time.sleep(0.5)
-        child.send_signal(signal.SIGINT)
-        assert child.wait(30) == 130
+        child.send_signal(sent)
+        assert child.wait(30) == status
     run = engine.load_run(tmp_path / "run.w2v")
     assert 0 < run.steps < 600_000
     straight = engine.train(text=SENTENCE, epochs=100_000, steps=run.steps)

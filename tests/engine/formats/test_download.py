@@ -72,6 +72,17 @@ def test_offline(sample, tmp_path):
             download(replace(sample, base_url=address), folder=tmp_path)
 
 
+@pytest.mark.parametrize("scheme", ["socks5h", "http"])
+def test_a_dead_proxy_is_named(sample, tmp_path, monkeypatch, scheme):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("no_proxy", "")
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(UserError, match="through your proxy"):
+            download(sample, folder=tmp_path)
+
+
 def test_cancelling_leaves_nothing(sample, tmp_path):
     def cancel(fraction):
         if fraction > 0.3:

@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from engine.analysis.evaluation import evaluate
 from engine.analysis.evaluation_sets import read_set
 from engine.formats.opening import read_vectors
 from engine.text import Reading, read_corpus, read_text
+from tests.helpers import reference
 
 CUT = r"\xe3\x83"
 
@@ -72,7 +72,10 @@ def test_sections_of_analogy_sets(data):
 
 def test_real_vectors_score_as_in_gensim(data):
     path = data / "vectors/euclidean_vectors.bin"
-    ours, peer = read_vectors(path), KeyedVectors.load_word2vec_format(path, binary=True)
+    ours, peer = (
+        read_vectors(path),
+        reference("gensim.models").KeyedVectors.load_word2vec_format(path, binary=True),
+    )
     pairs, analogies = data / "benchmarks/wordsim353.tsv", data / "benchmarks/questions-words.txt"
     spearman = peer.evaluate_word_pairs(pairs)[1].statistic
     assert evaluate(ours, pairs).total.value == pytest.approx(spearman, abs=1e-4)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -9,6 +8,7 @@ from engine.base.errors import UserError
 from engine.formats.opening import read_vectors
 from engine.formats.writing import WRITERS, SpacesInWords, format_for, write_vectors
 from engine.vectors.table import Vectors
+from tests.helpers import reference
 
 AWKWARD = ["\ufeffa", "a\xa0b", "\u2009", "\x85", "\u3000", "国王", "<unk>", "=1+1", '"', "#"]
 AWKWARD += ["3", "0.5", "nan", r"zee\xbfn", "word", "\x1c", "e\u0301", "é"]
@@ -60,7 +60,9 @@ def test_gensim_both_ways(tmp_path, format, name):
     original, path = made(AWKWARD[1:]), str(tmp_path / name)
     binary, headerless = format == "word2vec-binary", format == "glove"
     write_vectors(original, path, format)
-    peer = KeyedVectors.load_word2vec_format(path, binary=binary, no_header=headerless)
+    peer = reference("gensim.models").KeyedVectors.load_word2vec_format(
+        path, binary=binary, no_header=headerless
+    )
     assert tuple(peer.index_to_key) == original.words
     assert np.array_equal(peer.vectors, original.matrix)
     peer.save_word2vec_format(path, binary=binary, write_header=not headerless)
@@ -72,7 +74,7 @@ def test_gensim_both_ways(tmp_path, format, name):
 @pytest.mark.parametrize("binary", [False, True])
 def test_words_with_spaces_from_gensim_are_never_misread(tmp_path, binary):
     original = made(["a", "new york", *map(str, range(20))])
-    peer = KeyedVectors(6)
+    peer = reference("gensim.models").KeyedVectors(6)
     peer.add_vectors(list(original.words), original.matrix)
     peer.save_word2vec_format(str(tmp_path / "out"), binary=binary)
     if binary:  # nothing says where such a word ends

@@ -76,7 +76,13 @@ def test_a_large_run_is_refused(make_trainer):
 
 
 @pytest.mark.parametrize(
-    "saved", ["A 1\nB 2", '\ufeffName;ID\r\nA;1\r\n;\r\n"B";2\r\n', "姓名\t学号\nA\t1\nB\t2\n"]
+    "saved",
+    [
+        "A 1\nB 2",
+        '\ufeffName;ID\r\nA;1\r\n;\r\n"B";2\r\n',
+        "姓名\t学号\nA\t1\nB\t2\n",
+        "sep=,\nWeek 3\nmail,First name,id\nx,A,1\ny,B,2\n",
+    ],
 )
 def test_a_class_list_as_it_is_saved(tmp_path, saved):
     (tmp_path / "class.csv").write_bytes(saved.encode())

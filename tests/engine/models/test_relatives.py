@@ -5,8 +5,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from gensim.models import Word2Vec
-from gensim.models.fasttext_inner import compute_ngrams
 from scipy import sparse
 
 import engine
@@ -15,7 +13,7 @@ from engine.models.word2vec.subwords import pieces_of
 from engine.watch.counts import TALLY
 from engine.watch.frame import Focus
 from engine.watch.observer import Observer
-from tests.helpers import spelled
+from tests.helpers import reference, spelled
 
 BACKENDS = pytest.mark.parametrize("backend", ["numpy", "compiled"])
 
@@ -54,7 +52,9 @@ def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords):
     given, targets = (targets, given) if model == "cbow" else (given, targets)
     x = np.zeros(len(V))
     for word in given:
-        pieces = compute_ngrams(words[word], 3, 6) * subwords
+        pieces = (
+            reference("gensim.models.fasttext_inner").compute_ngrams(words[word], 3, 6) * subwords
+        )
         for row in (word, *(names.index(piece, trainer.model.size) for piece in pieces)):
             x[row] += 1 / (1 + len(pieces)) / len(given)
     labelled = [(row, 1) for row in targets] + [(row, 0) for row in window.negatives.ravel()]
@@ -81,7 +81,7 @@ def test_the_tree_is_as_short_as_gensims_and_its_chances_sum_to_one(make_trainer
     trainer = make_trainer(objective="tree")
     trainer.train()
     tree, counts = trainer.model.output, trainer.model.output.counts
-    peer = Word2Vec(hs=1, negative=0, min_count=1, vector_size=1)
+    peer = reference("gensim.models").Word2Vec(hs=1, negative=0, min_count=1, vector_size=1)
     peer.build_vocab_from_freq({str(row): count for row, count in enumerate(counts.tolist())})
     theirs = [len(peer.wv.get_vecattr(str(row), "code")) for row in range(len(counts))]
     routes = [tree.route(row) for row in range(len(counts))]

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from engine.base.errors import UserError
 from engine.vectors.expression import Term, parse
 from engine.vectors.lookup import Lexicon
 from engine.vectors.query import answer, ask, compare, complete, median_cosine
 from engine.vectors.table import Vectors, lexicon
+from tests.helpers import reference
 
 WORDS = [
     *["king", "man", "woman", "queen", "Paris", "apple", "Apple", "e-mail", "new york", "c++"],
@@ -26,7 +26,9 @@ def vectors():
 
 @pytest.fixture(scope="module")
 def twins(data):
-    peer = KeyedVectors.load_word2vec_format(data / "vectors/euclidean_vectors.bin", binary=True)
+    peer = reference("gensim.models").KeyedVectors.load_word2vec_format(
+        data / "vectors/euclidean_vectors.bin", binary=True
+    )
     return Vectors(peer.index_to_key, peer.vectors), peer
 
 

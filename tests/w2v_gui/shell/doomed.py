@@ -1,0 +1,55 @@
+"""The real program, training and saving over and over until it is killed.
+
+Arguments: a folder, where to die by its own hand ("save", "copy" or "nowhere"), and after how
+many pieces of a file.
+"""
+
+import itertools
+import sys
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QSettings, QTimer
+
+from w2v_gui.app import main
+from w2v_gui.dialogs import paths
+from w2v_gui.shell import launch, saving
+from w2v_gui.threads import keeper
+
+folder, fatal, pieces = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
+saved, attend, write_run = folder / "saved.w2v", launch._attend, saving.write_run
+keeper.EVERY = 50
+launch.recovery_root = lambda: folder / "recovery"
+launch.QSettings = lambda: QSettings(str(folder / "settings.ini"), QSettings.IniFormat)
+paths.to_save = lambda parent, title, stem, kinds: (saved, next(iter(kinds)))
+counted = itertools.count()
+
+
+def write_until_killed(run, path, progress, *more):
+    def report(fraction):
+        if fraction and (folder / "go").exists() and next(counted) == pieces:
+            psutil.Process().kill()
+
+    write_run(run, path, report, *more)
+
+
+if fatal != "nowhere":
+    {"save": saving, "copy": keeper}[fatal].write_run = write_until_killed
+
+
+def work(app, window, store):
+    def save_and_play():
+        if window.session.controller.frame and not window.session.jobs.running:
+            window.session.open.own.explore.query = "w1 - w2"
+            window.session.controller.set_speed(None)
+            window.saver.save_run()
+            window.session.controller.play()
+
+    timer = QTimer(window, interval=150)
+    timer.timeout.connect(save_and_play)
+    timer.start()
+    attend(app, window, store)
+
+
+launch._attend = work
+sys.exit(main([str(folder / "story.txt"), "--epochs", "20000", "--dim", "16", "--lang", "en"]))

@@ -1,0 +1,106 @@
+"""The window without a mouse, and without eyes."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QContextMenuEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QScrollBar,
+    QTabBar,
+    QWidget,
+)
+
+from engine.watch.prediction import PREDICTION
+from tests.w2v_gui.monkey import CONTROLS
+from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.plot import Plot
+from w2v_gui.drawing.theme import theme
+from w2v_gui.state.view import TABS
+from w2v_gui.widgets.focus_ring import FocusRing
+
+
+def spoken(widget):
+    return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Description)
+
+
+def at_rest(user):
+    user.window.grab()
+    user.until(lambda: not any(c._at_rest.isActive() for c in user.window.findChildren(Canvas)))
+
+
+def tab_to(user, widget):
+    for _ in range(100):
+        user.press(Qt.Key_Tab, settle=False)
+        if widget.hasFocus():
+            return
+    pytest.fail(f"Tab never reaches {widget.accessibleName()}")
+
+
+def takes_clicks(widget):
+    if isinstance(widget, Canvas):
+        return widget.regions and not widget.testAttribute(Qt.WA_TransparentForMouseEvents)
+    inner = isinstance(widget.parent(), QAbstractSpinBox | QComboBox | QTabBar) or widget.inherits(
+        "QHeaderView"
+    )
+    # A click on a plot does what the timeline does.
+    return isinstance(widget, CONTROLS) and not (inner or isinstance(widget, Plot | QScrollBar))
+
+
+def test_tab_reaches_all_that_takes_a_click_with_a_name_and_a_ring(user):
+    user.start("world", 300)
+    for tab in TABS:
+        user.tab(tab)
+        pages = getattr(getattr(user.space, tab, None), "pages", None)
+        for key in pages.cards if pages else [None]:
+            if key:
+                user.turn_to(pages, key)
+            at_rest(user)
+            reached = []
+            while True:
+                user.press(Qt.Key_Tab, settle=False)
+                if (focused := QApplication.focusWidget()) in reached:
+                    break
+                reached.append(focused)
+                assert any(ring.isVisible() for ring in focused.findChildren(FocusRing))
+            assert focused is reached[0], f"Tab is trapped in {focused.accessibleName()}"
+            for each in filter(takes_clicks, user.window.findChildren(QWidget)):
+                if each.isVisible() and each.isEnabled():
+                    name = QAccessible.queryAccessibleInterface(each).text(QAccessible.Name)
+                    assert name or each.accessibleName(), (tab, key, each)
+                    assert each in reached or each.parent() in reached, (tab, key, name)
+
+
+def test_arrows_go_from_bar_to_bar_and_enter_pins(user):
+    user.go(20)
+    canvas = user.cards["prediction"].canvas
+    at_rest(user)
+    plain = user.share_of(canvas, theme.colours.outside)
+    tab_to(user, canvas)
+    assert user.share_of(canvas, theme.colours.outside) > plain + 0.005
+    for _ in range(2):
+        user.press(Qt.Key_Right)
+    at_rest(user)
+    assert user.frame.steps == 20 and spoken(canvas).startswith("turning 0.1")
+    point = canvas.rect().center()
+    asked = QContextMenuEvent(QContextMenuEvent.Keyboard, point, canvas.mapToGlobal(point))
+    QApplication.sendEvent(canvas, asked)
+    menu = QApplication.activePopupWidget()
+    assert menu.actions()[0].text() == "Show “turning” in the text"
+    menu.close()
+    user.press(Qt.Key_Return)
+    assert user.frame.corpus.words[user.controller.focus.pinned] == "turning"
+
+
+def test_a_screen_reader_gets_each_cards_numbers(user):
+    user.go(20)
+    at_rest(user)
+    bars = user.frame[PREDICTION].y_hat
+    for row, chance in zip(bars.rows, bars.predicted, strict=True):
+        assert f"{user.frame.corpus.words[row]} {chance:.3f}" in spoken(user.cards["prediction"])
+    for model in ("skipgram", "cbow", "glove", "ppmi-svd"):
+        user.start("world", 10**9 if model == "ppmi-svd" else 100, model=model)
+        at_rest(user)
+        for card in filter(QWidget.isVisible, user.cards.values()):
+            assert card.key == "window" or any(map(str.isdigit, spoken(card))), (model, card.key)

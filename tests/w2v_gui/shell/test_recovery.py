@@ -1,0 +1,234 @@
+import errno
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QDialog, QLabel
+
+import engine
+from w2v_gui.shell.window import MainWindow
+from w2v_gui.state import recovery_folder
+from w2v_gui.state.preferences import Preferences
+
+
+@pytest.fixture
+def root(user, tmp_path):
+    user.window.recovery.begin(tmp_path / "recovery")
+    yield tmp_path / "recovery"
+    user.window.recovery.end()
+
+
+def copy(user, window=None):
+    keeper = (window or user.window).recovery.keeper
+    keeper.timer.timeout.emit()
+    user.until(lambda: not keeper.jobs.running)
+
+
+def crash(user):
+    """The copies are left as a dead window leaves them, and other work is on the screen."""
+    copy(user)
+    user.window.recovery.keeper.abandon()
+    user.session.replace([user.session.open.kept, user.session.open.imported])
+    user.start("banking")
+
+
+def question(user):
+    return " ".join(label.text() for label in user.dialog().findChildren(QLabel))
+
+
+def runs_in(root):
+    return sorted(root.glob("*/*.w2v"))
+
+
+@pytest.mark.parametrize("fatal", ["nowhere", "save", "copy", "logout"])
+def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, fatal):
+    if fatal == "logout" and sys.platform == "win32":
+        pytest.skip("Windows has no SIGTERM")
+    folder, chance = story_file.parent, random.Random(os.environ.get("W2V_KILL_SEED", "") + fatal)
+    where = fatal.replace("logout", "nowhere")
+    command = [sys.executable, Path(__file__).with_name("doomed.py"), folder, where]
+
+    def has_both():
+        copied = any(folder.glob("recovery/*/index.json")) and runs_in(folder / "recovery")
+        return child.poll() is not None or (copied and (folder / "saved.w2v").exists())
+
+    with subprocess.Popen([*command, str(chance.randrange(20))], stdin=subprocess.DEVNULL) as child:
+        try:
+            user.until(has_both)
+            time.sleep(chance.uniform(0.3, 0.7))
+            assert child.poll() is None
+            (folder / "go").touch()
+            if where == "nowhere":
+                child.send_signal(signal.SIGTERM) if fatal == "logout" else child.kill()
+            assert (child.wait(60) == 0) == (fatal == "logout")
+        finally:
+            child.kill()
+    if where != "nowhere":
+        assert any(folder.glob(".saved*.tmp" if fatal == "save" else "recovery/*/.own*.tmp"))
+
+    user.window.recovery.begin(folder / "recovery")
+    assert "story.txt" in question(user)
+    user.answer("Recover")
+    user.window.recovery.end()
+    assert user.frame.steps and user.session.open.own.explore.query == "w1 - w2"
+    saved, recovered = engine.load_run(folder / "saved.w2v"), user.controller.snapshot().result()
+    straight = engine.train(story_file, epochs=20000, dim=16, steps=0)
+    found = [(saved.steps, saved.vectors), (recovered.now.steps, recovered.vectors)]
+    for steps, vectors in sorted(found, key=lambda each: each[0]):
+        straight.train(steps - straight.steps)
+        np.testing.assert_array_equal(vectors.matrix, straight.vectors.matrix)
+
+
+def test_both_runs_and_the_vectors_come_back_with_their_questions(user, root, tmp_path):
+    user.start("world", 40)
+    user.session.keep()
+    user.settle()
+    user.start("world", 90, seed=5)
+    user.tab("explore")
+    user.type(user.space.explore.query.box, "king")
+    engine.save_vectors(engine.Vectors(list("abcd"), np.eye(4) + 0.5), tmp_path / "abcd.vec")
+    user.open(tmp_path / "abcd.vec")
+    user.type(user.space.explore.query.box, "b")
+    crash(user)
+    user.menu("Recover unsaved work…")
+    user.answer("Recover")
+    items = user.session.open
+    assert (user.frame.steps, user.frame.settings.seed, items.kept.snapshot.now.steps) == (
+        90,
+        5,
+        40,
+    )
+    assert user.space.explore.query.box.text() == "b"
+    user.session.replace([items.imported])
+    user.settle()
+    assert user.space.explore.query.box.text() == "king"
+    assert len(runs_in(root)) == 2  # still there, should it die again at once
+    user.window.close()
+    assert not list(root.iterdir())
+
+
+def test_only_what_has_changed_is_written(user, root, tmp_path):
+    copy(user)
+    assert not root.exists()
+    user.go(10)
+    copy(user)
+    first = runs_in(root)
+    user.session.open.own.explore.listed = "into, as"
+    copy(user)
+    assert runs_in(root) == first and "into, as" in next(root.glob("*/index.json")).read_text()
+    user.go(20)
+    copy(user)
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
+    user.will_save(tmp_path / "mine.w2v")
+    user.menu("Save the run…")
+    crash(user)
+    assert not runs_in(root)
+    user.menu("Recover unsaved work…")
+    user.answer("Recover")
+    assert (user.frame.steps, user.session.open.own.explore.listed) == (20, "into, as")
+
+
+def test_later_keeps_the_work_and_discard_does_not(user, root):
+    user.go(10)
+    crash(user)
+    for answer, left in (("Later", 1), ("Discard", 0)):
+        user.menu("Recover unsaved work…")
+        user.answer(answer)
+        assert len(runs_in(root)) == left
+    user.menu("Recover unsaved work…")
+    assert "nothing to recover" in user.banner
+
+
+def test_a_damaged_index_still_gives_the_run_and_a_damaged_run_says_so(user, root):
+    user.go(10)
+    crash(user)
+    next(root.glob("*/index.json")).write_text('{"entr')
+    user.menu("Recover unsaved work…")
+    user.answer("Recover")
+    assert user.frame.steps == 10
+    crash(user)
+    runs_in(root)[0].write_bytes(b"PK")
+    user.menu("Recover unsaved work…")
+    user.answer("Recover")
+    assert "damaged" in user.banner and user.frame.steps == 0
+
+
+def test_two_windows_leave_each_other_alone(user, root):
+    user.go(10)
+    copy(user)
+    other = MainWindow(Preferences())
+    other.session.start_example("banking", then=lambda: other.session.controller.seek_step(30))
+    other.recovery.begin(root)
+    user.until(lambda: other.session.open.own and other.session.open.own.cursor)
+    assert not other.findChildren(QDialog)
+    copy(user, other)
+    assert sorted(engine.load_run(path).steps for path in runs_in(root)) == [10, 30]
+    other.recovery.clear()
+    other.close()
+    other.deleteLater()
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [10]
+
+
+def test_turning_it_off_clears_it(user, root):
+    user.go(10)
+    crash(user)
+    user.go(5)
+    copy(user)
+    user.menu("Keep copies of unsaved work")
+    user.answer("Delete")
+    user.window.recovery.before_logout()
+    assert not list(root.iterdir()) and not user.window.preferences.recovery
+    assert not user.window.recovery.keeper.timer.isActive()
+
+
+def test_a_logout_that_closes_the_window_leaves_the_work(user, root):
+    user.go(10)
+    user.window.recovery.before_logout()
+    user.window.close()
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [10]
+
+
+def test_a_run_past_the_limit_is_named_once(user, root, monkeypatch):
+    user.start("world", 10, dim=1000)
+    copy(user)
+    size = runs_in(root)[0].stat().st_size
+    monkeypatch.setattr(recovery_folder, "LIMIT", int(0.8 * size))
+    user.go(20)
+    copy(user)
+    assert user.banner.startswith("A made-up world is not protected")
+    user.space.banner.say()
+    copy(user)
+    assert not user.banner
+    monkeypatch.setattr(recovery_folder, "LIMIT", int(1.2 * size))
+    copy(user)
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
+
+
+def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monkeypatch, tmp_path):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    user.go(10)
+    copy(user)
+    said = []
+    user.session.notified.connect(said.append)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        for steps in (20, 30):
+            user.go(steps)
+            copy(user)
+        assert len(said) == 1 and "No space left" in said[0]
+        user.will_save(tmp_path / "mine.w2v")
+        user.menu("Save the run…")
+        assert "Free some space" in user.banner and user.frame.steps == 30
+    (entry,) = json.loads(next(root.glob("*/index.json")).read_text())["entries"]
+    assert engine.load_run(next(root.glob(f"*/{entry['files'][0]}"))).steps == 10
+    copy(user)
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [30]

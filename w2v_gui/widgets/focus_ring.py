@@ -1,0 +1,42 @@
+"""One mark for the keyboard's place, on every kind of control."""
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.canvas import NOT_PICTURED
+from w2v_gui.drawing.theme import theme
+
+
+def follow_focus(new: QWidget | None) -> None:
+    """Someone who has never pressed Tab sees no ring."""
+    tabbed = new and new.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    if new and tabbed and new.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        FocusRing(new).show()
+
+
+class FocusRing(QWidget):
+    """It lies on a control until that loses the focus."""
+
+    def __init__(self, control: QWidget) -> None:
+        super().__init__(control)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setProperty(NOT_PICTURED, True)
+        self.setGeometry(control.rect())
+        control.installEventFilter(self)
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(control, QWidget):
+            self.setGeometry(control.rect())
+        elif event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            inset = theme.stroke
+            area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)
+            Brush(painter, theme.em).box(area, None, theme.colours.outside, 2)
