@@ -18,7 +18,8 @@ if [ ! -e "$place/ready" ]; then
     "$place/tools/bin/pip" install -q -c constraints.txt uv
     "$place/tools/bin/uv" pip install -q --python "$place/tools/bin/python" \
         --python-platform x86_64-pc-windows-msvc --python-version 3.11 --only-binary :all: \
-        --target "$python/Lib/site-packages" -c constraints.txt -e ".[dev]" PySide6-Essentials==6.8.3
+        --no-binary w2v-gui --target "$python/Lib/site-packages" \
+        -c constraints.txt -e ".[dev]" PySide6-Essentials==6.8.3
     mkdir -p "$place/fonts"
     cp /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$place/fonts"
     cp /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc "$place/fonts"
