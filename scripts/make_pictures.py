@@ -1,5 +1,9 @@
-"""Remakes the pictures in docs/pictures from the real window. It needs a screen, or xvfb-run."""
+"""Remakes the pictures in docs/pictures from the real window. It needs a screen, or xvfb-run.
 
+python scripts/make_pictures.py pride-and-prejudice.txt
+"""
+
+import sys
 from pathlib import Path
 
 from engine.watch.stages import Stage
@@ -7,6 +11,7 @@ from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.animation import AnimationDialog
 from w2v_gui.drawing import pictures
 from w2v_gui.shell.launch import prepare_process, wait_until_drawn
+from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 
@@ -51,13 +56,24 @@ save("step")
 window.workspace.escape()
 start("banking", 79)
 animate()
-start("world", END)
+window.opener.open(Request([Path(sys.argv[1])]))
+wait_until_drawn(window)
+controller.seek_step(END)
+session.show_in_text("wickham")
+save("text")
 window.show_tab("explore")
 wait_until_drawn(window)
-window.workspace.explore.query.box.enter("king - man + woman")
+explore = window.workspace.explore
+explore.query.box.enter("wickham")
+session.repeat(5, resample=False)
 save("explore")
-window.show_tab("text")
-save("text")
+explore.pages.turn_to("why")
+wait_until_drawn(window)
+explore.page["why"].boxes[1].enter("regiment")
+wait_until_drawn(window)
+explore.page["why"].test.click()
+save("why")
+start("world", END)
 session.keep()
 start("world", END, objective="negative")
 window.show_tab("compare")
@@ -66,7 +82,7 @@ window.show_tab("lessons")
 window.workspace.lessons.list.setCurrentRow(4)
 window.workspace.lessons.begin()
 wait_until_drawn(window)
-window.workspace.lessons.guesses[1].click()
+window.workspace.lessons.page.options[1].click()
 save("lesson")
 window.player.leave()
 window.show_tab("train")

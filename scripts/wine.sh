@@ -7,7 +7,7 @@ place="${W2V_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/w2v-gui-wine}"
 python="$place/python"
 
 export WINEPREFIX="$place/prefix" WINEDEBUG=-all
-export WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b"
+export WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;ucrtbase,vcomp140=n,b"
 export WINEPATH="Z:$python/Library/bin"
 export WINEQT_QPA_PLATFORM=offscreen WINEQT_QPA_FONTDIR="Z:$place/fonts"
 

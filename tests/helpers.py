@@ -12,6 +12,7 @@ from engine.models.registry import MODELS, applicable
 from engine.models.settings import DECLARATIONS, Settings
 
 ROOT = Path(__file__).resolve().parents[1]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="this needs POSIX")
 
 
 def theta(holder):

@@ -103,6 +103,8 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
 
 def _problem(path: str | Path, inputs: Iterable[str | Path]) -> str | None:
     target = Path(os.path.realpath(path))
+    with suppress(FileNotFoundError, NotADirectoryError):
+        target.stat()  # it raises for a name that cannot be, such as one that is too long
     if target.is_dir() or str(path).endswith(("/", os.sep)):
         return tr("{path} is a folder. Give the name of a file to write.")
     if not target.parent.is_dir():

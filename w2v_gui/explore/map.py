@@ -196,7 +196,9 @@ class MapCard(Card):
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
         if not answer:
             note = tr("Distance on a map misleads. Colours and shapes are the groups.")
-        if answer and len(answer.inputs) > 1:
+        elif self._subject.state.page == "why":
+            note = tr("Distance on a map misleads. The line joins the two words.")
+        elif len(answer.inputs) > 1:
             note = tr("Distance on a map misleads. The true nearest words are in blue.")
         if answer and not all(
             map(self.scatter.canvas.has, [*answer.inputs, *answer.rows[:10].tolist()])

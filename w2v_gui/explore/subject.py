@@ -1,8 +1,10 @@
 """The vectors that the Explore tab is asking about, and the latest answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +14,7 @@ from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.training.history import Snapshot
 from engine.vectors.query import Answer, ask
-from engine.vectors.table import Vectors, with_chosen_matrix
+from engine.vectors.table import Vectors, lexicon, with_chosen_matrix
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
@@ -67,8 +69,20 @@ class Subject(QObject):
 
     @property
     def on_map(self) -> Answer | None:
-        """The answer, unless the question beside the map is another one."""
-        return self.answer if self.state.page in ("near", "why") else None
+        """What the question beside the map marks on it: the nearest words, or Why's two."""
+        if self.state.page == "why" and self.answer and self.vectors is not None:
+            a, b = (lexicon(self.vectors).row(word) for word in self.pair)
+            if a is not None and b is not None:
+                return replace(self.answer, inputs=(a,), rows=np.array([b]))
+        return self.answer if self.state.page == "near" else None
+
+    @property
+    def pair(self) -> list[str]:
+        """The words that Why is about. Unless they are typed, the query and its nearest word."""
+        if self.state.pair or not self.answer:
+            return self.state.pair or ["", ""]
+        first = self.answer.terms[0].word
+        return [first, next((word for word in self.answer.words if word != first), "")]
 
     def groups_of(self, vectors: Vectors, count: int) -> Groups:
         """For a job to call. The map and the Groups card share the result."""

@@ -88,25 +88,20 @@ class WhyCard(TableCard):
 
     def _enter(self) -> None:
         self._subject.state.pair = [box.text() for box in self.boxes]
+        self._subject.arranged.emit()
         self.refresh()
 
     def _swap(self) -> None:
         self._subject.state.pair = [box.text() for box in self.boxes][::-1]
+        self._subject.arranged.emit()
         self.refresh()
 
     def _list_another(self) -> None:
         self._subject.state.reasons = self.listing.currentData()
         self.refresh()
 
-    def _words(self) -> list[str]:
-        state, answer = self._subject.state, self._subject.answer
-        if state.pair or not answer:
-            return state.pair or ["", ""]
-        first = answer.terms[0].word
-        return [first, next((word for word in answer.words if word != first), "")]
-
     def refresh(self, insisted: bool = False) -> None:
-        subject, run, words = self._subject, self._subject.run, self._words()
+        subject, run, words = self._subject, self._subject.run, self._subject.pair
         playing = subject.session.controller.playing
         asked = run, words, subject.state.reasons, playing
         if (

@@ -20,7 +20,7 @@ from w2v_gui.shell.opening import OPENING, Opener, Request
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import KeptRun, OpenRun, Source, speed_for
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.state.recovery_folder import OWN, VECTORS, Entry, RecoveryFolder
+from w2v_gui.state.recovery_folder import OWN, VECTORS, IndexEntry, RecoveryFolder
 from w2v_gui.threads.keeper import Keeper
 from w2v_gui.threads.session import STARTING, Session
 
@@ -119,7 +119,7 @@ class Recovery(QObject):
         session, entries = self._session, folder.entries()
         runs = [entry for entry in entries if entry.role != VECTORS]
 
-        def load(entry: Entry, progress: Progress) -> _Loaded:
+        def load(entry: IndexEntry, progress: Progress) -> _Loaded:
             try:
                 run = read_run(folder.path / entry.files[0])
                 return session.prepare(Trainer.resume(run), progress) if entry.role == OWN else run
@@ -144,7 +144,7 @@ class Recovery(QObject):
             OPENING, lambda progress: [load(e, progress) for e in runs], arrive, session.complain
         )
 
-    def _adopt(self, entry: Entry, loaded: Observer | Snapshot) -> None:
+    def _adopt(self, entry: IndexEntry, loaded: Observer | Snapshot) -> None:
         session = self._session
         corpus = loaded.corpus if isinstance(loaded, Snapshot) else loaded.trainer.corpus
         source = Source(entry.name, speed=speed_for(corpus))
@@ -164,11 +164,11 @@ class Recovery(QObject):
             run.saves.cursors[saved] = run.cursor
         session.items_changed.emit()
 
-    def _reopen(self, entry: Entry) -> None:
+    def _reopen(self, entry: IndexEntry) -> None:
         paths, explore = list(map(Path, entry.files)), ExploreState.restored(entry.explore)
         self._opener.open(Request(paths, limit=entry.words, limit_asked=True, explore=explore))
 
 
-def _names(entries: list[Entry]) -> str:
+def _names(entries: list[IndexEntry]) -> str:
     names = (tr(entry.name) if entry.example else entry.name for entry in entries)
     return tr(", ").join(dict.fromkeys(names))

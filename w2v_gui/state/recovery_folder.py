@@ -19,7 +19,7 @@ _INDEX = "index.json"
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     """A run or some vectors that were open."""
 
     role: str
@@ -69,19 +69,19 @@ class RecoveryFolder:
                 used += file.stat().st_size * (file.parent != self.path)
         return LIMIT - used
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[IndexEntry]:
         """If the index is damaged, the runs can still be had without their names."""
         try:
             listed = json.loads((self.path / _INDEX).read_bytes())["entries"]
-            return [Entry(**each) for each in listed]
+            return [IndexEntry(**each) for each in listed]
         except (OSError, ValueError, TypeError, KeyError):
             runs = sorted(self.path.glob("*.w2v"))
-            return [Entry(run.name.partition("-")[0], run.name, [run.name]) for run in runs]
+            return [IndexEntry(run.name.partition("-")[0], run.name, [run.name]) for run in runs]
 
     def unused_name(self, role: str) -> str:
         return f"{role}-{secrets.token_hex(4)}.w2v"
 
-    def commit(self, entries: list[Entry]) -> None:
+    def commit(self, entries: list[IndexEntry]) -> None:
         """The files go only after the index has stopped naming them."""
         if entries:
             with atomic_write(self.path / _INDEX) as file:

@@ -17,7 +17,7 @@ from engine.training.history import Snapshot
 from w2v_gui.state import recovery_folder
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import KeptRun, LiveRun, OpenRun
-from w2v_gui.state.recovery_folder import KEPT, OWN, VECTORS, Entry, RecoveryFolder
+from w2v_gui.state.recovery_folder import KEPT, OWN, VECTORS, IndexEntry, RecoveryFolder
 from w2v_gui.threads.jobs import Jobs, Task
 from w2v_gui.threads.session import Session
 
@@ -29,7 +29,7 @@ _COPYING = Task("")
 class _Plan:
     """What the folder is to hold, as decided on the GUI thread."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[IndexEntry] = field(default_factory=list)
     moments: dict[str, Future[Snapshot]] = field(default_factory=dict)  # by the files to write
     copies: dict[tuple[object, ...], str] = field(default_factory=dict)  # files, by what they hold
 
@@ -92,7 +92,7 @@ class Keeper(QObject):
                     self._add(plan, role, run)
             if (imported := items.imported) and imported.explore != ExploreState():
                 files = [str(path.resolve()) for path in imported.files]
-                entry = Entry(VECTORS, imported.name, files, asdict(imported.explore))
+                entry = IndexEntry(VECTORS, imported.name, files, asdict(imported.explore))
                 plan.entries.append(replace(entry, words=len(imported.vectors.words)))
             if plan.entries == self._held.entries:
                 return None
@@ -122,7 +122,9 @@ class Keeper(QObject):
             file = plan.copies[state] = folder.unused_name(role)
             plan.moments[file] = self._session.snapshot_of(run, furthest=True)
         source = run.source
-        plan.entries.append(Entry(role, source.name, [file], asdict(run.explore), source.example))
+        plan.entries.append(
+            IndexEntry(role, source.name, [file], asdict(run.explore), source.example)
+        )
 
     def _write(self, plan: _Plan, progress: Progress) -> _Plan:
         moments = {file: moment.result() for file, moment in plan.moments.items()}

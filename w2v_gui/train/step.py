@@ -12,6 +12,7 @@ from engine.watch.stages import STAGE_NAMES, Stage
 from engine.watch.step import SHARE, STEP, WINDOW
 from w2v_gui.dialogs.gradient import GradientDialog
 from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import draw_formula, typesetter
 from w2v_gui.threads.session import Session
@@ -119,6 +120,7 @@ class Stages(FrameCanvas):
         super().__init__(card)
         self.unfolded: Stage | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setProperty(OWNS_PLAIN_KEYS, False)  # Up and Down go through it, and Right still steps
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._key_region():

@@ -109,7 +109,8 @@ class Card(QWidget):
         """A screen reader gets all that the card shows, in one piece."""
         shown = (c for c in self.findChildren(Canvas) if c.isVisible() and c is not self.title)
         texts = (c.text if isinstance(c, Line) else c.accessibleDescription() for c in shown)
-        self.setAccessibleDescription(" ".join(filter(str.strip, texts)))
+        notes = (note.text() for note in self.findChildren(controls.Note) if note.isVisible())
+        self.setAccessibleDescription(" ".join(filter(str.strip, [*texts, *notes])))
 
     def refresh(self) -> None:
         """Bring the contents up to date."""

@@ -44,7 +44,7 @@ class _Excerpts(QStyledItemDelegate):
         ]
         page = QTextDocument(defaultFont=option.font, documentMargin=0, textWidth=area.width())
         page.setHtml(f"<span style='color: {c.text.name()}'>{marked(line, places)}</span>")
-        foot = area.height() - 1.15 * theme.em
+        foot = min(page.size().height(), area.height() - 1.15 * theme.em)
         painter.save()
         painter.translate(area.topLeft())
         page.drawContents(painter, QRectF(0, 0, area.width(), foot))

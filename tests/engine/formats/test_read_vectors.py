@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from engine.base import limits
 from engine.base.errors import Cancelled, UserError
+from engine.base.progress import silent
 from engine.formats import source
 from engine.formats.format import WordsNeeded
 from engine.formats.opening import read_vectors
@@ -224,7 +225,8 @@ def test_many_chunks_limits_and_cancelling(tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, "VOCABULARY", 500)
     with pytest.raises(UserError, match="first 500 words"):
         read_vectors(path)
-    first = read_vectors(path, limit=70, progress=cancel)
+    # gzip may take in a file this small at one go.
+    first = read_vectors(path, limit=70, progress=silent if name.endswith("gz") else cancel)
     assert first.words == original.words[:70]
     assert first.notices == ("Only the first words were read, as asked: 70.",)
 

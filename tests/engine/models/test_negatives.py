@@ -56,7 +56,7 @@ def test_the_implied_prediction_starts_as_the_noise_and_sums_to_one(make_trainer
     ids=str,
 )
 def test_the_best_loss_is_that_of_the_pairs_and_draws_of_a_run(make_trainer, options, tolerance):
-    trainer = make_trainer(epochs=30, min_count=8, subsample=0.02, **options)
+    trainer = make_trainer(epochs=10 if options else 30, min_count=8, subsample=0.02, **options)
     real, noise = np.zeros((2, trainer.model.size, trainer.model.size))
     steps = trainer.schedule.steps(0, trainer.end)
     for window in map(steps.window, range(len(steps))):

@@ -34,6 +34,9 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
         (s, text) for s, _, text in reasons.passages if s > 0
     ]
     assert f"Cosine {reasons.cosine:.4f}" in why.summary.text() and user.faults() == []
+    marked = explore.map.scatter.canvas.answer
+    words = [same_run.vectors.words[row] for row in (*marked.inputs, *marked.rows)]
+    assert words == ["paris", other]
     user.click(why.test)
     assert "as many at random" in why.tested.text()
     user.choose(why.listing, "documents")

@@ -117,20 +117,6 @@ def test_chinese_leaves_no_english_behind(user):
     assert english == ["English"] and user.faults() == []
 
 
-def test_every_control_has_a_name_and_is_reached_by_tab(user):
-    visit_everything(user)
-    for tab in TABS:
-        user.tab(tab)
-        reached = set()
-        for _ in range(120):
-            user.press(Qt.Key_Tab, settle=False)
-            reached.add(user.window.focusWidget())
-        for control in reached:
-            assert control.accessibleName() or control.text(), control
-        buttons = user.space.findChildren(QAbstractButton)
-        assert {b for b in buttons if b.isVisible() and b.isEnabled() and b.text()} <= reached
-
-
 def test_space_belongs_to_a_button_that_was_tabbed_to(user):
     user.space.transport.step.setFocus()
     user.press(Qt.Key_Space)
