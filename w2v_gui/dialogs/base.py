@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QSpinBox, QWidget
 
 from engine.base.i18n import tr
@@ -33,6 +34,11 @@ class Dialog(QDialog):
         self.buttons = controls.row(JobBar(self.jobs), controls.STRETCH, self.cancel)
         self.setLayout(controls.column(self.body, self.problem, self.buttons, spacing=8))
         self.setContentsMargins(14, 12, 14, 12)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # A window's least height leaves out the lines that its labels wrap onto.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        super().showEvent(event)
 
     def add(self, part: QWidget | QLayout, stretch: int = 0) -> None:
         self.body.addLayout(controls.row(part), stretch)

@@ -1,6 +1,6 @@
 """The window's theme, type size and language, and presenting."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -10,6 +10,8 @@ from w2v_gui.shell import system
 from w2v_gui.state.preferences import Preferences
 
 WIDTH, HEIGHT = 1280, 720  # what the layout is made for
+_SCALES = (1.85, 1.54), (1.35, 1.23), (0.92, 1.0), (0.78, 0.85), (0, 0.7)  # by the room they need
+_TITLE_BAR = 30  # pixels
 
 
 class Appearance(QObject):
@@ -24,6 +26,12 @@ class Appearance(QObject):
         self.rescale = QTimer(self, interval=0, singleShot=True)
         self.rescale.timeout.connect(self.restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.restyle)
+
+    def fit_into(self, screen: QSize) -> None:
+        """At 200% scaling, a full HD screen has only 960 × 540 points."""
+        room, window = screen - QSize(0, _TITLE_BAR), self._window
+        window.setMinimumSize(window.minimumSize().boundedTo(room))
+        window.resize(window.size().boundedTo(room))
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
@@ -57,5 +65,5 @@ class Appearance(QObject):
         if self.presenting:
             scale = round(1.4 * room * 13) / 13
         else:
-            scale = 1.54 if room > 1.85 else 1.23 if room > 1.35 else 1.0 if room > 0.92 else 0.85
+            scale = next(scale for least, scale in _SCALES if room > least)
         theme.apply(self.preferences.theme, scale, self.presenting)

@@ -60,6 +60,8 @@ def launch(arguments: Namespace) -> None:
     window = MainWindow(preferences, Answers(None if arguments.screenshot else store))
     if arguments.size:
         window.resize(*arguments.size)
+    elif not arguments.screenshot:
+        window.appearance.fit_into(window.screen().availableSize())
     problems: list[str] = []
     window.session.failed.connect(problems.append)
     window.opener.attended = not arguments.screenshot

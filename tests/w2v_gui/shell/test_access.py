@@ -1,12 +1,13 @@
 """The window without a mouse, and without eyes."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QContextMenuEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLabel,
     QScrollBar,
     QTabBar,
     QWidget,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from engine.watch.prediction import PREDICTION
 from tests.w2v_gui.monkey import CONTROLS
+from w2v_gui.dialogs.base import ask
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.plot import Plot
 from w2v_gui.drawing.theme import theme
@@ -104,3 +106,18 @@ def test_a_screen_reader_gets_each_cards_numbers(user):
         at_rest(user)
         for card in filter(QWidget.isVisible, user.cards.values()):
             assert card.key == "window" or any(map(str.isdigit, spoken(card))), (model, card.key)
+
+
+def test_it_fits_a_full_hd_screen_at_200_per_cent(user):
+    user.window.appearance.fit_into(QSize(960, 520))
+    user.start("world", 300)
+    for tab in TABS:
+        user.tab(tab)
+        assert user.faults() == [] and user.window.size() == QSize(960, 490)
+
+
+def test_a_long_question_is_shown_whole(user):
+    labels = ask(user.window, "", "word " * 80).findChildren(QLabel)
+    (label,) = (each for each in labels if each.text().startswith("word"))
+    user.settle()
+    assert label.height() >= label.heightForWidth(label.width()) > 3 * theme.em
