@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the tests on Windows' Python under Wine. Arguments go to pytest.
-# It needs Debian's wine and wine64, and micromamba.
+# It needs Debian's wine, wine64 and binutils-mingw-w64-x86-64, and micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 place="${W2V_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/w2v-gui-wine}"
@@ -22,7 +22,10 @@ if [ ! -e "$place/ready" ]; then
         -c constraints.txt -e ".[dev]" PySide6-Essentials==6.8.3
     mkdir -p "$place/fonts"
     cp /usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf "$place/fonts"
-    cp /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc "$place/fonts"
+    cp /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc "$place/fonts/cjk.otf"
+    # Libraries written in Rust get random bytes from a DLL that Wine 8 lacks. This one forwards.
+    printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$place/random.def"
+    x86_64-w64-mingw32-ld --shared -e 0 -o "$python/bcryptprimitives.dll" "$place/random.def"
     winecfg -v win10
     touch "$place/ready"
 fi

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.release import VERSION
 from w2v_gui.dialogs.base import Dialog
@@ -39,6 +40,7 @@ def report_on(error: BaseException) -> str:
 class Mishaps(QObject):
     """Each fault is shown once, since one in painting comes back with every frame."""
 
+    refused = Signal(str)  # with a user's error that nothing else caught
     _happened = Signal(str)
 
     def __init__(self, window: QWidget) -> None:
@@ -55,7 +57,9 @@ class Mishaps(QObject):
     def _note(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        if (report := report_on(error.with_traceback(trace))) not in self._seen:
+        if isinstance(error, UserError):
+            self.refused.emit(str(error))
+        elif (report := report_on(error.with_traceback(trace))) not in self._seen:
             self._seen.add(report)
             sys.__excepthook__(kind, error, trace)
             self._happened.emit(report)

@@ -106,7 +106,9 @@ def _attend(app: QApplication, window: MainWindow, store: QSettings) -> None:
         window.recovery.end()
         app.exit()
 
-    Mishaps(window).watch()
+    mishaps = Mishaps(window)
+    mishaps.refused.connect(window.session.failed)
+    mishaps.watch()
     storing = QTimer(window, interval=1000)
     storing.timeout.connect(store_preferences)
     storing.start()

@@ -265,7 +265,7 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
 
 def test_the_methods_repeat_the_run(story, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "my story.txt").write_text(story)
+    (tmp_path / "my story.txt").write_bytes(story.encode())
     (tmp_path / "phrases.txt").write_text("w1 w2\n")
     run = engine.train(
         "my story.txt", repeats=2, stop_words=["w3", "w4"], phrases="phrases.txt", **SMALL

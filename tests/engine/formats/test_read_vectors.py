@@ -286,7 +286,7 @@ def test_a_lying_header_allocates_nothing(read, content):
 def test_a_plain_matrix_opens_with_a_file_of_words(tmp_path, rows):
     matrix, words = np.arange(2.0 * rows).reshape(rows, 2) + 1, ["a", "b", "new york", "d"][:rows]
     np.save(tmp_path / "matrix.npy", matrix)
-    (tmp_path / "words.txt").write_text("\r\n".join(words) + "\r\n")
+    (tmp_path / "words.txt").write_bytes(("\r\n".join(words) + "\r\r\n").encode())
     with pytest.raises(WordsNeeded, match="a word for each row"):
         read_vectors(tmp_path / "matrix.npy")
     vectors = read_vectors(tmp_path / "matrix.npy", words=tmp_path / "words.txt")

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import shutil
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -51,9 +52,10 @@ def test_several_files_and_the_recent_list(user, tmp_path):
 )
 def test_what_cannot_be_opened_is_named_and_the_run_stays(user, tmp_path, content, said):
     user.go(7)
-    (tmp_path / "<b>x").write_bytes(content)
-    user.open(tmp_path / "<b>x")
-    assert said in user.banner and "<b>x" in user.banner and user.frame.steps == 7
+    name = "&amp;x" if sys.platform == "win32" else "<b>x"  # Windows has no < in a name
+    (tmp_path / name).write_bytes(content)
+    user.open(tmp_path / name)
+    assert said in user.banner and name in user.banner and user.frame.steps == 7
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,10 @@ def test_a_fault_keeps_the_run_and_reports_none_of_the_text(user, monkeypatch, t
     user.go(7)
     for _ in range(2):
         if where == "window":
-            QTimer.singleShot(0, fail)
+            timer = QTimer(user.window, singleShot=True)
+            timer.timeout.connect(fail)
+            timer.start()
+            user.qtbot.wait(20)
         elif where == "job":
             user.session.jobs.start(Task(""), fail, print, user.session.complain)
         else:
