@@ -69,7 +69,7 @@ def read_labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
     """The words of a metadata file, which has a header only if it has several columns."""
     lines: list[bytes] = []
     for batch in source.lines(path):
-        lines += [line.removesuffix(b"\r") for line in batch]
+        lines += [line.rstrip(b"\r") for line in batch]
         if len(lines) > 3 * count + 100_000:  # surely some other file, and perhaps a huge one
             break
     first = next((line for line in lines if line.strip()), b"")

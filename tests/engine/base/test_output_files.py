@@ -48,8 +48,8 @@ def test_bad_outputs_are_refused(earlier, tmp_path):
     cases = {"out": "input", "hard": "input", ".": "is a folder", "no/out": "does not exist"}
     if os.name == "posix":  # on Windows, only an administrator may make a soft link
         (tmp_path / "soft").symlink_to(earlier)
-        cases["soft"] = "input"
-    for name, message in (cases | {"x" * 300: "Could not write"}).items():
+        cases |= {"soft": "input", "x" * 300: "too long"}
+    for name, message in cases.items():
         with pytest.raises(UserError, match=message):
             check_output(tmp_path / name, [earlier])
     with pytest.raises(UserError, match="input"):

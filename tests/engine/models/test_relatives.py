@@ -168,7 +168,8 @@ def test_the_table_fills_as_the_window_slides(make_trainer):
 
 
 def test_lanczos_finds_what_a_full_svd_does():
-    matrix = sparse.random_array((900, 900), density=0.02, format="csr", dtype=np.float32, rng=0)
+    values, chances = np.random.default_rng(0).random((2, 900, 900), np.float32)
+    matrix = sparse.csr_array(values * (chances < 0.02))
     left, values = leading(matrix, 20, 2, lambda _: None)
     true_left, true_values, _ = np.linalg.svd(matrix.toarray())
     assert values == pytest.approx(true_values[:20], rel=1e-4)
