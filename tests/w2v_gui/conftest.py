@@ -1,5 +1,6 @@
 import gc
 import threading
+import time
 from itertools import combinations
 
 import pytest
@@ -24,7 +25,7 @@ from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.view import TABS
 from w2v_gui.widgets.table import Table
 
-PATIENCE = 90_000  # milliseconds; the first compiled run of a test session has to compile
+PATIENCE = 90  # seconds; the first compiled run of a test session has to compile
 
 
 class User:
@@ -59,7 +60,10 @@ class User:
         self.session.open.watched.seconds = seconds
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "waited in vain"
+            self.qtbot.wait(2)
 
     def settle(self):
         def idle():
@@ -203,6 +207,7 @@ class User:
 @pytest.fixture
 def user(qtbot, monkeypatch):
     gc.disable()  # as the app does: a Qt object must not be collected on another thread
+    monkeypatch.setattr("w2v_gui.train.sentence._GLIDE_MILLISECONDS", 10)
     user = User(qtbot, monkeypatch)
     yield user
     user.session.close()

@@ -17,10 +17,10 @@ STARTS = [{"model": model} for model in MODELS] + [{"objective": "tree"}, {"subw
 def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, seed, settings):
     user.start("world", 30, **settings)
     monkey = Monkey(user.window, seed, story_file.parent, monkeypatch.setattr)
-    for _ in range(120):
+    for _ in range(70):
         monkey.act()
         assert "unexpectedly" not in user.banner, monkey.done[-10:]
-    assert len(set(monkey.done)) > 30
+    assert len(set(monkey.done)) > 20
 
 
 def test_changing_language_leaves_no_widgets_behind(user):

@@ -1,6 +1,7 @@
 """What every registered model must do, with each of its objectives."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from engine.formats.runs.run_file import read_run, write_run
 from engine.models.interface import StepwiseModel
 from engine.models.registry import applicable
+from engine.models.sizes import SMALL_TEXT
 from engine.training.trainer import Trainer
 from tests.helpers import theta, variants
 
@@ -15,6 +17,14 @@ VARIANTS = pytest.mark.parametrize(
     "variant", variants(), ids=lambda v: "-".join(map(str, v.values()))
 )
 BACKENDS = pytest.mark.parametrize("backend", ["numpy", "compiled"])
+
+
+@pytest.fixture
+def make_trainer(make_trainer, story):
+    """On the start of the story, which is still long enough to get a real text's settings."""
+    start = "\n".join(story.splitlines()[:95])
+    assert len(start.split()) > SMALL_TEXT
+    return partial(make_trainer, start, dim=6, epochs=2, backend="numpy")
 
 
 def part_way(trainer, share=0.4):

@@ -40,7 +40,8 @@ if fatal != "nowhere":
 def work(app, window, store):
     def save_and_play():
         if window.session.controller.frame and not window.session.jobs.running:
-            window.session.open.own.explore.query = "w1 - w2"
+            if window.session.open.own.cursor:
+                window.session.open.own.explore.query = "w1 - w2"
             window.session.controller.set_speed(None)
             window.saver.save_run()
             window.session.controller.play()

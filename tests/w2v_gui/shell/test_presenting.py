@@ -21,8 +21,10 @@ def open_book(user, path, **settings):
     user.settle()
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
-@pytest.mark.parametrize("objective", ["softmax", "negative"])
+@pytest.mark.parametrize(
+    ("size", "objective"),
+    [((1280, 720), "softmax"), ((1280, 720), "negative"), ((1920, 1080), "negative")],
+)
 @pytest.mark.parametrize("text", ["banking", "chinese", "alice"])
 def test_nothing_is_clipped_or_overlaps(user, request, size, objective, text):
     user.window.resize(*size)

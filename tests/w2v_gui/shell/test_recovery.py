@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,10 @@ def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, f
     command = [sys.executable, Path(__file__).with_name("doomed.py"), folder, where]
 
     def has_both():
-        copied = any(folder.glob("recovery/*/index.json")) and runs_in(folder / "recovery")
+        copied = False
+        with suppress(OSError):  # it is being replaced
+            copied = any("w1 - w2" in p.read_text() for p in folder.glob("recovery/*/index.json"))
+        copied = copied and runs_in(folder / "recovery")
         return child.poll() is not None or (copied and (folder / "saved.w2v").exists())
 
     with subprocess.Popen([*command, str(chance.randrange(20))], stdin=subprocess.DEVNULL) as child:
