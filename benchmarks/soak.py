@@ -40,6 +40,7 @@ def main():
     wait_until_drawn(window)
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(files("w2v_assets") / "examples" / "world.txt", folder)
+        window.recovery.begin(Path(folder, ".recovery"))
         monkey = Monkey(
             window, options.seed, Path(folder), lambda *patch: mock.patch(*patch).start()
         )
@@ -51,6 +52,7 @@ def main():
                 figures = f"{count:,} | {megabytes():.0f} | {len(app.allWidgets())}"
                 print(f"| {figures} | {', '.join(sorted(new))} |", flush=True)
             monkey.act()
+        window.recovery.end()
         window.session.close()
 
 

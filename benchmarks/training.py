@@ -21,7 +21,6 @@ from engine.vectors.table import Vectors
 
 SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
 SAME |= {"rate": 0.025, "epochs": 5}
-BEST = {"shared_negatives": True, "negatives": 10, "dim": 80, "epochs": 10, "rate": 0.035}
 
 
 def theirs(path, threads, rate):
@@ -97,9 +96,9 @@ def main():
         peer = report("gensim", threads, theirs(options.corpus, threads, SAME["rate"]))
         report("the same objective", threads, ours(corpus, threads), peer)
         report("shared negatives", threads, ours(corpus, threads, shared_negatives=True), peer)
-    report("best settings", 2, ours(corpus, 2, **BEST), peer)
-    report("gensim, α 0.05", 2, theirs(options.corpus, 2, 0.05), peer)
-    report("the same objective, α 0.05", 2, ours(corpus, 2, rate=0.05), peer)
+    # On two threads gensim lowers α through only half of each epoch, so its mean α is a tenth
+    # higher.
+    report("the same objective, at gensim's mean α", 2, ours(corpus, 2, rate=0.0275), peer)
     softmax()
 
 

@@ -10,6 +10,7 @@ import compileall
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -51,12 +52,13 @@ app.main(["--size", "1280x720"])
 paints = Counter()
 
 
-def count_paints():
+def count_paints(times):
     paint = Canvas.paint
 
     def counted(canvas, painter):
         paints[canvas] += 1
-        paint(canvas, painter)
+        for _ in range(times):
+            paint(canvas, painter)
 
     Canvas.paint = counted
 
@@ -177,11 +179,12 @@ def main():
     parser.add_argument("corpus", type=Path, help="millions of words")
     parser.add_argument("book", type=Path)
     parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--slow", action="store_true", help="paint each card twice")
     parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
     options = parser.parse_args()
     first_frame()
     _app = prepare_process()
-    count_paints()
+    count_paints(1 + options.slow)
     window = MainWindow(Preferences())
     window.resize(*options.size)
     window.show()
@@ -192,6 +195,13 @@ def main():
     endless = world.settings | {"epochs": 999}
     flat_out(window, "corpus, 1 thread", corpus, rounds, threads=1)
     flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)
+    with tempfile.TemporaryDirectory() as folder:
+        window.recovery.begin(Path(folder))
+        window.recovery.keeper.timer.start(3000)
+        flat_out(
+            window, "corpus, 1 thread, a recovery copy in each round", corpus, rounds, threads=1
+        )
+        window.recovery.end()
     flat_out(window, "book, softmax", book, rounds, objective="softmax")
     flat_out(window, "made-up world, NumPy", world.corpus(), rounds, **endless)
     print()

@@ -39,6 +39,7 @@ KEYS = (
 WORDS = ["king", "rice", "turning", "吃", "king - man + woman", "he, she", "<b>=1", "", "0.1", "3"]
 # These leave the window, use the network or take minutes.
 SPARED = {"Quit", "Get data…", "Save an animation…", "退出程序", "获取数据…", "保存动画…"}
+SPARED |= {"Add to the desktop’s menu", "加入桌面的应用菜单"}
 
 
 class Monkey:

@@ -41,7 +41,7 @@ OUTPUTS: Mapping[str, type[Output]] = {
 }
 DIVERGED = 50  # times the starting loss; a healthy step never comes near it
 _SPAN = 4096  # positions that the NumPy back end plans at a time
-_BUSY_FORKS = 2048
+_BUSY_ROWS = 2048
 _LONG = 1800  # seconds of training that deserve a warning
 
 
@@ -91,9 +91,11 @@ class Word2Vec(StepwiseModel):
 
     @property
     def _busy_rows(self) -> int:
-        """Every path begins at the root, so each thread has its own copies of the first forks."""
+        """How many of U's first rows each thread has its own copies of. No fork changes this."""
         shared = self.settings.threads > 1 and self.settings.backend == "compiled"
-        return min(_BUSY_FORKS, self.output.rows) * (shared and Trait.FORKS in self.output.traits)
+        # Every path begins at the root. Negatives favour the first rows only among many words.
+        worth_it = Trait.FORKS in self.output.traits or self.size > 4 * _BUSY_ROWS
+        return min(_BUSY_ROWS, self.output.rows) * (shared and worth_it)
 
     def row_name(self, table: str, row: int) -> str:
         if table == "U" and Trait.FORKS in self.output.traits:
@@ -191,7 +193,7 @@ class Word2Vec(StepwiseModel):
                 self.input.for_kernel(),
                 self.output.for_kernel(),
             )
-            busy = self._busy_rows * (ledger is NO_LEDGER)
+            busy = self._busy_rows * (ledger is NO_LEDGER and Trait.SIGMOID in self.output.traits)
             batch = Batch(
                 *parts, ledger, tables, (begin, end, limit, log.width), busy, self.settings.threads
             )

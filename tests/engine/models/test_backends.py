@@ -107,3 +107,18 @@ def test_the_cache_moves_out_of_an_install_that_cannot_be_written(tmp_path):
     home = tmp_path / "home"
     assert run_python(code, tmp_path, XDG_CACHE_HOME=str(home), HOME=str(home)) == "6"
     assert sys.platform == "win32" or list(home.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("objective", ["negative", "tree"])
+def test_threads_that_copy_the_busiest_rows_learn_what_one_thread_does(
+    make_trainer, monkeypatch, objective
+):
+    monkeypatch.setattr("engine.models.word2vec.model._BUSY_ROWS", 8)
+    wanted = {"backend": "compiled", "objective": objective, "epochs": 30, "min_count": 1}
+    one, two = (make_trainer(threads=threads, **wanted) for threads in (1, 2))
+    one.train()
+    two.train()
+    assert two.model._busy_rows == 8 and two.steps == one.steps
+    assert two.log.bins[:, 0].sum() == pytest.approx(one.log.bins[:, 0].sum(), rel=0.01)
+    busiest = [trainer.tables["U"][:8] for trainer in (one, two)]
+    assert np.linalg.norm(busiest[0] - busiest[1]) < 0.3 * np.linalg.norm(busiest[0])

@@ -1,4 +1,4 @@
-"""A thread's own copies of the busiest rows of U, which are the tree's first forks.
+"""A thread's own copies of the busiest rows of U: the first forks, or the commonest words.
 
 Passing a row between cores at every step costs more than the step. So a thread moves its own
 copy, and settles up with the shared row after a few moves. The copies lie in θ's memory, after U.

@@ -43,7 +43,21 @@ def _noise_word(output: NegativeRules, key: Any, number: int) -> Any:
     bits = draw(key, number)
     column = scaled(bits, len(output.alias))
     other = output.alias[column, 1]
-    return np.uint32(column) if chance(bits) < output.alias[column, 0] else other
+    # All ones if chance < the column's own share. A comparison would become a coin-toss branch.
+    kept = np.uint32((chance(bits) - np.uint64(output.alias[column, 0])) >> np.uint64(32))
+    return np.uint32(other ^ ((np.uint32(column) ^ other) & kept))
+
+
+@inlined
+def _redrawn(
+    output: NegativeRules, key: Any, number: int, words: np.ndarray, first: int, stop: int
+) -> Any:
+    """The first of a negative's further draws that is not among words[first:stop]."""
+    while True:
+        number += REDRAW
+        drawn = _noise_word(output, key, number)
+        if not _among(words, first, stop, drawn):
+            return drawn
 
 
 @plan_rows.of(NegativeRules)
@@ -62,16 +76,20 @@ def _plan_negatives(
             free += not _among(words, barred, stop, word)
         if free == 0:
             return end
-    for pair in range(first, first + 1 if output.shared else stop):
-        low, high = (barred, stop) if whole_window else (pair, pair + 1)
+    # All are drawn first, in a loop without branches. The few that are barred are drawn again.
+    stop_drawn = at + output.negatives * (1 if output.shared else stop - first)
+    for line in range(at, stop_drawn):
+        rows[np.uint64(line)] = _noise_word(output, key, 1 + line - at)
+    if whole_window:
+        for line in range(at, stop_drawn):
+            if _among(words, barred, stop, rows[np.uint64(line)]):
+                rows[np.uint64(line)] = _redrawn(output, key, 1 + line - at, words, barred, stop)
+        return stop_drawn
+    for pair in range(first, stop):
+        target = words[np.uint64(pair)]
         for _ in range(output.negatives):
-            number = 1 + end - at
-            while True:
-                drawn = _noise_word(output, key, number)
-                if not _among(words, low, high, drawn):
-                    break
-                number += REDRAW
-            rows[np.uint64(end)] = drawn
+            if rows[np.uint64(end)] == target:
+                rows[np.uint64(end)] = _redrawn(output, key, 1 + end - at, words, pair, pair + 1)
             end += 1
     return end
 
