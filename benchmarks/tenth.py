@@ -16,8 +16,8 @@ from training import SAME, ours, theirs
 
 from engine.text import read_corpus
 
-PLAIN = {"subwords": [False], "dim": [64, 96], "epochs": [6, 10, 14], "rate": [0.04]}
-PIECES = {"subwords": [True], "dim": [48, 64], "epochs": [3, 5, 7], "rate": [0.2]}
+PLAIN = {"subwords": [False], "dim": [64], "epochs": [8, 11, 14], "rate": [0.04]}
+PIECES = {"subwords": [True], "dim": [48], "epochs": [5, 8, 12], "rate": [0.1]}
 BOTH = {"shared_negatives": [True], "negatives": [10], "subsample": [1e-4, 1e-3]}
 
 

@@ -9,6 +9,8 @@ from engine.models.interface import Change, Window
 from engine.models.traits import Trait
 from engine.models.word2vec.subwords import Pieces
 
+_WHOLE = np.broadcast_to(1.0, 1)  # the weight of a word alone; it cannot be written to
+
 
 class CentreRules(NamedTuple):
     """For the kernels: h is one row of V."""
@@ -50,7 +52,7 @@ class Input(ABC):
         """Distinct rows of V, and weights that sum to 1, such that h = weights @ V[rows]."""
         words = self.words(window)
         if self.pieces is None and len(words) == 1:
-            return words, np.ones(1)
+            return words, _WHOLE
         lists = [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
         shares = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in lists])
         rows, line = np.unique(np.concatenate(lists), return_inverse=True)

@@ -193,7 +193,9 @@ class Word2Vec(StepwiseModel):
                 self.input.for_kernel(),
                 self.output.for_kernel(),
             )
-            busy = self._busy_rows * (ledger is NO_LEDGER and Trait.SIGMOID in self.output.traits)
+            traits, shared = self.output.traits, self.settings.shared_negatives
+            copied = Trait.FORKS in traits or (Trait.NEGATIVES in traits and not shared)
+            busy = self._busy_rows * (copied and ledger is NO_LEDGER)
             batch = Batch(
                 *parts, ledger, tables, (begin, end, limit, log.width), busy, self.settings.threads
             )
@@ -205,10 +207,15 @@ class Word2Vec(StepwiseModel):
             for window in map(span.window, range(len(span))):
                 rows, weights = self.input.mixture(window)
                 targets = self.input.targets(window.centre, window.outside)
-                step = self.output.gradients(weights @ V[rows], U, targets, window.negatives)
+                alone = len(rows) == 1  # plain skip-gram, where indexing by a list would be slow
+                h = V[rows[0]] if alone else weights @ V[rows]
+                step = self.output.gradients(h, U, targets, window.negatives)
                 if not step.loss < limit * len(targets):
                     return taken, window.cursor
-                V[rows] -= weights[:, None] * (window.rate * step.grad_v)
+                if alone:
+                    h -= window.rate * step.grad_v
+                else:
+                    V[rows] -= weights[:, None] * (window.rate * step.grad_v)
                 U[step.rows] -= window.rate * step.grad_u
                 log.add(window.cursor, step.loss, len(targets))
                 taken += 1

@@ -19,4 +19,6 @@ def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
     elif objective == "softmax":
         chosen["epochs"] = min(usual["epochs"], max(5, round(_SOFTMAX_WORDS / words)))
         return chosen | {"rate": 0.05 * min(factor, 2.0)}
+    elif usual.get("shared_negatives") and not mean:
+        factor = min(factor, 2.0)  # each negative counts once per outside word, and more diverges
     return chosen | {"rate": round(usual["rate"] * factor, 3)}

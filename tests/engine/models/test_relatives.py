@@ -206,3 +206,8 @@ def test_a_setting_that_does_not_apply_is_ignored_with_a_warning(story):
     assert np.array_equal(
         given.vectors.matrix, engine.train(text=story, model="ppmi-svd").vectors.matrix
     )
+
+
+def test_shared_negatives_hold_down_the_rate_of_subwords(make_trainer):
+    plain, shared = (make_trainer(subwords=True, shared_negatives=on) for on in (False, True))
+    assert (plain.settings.rate, shared.settings.rate) == (0.175, 0.1)
