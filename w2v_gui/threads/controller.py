@@ -50,7 +50,7 @@ class Controller(QObject):
         self._sent = self._handled = 0
         self._report: m.Report | None = None
         self._stage_timer = QTimer(self, interval=_STAGE_MILLISECONDS)
-        self._stage_timer.timeout.connect(self._unfold)
+        self._stage_timer.timeout.connect(self._tick)
         self._woken.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self._complained.connect(self._complain, Qt.ConnectionType.QueuedConnection)
         self._worker = Worker(self._woken.emit, self._complained.emit)
@@ -161,6 +161,10 @@ class Controller(QObject):
 
     def snapshot(self, furthest: bool = False) -> Future[Snapshot]:
         return self.inspect(lambda observer: observer.trainer.snapshot(furthest))
+
+    def _tick(self) -> None:
+        if not self._moving:  # or a step that is slow to arrive would lose its first stages
+            self._unfold()
 
     def _unfold(self) -> None:
         stage = self._stage_on_arrival

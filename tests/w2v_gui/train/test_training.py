@@ -215,11 +215,11 @@ def test_a_run_on_threads_says_that_it_goes_back_to_checkpoints(user):
 def test_slow_motion_plays_through_the_stages(user):
     stages = []
     user.controller.shown.connect(lambda: stages.append((user.frame.steps, user.controller.stage)))
-    user.controller._stage_timer.setInterval(20)
+    user.controller._stage_timer.setInterval(0)  # sooner than any step can arrive
     speed = user.space.transport.speed
     user.click(speed, QPoint(1, speed.height() // 2))
     user.click(user.space.transport.play, settle=False)
-    user.until(lambda: user.frame.steps == 2)
+    user.until(lambda: user.frame.steps >= 2)
     expected = [(step, stage) for step in (0, 1) for stage in Stage]
     assert [seen for seen in dict.fromkeys(stages) if seen[1] is not None][:14] == expected
 
