@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import delete
 
 from engine.base.i18n import language, tr
 from w2v_gui.dialogs.losing import Guard
@@ -97,6 +98,10 @@ class MainWindow(QMainWindow):
         self._name()
 
     def _rebuild(self) -> None:
+        # The old widgets go first, or they would answer the cancelling with new jobs.
+        for old in (self.menus, self.workspace):
+            old.hide()
+            delete(old)
         jobs = self.session.jobs
         jobs.cancel(*(task for task in jobs.running if not task.lasting))
         self._build()

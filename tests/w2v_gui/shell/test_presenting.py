@@ -13,6 +13,8 @@ from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.view import TABS
+from w2v_gui.threads.follower import Follower
+from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets.card import Line
 
 
@@ -221,3 +223,17 @@ def test_a_change_of_language_keeps_what_was_typed(user):
         explore.query.box.text() == "crises" and len(explore.page["list"].canvas.result.words) == 3
     )
     assert panel.basic.fields["dim"].value() == 5 and not panel.pending.isHidden()
+
+
+@pytest.mark.parametrize("tab", ["explore", "compare"])
+def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, tab):
+    user.go(60)
+    user.session.keep()
+    user.tab(tab)
+    earlier, jobs = user.space.findChildren(Follower), user.session.jobs
+    for follower in earlier:  # busy, and with a newer moment to ask for next
+        jobs.start(Task("", follower, group=follower), lambda _: None, print, print)
+    user.session.edition += 1
+    user.window.appearance.translated.emit()
+    assert not any(map(jobs.busy_with, earlier))
+    user.settle()
