@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
 from engine.base.atomic import atomic_write
@@ -21,6 +21,7 @@ def save_page(path: Path, html: str, one_sheet: bool = False) -> None:
 
 
 def _as_pdf(html: str, one_sheet: bool) -> bytes:
+    QEventLoop()  # lets a job's thread start the timer that Qt lays out a long text with
     buffer, page = QBuffer(), QTextDocument()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

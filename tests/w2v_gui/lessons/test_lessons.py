@@ -144,7 +144,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     assert Answers(store).records == {} and not panel.hand_in.isEnabled()
 
 
-def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path):
+def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path, qtlog):
     user.go(61)
     (tmp_path / "class.csv").write_text("name\nA\nB\nC\n")
     user.menu("Make a worksheet…")
@@ -157,6 +157,7 @@ def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path):
             page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / name)
         )
         assert re.findall(r"Name:\s(.)", text) == ["A", "B", "C"]
+    assert not [record for record in qtlog.records if "Timer" in record.message]
 
 
 def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_path):
