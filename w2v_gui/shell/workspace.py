@@ -116,7 +116,7 @@ class Workspace(QWidget):
         session.passages_asked.connect(self._show_text)
         session.step_asked.connect(self._show_train)
         self.transport.train_asked = self._train_waiting_text
-        theme.changed.connect(self._arrange)
+        theme.changed.connect(self._follow_theme)
         self._arrange()
 
     # The other tabs are built when they are first wanted, so that the window opens sooner.
@@ -338,6 +338,12 @@ class Workspace(QWidget):
             self.services.opener.type_text()
         else:
             self.services.opener.choose_files()
+
+    def _follow_theme(self) -> None:
+        enlarged = self.enlarger.card
+        self._arrange()
+        if enlarged:
+            self.enlarger.toggle(enlarged)
 
     def _arrange(self) -> None:
         tab, player = self.tab, self._player

@@ -237,3 +237,17 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
     user.window.appearance.translated.emit()
     assert not any(map(jobs.busy_with, earlier))
     user.settle()
+
+
+@pytest.mark.parametrize("key", ["loss", "onehot"])
+def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_path, key):
+    user.menu("Dark")
+    card = user.cards[key]
+    user.space.enlarge(user.space.cards().index(card))
+    user.will_save(tmp_path / "card.png")
+    user.settle()
+    size = card.size()
+    user.click(card.picture_button)
+    assert Image.open(tmp_path / "card.png").size == (size * 3).toTuple()
+    user.menu("Light")
+    assert card.enlarged and card.width() == size.width() > 1200
