@@ -153,8 +153,8 @@ class Stages(FrameCanvas):
             if known:
                 room -= 0 if stacked else used + 0.6 * em
                 places = 3 if stacked else sheet.places(part)
-                each = brush.width(f"−0.{'0' * places}, ", 0.9)
-                count = max(1, int((room - brush.width("[…]", 0.9)) / each))
+                each = brush.width(f"−0.{'0' * places}, ", 0.95)
+                count = max(1, int((room - brush.width("[…]", 0.95)) / each))
                 text = sheet.outcome(part, count, places)
                 if stacked:
                     brush.text(names, y + 0.9 * em, text, c.text, 0.95, room=room)
