@@ -36,6 +36,7 @@ class Board(QWidget):
         self.setLayout(controls.row(self._column))
         self.arrange()
         controller.shown.connect(self.arrange)
+        controller.changed.connect(self.arrange)  # slow motion has cards of its own
         theme.changed.connect(self.arrange)
 
     def _splitter(self, orientation: Qt.Orientation) -> QSplitter:

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
@@ -251,3 +251,12 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
     assert Image.open(tmp_path / "card.png").size == (size * 3).toTuple()
     user.menu("Light")
     assert card.enlarged and card.width() == size.width() > 1200
+
+
+def test_choosing_slow_motion_brings_its_cards_at_once(user):
+    user.window.appearance.toggle_presenting()
+    user.settle()
+    assert not user.cards["step"].isVisible()
+    speed = user.space.transport.speed
+    user.click(speed, QPoint(1, speed.height() // 2))
+    assert user.cards["step"].isVisible()
