@@ -28,6 +28,7 @@ class Controller(QObject):
     """Sends the worker its commands, and hands its frames to the cards."""
 
     shown = Signal()  # a new frame, stage or hovered word
+    speed_changed = Signal()
     changed = Signal()  # playing, speed or focus
     adopted = Signal()  # the first frame of another run
     settled = Signal()  # the worker has done all that was asked, and stands still
@@ -104,6 +105,7 @@ class Controller(QObject):
         self.speed = speed
         if self.playing:
             self.play()
+        self.speed_changed.emit()
         self.changed.emit()
 
     def play(self) -> None:

@@ -36,7 +36,8 @@ class Board(QWidget):
         self.setLayout(controls.row(self._column))
         self.arrange()
         controller.shown.connect(self.arrange)
-        controller.changed.connect(self.arrange)  # slow motion has cards of its own
+        # Not `changed`: a card that is being resized can cause that, and moving it then crashes Qt.
+        controller.speed_changed.connect(self.arrange)
         theme.changed.connect(self.arrange)
 
     def _splitter(self, orientation: Qt.Orientation) -> QSplitter:

@@ -13,6 +13,7 @@ from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.view import TABS
+from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets.card import Line
@@ -260,3 +261,12 @@ def test_choosing_slow_motion_brings_its_cards_at_once(user):
     speed = user.space.transport.speed
     user.click(speed, QPoint(1, speed.height() // 2))
     assert user.cards["step"].isVisible()
+
+
+def test_no_card_moves_while_qt_is_resizing_one(user):
+    user.window.appearance.toggle_presenting()
+    user.settle()
+    user.controller.speed = SLOW_MOTION  # another arrangement is due
+    card, bars = user.cards["prediction"], user.controller.focus.bars
+    card.resize(card.width() // 2, card.height())
+    assert user.controller.focus.bars != bars and not user.cards["step"].isVisible()
