@@ -20,6 +20,8 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
 from w2v_gui.train.working import Working
 from w2v_gui.widgets import controls
 
+_NUMBER_SIZE = 0.95
+
 
 class StepCard(FrameCard):
     """A line for each stage. Enlarged, it unfolds one of them."""
@@ -153,11 +155,11 @@ class Stages(FrameCanvas):
             if known:
                 room -= 0 if stacked else used + 0.6 * em
                 places = 3 if stacked else sheet.places(part)
-                each = brush.width(f"−0.{'0' * places}, ", 0.95)
-                count = max(1, int((room - brush.width("[…]", 0.95)) / each))
+                each = brush.width(f"−0.{'0' * places}, ", _NUMBER_SIZE)
+                count = max(1, int((room - brush.width("[…]", _NUMBER_SIZE)) / each))
                 text = sheet.outcome(part, count, places)
                 if stacked:
-                    brush.text(names, y + 0.9 * em, text, c.text, 0.95, room=room)
+                    brush.text(names, y + 0.9 * em, text, c.text, _NUMBER_SIZE, room=room)
                 else:
-                    brush.text(width - 0.4 * em, y, text, c.text, 0.95, RIGHT, room=room)
+                    brush.text(width - 0.4 * em, y, text, c.text, _NUMBER_SIZE, RIGHT, room=room)
             brush.region(0, top, width, pitch, part)
