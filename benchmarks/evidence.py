@@ -24,7 +24,9 @@ from engine.text import read_corpus
 from engine.text.dealing import rearranged, recounted
 from engine.training.trainer import Trainer
 
-AUSTEN, SHERLOCK, JOURNEY = "pride-and-prejudice.txt", "sherlock.txt", "xiyouji.txt"
+AUSTEN = "pride-and-prejudice.txt"
+SHERLOCK = "sherlock.txt"
+JOURNEY = "xiyouji.txt"
 PAIRS = {
     AUSTEN: "ball-dance wickham-regiment letter-read father-mother walk-park "
     "marriage-fortune carriage-horses pride-vanity",
@@ -36,10 +38,13 @@ def removals(options):
     print("| mean cosine, without | nothing | top fifth | random | bottom fifth | Why ÷ training |")
     print("|---|---|---|---|---|---|")
     for book, pairs in PAIRS.items():
-        corpus, rng = read_corpus([options.texts / book]).corpus, np.random.default_rng(0)
+        corpus = read_corpus([options.texts / book]).corpus
+        rng = np.random.default_rng(0)
         trainer = Trainer.start(corpus, choose(corpus), budget=0)
         trainer.train()
-        run, rows, seconds = trainer.snapshot(), [], []
+        run = trainer.snapshot()
+        rows = []
+        seconds = []
         for pair in pairs.split():
             began = time.perf_counter()
             account = Tracer(run).account(*pair_in(run, *pair.split("-")))
@@ -67,7 +72,8 @@ def intervals(options):
                 engine.train(options.texts / book, seed=seed, repeats=5, resample=resample).vectors
                 for seed in (1, 2)
             )
-            rng, held = np.random.default_rng(0), {"cosines": [], "axes": [], "WEAT": []}
+            rng = np.random.default_rng(0)
+            held = {"cosines": [], "axes": [], "WEAT": []}
             common = np.array(ours.words[:800])
             for _ in range(500):
                 a, b = rng.choice(common, 2, replace=False).tolist()
@@ -98,7 +104,8 @@ def shifts(options):
         words[planted] = words[np.roll(planted, 1)]
         swapped = replace(b, words=tuple(words))
         top = find_shifts(Portion.whole(a), Portion.whole(swapped), {}).words[:10]
-        found, false = sum(word in top for word in words[planted]), null.z > STANDS_OUT
+        found = sum(word in top for word in words[planted])
+        false = null.z > STANDS_OUT
         print(
             f"{found} of the 5 planted words are in the top ten. With none planted, "
             f"{false.sum()} of {len(false):,} have z > 4 ({false.mean():.2%}).",

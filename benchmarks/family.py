@@ -16,8 +16,12 @@ from scoring import SETS, peak_megabytes, scores
 
 from engine.vectors.table import Vectors
 
-DIM, RADIUS, MIN_COUNT, THREADS = 100, 5, 5, 2
-EPOCHS, GLOVE_EPOCHS = 5, 15
+DIM = 100
+RADIUS = 5
+MIN_COUNT = 5
+THREADS = 2
+EPOCHS = 5
+GLOVE_EPOCHS = 15
 
 
 def ours(path, **wanted):
@@ -30,7 +34,8 @@ def ours(path, **wanted):
     threadpool_limits(1)
     wanted = {"dim": DIM, "radius": RADIUS, "min_count": MIN_COUNT, "epochs": EPOCHS} | wanted
     wanted |= {"threads": THREADS, "backend": "compiled"}
-    small, corpus = corpus_from_text("a b c " * 9, "small"), read_corpus([path]).corpus
+    small = corpus_from_text("a b c " * 9, "small")
+    corpus = read_corpus([path]).corpus
     Trainer.start(small, choose(small, **wanted), budget=0).train()  # compiles
     began = time.perf_counter()
     trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
@@ -74,7 +79,9 @@ def glove_python(path):
     from glove import Corpus, Glove
 
     rows, lines = kept_lines(path)
-    began, corpus, model = time.perf_counter(), Corpus(rows), Glove(DIM)
+    began = time.perf_counter()
+    corpus = Corpus(rows)
+    model = Glove(DIM)
     corpus.fit(lines, window=RADIUS)
     # It keeps one triangle of X. Both are needed for an epoch to be as long as ours.
     model.fit((corpus.matrix + corpus.matrix.T).tocoo(), GLOVE_EPOCHS, THREADS)
@@ -88,7 +95,8 @@ def scipy_svds(path):
     rows, lines = kept_lines(path)
     words = np.array([rows[word] for line in lines for word in line], np.int32)
     line_of = np.arange(len(lines)).repeat([len(line) for line in lines])
-    began, X = time.perf_counter(), sparse.csr_array((len(rows),) * 2, dtype=np.float32)
+    began = time.perf_counter()
+    X = sparse.csr_array((len(rows),) * 2, dtype=np.float32)
     for gap in range(1, RADIUS + 1):
         near = line_of[gap:] == line_of[:-gap]
         cells = words[gap:][near], words[:-gap][near]

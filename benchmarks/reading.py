@@ -45,7 +45,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
     arguments = parser.parse_args()
     readers = {"w2v `read_corpus`": ours, "gensim `build_vocab`": gensim}
-    seconds, words = dict.fromkeys(readers.values(), float("inf")), {}
+    seconds = dict.fromkeys(readers.values(), float("inf"))
+    words = {}
     for _ in range(arguments.repeats):  # in turn, so that a busy spell slows both
         for read in readers.values():
             start = perf_counter()
@@ -55,12 +56,14 @@ def main() -> None:
     print("| reader | words | seconds | speed against gensim | peak MB |")
     print("|---|---|---|---|---|")
     for name, read in readers.items():
-        ratio, peak = seconds[gensim] / seconds[read], peak_bytes(read, arguments.corpus) / 1e6
+        ratio = seconds[gensim] / seconds[read]
+        peak = peak_bytes(read, arguments.corpus) / 1e6
         print(f"| {name} | {words[read]:,} | {seconds[read]:.2f} | {ratio:.1f}× | {peak:.0f} |")
     print("\nOnly w2v keeps the text; gensim reads the file again for each epoch.")
     corpus = read_corpus([arguments.corpus]).corpus
     for row in (0, 1000, len(corpus.words) - 1):
-        word, count = corpus.words[row], corpus.counts[row]
+        word = corpus.words[row]
+        count = corpus.counts[row]
         print(f"Concordance of “{word}” ({count:,}): {concordance_ms(corpus, word):.0f} ms")
 
 

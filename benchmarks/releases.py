@@ -51,7 +51,8 @@ def main():
         "book, NumPy": (options.book, 20_000, {"backend": "numpy", "start_u": "random"}),
         "book, NumPy softmax": (options.book, 3000, {"backend": "numpy", "objective": "softmax"}),
     }
-    checkouts, alike = (options.earlier, Path(__file__).resolve().parents[1]), True
+    checkouts = (options.earlier, Path(__file__).resolve().parents[1])
+    alike = True
     print("| | the same to the bit | earlier time ÷ this |\n|---|---|---|")
     for name, (path, steps, changes) in cases.items():
         job = str(path), steps, EVERY_SETTING | changes

@@ -57,7 +57,8 @@ def softmax():
     trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
     span = trainer.schedule.steps(0, trainer.end)
     windows = [span.window(number) for number in range(len(span))]
-    V, U = trainer.tables["V"].copy(), trainer.tables["U"].copy()
+    V = trainer.tables["V"].copy()
+    U = trainer.tables["U"].copy()
     began = time.perf_counter()
     for window in windows:
         v = V[window.centre].copy()

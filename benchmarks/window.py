@@ -105,7 +105,8 @@ def headless_speed(corpus, settings, seconds):
 
 def watched_speed(window, seconds):
     """Words a second, frames a second of the bars and the slowest card, a stall, and Pause."""
-    controller, ticks = window.session.controller, []
+    controller = window.session.controller
+    ticks = []
     timer = QTimer(interval=10)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     controller.seek(0)
@@ -116,7 +117,8 @@ def watched_speed(window, seconds):
     controller.play()
     wait(seconds)
     timer.stop()
-    elapsed, cursor = time.perf_counter() - began, controller.frame.cursor
+    elapsed = time.perf_counter() - began
+    cursor = controller.frame.cursor
     cards = [card for card in window.workspace.board.cards.values() if card.isVisible()]
     rates = [paints[card.canvas] / elapsed for card in cards if hasattr(card, "canvas")]
     controller.pause()
@@ -125,7 +127,8 @@ def watched_speed(window, seconds):
 
 
 def flat_out(window, name, corpus, rounds, **wanted):
-    settings, rows = defaults.choose(corpus, **wanted), []
+    settings = defaults.choose(corpus, **wanted)
+    rows = []
     for _ in range(rounds):  # in turn, so that a busy spell slows both
         window.session.start_text(corpus, Source(name), vars(settings))
         settle(window)
@@ -191,7 +194,8 @@ def main():
     corpus, book = (read_corpus([path]).corpus for path in (options.corpus, options.book))
     print("\n| flat out | frames a second | slowest card | longest stall | Pause | speed |")
     print("|---|---|---|---|---|---|")
-    rounds, world = options.rounds, EXAMPLES["world"]
+    rounds = options.rounds
+    world = EXAMPLES["world"]
     endless = world.settings | {"epochs": 999}
     flat_out(window, "corpus, 1 thread", corpus, rounds, threads=1)
     flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)

@@ -20,7 +20,8 @@ END = 10**9
 
 app = prepare_process()
 window = MainWindow(Preferences(language="en", theme="light"))
-session, controller = window.session, window.session.controller
+session = window.session
+controller = window.session.controller
 
 
 def start(example: str, steps: int, **settings: object) -> None:

@@ -21,8 +21,10 @@ def messages() -> dict[str, str]:
 
 
 def main() -> None:
-    old, new = polib.pofile(str(CATALOGUE)), polib.POFile(wrapwidth=0)
-    new.metadata, known = old.metadata, {entry.msgid: entry.msgstr for entry in old}
+    old = polib.pofile(str(CATALOGUE))
+    new = polib.POFile(wrapwidth=0)
+    new.metadata = old.metadata
+    known = {entry.msgid: entry.msgstr for entry in old}
     for message, path in messages().items():
         entry = polib.POEntry(msgid=message, msgstr=known.get(message, ""))
         entry.occurrences = [(path, "")]

@@ -10,7 +10,8 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.vectors.table import Vectors, extras, units
 
-_CANDIDATES, _AT_EACH_END = 500, 8  # when no words are given
+_CANDIDATES = 500  # when no words are given
+_AT_EACH_END = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +41,17 @@ def direction_of(found: FoundLists) -> np.ndarray:
 def place(vectors: Vectors, start: Listed, end: Listed, words: Listed | None = None) -> Placed:
     """Without `words`, those of the text's own that lie furthest out at each end."""
     found = find_lists(vectors, start, end, *([] if words is None else [words]))
-    along, (first, second) = direction_of(found), found.rows[:2]
+    along = direction_of(found)
+    (first, second) = found.rows[:2]
     if words is None:
         rows = np.setdiff1d(marking_rows(vectors, _CANDIDATES), first + second)
         rows = rows[np.argsort(units(vectors, rows) @ along)]
         rows = np.delete(rows, slice(_AT_EACH_END, max(_AT_EACH_END, len(rows) - _AT_EACH_END)))
     else:
         rows = np.array(found.rows[2])
-    positions, low, high = units(found.vectors, rows) @ along, None, None
+    positions = units(found.vectors, rows) @ along
+    low = None
+    high = None
     if repeated := extras(found.vectors).repeated:
 
         def figure(unit: np.ndarray) -> np.ndarray:
@@ -55,6 +59,7 @@ def place(vectors: Vectors, start: Listed, end: Listed, words: Listed | None = N
             return rest @ _between(one, other)
 
         margins = repeated.margins([*first, *second, *rows], figure)
-        low, high = (positions - margins).clip(-1), (positions + margins).clip(max=1)
+        low = (positions - margins).clip(-1)
+        high = (positions + margins).clip(max=1)
     spelt = tuple(found.vectors.words[row] for row in rows)
     return Placed((found.names[0], found.names[1]), spelt, positions, low, high, found.notes)

@@ -42,7 +42,8 @@ def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
     """The pairs of windows spread over the first epoch; in a short text, of every window."""
     if Trait.PREDICTION not in traits_of(run.settings):
         return []
-    schedule, words = Schedule(run.corpus, run.stretches[:1]), run.corpus.words
+    schedule = Schedule(run.corpus, run.stretches[:1])
+    words = run.corpus.words
     size = schedule.epoch_length
     cursors = np.unique(np.linspace(0, size - 1, SAMPLE_WINDOWS).astype(int))
     windows = {w.cursor: w for c in cursors if (w := schedule.next_window(int(c))) is not None}
@@ -71,11 +72,13 @@ class Comparer:
             pair for pair in sample if all(row(word) is not None for row in rows for word in pair)
         ]
         if pairs != self.pairs:
-            self.pairs, self._measured = pairs, WeakKeyDictionary()
+            self.pairs = pairs
+            self._measured = WeakKeyDictionary()
         return [self._side(run, word, part(progress, i, 2)) for i, run in enumerate(runs)]
 
     def _side(self, run: Snapshot, word: str, progress: Progress) -> Side:
-        size, start = run.schedule.epoch_length, Checkpoint.at_start(run.schedule)
+        size = run.schedule.epoch_length
+        start = Checkpoint.at_start(run.schedule)
         moments = [start, *run.earlier, run.now] if self.pairs else []
         rows = np.array([[find(run.vectors, word) for word in pair] for pair in self.pairs])
         points = []
@@ -96,7 +99,8 @@ class Comparer:
             nearest: Answer | str = ask(run.vectors, word)
             likeliest = _likeliest(run, find(run.vectors, word))
         except UserError as error:
-            nearest, likeliest = str(error) if word.strip() else tr("Type a word."), []
+            nearest = str(error) if word.strip() else tr("Type a word.")
+            likeliest = []
         curves = (trained, smoothed), (epochs, values)
         return Side(run, *curves, implied, withheld, likeliest, nearest)
 
@@ -113,7 +117,8 @@ def _cross_entropy(
     run: Snapshot, moment: Checkpoint, pairs: np.ndarray, progress: Progress
 ) -> float | None:
     centres, line = np.unique(pairs[:, 0], return_inverse=True)
-    total, block = 0.0, max(1, _SCORES_AT_ONCE // run.model.size)
+    total = 0.0
+    block = max(1, _SCORES_AT_ONCE // run.model.size)
     for first in range(0, len(centres), block):
         progress(first / len(centres))
         log_y_hat = log_predictions(run, moment, centres[first : first + block])

@@ -38,7 +38,8 @@ class Entry:
 
 def shared_neighbours(a: Vectors, b: Vectors, words: int = 1000) -> float:
     """The share of their ten nearest words that the commonest words have in both."""
-    shares, top = [], min(10, max(1, len(a) // 3))
+    shares = []
+    top = min(10, max(1, len(a) // 3))
     for row in np.flatnonzero(scales(a) * scales(b))[:words].tolist():
         ours, theirs = (nearest(v, v.matrix[row], top, [row])[0] for v in (a, b))
         shares.append(len(np.intersect1d(ours, theirs)) / top)

@@ -30,7 +30,8 @@ def shared_contexts(
         settings = replace(settings, subsample=0.0, vary_radius=False)
     counter = PairCounter(run.corpus, settings)
     blocks = [counter.of_word(row, part(progress, index, 2)) for index, row in enumerate((a, b))]
-    beside, usual = np.array([block.spread(block.shares) for block in blocks]), counter.windows
+    beside = np.array([block.spread(block.shares) for block in blocks])
+    usual = counter.windows
     shared = beside.min(axis=0)
     weights = shared * np.log1p(shared / (usual / usual.sum()))
     return [

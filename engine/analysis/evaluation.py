@@ -13,7 +13,8 @@ from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 from engine.vectors.table import Vectors, lexicon, scales, units
 
-_WORD_BLOCK, _QUESTION_BLOCK = 2048, 512  # a block of scores stays in the processor's cache
+_WORD_BLOCK = 2048  # a block of scores stays in the processor's cache
+_QUESTION_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -132,5 +133,6 @@ def _correct(
             winners = scores.argmax(axis=1)
             highest = scores[np.arange(len(scores)), winners]
             better = np.flatnonzero(highest > best[first : first + _QUESTION_BLOCK])
-            best[first + better], answers[first + better] = highest[better], rows[winners[better]]
+            best[first + better] = highest[better]
+            answers[first + better] = rows[winners[better]]
     return np.array([row in q[3] for row, q in zip(answers.tolist(), questions, strict=True)])

@@ -49,7 +49,8 @@ def read_set(path: Path) -> tuple[list[SetItem], list[str]]:
         best = max(readings, key=lambda reading: len(_readable(reading[0])))
         if len(_readable(best[0])) == len(lines):
             break
-    items, notices = _readable(best[0]), best[1]
+    items = _readable(best[0])
+    notices = best[1]
     if not items or len(items) < len(lines) / 2:
         message = tr(
             "{name} is not an evaluation set. Each line should hold two words and a score, "

@@ -136,7 +136,8 @@ class Tracer:
 
     def seconds_for(self, row: int) -> float:
         """Roughly how long an account of this word would take."""
-        runs, run = self.run.repeats_in_all[0], self.run
+        runs = self.run.repeats_in_all[0]
+        run = self.run
         rounds = -(-runs // self._at_once)
         return 0.0 if row in self._traces else rounds * run.now.seconds * run.settings.threads
 
@@ -147,11 +148,13 @@ class Tracer:
     def account(self, a: int, b: int, progress: Progress = silent) -> Account:
         if a not in self._traces:
             self._follow([a, b], progress)
-        trace, (v_a, v_b) = self._traces[a], self._matrix[[a, b]].astype(np.float64)
+        trace = self._traces[a]
+        (v_a, v_b) = self._matrix[[a, b]].astype(np.float64)
         towards = v_b / (np.linalg.norm(v_a) * np.linalg.norm(v_b))
         passages, line = np.unique(trace.passages, return_inverse=True)
         shares = np.bincount(line, trace.moves @ towards, len(passages))
-        order, cosine = np.argsort(-shares, kind="stable"), float(v_a @ towards)
+        order = np.argsort(-shares, kind="stable")
+        cosine = float(v_a @ towards)
         retrained = not np.allclose(
             self._matrix[[a, b]], self.run.vectors.matrix[[a, b]], 1e-4, 1e-6
         )
@@ -159,7 +162,8 @@ class Tracer:
         return Account(self.run, (a, b), cosine, start, passages[order], shares[order], retrained)
 
     def _follow(self, rows: Sequence[int], progress: Progress) -> None:
-        run, (count, resample) = self.run, self.run.repeats_in_all
+        run = self.run
+        (count, resample) = self.run.repeats_in_all
 
         def replay(number: int, report: Progress) -> tuple[np.ndarray, list[_Trace]]:
             rerun = repeat(run.schedule, number, resample)
@@ -184,9 +188,12 @@ class Tracer:
 def _replay(
     rerun: Rerun, until: int, rows: Sequence[int], progress: Progress
 ) -> tuple[np.ndarray, list[_Trace]]:
-    schedule, first, cursor = rerun.schedule, rerun.schedule.model(), 0
+    schedule = rerun.schedule
+    first = rerun.schedule.model()
+    cursor = 0
     assert isinstance(first, StepwiseModel)
-    tables, ledger = schedule.starting_tables(), first.ledger(rows)
+    tables = schedule.starting_tables()
+    ledger = first.ledger(rows)
     starts = first.word_vectors(tables, np.array(rows))
     while cursor < until:
         progress(cursor / until)
@@ -206,7 +213,8 @@ def _replay(
 
 def cursor_in(run: Snapshot, passage: int, row: int) -> int | None:
     """The latest step so far in a passage: one centred on this word, if there is one."""
-    schedule, size = run.schedule, len(run.corpus)
+    schedule = run.schedule
+    size = len(run.corpus)
     begin, end = run.corpus.passages.starts[passage : passage + 2].tolist()
     other = None
     for epoch in reversed(range(-(-run.now.cursor // size))[-50:]):

@@ -12,9 +12,13 @@ from engine.text.stop_words import everyday_words
 from engine.text.tokeniser import Tokeniser
 from engine.vectors.table import Vectors, inverse_lengths, lexicon, scales
 
-USUAL_GROUPS, MOST_GROUPS = 8, 200
+USUAL_GROUPS = 8
+MOST_GROUPS = 200
 _FEW_WORDS = 100  # in so small a vocabulary every word is of interest
-_FITTED, _TRIES, _ROUNDS, _NAMING = 1000, 6, 30, 3
+_FITTED = 1000
+_TRIES = 6
+_ROUNDS = 30
+_NAMING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +38,16 @@ class Groups:
 
 def marking_rows(vectors: Vectors, limit: int) -> np.ndarray:
     """The words that say most of a text: common, unlike the average word, and not everyday ones."""
-    rows, counts = np.flatnonzero(scales(vectors)), vectors.counts
+    rows = np.flatnonzero(scales(vectors))
+    counts = vectors.counts
     if len(rows) <= _FEW_WORDS:
         return rows[:limit]
     if counts is not None:  # a vector's distance from the mean grows with what its word tells
         mean = np.average(vectors.matrix[rows], axis=0, weights=counts[rows])
         apart = np.linalg.norm(vectors.matrix[rows] - mean.astype(vectors.matrix.dtype), axis=1)
         rows = rows[np.argsort(-apart * counts[rows] ** 0.25, kind="stable")]
-    plain, rows = (
-        everyday_words(lexicon(vectors).tokeniser or Tokeniser()),
-        rows[: 2 * limit + 1500],
-    )
+    plain = everyday_words(lexicon(vectors).tokeniser or Tokeniser())
+    rows = rows[: 2 * limit + 1500]
     dull = [
         vectors.words[row].lower() in plain or not vectors.words[row][:1].isalpha() for row in rows
     ]
@@ -64,20 +67,20 @@ def find_groups(vectors: Vectors, count: int | None = None, progress: Progress =
         points = vectors.matrix[rows] * scales(vectors)[rows, None] - origin
         return points * inverse_lengths(points)[:, None]
 
-    points, rng = directions(fitted), np.random.default_rng(0)
+    points = directions(fitted)
+    rng = np.random.default_rng(0)
     tries = []
     for attempt in range(_TRIES):
         progress(attempt / _TRIES)
         tries.append(_centres(points, count, rng))
     centres = max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
-    of_row, fit, everything = (
-        np.full(len(vectors), -1),
-        np.zeros(len(vectors)),
-        np.flatnonzero(scales(vectors)),
-    )
+    of_row = np.full(len(vectors), -1)
+    fit = np.zeros(len(vectors))
+    everything = np.flatnonzero(scales(vectors))
     for rows in np.array_split(everything, 1 + len(everything) // 20_000):
         cosines = directions(rows) @ centres.T
-        of_row[rows], fit[rows] = cosines.argmax(axis=1), cosines.max(axis=1)
+        of_row[rows] = cosines.argmax(axis=1)
+        fit[rows] = cosines.max(axis=1)
     fit[fitted] += 2 + 0.3 * np.linspace(1, 0, len(fitted))  # a name should be words that are met
     sizes = np.bincount(of_row[everything], minlength=count)
     order = highest(sizes, count)[: np.count_nonzero(sizes)]
@@ -90,7 +93,8 @@ def find_groups(vectors: Vectors, count: int | None = None, progress: Progress =
 
 
 def _centres(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    centres, apart = np.zeros((count, points.shape[1]), points.dtype), np.ones(len(points))
+    centres = np.zeros((count, points.shape[1]), points.dtype)
+    apart = np.ones(len(points))
     for centre in centres:  # k-means++ starts from points that are far from each other
         centre[:] = points[rng.choice(len(points), p=apart / apart.sum())]
         apart = np.minimum(apart, (1 - points @ centre).clip(1e-9))

@@ -37,7 +37,9 @@ def find_lists(vectors: Vectors, *lists: Listed) -> FoundLists:
         for _, words in parted
     ]
     vectors = with_unseen(vectors, [word for words in split for word in words[:MOST_LISTED]])
-    names, found, notes = [], [], []
+    names = []
+    found = []
+    notes = []
     for (name, _), words in zip(parted, split, strict=True):
         rows, remarks = find_all(vectors, words)
         if not rows:

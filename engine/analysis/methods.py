@@ -77,7 +77,8 @@ def _training(run: Snapshot) -> list[str]:
 def _repeats(run: Snapshot) -> str:
     if not run.repeats:
         return ""
-    seed, count = run.schedule.settings(0).seed, run.repeats_in_all[0]
+    seed = run.schedule.settings(0).seed
+    count = run.repeats_in_all[0]
     seeds = ", ".join(str((seed + number * SEED_STRIDE) % 2**31) for number in range(count))
     text = tr(
         "The vectors are the mean of {count} runs (seeds {seeds}), each rotated onto the first. "
@@ -94,7 +95,8 @@ def _repeats(run: Snapshot) -> str:
 
 def _recipe(run: Snapshot) -> str:
     """A command or, where the run did what no command can, a line of Python."""
-    corpus, stretches = run.corpus, run.schedule.before(run.now.cursor)
+    corpus = run.corpus
+    stretches = run.schedule.before(run.now.cursor)
     count, resample = run.repeats_in_all
     first = replace(stretches[0].settings, repeats=count, resample=resample)
     options = {name: getattr(first, name) for name in applicable(first)}

@@ -42,7 +42,8 @@ class Chart:
 def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
     """The directions of `rows` decide the plane. `guests` are placed on it as well."""
     fitted = pca(vectors.matrix[rows], unit=True)
-    points, extra = fitted.coordinates, np.setdiff1d(np.array(guests, np.intp), rows)
+    points = fitted.coordinates
+    extra = np.setdiff1d(np.array(guests, np.intp), rows)
     if len(extra):
         placed = (_points(vectors.matrix[extra], unit=True) - fitted.mean) @ fitted.axes.T
         points = np.vstack([points, placed])
@@ -59,8 +60,10 @@ def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
         variances = singular**2
     else:
         variances, directions = np.linalg.eigh(points.T @ points)
-        variances, directions = variances[::-1].clip(0), directions.T[::-1]
-    axes, kept = np.zeros((2, len(mean))), np.zeros(2)
+        variances = variances[::-1].clip(0)
+        directions = directions.T[::-1]
+    axes = np.zeros((2, len(mean)))
+    kept = np.zeros(2)
     axes[: len(directions)] = directions[:2]
     kept[: len(variances)] = variances[:2] / (variances.sum() or 1)
     # An eigenvector's sign is arbitrary, so make its largest entry positive.
@@ -89,7 +92,8 @@ def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> n
             message.format(fewest=_FEWEST_TSNE_WORDS, most=MOST_TSNE_WORDS, count=len(matrix))
         )
     progress(0)
-    open_tsne, points = library("openTSNE"), _points(matrix, unit=True)
+    open_tsne = library("openTSNE")
+    points = _points(matrix, unit=True)
     count = min(90, len(points) - 1)
     nearest = _neighbours(points.astype(np.float32), count, progress)
     neighbours = open_tsne.nearest_neighbors.PrecomputedNeighbors(*nearest)

@@ -54,7 +54,8 @@ def fifths(account: Account) -> tuple[np.ndarray, int]:
 
 
 def removal(account: Account, progress: Progress = silent) -> Removal:
-    (own, count), rng = fifths(account), np.random.default_rng(account.run.settings.seed)
+    (own, count) = fifths(account)
+    rng = np.random.default_rng(account.run.settings.seed)
     random = [rng.choice(own, count, replace=False) for _ in range(SEEDS)]
     cosines = cosines_without(
         account, [*[own[:0]] * SEEDS, *[own[:count]] * SEEDS, *random], progress

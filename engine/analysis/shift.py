@@ -79,7 +79,8 @@ class Shifts:
 
 def ways_to_part(corpus: Corpus) -> list[str]:
     """Conditions worth offering: the common values of fields, and the first half."""
-    documents, ways = corpus.passages.documents, list[str]()
+    documents = corpus.passages.documents
+    ways = list[str]()
     for name, values in (documents.fields if documents else {}).items():
         sample = values[:: max(1, len(values) // 5000)]
         common = Counter(filter(None, sample)).most_common(8)
@@ -91,7 +92,8 @@ def ways_to_part(corpus: Corpus) -> list[str]:
 
 def parted(corpus: Corpus, condition: str) -> tuple[Portion, Portion]:
     """The documents that meet FIELD=VALUE, and the rest. `passage=1-900` parts a single book."""
-    documents, firsts = corpus.passages.documents, corpus.passages.firsts
+    documents = corpus.passages.documents
+    firsts = corpus.passages.firsts
     if found := re.fullmatch(r"passage=(\d{1,9})[-–](\d{1,9})", condition.replace(" ", "")):
         firsts = np.arange(len(corpus.passages) + 1)
         chosen = (int(found[1]) <= firsts[1:]) & (firsts[1:] <= int(found[2]))
@@ -126,7 +128,8 @@ def find_shifts(
             "The two sides share too few words that occur {count} times in each. Use more text."
         )
         raise UserError(message.format(count=fewest))
-    rng, lengths = np.random.default_rng(first.seed), np.diff(whole.passages.starts)
+    rng = np.random.default_rng(first.seed)
+    lengths = np.diff(whole.passages.starts)
     deals = np.split(np.arange(len(lengths)), [len(small.passages)])
     for _ in range(CONTROLS):
         order = rng.permutation(len(lengths))
@@ -172,8 +175,10 @@ def _distances(
     for side, vectors in enumerate((a, b)):
         rows = [row_of[word] for word in vectors.words]
         assert vectors.counts is not None
-        counts[rows, side], lines[rows, side] = vectors.counts, range(len(rows))
-    shared, units = counts.min(axis=1) >= fewest, []
+        counts[rows, side] = vectors.counts
+        lines[rows, side] = range(len(rows))
+    shared = counts.min(axis=1) >= fewest
+    units = []
     for side, vectors in enumerate((a, b)):
         points = vectors.matrix[lines[shared, side]].astype(np.float64)
         points -= points.mean(axis=0)
@@ -192,9 +197,11 @@ def _z_scores(distances: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """The mean of the controls' values round each word's frequency."""
         known = np.isfinite(values)
         order = np.argsort(frequency[1:][known], kind="stable")
-        sums, reach = np.append(0, np.cumsum(values[known][order])), max(30, len(order) // 20)
+        sums = np.append(0, np.cumsum(values[known][order]))
+        reach = max(30, len(order) // 20)
         at = frequency[1:][known][order].searchsorted(frequency)
-        low, high = (at - reach).clip(0), (at + reach).clip(max=len(order))
+        low = (at - reach).clip(0)
+        high = (at + reach).clip(max=len(order))
         return (sums[high] - sums[low]) / (high - low)
 
     excess = shifts - at_like_frequency(shifts[1:])

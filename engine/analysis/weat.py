@@ -62,8 +62,10 @@ class Association:
 
 def associate(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Association:
     found = find_lists(vectors, X, Y, A, B)
-    rows, sizes = [row for rows in found.rows for row in rows], list(map(len, found.rows))
-    in_x, both = sizes[0], sizes[0] + sizes[1]
+    rows = [row for rows in found.rows for row in rows]
+    sizes = list(map(len, found.rows))
+    in_x = sizes[0]
+    both = sizes[0] + sizes[1]
 
     def figures(unit: np.ndarray) -> np.ndarray:
         """Each s, and last the effect size."""
@@ -76,7 +78,8 @@ def associate(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> A
         return np.append(s, (s[:in_x].mean() - s[in_x:].mean()) / deviation)
 
     *leanings, effect = figures(units(found.vectors, rows)).tolist()
-    s, exact = np.array(leanings), math.comb(both, in_x) <= MOST_SPLITS
+    s = np.array(leanings)
+    exact = math.comb(both, in_x) <= MOST_SPLITS
     if exact:
         splits = np.array(list(combinations(range(both), in_x)))
     else:
@@ -89,7 +92,9 @@ def associate(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> A
     low = high = margins = None
     if repeated := extras(found.vectors).repeated:
         spread = repeated.margins(rows, figures)
-        low, high, margins = effect - float(spread[-1]), effect + float(spread[-1]), spread[:-1]
+        low = effect - float(spread[-1])
+        high = effect + float(spread[-1])
+        margins = spread[:-1]
     words = tuple(found.vectors.words[row] for row in rows[:both])
     return Association(
         effect,

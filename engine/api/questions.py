@@ -61,7 +61,9 @@ def take_reading(options: dict[str, Any]) -> Reading:
 
 
 def reasons(tracer: Tracer, a: str, b: str, top: int, test: bool) -> Reasons:
-    run, corpus, top = tracer.run, tracer.run.corpus, how_many(top, 2**62)
+    run = tracer.run
+    corpus = tracer.run.corpus
+    top = how_many(top, 2**62)
     rows = pair_in(run, a, b)
     contexts = [(each.word, each.weight) for each in shared_contexts(run, *rows)[:top]]
     if not has_passages(run):
@@ -84,7 +86,8 @@ def shift(
     a: File, b: File | None = None, *, by: str | None = None, top: int = 10, **settings: Any
 ) -> list[tuple[str, float, int, int]]:
     """Words with their z and their two counts, for two texts or for one parted `by` FIELD=VALUE."""
-    top, paths = how_many(top, 2**62), [Path(path) for path in (a, b) if path is not None]
+    top = how_many(top, 2**62)
+    paths = [Path(path) for path in (a, b) if path is not None]
     found = find_shifts(*read_portions(paths, by, take_reading(settings))[0], settings)
     return list(zip(found.words[:top], found.z.tolist(), *found.counts.T.tolist(), strict=False))
 

@@ -31,7 +31,8 @@ class Run:
     """A run in progress or finished. `train` and `load_run` make one."""
 
     def __init__(self, trainer: Trainer, sources: Sequence[Path] = ()) -> None:
-        self._trainer, self._sources = trainer, sources
+        self._trainer = trainer
+        self._sources = sources
         self._tracer: Tracer | None = None
 
     @property
@@ -156,7 +157,8 @@ def train(
     """
     if (source is None) == (text is None):
         raise TypeError("train() takes either a source or text=")
-    reading, paths = take_reading(settings), []
+    reading = take_reading(settings)
+    paths = []
     if source is None:
         assert text is not None
         corpus = corpus_from_text(text, "text", reading)

@@ -12,7 +12,8 @@ _catalogue: dict[str, str] = {}
 
 def set_language(code: str) -> None:
     global _language, _catalogue
-    _language, _catalogue = code, {}
+    _language = code
+    _catalogue = {}
     if code != "en":
         import polib
 

@@ -16,7 +16,8 @@ def in_parallel(
     works: Sequence[Callable[[Progress], T]], progress: Progress, cores_each: int = 1
 ) -> list[T]:
     """The results in order. If one fails, or `progress` cancels, the others are stopped."""
-    shares, stopped = [0.0] * len(works), False
+    shares = [0.0] * len(works)
+    stopped = False
 
     def report(index: int, fraction: float) -> None:
         if stopped:

@@ -19,7 +19,9 @@ class Cause(Enum):
     """A message may use {part}, the result that is wrong, and {detail}."""
 
     def __init__(self, status: Status, message: str, hint: str = "") -> None:
-        self.status, self.message, self.hint = status, message, hint
+        self.status = status
+        self.message = message
+        self.hint = hint
 
     NONE = Status.PASSED, mark("It agrees with the engine on every input tried.")
     OVERFLOW = (

@@ -21,7 +21,9 @@ from engine.check.causes import Status
 from engine.check.examiner import STUDENT_FILE, Examiner
 from engine.check.report import FUNCTIONS, Finding
 
-JOB, NEWS, TRACE = "job.json", "news.jsonl", "trace.txt"
+JOB = "job.json"
+NEWS = "news.jsonl"
+TRACE = "trace.txt"
 MEMORY_BYTES = 4 * 1024**3
 
 
@@ -30,7 +32,8 @@ class Printed(io.TextIOWrapper):
 
     def __init__(self, news: TextIO) -> None:
         super().__init__(Path(os.devnull).open("wb"), "utf-8")  # noqa: SIM115
-        self.news, self.reported = news, False
+        self.news = news
+        self.reported = False
 
     def write(self, text: str) -> int:
         if not self.reported:
@@ -58,7 +61,8 @@ def _work(job: dict[str, Any], news: TextIO, trace: TextIO) -> None:
         faulthandler.dump_traceback_later(job["time_limit"], exit=True, file=trace)
 
     module = sys.modules["word2vec"] = ModuleType("word2vec")
-    module.__file__, module.__package__ = job["path"], supplied.PACKAGE
+    module.__file__ = job["path"]
+    module.__package__ = supplied.PACKAGE
     sys.argv = [job["path"]]
     sys.path.append(str(Path(job["path"]).parent))  # for helper modules of the student's own
     supplied.install(job["source"])

@@ -52,7 +52,8 @@ def diagnose(function: str, attempts: Sequence[Attempt]) -> Finding | None:
 def compared(
     function: str, cause: Cause, attempt: Attempt, index: int, detail: str = ""
 ) -> Finding:
-    got, expected = attempt.results[index], attempt.trial.expected[index]
+    got = attempt.results[index]
+    expected = attempt.trial.expected[index]
     shapes = np.shape(got) != np.shape(expected)
     return Finding(
         function,
@@ -88,7 +89,8 @@ def show_inputs(trial: Trial) -> str:
 def _cause(
     function: str, attempts: Sequence[Attempt], failed: Attempt, index: int
 ) -> tuple[Cause, str]:
-    got, expected = failed.results[index], failed.trial.expected[index]
+    got = failed.results[index]
+    expected = failed.trial.expected[index]
     if function == DRAW:
         return Cause.BAD_DRAWS, ""
     if not fits(got, expected):

@@ -39,7 +39,8 @@ class Examiner:
     """Tries each of a student's functions in turn."""
 
     def __init__(self, namespace: dict[str, Any], source: str) -> None:
-        self.namespace, self.lines = namespace, source.split("\n")
+        self.namespace = namespace
+        self.lines = source.split("\n")
         self._named = partial(name_in, source)
         self.odd_shapes: dict[str, Finding] = {}  # forgiven, unless skipgram trips over them
 
@@ -69,7 +70,9 @@ class Examiner:
         detail = f"{type(error).__name__}: {error}".strip().removesuffix(":")[:300]
         cause = Cause.EXCEPTION
         if isinstance(error, SyntaxError) and error.filename in (STUDENT_FILE, None):
-            cause, line, detail = Cause.SYNTAX, error.lineno, error.msg
+            cause = Cause.SYNTAX
+            line = error.lineno
+            detail = error.msg
         elif isinstance(error, NotImplementedError) or self._returns_unset_name(error, line):
             cause = Cause.UNWRITTEN
         elif isinstance(error, ValueError) and any(word in detail for word in _SHAPE_WORDS):
@@ -95,7 +98,8 @@ class Examiner:
     def _judge(self, function: str) -> Finding:
         if not callable(self.namespace.get(self._named(function))):
             return Finding(function, Cause.MISSING)
-        every, attempts = trials(function), []
+        every = trials(function)
+        attempts = []
         try:
             for trial in every:
                 if not trial.extreme:

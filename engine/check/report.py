@@ -10,8 +10,10 @@ from engine.check.causes import Cause, Status
 RUNS_YOUR_CODE = mark(
     "This runs the code in the file, with your permissions. Check only a file that you trust."
 )
-SIGMOID, DRAW = "sigmoid", "getNegativeSamples"
-SOFTMAX, NEGATIVE = "naiveSoftmaxLossAndGradient", "negSamplingLossAndGradient"
+SIGMOID = "sigmoid"
+DRAW = "getNegativeSamples"
+SOFTMAX = "naiveSoftmaxLossAndGradient"
+NEGATIVE = "negSamplingLossAndGradient"
 SKIPGRAM = "skipgram"
 FUNCTIONS = (SIGMOID, SOFTMAX, DRAW, NEGATIVE, SKIPGRAM)  # each after those that it calls
 ONLINE_NAMES = {  # as the online course, XCS224N, spells them

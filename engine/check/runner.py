@@ -85,11 +85,13 @@ def _run_child(
         (folder / TRACE).touch()
         child = _start(folder)
         try:
-            heard, deadline = -1, 0.0
+            heard = -1
+            deadline = 0.0
             while child.poll() is None:
                 news = _read_news(folder)
                 if len(news) > heard:
-                    heard, deadline = len(news), time.monotonic() + time_limit + GRACE
+                    heard = len(news)
+                    deadline = time.monotonic() + time_limit + GRACE
                 elif time.monotonic() > deadline:
                     break
                 done = len(job["settled"]) + sum("finding" in item for item in news)

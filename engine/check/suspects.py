@@ -26,9 +26,11 @@ def suspects(function: str, trial: Trial) -> Suspects:
 
 
 def _softmax(window: Case) -> Suspects:
-    v, U = window.V[window.centre], window.U
+    v = window.V[window.centre]
+    U = window.U
     right = loss, _, _ = window.solve_pair()
-    y_hat, y = np.exp(lecture.log_softmax(U @ v)), np.eye(len(U))[window.outside[0]]
+    y_hat = np.exp(lecture.log_softmax(U @ v))
+    y = np.eye(len(U))[window.outside[0]]
 
     def with_error(error: np.ndarray) -> Results:
         return loss, error @ U, np.outer(error, v)
@@ -46,8 +48,11 @@ def _softmax(window: Case) -> Suspects:
 
 
 def _negative(window: Case) -> Suspects:
-    negatives, right = window.negatives, window.solve_pair()
-    K, v, U = len(negatives), window.V[window.centre], window.U
+    negatives = window.negatives
+    right = window.solve_pair()
+    K = len(negatives)
+    v = window.V[window.centre]
+    U = window.U
     yield Cause.REPEATED_NEGATIVE, replace(window, script=tuple(set(negatives))).solve_pair()
     for inner_o, inner_k, outer_o, outer_k in product((1, -1), repeat=4):
         yield Cause.SIGN, _weighted(window, (inner_o, inner_k), (outer_o, outer_k))
@@ -66,17 +71,21 @@ def _negative(window: Case) -> Suspects:
 
 def _weighted(window: Case, inner: tuple[int, int], outer: tuple[float, float]) -> Results:
     """Negative sampling with factors on the scores and on the terms: (outside word, negatives)."""
-    v, U = window.V[window.centre], window.U
+    v = window.V[window.centre]
+    U = window.U
     rows = [*window.outside, *window.negatives]
     is_outside = np.arange(len(rows)) == 0
-    scores, weights = np.where(is_outside, *inner) * (U[rows] @ v), np.where(is_outside, *outer)
+    scores = np.where(is_outside, *inner) * (U[rows] @ v)
+    weights = np.where(is_outside, *outer)
     loss = -weights @ lecture.log_sigmoid(np.where(is_outside, scores, -scores))
     error = np.bincount(rows, weights * (lecture.sigmoid(scores) - is_outside), len(U))
     return loss, error @ U, np.outer(error, v)
 
 
 def _skipgram(window: Case) -> Suspects:
-    V, U, outside = window.V, window.U, window.outside
+    V = window.V
+    U = window.U
+    outside = window.outside
     right = loss, grad_V, grad_U = window.solve()
     grad_v = grad_V[window.centre]
     yield Cause.OVERWRITTEN, replace(window, outside=outside[-1:]).solve()
@@ -91,7 +100,8 @@ def _skipgram(window: Case) -> Suspects:
     yield Cause.REPEATED_OUTSIDE, replace(window, outside=others).solve()
     yield Cause.FIXED_OBJECTIVE, replace(window, script=()).solve()
     yield Cause.WRONG_ROW, (loss, np.tile(grad_v, (len(V), 1)), grad_U)
-    by_outside_V, by_outside_U = np.zeros_like(V), np.zeros_like(U)
+    by_outside_V = np.zeros_like(V)
+    by_outside_U = np.zeros_like(U)
     for row in outside:
         _, pair_v, pair_U = replace(window, outside=(row,)).solve_pair()
         by_outside_V[row] += pair_v

@@ -21,7 +21,8 @@ class Dataset:
     """Draws go round a script, so any K usable ones in a row are the same negatives."""
 
     def __init__(self, script: Sequence[int]) -> None:
-        self.script, self.draws = script or [0], 0
+        self.script = script or [0]
+        self.draws = 0
 
     def sampleTokenIdx(self) -> int:
         self.draws += 1
@@ -55,8 +56,10 @@ class Case:
         """The loss, and the gradients for the whole of V and U."""
         negatives = [self.negatives] * len(self.outside) if self.script else None
         step = lecture.skipgram(self.V, self.U, self.centre, self.outside, negatives)
-        grad_V, grad_U = np.zeros_like(self.V), np.zeros_like(self.U)
-        grad_V[self.centre], grad_U[step.rows] = step.grad_v, step.grad_u
+        grad_V = np.zeros_like(self.V)
+        grad_U = np.zeros_like(self.U)
+        grad_V[self.centre] = step.grad_v
+        grad_U[step.rows] = step.grad_u
         return np.array(step.loss), grad_V, grad_U
 
     def solve_pair(self) -> Results:
@@ -127,9 +130,12 @@ def _window(
 
 def _with_ties(case: Case) -> list[Case]:
     """U at zero, as training starts; two words with one vector; and two with one score only."""
-    twins, level, V = case.U.copy(), case.U.copy(), case.V.copy()
+    twins = case.U.copy()
+    level = case.U.copy()
+    V = case.V.copy()
     twins[2] = twins[1]
-    V[case.centre, 0], level[2, 1:] = 0, level[1, 1:]
+    V[case.centre, 0] = 0
+    level[2, 1:] = level[1, 1:]
     return [replace(case, U=0 * case.U), replace(case, U=twins), replace(case, U=level, V=V)]
 
 

@@ -20,7 +20,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    ends, vectors = [*map(word_list, (arguments.start, arguments.end))], open_vectors(arguments)
+    ends = [*map(word_list, (arguments.start, arguments.end))]
+    vectors = open_vectors(arguments)
     placed = place(vectors, ends[0], ends[1], "\n".join(arguments.words) or None)
     notify(placed.notes)
     notify_coverage(vectors)

@@ -23,7 +23,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    source, output = arguments.file, arguments.output
+    source = arguments.file
+    output = arguments.output
     format = arguments.to or format_for(output)
     for path in [output, *output_paths(output, format)[1:]]:
         check_output(path, vector_inputs(source, arguments.words_file).paths)

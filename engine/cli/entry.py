@@ -50,7 +50,8 @@ def make_parser() -> ArgumentParser:
     parser.add_version()
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in COMMANDS:
-        name, help = command.__name__.rpartition(".")[2], tr(command.HELP)
+        name = command.__name__.rpartition(".")[2]
+        help = tr(command.HELP)
         added = choices.add_parser(name, help=help, description=help)
         added.set_defaults(action=command.run)
         command.declare(added)

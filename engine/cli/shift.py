@@ -26,7 +26,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    wanted, top = wanted_settings(arguments), how_many(arguments.top, 2**62)
+    wanted = wanted_settings(arguments)
+    top = how_many(arguments.top, 2**62)
     with progress_bar(tr("Reading")) as progress:
         sides, notices = read_portions(
             arguments.files, arguments.by, wanted_reading(arguments), progress

@@ -25,7 +25,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    vectors, words = open_vectors(arguments), arguments.words
+    vectors = open_vectors(arguments)
+    words = arguments.words
     typed = " ".join(words)
     if arguments.vector:
         given = _numbers(arguments.vector)

@@ -42,7 +42,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    output, wanted = arguments.output, wanted_settings(arguments)
+    output = arguments.output
+    wanted = wanted_settings(arguments)
     format = None if is_run_name(output) else format_for(output, also=".w2v")
     for path in [output, *(output_paths(output, format)[1:] if format else [])]:
         check_output(path, [*arguments.files, *filter(None, [arguments.phrases])])

@@ -22,20 +22,20 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    wanted, opened = (
-        wanted_settings(arguments),
-        open_inputs(Inputs.of(arguments.files, wanted_reading(arguments))),
-    )
+    wanted = wanted_settings(arguments)
+    opened = open_inputs(Inputs.of(arguments.files, wanted_reading(arguments)))
     if isinstance(opened, ReadResult):
         corpus = opened.corpus
         settings = defaults.choose(corpus, **wanted)
         defaults.check_vocabulary(corpus, settings.min_count, fewest=1)
         notify([advice.understood(opened)])
         size = corpus.vocabulary_size(settings.min_count)
-        words, counts = corpus.words[:size], corpus.counts[:size].tolist()
+        words = corpus.words[:size]
+        counts = corpus.counts[:size].tolist()
     else:
         vectors = opened if isinstance(opened, Vectors) else opened.vectors
-        words, counts = vectors.words, None if vectors.counts is None else vectors.counts.tolist()
+        words = vectors.words
+        counts = None if vectors.counts is None else vectors.counts.tolist()
     lines = words if counts is None else map("{}\t{}".format, words, counts)
     print("\n".join(lines))
     return 0

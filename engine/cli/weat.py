@@ -17,10 +17,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    lists, vectors = (
-        [word_list(getattr(arguments, name)) for name in "XYAB"],
-        open_vectors(arguments),
-    )
+    lists = [word_list(getattr(arguments, name)) for name in "XYAB"]
+    vectors = open_vectors(arguments)
     found = associate(vectors, *lists)
     notify([*found.notes, found.verdict, found.method])
     notify_coverage(vectors)

@@ -29,11 +29,9 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     run = open_run(arguments.file)
-    rows, corpus, top = (
-        pair_in(run, arguments.a, arguments.b),
-        run.corpus,
-        how_many(arguments.top, 2**62),
-    )
+    rows = pair_in(run, arguments.a, arguments.b)
+    corpus = run.corpus
+    top = how_many(arguments.top, 2**62)
     if not has_passages(run):
         notify([only_contexts()])
         for context in shared_contexts(run, *rows)[:top]:

@@ -30,7 +30,9 @@ class Collector:
     """Grows with the rows that really arrive, so that a lying header allocates nothing."""
 
     def __init__(self, name: str, dimensions: int, limit: int | None) -> None:
-        self.name, self.dimensions, self.limit = name, dimensions, limit
+        self.name = name
+        self.dimensions = dimensions
+        self.limit = limit
         self.rows = 0  # met so far, kept or not
         self.stopped = False  # at the limit, with rows to spare
         self.problems: Counter[str] = Counter()
@@ -41,7 +43,8 @@ class Collector:
     @classmethod
     def for_order(cls, order: Order) -> "Collector":
         """Refuses at once a file whose header puts it past the limits."""
-        path, layout = order.path, order.layout
+        path = order.path
+        layout = order.layout
         if layout.declared:
             count = min(layout.declared[0], order.limit or layout.declared[0])
             if count * layout.dimensions <= path.stat().st_size:  # else the header may be lying
@@ -52,7 +55,9 @@ class Collector:
         """Take a row of `block` for each word. None stands for a row that could not be read."""
         not_finite = set(np.flatnonzero(~np.isfinite(block).all(axis=1)).tolist())
         zero = set(np.flatnonzero(~block.any(axis=1)).tolist())
-        known, start, kept = self._words, len(self._words), []
+        known = self._words
+        start = len(self._words)
+        kept = []
         for index, word in enumerate(words):
             if len(known) == self.limit:
                 self.stopped = True

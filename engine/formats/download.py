@@ -50,7 +50,8 @@ def cache_path(data_set: DataSet, folder: Path | None = None) -> Path:
 
 def download(data_set: DataSet, progress: Progress = silent, folder: Path | None = None) -> Path:
     """The path of a data set, fetched first unless the cache has it with the right checksum."""
-    pooch, requests = library("pooch"), library("requests")
+    pooch = library("pooch")
+    requests = library("requests")
     path = cache_path(data_set, folder)
     log = pooch.get_logger()
     level = log.level

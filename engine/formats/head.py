@@ -27,14 +27,16 @@ class Head:
 
     def __init__(self, data: bytes, expected: bool = False) -> None:
         """Less evidence is asked for where vectors are `expected`."""
-        self.data, self._expected = data, expected
+        self.data = data
+        self._expected = expected
         self.declared: tuple[int, int] | None = None  # a header's rows and dimensions
         self.start = 0  # where the rows begin
         if header := _HEADER.match(data):
             after = _sample_lines(data, header.end())
             # Two numbers with a tab between them may be the first row of a table.
             if b"\t" not in header[0] or any(len(line.split()) > 2 for line in after):
-                self.declared, self.start = (int(header[1]), int(header[2])), header.end()
+                self.declared = (int(header[1]), int(header[2]))
+                self.start = header.end()
 
     @cached_property
     def lines(self) -> list[bytes]:

@@ -27,7 +27,8 @@ def _knows(head: Head) -> Layout | None:
 
 
 def _read(order: Order) -> Vectors:
-    matrix, name = _read_matrix(order.path, order.progress), order.path.name
+    matrix = _read_matrix(order.path, order.progress)
+    name = order.path.name
     if order.words is None:
         message = tr(
             "{name} holds numbers but no words. Choose a file with a word for each row or, for a "
@@ -96,7 +97,8 @@ def _label_checkpoint(theta: np.ndarray, name: str, sentences: Path, limit: int 
     kept = collector.finish(None, [notice.format(count=repaired)] if repaired else [])
     row_of = {word: row for row, word in enumerate(words)}
     rows = np.array([row_of[word] for word in kept.words])
-    centre, outside = theta[rows], theta[len(words) + rows]
+    centre = theta[rows]
+    outside = theta[len(words) + rows]
     return Vectors(kept.words, centre, np.array(counts)[rows], kept.notices, outside=outside)
 
 
@@ -110,7 +112,8 @@ def _vocabulary(path: Path) -> tuple[list[str], list[int], int]:
         counts[token.lower()] += count
         mended[token.lower()] = _mend(token).lower()
     # Mending before indexing would merge words, and shift every later row.
-    words, taken = [], set(counts)
+    words = []
+    taken = set(counts)
     for word, label in mended.items():
         words.append(word if label in taken else label)
         taken.add(label)

@@ -30,7 +30,8 @@ class Inputs:
 
     @classmethod
     def of(cls, paths: Sequence[File], reading: Reading | None = None) -> "Inputs":
-        given, reading = tuple(map(Path, paths)), reading or Reading()
+        given = tuple(map(Path, paths))
+        reading = reading or Reading()
         found = identify(given)
         if found and reading.column is not None and not found.format.holds_run:
             found = None  # a table of numbers and words can look like vectors
@@ -66,10 +67,8 @@ class Inputs:
         if limit is None:
             return vectors
         counts = None if vectors.counts is None else vectors.counts[:limit]
-        first, repeated = (
-            Vectors(vectors.words[:limit], vectors.matrix[:limit], counts),
-            extras(vectors).repeated,
-        )
+        first = Vectors(vectors.words[:limit], vectors.matrix[:limit], counts)
+        repeated = extras(vectors).repeated
         repeated = repeated and replace(repeated, matrices=repeated.matrices[:, :limit])
         return first.with_matrix(first.matrix, Extras(repeated=repeated))
 

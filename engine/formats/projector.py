@@ -28,8 +28,11 @@ def _knows(head: Head) -> Layout | None:
 
 
 def _read(order: Order) -> Vectors:
-    tensors, metadata, progress = order.path, order.words, order.progress
-    dimensions, limit = order.layout.dimensions, order.limit
+    tensors = order.path
+    metadata = order.words
+    progress = order.progress
+    dimensions = order.layout.dimensions
+    limit = order.limit
     if metadata is None:
         message = tr("{name} holds vectors but no words. Choose the metadata file that has them.")
         raise WordsNeeded(message.format(name=tensors.name))
@@ -85,7 +88,8 @@ def read_labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
         if len(labels) == count + 1 and labels[0].strip().lower() in _HEADINGS:
             return labels[1:], [tr("The first line of the metadata was taken as a header.")]
         return labels, []
-    header, table = _unquoted(table[0]), table[1:]
+    header = _unquoted(table[0])
+    table = table[1:]
     table = [row + [b""] * (len(header) - len(row)) for row in table]
     headings = [heading.strip().lower() for heading in header]
     named = [headings.index(heading) for heading in _HEADINGS if heading in headings]

@@ -34,7 +34,8 @@ def head(path: Path) -> bytes:
 
 def lines(path: Path, progress: Progress = silent) -> Iterator[list[bytes]]:
     """Batches of lines, blank ones included. A line may keep the CR of its CRLF."""
-    rest, newline = b"", b""
+    rest = b""
+    newline = b""
     for chunk in chunks(path, progress):
         newline = newline or line_end(chunk)
         *whole, rest = (rest + chunk).split(newline)

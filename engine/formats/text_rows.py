@@ -24,7 +24,8 @@ def parse_rows(
     if block is not None and all(len(half) == 2 for half in halves):
         return [half[0] for half in halves], block, []
     words: list[bytes | None] = []
-    vectors, long = {}, []
+    vectors = {}
+    long = []
     for index, line in enumerate(lines):
         fields = line.rsplit(None, dimensions)
         word: bytes | None = fields[0].strip()

@@ -29,7 +29,8 @@ def _knows(head: Head) -> Layout | None:
 
 def _fits(body: bytes, count: int, dimensions: int) -> bool:
     """Whether the rows end where the file does. A few floats can all look like letters."""
-    end, written = 0, True
+    end = 0
+    written = True
     for _ in range(count):
         space = body.find(b" ", end)
         end = space + 1 + 4 * dimensions
@@ -40,16 +41,21 @@ def _fits(body: bytes, count: int, dimensions: int) -> bool:
 
 
 def _read(order: Order) -> Vectors:
-    path, layout, progress = order.path, order.layout, order.progress
+    path = order.path
+    layout = order.layout
+    progress = order.progress
     size = 4 * layout.dimensions
     if size > source.CHUNK:
         raise _misaligned(path)
     rows = Collector.for_order(order)
-    buffer, at, previous = b"", layout.start, b""
+    buffer = b""
+    at = layout.start
+    previous = b""
     newlines = None  # whether each row ends with one, as the C tool's do
     for chunk in source.chunks(path, progress):
         buffer += chunk
-        words, vectors = [], []
+        words = []
+        vectors = []
         while 0 <= (space := buffer.find(b" ", at)) < len(buffer) - size:
             word = buffer[at:space]
             if newlines is None and previous:
@@ -60,7 +66,8 @@ def _read(order: Order) -> Vectors:
             previous = buffer[space + 1 : at]
             words.append(word.lstrip(b"\n"))
             vectors.append(previous)
-        buffer, at = buffer[at:], 0
+        buffer = buffer[at:]
+        at = 0
         if len(buffer) > 2 * source.CHUNK:
             raise _misaligned(path)
         rows.add(words, np.frombuffer(b"".join(vectors), "<f4").reshape(-1, layout.dimensions))

@@ -23,12 +23,14 @@ def _knows_without_header(head: Head) -> Layout | None:
 
 
 def _read(order: Order) -> Vectors:
-    rows, layout = Collector.for_order(order), order.layout
+    rows = Collector.for_order(order)
+    layout = order.layout
     header = layout.declared is not None
     for lines in source.lines(order.path, order.progress):
         for batch in batches(lines, layout.dimensions):
             if header:
-                batch, header = batch[1:], False
+                batch = batch[1:]
+                header = False
             if batch:
                 words, block, long = parse_rows(batch, layout.dimensions)
                 before = rows.rows

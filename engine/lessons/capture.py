@@ -15,7 +15,8 @@ from engine.training.history import Snapshot
 
 def page_of(run: Snapshot, example: str, heading: str, text: str, looks: Mapping[str, str]) -> str:
     """`looks` are further lines of the block. The page is tried before it is given."""
-    settings, corpus = run.schedule.settings(0), run.corpus
+    settings = run.schedule.settings(0)
+    corpus = run.corpus
     if len(run.schedule.before(run.now.cursor)) > 1 or settings.threads > 1:
         raise UserError(
             tr(

@@ -23,7 +23,9 @@ from engine.training.history import Snapshot
 from engine.watch.sheets.base import RowName, Worksheet
 from engine.watch.stages import STAGE_NAMES, Stage
 
-MOST_DIMENSIONS, MOST_WORDS, MOST_STUDENTS = 20, 200, 1000
+MOST_DIMENSIONS = 20
+MOST_WORDS = 200
+MOST_STUDENTS = 1000
 _SPREAD = 0.4  # how far each student's numbers may lie from the run's
 _NAME_COLUMN = re.compile(
     r"(?i)(first|last|full|student|given|family|sur)?[ _]?(names?|id)|students?|姓名|学号"
@@ -59,12 +61,12 @@ def exercises(
         raise UserError(message.format(words=MOST_WORDS, dim=MOST_DIMENSIONS))
     if not (window := run.schedule.next_window(run.now.cursor)):
         raise UserError(tr("The run has ended. Go back to a step first."))
-    model, window = (
-        run.schedule.model(window.cursor),
-        replace(window, rate=float(f"{window.rate:.2g}")),
-    )
+    model = run.schedule.model(window.cursor)
+    window = replace(window, rate=float(f"{window.rate:.2g}"))
     assert isinstance(model, StepwiseModel)
-    learnt, sheets, keys = model.explain(run.now.tables, window).changes, [], []
+    learnt = model.explain(run.now.tables, window).changes
+    sheets = []
+    keys = []
     for number, student in enumerate(students or [""]):
         progress(number / max(1, len(students)))
         rng = np.random.default_rng([number, zlib.crc32(student.encode(errors="replace"))])

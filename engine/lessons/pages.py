@@ -65,7 +65,8 @@ class Moment:
         return corpus_from_text(self.text, tr("Lesson"))
 
     def trainer(self) -> Trainer:
-        corpus, base = self.corpus(), EXAMPLES[self.example].settings if self.example else {}
+        corpus = self.corpus()
+        base = EXAMPLES[self.example].settings if self.example else {}
         wanted = {**base, **self.settings, "threads": 1}
         if len(corpus) >= 10_000 and not {"model", "subwords"} & set(wanted):
             # A lesson's claims must go on holding, so it keeps the defaults of release 1.

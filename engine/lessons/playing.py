@@ -51,11 +51,14 @@ def make_trainer(lesson: Lesson, moment: Moment) -> Trainer:
 
 def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress = silent) -> Told:
     """Go to the part's moment, test its claims there, and put the numbers into its text."""
-    trainer, moment = observer.trainer, part.moment
+    trainer = observer.trainer
+    moment = part.moment
     with _blaming(lesson, moment.line):
         trainer.seek(trainer.cursor_after(moment.step, progress), progress)
         pinned = find(trainer.vectors(), moment.pin) if moment.pin else None
-    quantities, lines, options = Quantities(observer), [], []
+    quantities = Quantities(observer)
+    lines = []
+    options = []
     for number, claim in part.checks:
         with _blaming(lesson, number):
             verify(claim, quantities)
@@ -70,7 +73,8 @@ def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress =
     named = {
         field: value_of(field, quantities) for _, text in part.lines for field in fields_in(text)
     }
-    hidden, expected = [], None
+    hidden = []
+    expected = None
     for number, text in (line for line in part.hidden if line.text[0] == "{"):
         with _blaming(lesson, number):
             hidden.append(value_of(text, quantities))
@@ -104,7 +108,8 @@ def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress =
 def _pair(moment: Moment, trainer: Trainer) -> int | None:
     if not moment.pair:
         return None
-    row, window = find(trainer.vectors(), moment.pair), trainer.schedule.next_window(trainer.cursor)
+    row = find(trainer.vectors(), moment.pair)
+    window = trainer.schedule.next_window(trainer.cursor)
     if window is None or row not in window.outside:
         raise UserError(tr("“{word}” is not listed in this step.").format(word=moment.pair))
     return window.outside.tolist().index(row)

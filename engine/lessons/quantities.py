@@ -38,7 +38,8 @@ class Quantities:
 
     def __init__(self, observer: Observer) -> None:
         self._scene = scene = observer.scene(Focus())
-        self._words, self._vectors = scene.run.corpus.words, scene.run.own_vectors
+        self._words = scene.run.corpus.words
+        self._vectors = scene.run.own_vectors
 
     @property
     def _model(self) -> Word2Vec:
@@ -94,7 +95,8 @@ class Quantities:
 
     def _y_hat(self, centre: str) -> np.ndarray:
         """The softmax of the scores or, with the tree, the products along the paths."""
-        output, scores = self._model.output, self._all_scores(centre)
+        output = self._model.output
+        scores = self._all_scores(centre)
         return np.exp(
             output.log_y_hat(scores) if isinstance(output, Tree) else lecture.log_softmax(scores)
         )

@@ -29,7 +29,8 @@ from engine.watch.loss import MOST_RIVALS
 from engine.watch.prediction import View
 from engine.watch.stages import Stage
 
-MOST_BYTES, MOST_OPTIONS = 1024**2, 6
+MOST_BYTES = 1024**2
+MOST_OPTIONS = 6
 _KEYS: tuple[str, ...] = (
     "example",
     "text",
@@ -105,7 +106,9 @@ def parse_lesson(text: str, name: str, cards: Collection[str] | None = None) -> 
 
 class _Parser:
     def __init__(self, name: str, cards: Collection[str] | None) -> None:
-        self.name, self.title, self.cards = name, "", cards
+        self.name = name
+        self.title = ""
+        self.cards = cards
         self.summary: list[str] = []
         self.pages: list[Page] = []
         self.heading = SourceLine(0, "")
@@ -128,7 +131,8 @@ class _Parser:
         elif text.startswith("## "):
             moment = self.drafts[-1].moment if self.drafts else Moment(line.number)
             self._end_page()
-            self.heading, self.drafts = SourceLine(line.number, text[3:].strip()), [_Draft(moment)]
+            self.heading = SourceLine(line.number, text[3:].strip())
+            self.drafts = [_Draft(moment)]
         elif text.startswith("```"):
             self._open_block(SourceLine(line.number, text[3:].strip().lower()))
         elif not self.drafts:
@@ -168,7 +172,8 @@ class _Parser:
         key, *rest = (part.strip() for part in re.split("[:：]", line.text, maxsplit=1))
         if not rest or not rest[0]:
             raise UserError(tr("Write a name, a colon and a value, such as “step: 3”."))
-        draft, key = self.drafts[-1], key.lower().replace("-", "_")
+        draft = self.drafts[-1]
+        key = key.lower().replace("-", "_")
         if key == "check":
             fields.check_claim(rest[0])
             draft.checks.append(SourceLine(line.number, rest[0]))
@@ -191,10 +196,8 @@ class _Parser:
                     )
                 )
             fields.check_field(asked[1])
-            draft.number, draft.tolerance = (
-                SourceLine(line.number, asked[1]),
-                float(asked[2] or _TOLERANCE),
-            )
+            draft.number = SourceLine(line.number, asked[1])
+            draft.tolerance = float(asked[2] or _TOLERANCE)
         else:
             draft.moment = _changed(draft.moment, key, rest[0])
             for card in draft.moment.cards if self.cards else ():
@@ -204,7 +207,8 @@ class _Parser:
         if not self.drafts:
             return
         question, *answer = self.drafts
-        problem, line = "", question.options[0].number if question.options else self.heading.number
+        problem = ""
+        line = question.options[0].number if question.options else self.heading.number
         if not (question.moment.example or question.moment.text):
             line = self.heading.number
             problem = tr("The first page needs a ```set block with an example or a text.")

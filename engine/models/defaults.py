@@ -14,7 +14,8 @@ from engine.models.settings import Settings, checked
 from engine.models.sizes import LARGE_TEXT, SMALL_TEXT
 from engine.text.corpus import Corpus
 
-_BOOK_WORDS, _CORPUS_WORDS = 5_000_000, 40_000_000  # of training, in all the epochs
+_BOOK_WORDS = 5_000_000  # of training, in all the epochs
+_CORPUS_WORDS = 40_000_000
 _DIMENSIONS = {10_000: 20, 75_000: 32, 250_000: 50, LARGE_TEXT: 64}  # under so many words
 
 
@@ -104,7 +105,8 @@ def check_memory(corpus: Corpus, settings: Settings, repeats: int) -> None:
     model = make_model(corpus, settings)
     numbers = sum(rows * width for rows, width in model.shapes().values())
     # The half is for the vectors that are taken from θ.
-    each, text = 1.5 * numbers * np.dtype(model.dtype).itemsize, corpus.tokens.nbytes
+    each = 1.5 * numbers * np.dtype(model.dtype).itemsize
+    text = corpus.tokens.nbytes
     advice = tr("Lower the dimensions (--dim), or raise the minimum count (--min-count).")
     memory.require(text + each, advice)
     memory.require(text + each * repeats, tr("Lower the number of repeats (--repeats)."))

@@ -100,7 +100,8 @@ class Model(ABC):
     fixed: ClassVar[tuple[str, ...]] = ()  # further settings that a fork of it cannot change
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.corpus, self.settings = corpus, settings
+        self.corpus = corpus
+        self.settings = settings
         self.size = corpus.vocabulary_size(settings.min_count)
 
     @classmethod

@@ -10,7 +10,8 @@ MODELS: dict[str, type[Model]] = {}
 
 
 def register(model: type[Model]) -> None:
-    MODELS[model.key], MODEL_TITLES[model.key] = model, model.title
+    MODELS[model.key] = model
+    MODEL_TITLES[model.key] = model.title
 
 
 def unregister(model: type[Model]) -> None:

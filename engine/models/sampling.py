@@ -13,7 +13,8 @@ from engine.models.settings import Settings
 from engine.text.corpus import Corpus
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-MIX_A, MIX_B = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+MIX_A = np.uint64(0xBF58476D1CE4E5B9)
+MIX_B = np.uint64(0x94D049BB133111EB)
 LOW_HALF = np.uint64(0xFFFFFFFF)
 ALWAYS = 2**31  # a probability of 1, on the scale of a 31-bit draw
 RATE_FLOOR = 1e-4  # as in word2vec, α ends at this share of its starting value
@@ -99,7 +100,8 @@ class Span(Steps):
     def __init__(
         self, rules: Rules, begin: int, end: int, negatives: DrawNegatives = lambda *_: None
     ) -> None:
-        self._rules, self._negatives = rules, negatives
+        self._rules = rules
+        self._negatives = negatives
         cursors = self._kept_with_margins(begin, end)
         epochs, self._positions = np.divmod(cursors, len(rules.tokens))
         self._words = rules.tokens[self._positions].astype(np.intp)
@@ -114,18 +116,23 @@ class Span(Steps):
         first = np.maximum(index - reach, sentence.searchsorted(sentence[index]))
         stop = np.minimum(index + reach + 1, sentence.searchsorted(sentence[index], side="right"))
         is_step = stop - first > 1
-        self._index, self._first, self._stop = index[is_step], first[is_step], stop[is_step]
+        self._index = index[is_step]
+        self._first = first[is_step]
+        self._stop = stop[is_step]
         self._keys = keys[is_step]
         self.cursors = cursors[self._index]
         self.centres = self._words[self._index]
 
     def _kept_with_margins(self, begin: int, end: int) -> np.ndarray:
         """Widen the span until it holds a full window's words on each side, or an epoch's edge."""
-        rules, size = self._rules, len(self._rules.tokens)
-        lowest, highest = begin - begin % size, end + -end % size
+        rules = self._rules
+        size = len(self._rules.tokens)
+        lowest = begin - begin % size
+        highest = end + -end % size
         margin = 4 * rules.radius + 16
         while True:
-            low, high = max(lowest, begin - margin), min(highest, end + margin)
+            low = max(lowest, begin - margin)
+            high = min(highest, end + margin)
             cursors = kept(rules, low, high)
             before, until = cursors.searchsorted([begin, end])
             if (low == lowest or before >= rules.radius) and (
@@ -135,10 +142,12 @@ class Span(Steps):
             margin *= 8
 
     def window(self, number: int) -> Window:
-        index, cursor = self._index[number], int(self.cursors[number])
+        index = self._index[number]
+        cursor = int(self.cursors[number])
         around = np.arange(self._first[number], self._stop[number] - 1)
         around += around >= index
-        centre, outside = int(self._words[index]), self._words[around]
+        centre = int(self._words[index])
+        outside = self._words[around]
         negatives = self._negatives(self._keys[number], centre, outside)
         places = int(self._positions[index]), outside, self._positions[around]
         return Window(cursor, centre, *places, negatives, rate_at(self._rules, cursor))

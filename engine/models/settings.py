@@ -235,7 +235,8 @@ def checked(name: str, value: Any) -> Any:
     if name not in DECLARATIONS:
         message = tr("There is no setting “{name}”. The settings are: {names}.")
         raise UserError(message.format(name=name, names=", ".join(DECLARATIONS)))
-    declared, kind = DECLARATIONS[name], TYPES[name]
+    declared = DECLARATIONS[name]
+    kind = TYPES[name]
     label = tr(declared.label)
     if kind in (str, bool):
         allowed: list[Any] = [*declared.choices] or [True, False]

@@ -18,7 +18,8 @@ class Tables(Mapping[str, np.ndarray]):
 
         `spare` numbers follow the last table, as room for the kernels.
         """
-        self.shapes, self.dtype = dict(shapes), np.dtype(dtype)
+        self.shapes = dict(shapes)
+        self.dtype = np.dtype(dtype)
         line = _CACHE_LINE // self.dtype.itemsize
         widths = [width + -width % line * (name in padded) for name, (_, width) in shapes.items()]
         sizes = [rows * width for (rows, _), width in zip(shapes.values(), widths, strict=True)]

@@ -12,7 +12,8 @@ class Team:
     """Its threads start when they are first given work."""
 
     def __init__(self, threads: int) -> None:
-        self._threads, self._pool = threads, ThreadPoolExecutor(threads)
+        self._threads = threads
+        self._pool = ThreadPoolExecutor(threads)
 
     def train(self, work: Callable[[np.ndarray], tuple[int, int]], log: LossLog) -> tuple[int, int]:
         """`work` claims steps, adds their losses to some bins, and gives as `advance` does."""

@@ -62,7 +62,8 @@ class Concordance:
 
 def concordance(corpus: Corpus, typed: str) -> Concordance:
     """Rare words and stop words are found too, and several words where they stand together."""
-    tokeniser, typed = corpus.tokeniser, typed.strip()
+    tokeniser = corpus.tokeniser
+    typed = typed.strip()
     readings = [typed], [tokeniser.fold(typed)], tokeniser.words(typed)
     if not readings[-1] and typed not in corpus.words:
         raise UserError(tr("Type a word."))
@@ -96,7 +97,9 @@ def within_sentences(corpus: Corpus, positions: np.ndarray, length: int) -> np.n
 
 def places_in(corpus: Corpus, line: str, words: Sequence[str]) -> list[tuple[int, int]]:
     """Where consecutive words stand in the line of a passage."""
-    tokeniser, count, sought = corpus.tokeniser, len(words), "".join(words)
+    tokeniser = corpus.tokeniser
+    count = len(words)
+    sought = "".join(words)
     spans = tokeniser.spans(line)
     places = [
         (spans[at][1], spans[at + count - 1][2])

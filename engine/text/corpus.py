@@ -94,10 +94,12 @@ class Corpus:
 
     def gap_before(self, passage: int) -> str:
         """A line end where a paragraph begins, else a space if the writer left one."""
-        documents, spans = self.passages.documents, self.passages.spans
+        documents = self.passages.documents
+        spans = self.passages.spans
         if documents is None or spans is None or not passage:
             return "\n"
-        text, begin = documents.text, int(spans[passage, 0])
+        text = documents.text
+        begin = int(spans[passage, 0])
         if begin > int(spans[passage - 1, 1]) or text.startswith(_NEW_PARAGRAPH, begin):
             return "\n"
         if text.startswith(b"\n", begin) and b"\n" not in text[max(0, begin - _WRAPPED) : begin]:

@@ -34,7 +34,9 @@ def count(
 ) -> Counted:
     tokeniser = Tokeniser.of(reading, terms)
     stops = stop_set(reading.stop_words, tokeniser)
-    numbering, stream, rules = Numbering(tokeniser), Stream(), set()
+    numbering = Numbering(tokeniser)
+    stream = Stream()
+    rules = set()
     text = documents.text
     for volume, numbers in zip(documents.volumes, documents.volume_bounds(), strict=True):
         begin, end = documents.offsets[list(numbers)].tolist()
@@ -60,7 +62,8 @@ def count(
         _unglue(stream, numbers_of, numbering.made - set(tokeniser.phrases.values()))
     if terms:
         join_phrases(stream, tokeniser.phrases, numbers_of)
-    spellings, counts = list(numbers_of), _counts(stream, len(numbers_of))
+    spellings = list(numbers_of)
+    counts = _counts(stream, len(numbers_of))
     stopped = np.zeros(len(spellings), bool)
     if stops:
         stopped[:] = [normalise(word) in stops for word in spellings]
@@ -106,7 +109,8 @@ def _counts(stream: Stream, words: int) -> np.ndarray:
 
 
 def _first_places(stream: Stream, words: int) -> np.ndarray:
-    first, done = np.full(words, len(stream)), 0
+    first = np.full(words, len(stream))
+    done = 0
     for chunk in stream.chunks():
         np.minimum.at(first, chunk, np.arange(done, done := done + len(chunk)))
     return first

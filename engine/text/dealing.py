@@ -18,7 +18,8 @@ def runs_from(firsts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 def rearranged(corpus: Corpus, passages: np.ndarray) -> Corpus:
     """These passages in this order. The words keep their numbers, and their counts."""
     starts = corpus.passages.starts
-    firsts, lengths = starts[passages], np.diff(starts)[passages]
+    firsts = starts[passages]
+    lengths = np.diff(starts)[passages]
     new_starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
     # The pieces of a long sentence stay one sentence while they stay together.
     begins = np.isin(firsts, corpus.starts) | (np.diff(passages, prepend=-2) != 1)
@@ -48,7 +49,8 @@ def recounted(corpus: Corpus) -> Corpus:
     counts = np.bincount(corpus.tokens, minlength=len(corpus.words))
     is_stop = np.arange(len(counts)) >= len(counts) - corpus.stop_words
     order = np.lexsort((-counts, is_stop))
-    order, number = order[counts[order] > 0], np.zeros(len(counts), np.int32)
+    order = order[counts[order] > 0]
+    number = np.zeros(len(counts), np.int32)
     number[order] = np.arange(len(order))
     return replace(
         corpus,

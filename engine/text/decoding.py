@@ -50,7 +50,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         raise EncodingNeeded(message.format(encoding=encoding)) from None
     chunks = (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
-    parts, bad, length = [], -data.count(_REPLACEMENT.encode()) * is_utf8, 0
+    parts = []
+    bad = -data.count(_REPLACEMENT.encode()) * is_utf8
+    length = 0
     try:
         for text in codecs.iterdecode(chunks, encoding, "replace"):  # other threads run in between
             if not length and len(_CONTROL.findall(text, 0, 65_536)) > max(
@@ -62,7 +64,8 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
                     "or vectors. If it is UTF-16 with no byte-order mark, give its encoding."
                 )
                 raise EncodingNeeded(message.format(name=name))
-            bad, length = bad + text.count(_REPLACEMENT), length + len(text)
+            bad = bad + text.count(_REPLACEMENT)
+            length = length + len(text)
             parts += [] if is_utf8 else [text.encode(errors="replace")]
     except UnicodeError:
         bad = len(data) + _STRAY_BYTES + 1

@@ -13,7 +13,8 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.text.tokeniser import normalise
 
-NUMBER, TITLE = "document", "title"  # fields that every document has
+NUMBER = "document"  # fields that every document has
+TITLE = "title"
 _BETWEEN = b"\n\n"  # so that no sentence spans two documents
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")  # left in text saved from a terminal
 _LINE_ENDS = {
@@ -89,7 +90,8 @@ class Documents:
         if name.lower() not in columns:
             message = tr("The documents have no field “{field}”. Choose one of: {fields}.")
             raise UserError(message.format(field=name, fields=self._field_names()))
-        values, wanted_form = columns[name.lower()], normalise(wanted)
+        values = columns[name.lower()]
+        wanted_form = normalise(wanted)
         pattern = wanted_form.replace("[", "[[]").replace("?", "[?]")  # only * is special
         fitting = {v for v in set(values) if fnmatchcase(normalise(v), pattern)}
         if not fitting:
@@ -138,7 +140,8 @@ class DocumentsBuilder:
             column += [*[""] * (before - len(column)), *values]
 
     def finish(self) -> Documents:
-        text, count = _BETWEEN.join(self._texts), len(self._titles)
+        text = _BETWEEN.join(self._texts)
+        count = len(self._titles)
         offsets = np.cumsum(
             [0, *(len(each) + len(_BETWEEN) for each in self._texts)], dtype=np.int64
         )

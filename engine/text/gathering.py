@@ -65,7 +65,9 @@ def gather(
 
 class _Gatherer:
     def __init__(self, name: str, reading: Reading, is_other: IsOther) -> None:
-        self.name, self.reading, self.is_other = name, reading, is_other
+        self.name = name
+        self.reading = reading
+        self.is_other = is_other
         self.builder = DocumentsBuilder()
         self.seen: set[str] = set()
         self.files = self.unpacked = 0
@@ -83,7 +85,8 @@ class _Gatherer:
             if self._is_new(path):
                 self._read(File(path.name, data, self.reading, progress), path.name * among_others)
             return hashlib.sha256(data).hexdigest()
-        files, digest = list(_walk(path)), hashlib.sha256()
+        files = list(_walk(path))
+        digest = hashlib.sha256()
         for index, file in enumerate(files):
             progress(index / len(files))
             if self._is_new(file):
@@ -133,7 +136,8 @@ class _Gatherer:
                 )
             self._read_zip(file, path)
             return
-        (reader, contents), count = read, len(read[1].texts)
+        (reader, contents) = read
+        count = len(read[1].texts)
         fields = {
             name: [*values, *[""] * (count - len(values))]
             for name, values in contents.fields.items()
@@ -144,10 +148,12 @@ class _Gatherer:
         titles = [path if path and title == file.name else title for title in contents.titles]
         self.builder.add(contents.texts, titles, fields, contents.lines_end)
         refuse_past_limit(self.builder.size, self.name)
-        self.files, self.kinds[reader.kind] = self.files + 1, None
+        self.files = self.files + 1
+        self.kinds[reader.kind] = None
         self.notices += contents.notices
         if contents.columns and not self.columns:
-            self.columns, self.column = tuple(contents.columns), contents.column
+            self.columns = tuple(contents.columns)
+            self.column = contents.column
         if file.was_decoded:
             self.encodings[file.decoded.encoding] = None
             if bad := file.decoded.bad_bytes:

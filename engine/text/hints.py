@@ -17,7 +17,9 @@ _UNSPLIT = re.compile(rf"[^\W\d][,.!?;]+[\"”’]?(?!\S)|[{UNSPACED}]{{12}}")
 
 
 def on_split(corpus: Corpus, sample: str) -> list[str]:
-    tokeniser, notices, pieces = corpus.tokeniser, [], max(1, len(sample.split()))
+    tokeniser = corpus.tokeniser
+    notices = []
+    pieces = max(1, len(sample.split()))
 
     def share(pattern: re.Pattern[str]) -> float:
         return len(pattern.findall(sample)) / pieces

@@ -12,7 +12,8 @@ from engine.base.i18n import tr
 from engine.text.decoding import read_text
 from engine.text.stream import Stream
 
-MOST_TERMS, _LONGEST_TERM = 50_000, 1000
+MOST_TERMS = 50_000
+_LONGEST_TERM = 1000
 
 
 def read_terms(path: Path) -> tuple[str, ...]:
@@ -45,7 +46,8 @@ def join_phrases(
     stream: Stream, phrases: Mapping[tuple[str, ...], str], numbers: dict[str, int]
 ) -> None:
     """Within each sentence, the phrase that begins first wins, and of those the longest."""
-    tokens, size = stream.tokens, len(numbers)
+    tokens = stream.tokens
+    size = len(numbers)
     # A trie: the key of an edge is its state × the number of words + its word.
     edges: dict[int, int] = {}
     results = [0]  # by state: the word that a phrase ending there is counted as, or 0
@@ -57,20 +59,27 @@ def join_phrases(
                 results += [0] * (state == len(results))
             results[state] = numbers.setdefault(result, len(numbers))
     keys = np.array([*sorted(edges), -1])
-    targets, outcomes = np.array([edges.get(key, 0) for key in keys.tolist()]), np.array(results)
+    targets = np.array([edges.get(key, 0) for key in keys.tolist()])
+    outcomes = np.array(results)
     begins = np.flatnonzero(np.isin(tokens, keys[keys < size]))
     starts = stream.sentence_starts()
     room = starts[starts.searchsorted(begins.astype(np.int32), side="right")] - begins
     lengths, joined = np.zeros((2, len(begins)), np.intp)
-    going, states, depth = np.arange(len(begins)), np.zeros(len(begins), np.int64), 0
+    going = np.arange(len(begins))
+    states = np.zeros(len(begins), np.int64)
+    depth = 0
     while len(going):
         wanted = states * size + tokens[begins[going] + depth]
-        edge, depth = keys[:-1].searchsorted(wanted), depth + 1
-        going, states = going[keys[edge] == wanted], targets[edge[keys[edge] == wanted]]
+        edge = keys[:-1].searchsorted(wanted)
+        depth = depth + 1
+        going = going[keys[edge] == wanted]
+        states = targets[edge[keys[edge] == wanted]]
         ended = outcomes[states] > 0
-        lengths[going[ended]], joined[going[ended]] = depth, outcomes[states[ended]]
+        lengths[going[ended]] = depth
+        joined[going[ended]] = outcomes[states[ended]]
         going, states = going[room[going] > depth], states[room[going] > depth]
-    chosen, free = [], 0
+    chosen = []
+    free = 0
     for index in np.flatnonzero(lengths).tolist():
         if begins[index] >= free:
             chosen.append(index)

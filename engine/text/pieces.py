@@ -27,11 +27,14 @@ class Numbering:
     """
 
     def __init__(self, tokeniser: Tokeniser) -> None:
-        self.tokeniser, self.habits = tokeniser, Habits()
+        self.tokeniser = tokeniser
+        self.habits = Habits()
         self.numbers = {END: END_NUMBER}
         self.made: set[str] = set()  # the words that jieba made
         self._codes: dict[bytes, int] = {}  # of pieces that are not simply a word
-        self._parts, self._places, self._bounds = array("i"), array("i"), array("q", [0])
+        self._parts = array("i")
+        self._places = array("i")
+        self._bounds = array("q", [0])
         # A cache of codes, keyed by a piece's bytes, which a whole block can consult at once.
         self._low, self._high = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
         self._cached = np.zeros(1 << _SLOT_BITS, np.int32)
@@ -39,7 +42,9 @@ class Numbering:
     def adopt(self, habits: Habits) -> None:
         """Go on with a text whose writer has these habits."""
         if habits != self.habits:
-            self.habits, self._codes, self._low[:] = habits, {}, 0
+            self.habits = habits
+            self._codes = {}
+            self._low[:] = 0
 
     def number(
         self, block: bytes, breaks: np.ndarray, wrapped: bool
@@ -75,14 +80,17 @@ class Numbering:
         low = eight_bytes_from[starts] & _MASKS[np.minimum(lengths, 8)]
         high = eight_bytes_from[starts + 8] & _MASKS[np.clip(lengths - 8, 0, 8)]
         slots = ((low + high * _MIX) * _MIX >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
-        codes, fits = self._cached[slots], lengths <= _KEY_BYTES
+        codes = self._cached[slots]
+        fits = lengths <= _KEY_BYTES
         missed = np.flatnonzero((self._low[slots] != low) | (self._high[slots] != high) | ~fits)
         spans = zip(starts[missed].tolist(), stops[missed].tolist(), strict=True)
         codes[missed] = [self._piece_code(data[start:stop]) for start, stop in spans]
         new = missed[fits[missed]]
         taken, first = np.unique(slots[new], return_index=True)
         new = new[first]
-        self._low[taken], self._high[taken], self._cached[taken] = low[new], high[new], codes[new]
+        self._low[taken] = low[new]
+        self._high[taken] = high[new]
+        self._cached[taken] = codes[new]
         return codes
 
     def _expand(self, codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -90,13 +98,16 @@ class Numbering:
         grouped = codes < 0
         if not grouped.any():
             return codes, offsets
-        bounds, groups = np.frombuffer(self._bounds, np.int64), ~codes[grouped]
+        bounds = np.frombuffer(self._bounds, np.int64)
+        groups = ~codes[grouped]
         sizes = bounds[groups + 1] - bounds[groups]
         repeats = np.ones(len(codes), np.intp)
         repeats[grouped] = sizes
-        numbers, offsets = codes.repeat(repeats), offsets.repeat(repeats)
+        numbers = codes.repeat(repeats)
+        offsets = offsets.repeat(repeats)
         within = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
-        inside, entries = numbers < 0, bounds[groups].repeat(sizes) + within
+        inside = numbers < 0
+        entries = bounds[groups].repeat(sizes) + within
         numbers[inside] = np.frombuffer(self._parts, np.int32)[entries]
         offsets[inside] += np.frombuffer(self._places, np.int32)[entries]
         return numbers, offsets
@@ -109,7 +120,8 @@ class Numbering:
         return self._codes[piece]
 
     def _code(self, piece: str, habits: Habits) -> int:
-        numbers, found = self.numbers, self.tokeniser.scan(piece, habits, self.made)
+        numbers = self.numbers
+        found = self.tokeniser.scan(piece, habits, self.made)
         if len(found) == 1 and found[0][0] != END:
             return numbers.setdefault(found[0][0], len(numbers))
         self._parts.extend([numbers.setdefault(word, len(numbers)) for word, _, _ in found])

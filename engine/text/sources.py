@@ -47,7 +47,8 @@ def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = sile
     chosen = gathered.documents.matching(reading.where)
     if reading.where and not chosen.any():
         raise UserError(tr("No document meets all of these conditions. Leave one out."))
-    documents, terms = gathered.documents.select(chosen), reading.phrases or ()
+    documents = gathered.documents.select(chosen)
+    terms = reading.phrases or ()
     if terms == AUTO:
         plain = count(documents, gathered.name, reading, (), part(progress, 0, 3)).corpus
         terms = tuple(found.text for found in suggest(plain, part(progress, 1, 3)))
@@ -78,7 +79,9 @@ def corpus_from_text(
     items = (
         [text] if isinstance(text, str) else text.values() if isinstance(text, Mapping) else text
     )
-    texts, split, size = [], set(), 0
+    texts = []
+    split = set()
+    size = 0
     for item in items:
         if item is None or (not isinstance(item, Iterable) and str(item) in ("nan", "<NA>")):
             item = ""  # a missing cell of a table

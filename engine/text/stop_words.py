@@ -31,7 +31,8 @@ _OWN_LISTS = {"en": _ENGLISH, "english": _ENGLISH, "zh": _CHINESE, "chinese": _C
 
 def stop_set(entries: Iterable[str], tokeniser: Tokeniser) -> set[str]:
     """The lower-case words that `entries` stand for. One entry may list several, as typed."""
-    tokeniser, stops = replace(tokeniser, fold_case=True), set()
+    tokeniser = replace(tokeniser, fold_case=True)
+    stops = set()
     typed = " ".join(entries)
     for item in filter(None, typed.split() if tokeniser.split == "spaces" else _ITEMS.split(typed)):
         listed = _named_list(item[1:].lower(), tokeniser.language) if item[0] == "@" else None

@@ -16,7 +16,9 @@ class Stream:
 
     def __init__(self) -> None:
         self._tokens = array("i")
-        self._marks, self._offsets, self._are_ends = array("i"), array("I"), array("b")
+        self._marks = array("i")
+        self._offsets = array("I")
+        self._are_ends = array("b")
         self._passage_begin = 0
         self._mark(np.zeros(1), np.zeros(1), np.ones(1))
 
@@ -32,16 +34,19 @@ class Stream:
 
     def add(self, numbers: np.ndarray, offsets: np.ndarray) -> None:
         """Words and sentence ends, with where each is in the text."""
-        is_word, before = numbers != END_NUMBER, len(self)
+        is_word = numbers != END_NUMBER
+        before = len(self)
         ends = np.flatnonzero(~is_word)
-        marks, places = before + ends - np.arange(len(ends)), offsets[ends]
+        marks = before + ends - np.arange(len(ends))
+        places = offsets[ends]
         self._tokens.frombytes(numbers[is_word].astype(np.int32, copy=False).tobytes())
         cuts = cuts_between(np.concatenate([[self._passage_begin], marks, [len(self)]]))
         are_ends = np.ones(len(marks), bool)
         if len(cuts):
             at = marks.searchsorted(cuts)
             places = np.insert(places, at, offsets[is_word][cuts - before])
-            marks, are_ends = np.insert(marks, at, cuts), np.insert(are_ends, at, False)
+            marks = np.insert(marks, at, cuts)
+            are_ends = np.insert(are_ends, at, False)
         self._mark(marks, places, are_ends)
 
     def end_sentence(self, offset: int) -> None:
@@ -63,10 +68,8 @@ class Stream:
 
         Marks with no word between them leave out what they enclose, such as a row of stars.
         """
-        marks, offsets = (
-            np.frombuffer(self._marks, np.int32),
-            np.frombuffer(self._offsets, np.uint32),
-        )
+        marks = np.frombuffer(self._marks, np.int32)
+        offsets = np.frombuffer(self._offsets, np.uint32)
         filled = marks[1:] > marks[:-1]
         spans = np.column_stack([offsets[:-1][filled], offsets[1:][filled]])
         return np.append(marks[:-1][filled], marks[-1:]), spans

@@ -29,7 +29,8 @@ class Suggestion:
 
 def suggest(corpus: Corpus, progress: Progress = silent) -> list[Suggestion]:
     """The commonest first. None begins or ends with a function word, or has a comma inside."""
-    tokens, size = corpus.tokens, len(corpus.words)
+    tokens = corpus.tokens
+    size = len(corpus.words)
     plain = function_words(corpus.tokeniser)
     usable = corpus.counts >= FEWEST
     usable[usable] = [
@@ -57,7 +58,8 @@ def suggest(corpus: Corpus, progress: Progress = silent) -> list[Suggestion]:
     suggestions = []
     for index, rows in enumerate(ranked[:MOST]):
         progress(index / min(MOST, len(ranked)))
-        words, places = tuple(corpus.words[row] for row in rows), found[rows]
+        words = tuple(corpus.words[row] for row in rows)
+        places = found[rows]
         shown = Concordance(corpus, words, np.array(places[:: -(-len(places) // _LOOKED_AT)]))
         written = [shown.aligned(line).found for line in range(len(shown))]
         plainly = [text for text in written if text and not _PUNCTUATED.search(text)]

@@ -16,7 +16,8 @@ from engine.text.scripts import HAN, RUN, UNSPACED, Habits
 END = ""  # in place of a word, where a sentence ends
 Span = tuple[str, int, int]  # a word as it is counted, and where it begins and ends
 
-_APOSTROPHES, _INVISIBLE = "’‘ʼ＇", "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f"
+_APOSTROPHES = "’‘ʼ＇"
+_INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f"
 _JOINER = "\u034f"  # a combining mark that stands in for invisible characters, and keeps the places
 _SAME_PLACES = str.maketrans(_APOSTROPHES + _INVISIBLE, "'" * 4 + _JOINER * len(_INVISIBLE))
 _SPELLING = str.maketrans(_APOSTROPHES, "'" * 4, _INVISIBLE + _JOINER)
@@ -87,12 +88,16 @@ class Tokeniser:
 
     def spans(self, text: str, habits: Habits | None = None) -> list[Span]:
         """The words of a short text, with phrases joined and other names replaced."""
-        found, joined, at = self.scan(text, habits or Habits.of(text)), [], 0
+        found = self.scan(text, habits or Habits.of(text))
+        joined = []
+        at = 0
         while at < len(found):
-            word, length = found[at][0], 1
+            word = found[at][0]
+            length = 1
             for size in range(min(self._longest_phrase, len(found) - at), 0, -1):
                 if phrase := self.phrases.get(tuple(w for w, _, _ in found[at : at + size])):
-                    word, length = phrase, size
+                    word = phrase
+                    length = size
                     break
             if word != END:
                 joined.append((word, found[at][1], found[at + length - 1][2]))
@@ -106,7 +111,8 @@ class Tokeniser:
             return [span for span in spans if span[0]]
         if text.isascii() or habits.spaced:
             return self._scan_spaced(text, 0)
-        found, done = [], 0
+        found = []
+        done = 0
         for run in _WRAPPED_RUN.finditer(text):
             found += self._scan_spaced(text[done : run.start()], done)
             found += self._cut(run[0], run.start(), habits, made)
@@ -114,13 +120,15 @@ class Tokeniser:
         return found + self._scan_spaced(text[done:], done)
 
     def _scan_spaced(self, text: str, origin: int) -> list[Span]:
-        found, elision = [], _ELISIONS.get(self.language or "")
+        found = []
+        elision = _ELISIONS.get(self.language or "")
         for token in _TOKEN.finditer(text if text.isascii() else text.translate(_SAME_PLACES)):
             if word := token["word"]:
                 start, end = (origin + at for at in token.span("word"))
                 while elision and (short := elision.match(word)):
                     found.append((self.fold(short[0]), start, start + short.end()))
-                    word, start = word[short.end() :], start + short.end()
+                    word = word[short.end() :]
+                    start = start + short.end()
                 found.append((self.fold(word.replace("_'", "'")), start, end))
             elif token["end"]:
                 found.append((END, origin + token.end(), origin + token.end()))

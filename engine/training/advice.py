@@ -18,7 +18,8 @@ _COLLAPSED = 0.9  # median cosine
 def on(run: Snapshot) -> list[str]:
     if not run.finished:
         return run.model.warnings()
-    advice, model = [], run.model
+    advice = []
+    model = run.model
     loss = run.now.log.recent(run.now.cursor, model.epoch_length)
     if loss and isinstance(model, StepwiseModel) and loss > 1.05 * model.starting_loss():
         advice.append(tr("The loss ended higher than it began. Lower the learning rate."))
@@ -35,7 +36,8 @@ def on(run: Snapshot) -> list[str]:
 
 def on_ignored(settings: Settings, given: Iterable[str]) -> list[str]:
     """Notices of the given settings that have no effect."""
-    given, notices = list(given), []
+    given = list(given)
+    notices = []
     if names := ignored(settings, given):
         message = tr("Ignored, as this model and objective have no use for it: {flags}.")
         notices.append(message.format(flags=", ".join(map(flag, names))))
@@ -54,7 +56,9 @@ def on_repeats(run: Snapshot) -> list[str]:
 
 def understood(result: ReadResult, notices: bool = True) -> str:
     """How a text was read, so that a wrong guess can be seen."""
-    gathered, passages, parts = result.gathered, result.corpus.passages, []
+    gathered = result.gathered
+    passages = result.corpus.passages
+    parts = []
     encodings = [name for name in gathered.encodings if name != "ascii"]
     if forms := [*map(tr, gathered.kinds), *encodings]:
         parts.append(tr("Read as {forms}.").format(forms=", ".join(forms)))
@@ -106,10 +110,8 @@ def summary(corpus: Corpus, settings: Settings, epochs: int = 0) -> str:
 
 def outcome(run: Snapshot) -> str:
     """What training has cost and reached so far, in a line."""
-    now, message = (
-        run.now,
-        tr("{steps:step|steps} in {seconds:,.1f} s, {speed:,.0f} words a second."),
-    )
+    now = run.now
+    message = tr("{steps:step|steps} in {seconds:,.1f} s, {speed:,.0f} words a second.")
     speed = run.epochs_done * len(run.corpus) / now.seconds if now.seconds else 0
     text = message.format(steps=Count(now.steps), seconds=now.seconds, speed=speed)
     loss = now.log.recent(now.cursor, smoothing_span(run.schedule.epoch_length, run.end))

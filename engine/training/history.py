@@ -139,7 +139,8 @@ class History:
         return self._room
 
     def copy_into_room(self, tables: Tables) -> Tables:
-        (room, writer), self._room = self.make_room(tables), None
+        (room, writer) = self.make_room(tables)
+        self._room = None
         writer.join()
         return room.assign(tables)
 

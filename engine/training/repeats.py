@@ -100,7 +100,8 @@ def train_repeats(
 ) -> Repeats:
     """The repeats after the first, up to this moment. Any that it `had` are trained on."""
     check_memory(run.corpus, run.settings, count)
-    schedule, cursor = run.schedule, run.now.cursor
+    schedule = run.schedule
+    cursor = run.now.cursor
     earlier: list[tuple[int, Tables] | None] = []
     if had and had.cursor <= cursor and had.resample == resample and had.lie_on(schedule):
         earlier = [(had.cursor, tables) for tables in had.tables]
@@ -116,7 +117,8 @@ def train_repeats(
 
 def bring_repeats_along(trainer: Trainer, progress: Progress = silent) -> None:
     """Train as many repeats as the run is to have, up to where it stands."""
-    (count, resample), run = trainer.wanted_repeats, trainer.glimpse()
+    (count, resample) = trainer.wanted_repeats
+    run = trainer.glimpse()
     resample |= must_resample(run.settings)
     if count > 1 and run.repeats_in_all != (count, resample):
         trainer.repeats = train_repeats(run, count, resample, progress, trainer.repeats)

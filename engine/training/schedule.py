@@ -18,14 +18,17 @@ from engine.text.corpus import Corpus
 from engine.vectors.repeated import Repeated, rotations
 from engine.vectors.table import Extras, Vectors
 
-_FIRST_LOOK, _WIDEST_LOOK = 32, 65_536  # positions searched at a time
+_FIRST_LOOK = 32  # positions searched at a time
+_WIDEST_LOOK = 65_536
 
 
 class Schedule:
     """All that a run will do, apart from θ. It never changes, so threads can share it."""
 
     def __init__(self, corpus: Corpus, stretches: tuple[Stretch, ...]) -> None:
-        self.corpus, self.stretches, self.end = corpus, stretches, stretches[-1].end
+        self.corpus = corpus
+        self.stretches = stretches
+        self.end = stretches[-1].end
         self._models: dict[Settings, Model] = {}
 
     @classmethod
@@ -65,7 +68,8 @@ class Schedule:
     @cached_property
     def vocabulary(self) -> Vectors:
         """The words with their counts, and no numbers."""
-        corpus, size = self.corpus, self.model().size
+        corpus = self.corpus
+        size = self.model().size
         why = partial(_why_dropped, corpus, self.settings(0).min_count)
         return Vectors(
             corpus.words[:size],
@@ -78,11 +82,11 @@ class Schedule:
     def vectors(self, *runs: Tables, resampled: bool = False) -> Vectors:
         """The vectors of one θ, or the mean of several, each rotated onto the first."""
         model = self.model()
-        matrices, outside = (
-            [model.word_vectors(tables) for tables in runs],
-            model.outside_vectors(runs[0]),
-        )
-        turns, matrix, repeated = rotations(matrices), matrices[0], None
+        matrices = [model.word_vectors(tables) for tables in runs]
+        outside = model.outside_vectors(runs[0])
+        turns = rotations(matrices)
+        matrix = matrices[0]
+        repeated = None
 
         def turned(each: Sequence[Any]) -> np.ndarray:
             return np.stack([m @ turn.astype(m.dtype) for m, turn in zip(each, turns, strict=True)])
@@ -108,7 +112,8 @@ class Schedule:
             for s in self.stretches
         ]
         model = make_model(corpus, stretches[0].settings)
-        new, old = model.epoch_length, self.epoch_length
+        new = model.epoch_length
+        old = self.epoch_length
         scaled = (
             Stretch(s.settings, *(at * new // old for at in (s.begin, s.ramp_begin, s.end)))
             for s in stretches
@@ -130,7 +135,8 @@ class Schedule:
         while cursor < self.end:
             stop = min(cursor + width, self.stretch_end(cursor))
             yield self.steps(cursor, stop)
-            cursor, width = stop, min(4 * width, _WIDEST_LOOK)
+            cursor = stop
+            width = min(4 * width, _WIDEST_LOOK)
             progress(cursor / self.end)
 
     def _before(self, cursor: int) -> Steps | None:
@@ -140,7 +146,8 @@ class Schedule:
             begin = max(cursor - width, self.stretch(cursor - 1).begin)
             if steps := self.steps(begin, cursor):
                 return steps
-            cursor, width = begin, min(4 * width, _WIDEST_LOOK)
+            cursor = begin
+            width = min(4 * width, _WIDEST_LOOK)
         return None
 
     def next_window(self, cursor: int, progress: Progress = silent) -> Window | None:

@@ -34,7 +34,8 @@ class Trainer:
         self, schedule: Schedule, budget: int = BUDGET, at: Checkpoint | None = None
     ) -> None:
         """`budget` is the bytes that checkpoints may take."""
-        self.corpus, self.schedule = schedule.corpus, schedule
+        self.corpus = schedule.corpus
+        self.schedule = schedule
         self.exact = schedule.settings(0).threads == 1  # whether a replay gives the same run
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
@@ -66,7 +67,8 @@ class Trainer:
     @classmethod
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
-        trainer.repeats, trainer.notes = snapshot.repeats, snapshot.notes
+        trainer.repeats = snapshot.repeats
+        trainer.notes = snapshot.notes
         if snapshot.repeats:
             trainer.wanted_repeats = snapshot.repeats_in_all
         for checkpoint in snapshot.earlier:
@@ -124,7 +126,8 @@ class Trainer:
         """Train towards `target` for about `seconds`. Only a long step reports progress."""
         if not self._pace:
             self.prepare()
-        begin, began = self.cursor, time.perf_counter()
+        begin = self.cursor
+        began = time.perf_counter()
         target = min(target, self.end, begin + max(1, int(self._pace * seconds)))
         while self.cursor < target:
             due = self.history.next_due(self.cursor)
@@ -141,7 +144,8 @@ class Trainer:
             self._pace = min(measured, 4 * max(self._pace, 1 / seconds))
 
     def train(self, target: int | None = None, progress: Progress = silent) -> None:
-        begin, target = self.cursor, self.end if target is None else min(target, self.end)
+        begin = self.cursor
+        target = self.end if target is None else min(target, self.end)
         while self.cursor < target:
             self.advance(target, progress=progress)
             progress((self.cursor - begin) / (target - begin))
@@ -178,10 +182,8 @@ class Trainer:
         """Add a stretch after the end, with a rate schedule of its own."""
         stretches = self.schedule.stretches
         last = stretches[-1].settings
-        epochs, rate = (
-            last.epochs if epochs is None else epochs,
-            last.rate if rate is None else rate,
-        )
+        epochs = last.epochs if epochs is None else epochs
+        rate = last.rate if rate is None else rate
         settings = replace(last, epochs=epochs, rate=rate)
         if "epochs" not in applicable(settings):
             raise UserError(tr("This model is fitted in one go, so it cannot be trained on."))
@@ -214,7 +216,8 @@ class Trainer:
         self.log = self.log.copy(self.end)
 
     def _take_steps(self, stop: int, progress: Progress) -> None:
-        stretch, began = self.schedule.stretch(self.cursor), time.perf_counter()
+        stretch = self.schedule.stretch(self.cursor)
+        began = time.perf_counter()
         taken, self.cursor = self.model.advance(
             self.tables, stretch, self.cursor, stop, self.log, progress
         )
@@ -225,7 +228,8 @@ class Trainer:
                 "Training diverged at step {step:,}: the learning rate α = {rate:g} is too high. "
                 "Start again with a lower one, such as {lower:g}."
             )
-            step, rate = self.steps + 1, stretch.settings.rate
+            step = self.steps + 1
+            rate = stretch.settings.rate
             raise UserError(message.format(step=step, rate=rate, lower=min(0.1, rate / 5)))
 
     def _checkpoint(self, tables: Tables | None = None) -> Checkpoint:
@@ -234,12 +238,17 @@ class Trainer:
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         self.tables.assign(checkpoint.tables)
-        self.cursor, self.steps = checkpoint.cursor, checkpoint.steps
-        self.seconds, self.log = checkpoint.seconds, checkpoint.log.copy(self.end)
+        self.cursor = checkpoint.cursor
+        self.steps = checkpoint.steps
+        self.seconds = checkpoint.seconds
+        self.log = checkpoint.log.copy(self.end)
 
     def _restart(self) -> None:
         self.schedule.model().initialise(self.tables)
-        self.cursor, self.steps, self.seconds, self.log = 0, 0, 0.0, LossLog.empty(self.end)
+        self.cursor = 0
+        self.steps = 0
+        self.seconds = 0.0
+        self.log = LossLog.empty(self.end)
 
 
 def unforkable(model: Model, settings: Settings) -> list[str]:

@@ -7,7 +7,8 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.vectors.lookup import Lexicon
 
-_PLUS, _MINUS = "+＋﹢", "-−－–—﹣"
+_PLUS = "+＋﹢"
+_MINUS = "-−－–—﹣"
 _SIGNS = frozenset(_PLUS + _MINUS)
 _ESCAPED = re.escape(_PLUS + _MINUS)
 _ATOM = re.compile(rf"[{_ESCAPED}]|[^\s{_ESCAPED}]+")
@@ -46,19 +47,24 @@ def parse(text: str, lexicon: Lexicon) -> tuple[list[Term], list[str]]:
         raise UserError(tr("This query is too long. Type a word, or a few joined by + and -."))
     terms: list[Term] = []
     notes = []
-    at, sign, wants_word = 0, 1, True
+    at = 0
+    sign = 1
+    wants_word = True
     while at < len(atoms):
         is_sign = atoms[at][0] in _SIGNS
         last = None if is_sign and not wants_word else _longest_word(text, atoms, at, lexicon)
         if is_sign and last is None:
             sign *= 1 if atoms[at][0] in _PLUS else -1
-            wants_word, at = True, at + 1
+            wants_word = True
+            at = at + 1
             continue
         if not wants_word:
             notes.append(tr("Words with no sign between them were added."))
         last = at if last is None else last
         terms.append(Term(sign, text[atoms[at].start() : atoms[last].end()]))
-        at, sign, wants_word = last + 1, 1, False
+        at = last + 1
+        sign = 1
+        wants_word = False
     if wants_word:
         raise UserError(tr("A word is missing after the last sign."))
     if len(terms) > 1 and re.fullmatch(r"\w+(-\w+)+", text):

@@ -28,7 +28,8 @@ class Lexicon:
 
     def __init__(self, words: Sequence[str], tokeniser: Tokeniser | None = None) -> None:
         """`tokeniser` is the one that read the text, if the words come from one."""
-        self.words, self.tokeniser = tuple(words), tokeniser
+        self.words = tuple(words)
+        self.tokeniser = tokeniser
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -116,7 +117,9 @@ class Lexicon:
         """Words spelt nearly so: the closest first, then the commonest."""
         wanted = fold(typed)
         matcher = difflib.SequenceMatcher(b=wanted)
-        first, last, size = wanted[:1], wanted[-2:], len(wanted)
+        first = wanted[:1]
+        last = wanted[-2:]
+        size = len(wanted)
         found = []
         for number, page in enumerate(self._pages):
             for row, word in enumerate(page.split("\n")[1:], number * _BLOCK):
@@ -129,7 +132,8 @@ class Lexicon:
 
     def parts(self, typed: str) -> list[str]:
         """The known words inside a Chinese one, longest first from the left."""
-        parts, start = [], 0
+        parts = []
+        start = 0
         while start < len(typed) and RUN.search(typed):
             ends = range(min(len(typed), start + _LONGEST_PART), start, -1)
             end = next((end for end in ends if typed[start:end] in self._rows), None)

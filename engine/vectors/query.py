@@ -83,10 +83,12 @@ def answer(
     notes: Sequence[str] = (),
 ) -> Answer:
     """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
-    notes, size = list(notes), len(vectors)
+    notes = list(notes)
+    size = len(vectors)
     vectors = with_unseen(vectors, [term.word for term in terms])
     signed = [(t.sign, row) for t in terms for row in _find_and_note(vectors, t.word, notes)]
-    found, inputs = [Term(sign, vectors.words[row]) for sign, row in signed], [r for _, r in signed]
+    found = [Term(sign, vectors.words[row]) for sign, row in signed]
+    inputs = [r for _, r in signed]
     plus, minus = ([row for sign, row in signed if sign == wanted] for wanted in (1, -1))
     unit = direction(vectors, plus, minus)
     left_out = [row for row in inputs if row >= size or not keep_inputs]
@@ -131,7 +133,8 @@ def rare_among(vectors: Vectors, rows: Sequence[int]) -> list[str]:
 
 
 def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> list[int]:
-    rows, typed = find_words(vectors, typed), typed.strip()
+    rows = find_words(vectors, typed)
+    typed = typed.strip()
     words = " + ".join(vectors.words[row] for row in rows)
     if max(rows) >= len(vectors) - extras(vectors).built:
         notes.append(
@@ -183,10 +186,8 @@ def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], l
 
 def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
     """The cosines within a list, and the word furthest from its mean."""
-    size, words = (
-        len(vectors),
-        split_words(words, lexicon(vectors)) if isinstance(words, str) else words,
-    )
+    size = len(vectors)
+    words = split_words(words, lexicon(vectors)) if isinstance(words, str) else words
     vectors = with_unseen(vectors, words[:MOST_LISTED])
     rows, notes = find_all(vectors, words)
     if len(rows) < 2:
@@ -197,7 +198,8 @@ def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
     lowest, next_lowest = np.sort(fit)[:2]
     odd = int(fit.argmin()) if len(rows) > 2 and next_lowest - lowest > 1e-12 else None
     spelt = tuple(vectors.words[row] for row in rows)
-    known, notes = tuple(row for row in rows if row < size), notes + rare_among(vectors, rows)
+    known = tuple(row for row in rows if row < size)
+    notes = notes + rare_among(vectors, rows)
     return WordList(known, spelt, np.clip(unit @ unit.T, -1, 1), fit, odd, tuple(notes))
 
 

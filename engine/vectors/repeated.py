@@ -26,7 +26,8 @@ class Repeated:
         """
         stdtrit = library("scipy.special").stdtrit
         each = self.matrices[:, np.asarray(rows, np.intp)].astype(np.float64)
-        without_one, count = each.sum(axis=0) - each, len(each)
+        without_one = each.sum(axis=0) - each
+        count = len(each)
         without_one /= np.linalg.norm(without_one, axis=2, keepdims=True).clip(1e-30)
         error = math.sqrt(count - 1) * np.std([figure(units) for units in without_one], axis=0)
         return stdtrit(count - 1, 0.95) * math.sqrt(2) * error

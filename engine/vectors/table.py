@@ -143,7 +143,8 @@ class Vectors:
 
     def interval(self, a: str, b: str) -> tuple[float, float] | None:
         """Where that cosine lands nine times in ten with other seeds. None without repeats."""
-        vectors, cosine = with_unseen(self, [a, b]), self.similarity(a, b)
+        vectors = with_unseen(self, [a, b])
+        cosine = self.similarity(a, b)
         if not (repeated := vectors._extras.repeated):
             return None
         rows = [find(vectors, a), find(vectors, b)]
@@ -153,7 +154,8 @@ class Vectors:
     def with_matrix(self, matrix: np.ndarray, extras: Extras | None = None) -> "Vectors":
         """The same words with other vectors, sharing the word index. Not public."""
         twin = Vectors(self.words, matrix, self._counts, self._notices, dropped=self._dropped)
-        twin._lexicon, twin._extras = self._lexicon, extras or Extras()
+        twin._lexicon = self._lexicon
+        twin._extras = extras or Extras()
         return twin
 
     @cached_property
@@ -202,7 +204,8 @@ def with_chosen_matrix(vectors: Vectors, matrix: str) -> Vectors:
 
 def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
     """With a further row for each typed word that is unknown and can be built from its pieces."""
-    own, known = vectors._extras, vectors._lexicon
+    own = vectors._extras
+    known = vectors._lexicon
     if not (own.build and known.tokeniser):
         return vectors
     words = [
@@ -215,7 +218,8 @@ def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
     built = {word: each for word in words if (each := own.build(word)) is not None}
     if not built:
         return vectors
-    stack, counts = np.stack(list(built.values()), axis=1), vectors.counts
+    stack = np.stack(list(built.values()), axis=1)
+    counts = vectors.counts
     more = Vectors(
         (*vectors.words, *built),
         np.vstack([vectors.matrix, stack.mean(axis=0).astype(vectors.matrix.dtype)]),

@@ -22,7 +22,8 @@ class Blend:
 @part(Trait.MEAN)
 def BLEND(scene: Scene) -> Blend:
     step = scene[STEP]
-    assert isinstance(step, WorkedStep) and step.mixture
+    assert isinstance(step, WorkedStep)
+    assert step.mixture
     return Blend(
         step.mixture.words, scene.model.word_vectors(scene.tables, step.mixture.words), step.v
     )

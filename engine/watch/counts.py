@@ -10,7 +10,8 @@ from engine.models.traits import Trait
 from engine.watch.frame import Pace, Scene, part
 from engine.watch.step import WINDOW
 
-_ALL_WORDS_UP_TO, _SOME_WORDS = 12, 7
+_ALL_WORDS_UP_TO = 12
+_SOME_WORDS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,13 @@ class Tally:
 
 @part(Trait.COUNTING)
 def TALLY(scene: Scene) -> Tally:
-    model, window, cursor = scene.model, scene[WINDOW], scene.run.now.cursor
+    model = scene.model
+    window = scene[WINDOW]
+    cursor = scene.run.now.cursor
     assert isinstance(model, PpmiSvd)
-    text, radius, size = model.text, model.settings.radius, model.size
+    text = model.text
+    radius = model.settings.radius
+    size = model.size
     rows = np.arange(min(size, _ALL_WORDS_UP_TO))
     if size > _ALL_WORDS_UP_TO:
         nearest = window.outside[
@@ -83,8 +88,6 @@ class Spectrum:
 
 @part(Trait.COUNTING, Pace.SLOW)
 def SPECTRUM(scene: Scene) -> Spectrum:
-    values, total = (
-        scene.tables["singular"][0].astype(np.float64),
-        float(scene.tables["total"][0, 0]),
-    )
+    values = scene.tables["singular"][0].astype(np.float64)
+    total = float(scene.tables["total"][0, 0])
     return Spectrum(values, float(np.square(values[: scene.run.settings.dim]).sum()) / (total or 1))

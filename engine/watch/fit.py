@@ -8,7 +8,8 @@ from engine.models.counts.glove import Glove, weight
 from engine.models.traits import Trait
 from engine.watch.frame import Scene, part
 
-_SHOWN, _LOOKED_AT = 160, 300_000  # cells
+_SHOWN = 160  # cells
+_LOOKED_AT = 300_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class Fit:
 
 @part(Trait.CELLS)
 def FIT(scene: Scene) -> Fit:
-    model, tables = scene.model, scene.tables
+    model = scene.model
+    tables = scene.tables
     assert isinstance(model, Glove)
     if Fit not in scene.memory:
         cells = model.cells[:_LOOKED_AT]
@@ -34,11 +36,9 @@ def FIT(scene: Scene) -> Fit:
             cells = cells[np.unique((at + np.arange(_SHOWN) % 8).clip(max=len(cells) - 1))]
         scene.memory[Fit] = cells
     cells = scene.memory[Fit]
-    i, j, along = (
-        cells["row"],
-        cells["column"],
-        np.linspace(cells["log"][0] - 0.5, cells["log"][-1] + 0.5, 40),
-    )
+    i = cells["row"]
+    j = cells["column"]
+    along = np.linspace(cells["log"][0] - 0.5, cells["log"][-1] + 0.5, 40)
     fitted = (
         (tables["V"][i] * tables["U"][j]).sum(axis=1)
         + tables["bias"][i, 0]

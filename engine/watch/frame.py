@@ -67,7 +67,10 @@ class Scene:
         memory: dict[Any, Any],
         hurried: bool,
     ) -> None:
-        self.run, self.focus, self.baselines, self.hurried = run, focus, baselines, hurried
+        self.run = run
+        self.focus = focus
+        self.baselines = baselines
+        self.hurried = hurried
         self.ahead = ahead  # the moment from which the run has gone back, if it has
         self.memory = memory  # where a part may keep something from frame to frame
         self.model: Model = run.model

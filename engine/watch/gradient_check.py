@@ -8,7 +8,8 @@ from engine.base.ranking import highest
 from engine.models.interface import StepwiseModel, Window
 from engine.models.tables import Tables
 
-_ROWS, _COLUMNS = 6, 4  # of each table
+_ROWS = 6  # of each table
+_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def check_gradient(
     tables = tables.copy(np.float64)
 
     def slope(vector: np.ndarray, column: int) -> float:
-        original, losses = vector[column], []
+        original = vector[column]
+        losses = []
         for vector[column] in (original + nudge, original - nudge):
             losses.append(model.explain(tables, window).loss)
         vector[column] = original
@@ -42,7 +44,8 @@ def check_gradient(
     slopes = []
     for name, change in model.explain(tables, window).changes.items():
         for line in highest(np.abs(change.gradient).sum(axis=1), _ROWS):
-            row, gradient = int(change.rows[line]), change.gradient[line, :_COLUMNS].tolist()
+            row = int(change.rows[line])
+            gradient = change.gradient[line, :_COLUMNS].tolist()
             for column, analytic in enumerate(gradient):
                 slopes.append(Slope(name, row, column, analytic, slope(tables[name][row], column)))
     return slopes

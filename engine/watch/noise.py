@@ -29,11 +29,14 @@ class Noise:
 
 @part(Trait.NEGATIVES)
 def NOISE(scene: Scene) -> Noise:
-    model, window = scene.model, scene[WINDOW]
-    assert isinstance(model, Word2Vec) and isinstance(model.output, NegativeSampling)
+    model = scene.model
+    window = scene[WINDOW]
+    assert isinstance(model, Word2Vec)
+    assert isinstance(model.output, NegativeSampling)
     lists = np.empty((1, 0), np.intp) if window.negatives is None else window.negatives
     drawn = lists[0] if model.settings.shared_negatives else lists.ravel()
-    distinct, counts = np.unique(drawn), model.output.counts
+    distinct = np.unique(drawn)
+    counts = model.output.counts
     rows = in_order(distinct, np.arange(min(model.size, 24)))
     times = times_in(rows, drawn)
     inside = (times_in(rows, window.outside) > 0) | (rows == window.centre)

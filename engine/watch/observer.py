@@ -29,7 +29,8 @@ class Observer:
     """Makes the frames of one run, on the thread that owns it."""
 
     def __init__(self, trainer: Trainer, run: int, progress: Progress = silent) -> None:
-        self.trainer, self.run = trainer, run
+        self.trainer = trainer
+        self.run = run
         self._baselines: dict[Settings, Baselines] = {}
         self._memory: dict[Any, Any] = {}
         self._slow_parts: dict[Part[Any], tuple[object, float, Any]] = {}
@@ -61,7 +62,9 @@ class Observer:
     ) -> Frame:
         """A hurried frame may repeat slow parts. One of what was `seen` needs no trainer."""
         scene = self.scene(focus, hurried, seen)
-        run, now, traits = scene.run, scene.run.now, scene.model.traits(scene.run.settings)
+        run = scene.run
+        now = scene.run.now
+        traits = scene.model.traits(scene.run.settings)
         for wanted in focus.parts:
             if wanted.applies(traits) and (not brief or wanted.pace is Pace.LIVELY):
                 scene.computed[wanted] = self._compute(wanted, scene)

@@ -30,7 +30,8 @@ class OneHots:
 
 @part(Trait.SOFTMAX)
 def ONE_HOTS(scene: Scene) -> OneHots:
-    step, size = scene[STEP], scene.model.size
+    step = scene[STEP]
+    size = scene.model.size
     assert isinstance(step, SoftmaxStep)
     inputs = step.mixture.words if step.mixture else np.array([scene[WINDOW].centre])
     rows = np.arange(size)

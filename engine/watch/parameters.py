@@ -39,7 +39,9 @@ class Parameters:
 
 @part(Trait.WORKSHEET)
 def PARAMETERS(scene: Scene) -> Parameters:
-    step, count, size = scene[STEP], scene.focus.parameter_rows, scene.model.size
+    step = scene[STEP]
+    count = scene.focus.parameter_rows
+    size = scene.model.size
     first = {name: step.changes[name].rows for name in "VU"}
     if isinstance(step, WorkedStep):
         first["U"] = step.rows
@@ -61,7 +63,8 @@ def PARAMETERS(scene: Scene) -> Parameters:
 
 def _excerpt(name: str, table: np.ndarray, change: Change, rows: np.ndarray) -> Excerpt:
     lines = change.rows.searchsorted(rows).clip(0, len(change.rows) - 1)
-    changing, theta = change.rows[lines] == rows, table[rows].astype(np.float64)
+    changing = change.rows[lines] == rows
+    theta = table[rows].astype(np.float64)
     gradient = change.gradient[lines] * changing[:, None]
     updated = theta - np.broadcast_to(change.rate, change.gradient.shape)[lines] * gradient
     return Excerpt(name, rows, theta, gradient, updated, changing, change.rows, len(table))

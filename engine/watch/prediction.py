@@ -55,23 +55,32 @@ class Prediction:
 
 @part(Trait.PREDICTION, Pace.LIVELY)
 def PREDICTION(scene: Scene) -> Prediction:
-    model, baselines, window, step = scene.model, scene.baselines, scene[WINDOW], scene[STEP]
-    assert isinstance(model, Word2Vec) and isinstance(step, WorkedStep)
+    model = scene.model
+    baselines = scene.baselines
+    window = scene[WINDOW]
+    step = scene[STEP]
+    assert isinstance(model, Word2Vec)
+    assert isinstance(step, WorkedStep)
     assert isinstance(baselines, NeighbourBaselines)
-    pinned, count, truth = scene.focus.pinned, scene.focus.bars, baselines.truth
+    pinned = scene.focus.pinned
+    count = scene.focus.bars
+    truth = baselines.truth
     centre = window.centre if pinned is None else pinned
     own = pinned is None or (truth and centre == window.centre)  # whether it is this step's own ŷ
     outside = step.targets if own else step.targets[:0]
     h = step.v if own else model.word_vectors(scene.tables, np.array([centre]))[0]
     scores = scene.tables["U"] @ h.astype(scene.tables.dtype)
-    y_hat, pairs = np.exp(model.output.log_y_hat(scores)), truth and truth.of(centre)
-    true, rest = pairs.spread(pairs.shares) if pairs else np.zeros(model.size), None
+    y_hat = np.exp(model.output.log_y_hat(scores))
+    pairs = truth and truth.of(centre)
+    true = pairs.spread(pairs.shares) if pairs else np.zeros(model.size)
+    rest = None
     if model.size <= max(count, ALL_ROWS_UP_TO):
         rows = np.arange(model.size)
     else:
         rows = _telling_words(y_hat, true, outside, count)
         rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
-    y, marks = times_in(rows, outside), true[rows] if pairs else None
+    y = times_in(rows, outside)
+    marks = true[rows] if pairs else None
     if Trait.FORKS in model.output.traits:  # its scores and errors are those of forks
         return Prediction(
             centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest, not rest)
@@ -101,7 +110,8 @@ def _telling_words(
     y_hat: np.ndarray, true: np.ndarray, outside: np.ndarray, count: int
 ) -> np.ndarray:
     """The outside words, then the model's favourites and the text's in turn, tallest first."""
-    expected, seen = highest(y_hat, count), np.flatnonzero(true)
+    expected = highest(y_hat, count)
+    seen = np.flatnonzero(true)
     seen = np.append(seen[highest(true[seen], count)], expected)[:count]
     favourites = np.column_stack([expected, seen]).ravel()
     rows = in_order(outside, favourites)[: max(count, len(set(outside.tolist())) + 2)]

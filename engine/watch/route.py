@@ -26,12 +26,11 @@ class Descent:
 @part(Trait.FORKS)
 def ROUTE(scene: Scene) -> Descent:
     """To the word of the pair in focus, or else to the last that the step predicts."""
-    step, model = scene[SHARE], scene.model
-    assert (
-        isinstance(step, TreeStep)
-        and isinstance(model, Word2Vec)
-        and isinstance(model.output, Tree)
-    )
+    step = scene[SHARE]
+    model = scene.model
+    assert isinstance(step, TreeStep)
+    assert isinstance(model, Word2Vec)
+    assert isinstance(model.output, Tree)
     word, forks, left = route = step.routes[-1]
     chances = step.chances(route)
     passed = [model.output.below(fork, not side) for fork, side in zip(forks, left, strict=True)]

@@ -21,8 +21,10 @@ class Spelling:
 
 @part(Trait.PIECES)
 def SPELLING(scene: Scene) -> Spelling:
-    model, pinned = scene.model, scene.focus.pinned
-    assert isinstance(model, Word2Vec) and model.pieces
+    model = scene.model
+    pinned = scene.focus.pinned
+    assert isinstance(model, Word2Vec)
+    assert model.pieces
     rows = model.pieces.of(scene[WINDOW].centre if pinned is None else pinned)
     vectors = scene.tables["V"][rows].astype(np.float64)
     along = vectors @ vectors.sum(axis=0)

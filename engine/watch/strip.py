@@ -26,12 +26,15 @@ class Strip:
 
 @part(Trait.WINDOWS, Pace.LIVELY)
 def STRIP(scene: Scene) -> Strip:
-    corpus, window = scene.run.corpus, scene[WINDOW]
-    first, stop = max(0, window.position - _REACH), min(len(corpus), window.position + _REACH + 1)
+    corpus = scene.run.corpus
+    window = scene[WINDOW]
+    first = max(0, window.position - _REACH)
+    stop = min(len(corpus), window.position + _REACH + 1)
     dropped = scene.run.schedule.model(window.cursor).dropped(window, first, stop)
     low, high = corpus.starts.searchsorted(np.array([first + 1, stop], np.int32))
     starts = frozenset(corpus.starts[low:high].tolist())
-    rows, whole = corpus.tokens[first:stop].tolist(), stop - first == len(corpus)
+    rows = corpus.tokens[first:stop].tolist()
+    whole = stop - first == len(corpus)
     return Strip(
         first,
         rows,

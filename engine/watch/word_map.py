@@ -13,7 +13,8 @@ from engine.training.schedule import Schedule
 from engine.watch.frame import Scene, part
 from engine.watch.step import SHARE, WINDOW
 
-_ALL_WORDS_UP_TO, _LANDMARKS = 100, 24
+_ALL_WORDS_UP_TO = 100
+_LANDMARKS = 24
 _MOST_OUTSIDE = 12  # rows of U
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
 
@@ -61,9 +62,11 @@ class _Mapper:
         self._frames = itertools.count()
 
     def map(self, scene: Scene) -> WordMap:
-        window, vectors = scene[WINDOW], partial(scene.model.word_vectors, scene.tables)
+        window = scene[WINDOW]
+        vectors = partial(scene.model.word_vectors, scene.tables)
         landmarks = vectors(slice(self._count)).astype(np.float64)
-        origin, kept = np.zeros(landmarks.shape[1]), None
+        origin = np.zeros(landmarks.shape[1])
+        kept = None
         turn = not scene.hurried or next(self._frames) % 4 == 0  # turning is the slow part
         if len(origin) > 2:
             origin = landmarks.mean(axis=0)
@@ -76,12 +79,11 @@ class _Mapper:
         def placed(each: np.ndarray) -> np.ndarray:
             return (each - origin) @ self._axes
 
-        rows, forces = (
-            in_order(np.arange(self._count), np.array([window.centre]), window.outside),
-            None,
-        )
+        rows = in_order(np.arange(self._count), np.array([window.centre]), window.outside)
+        forces = None
         if Trait.PREDICTION in scene.model.traits(scene.run.settings):
-            step, listed = scene[SHARE], slice(_MOST_OUTSIDE)
+            step = scene[SHARE]
+            listed = slice(_MOST_OUTSIDE)
             assert isinstance(step, WorkedStep)
             of_h = placed(0 * origin), placed(step.v), (step.new_v - step.v) @ self._axes
             of_u = step.rows[listed], placed(step.u[listed]), placed(step.new_u[listed])
@@ -102,7 +104,8 @@ class _Mapper:
         self._axes = _orthonormal(self._axes + min(1.0, 2 * change) * (aligned - self._axes))
 
     def _trails(self, scene: Scene) -> np.ndarray:
-        words, earlier = min(self._count, 12), scene.run.earlier
+        words = min(self._count, 12)
+        earlier = scene.run.earlier
         stride = -(-len(earlier) * words // _TRAIL_POINTS) or 1
         moments = (*earlier[::stride], scene.run.now)
         past = [scene.model.word_vectors(moment.tables, slice(words)) for moment in moments]

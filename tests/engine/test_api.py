@@ -40,7 +40,8 @@ def test_seek_goes_both_ways():
 
 def test_a_run_on_threads_seeks_to_a_checkpoint_and_back_to_its_end(story):
     run = engine.train(text=story, threads=2, dim=6, epochs=20)
-    steps, end = run.steps, run.vectors.matrix
+    steps = run.steps
+    end = run.vectors.matrix
     assert 0.45 * steps < run.seek(steps // 2).steps <= steps // 2
     assert np.array_equal(run.seek(steps).vectors.matrix, end)
 
@@ -48,8 +49,10 @@ def test_a_run_on_threads_seeks_to_a_checkpoint_and_back_to_its_end(story):
 def test_a_fork_is_another_run_with_the_same_past():
     run = engine.train(text=SENTENCE, steps=60)
     fork = run.fork(rate=0.05, objective="negative")
-    assert fork.steps == 60 and np.array_equal(fork.vectors.matrix, run.vectors.matrix)
-    assert fork.train().settings["rate"] == 0.05 and (run.steps, run.settings["rate"]) == (60, 0.2)
+    assert fork.steps == 60
+    assert np.array_equal(fork.vectors.matrix, run.vectors.matrix)
+    assert fork.train().settings["rate"] == 0.05
+    assert (run.steps, run.settings["rate"]) == (60, 0.2)
     fresh = engine.train(text=SENTENCE, seed=5)
     assert np.array_equal(run.seek(0).fork(seed=5).train().vectors.matrix, fresh.vectors.matrix)
     for settings, said in (({"dim": 3}, "mid-run"), ({"speed": 1}, "no setting")):
@@ -61,7 +64,8 @@ def test_training_on_adds_epochs_and_keeps_the_past():
     run = engine.train(text=SENTENCE, epochs=10)
     before = run.vectors.matrix
     assert (run.train_on(5, rate=0.01).steps, run.finished) == (90, True)
-    assert run.train_on().steps == 120 and run.settings["rate"] == 0.01
+    assert run.train_on().steps == 120
+    assert run.settings["rate"] == 0.01
     assert np.array_equal(run.seek(60).vectors.matrix, before)
 
 
@@ -87,7 +91,8 @@ assert run.vectors.counts[0] == 40_000 and state() == before
 )
 def test_any_iterable_of_strings_is_documents(kind):
     run = engine.train(text=kind(["A b c", "d e f"]), steps=0)
-    assert run.vectors.words == tuple("abcdef") and run.passages("e") == [("text #2", "d e f")]
+    assert run.vectors.words == tuple("abcdef")
+    assert run.passages("e") == [("text #2", "d e f")]
 
 
 def test_lists_of_words_are_already_split_and_missing_cells_are_empty():

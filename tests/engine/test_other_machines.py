@@ -74,7 +74,8 @@ def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, suffix):
 @pytest.mark.parametrize("command", [["engine.cli", "train"], ["w2v_gui"]])
 def test_help_on_a_console_without_greek(command):
     ended = python("-m", *command, "--help", PYTHONIOENCODING="cp1252")
-    assert ended.returncode == 0 and "α" in ended.stdout.decode()
+    assert ended.returncode == 0
+    assert "α" in ended.stdout.decode()
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
@@ -83,4 +84,5 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     with subprocess.Popen(command, stdin=-3, stdout=-1, stderr=-1) as child:
         assert child.stdout.readline()
         child.stdout.close()
-        assert b"Error" not in child.stderr.read() and child.wait() == 0
+        assert b"Error" not in child.stderr.read()
+        assert child.wait() == 0

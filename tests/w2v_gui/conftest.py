@@ -32,9 +32,11 @@ class User:
     """Works the window with clicks and keys, and reads what is drawn."""
 
     def __init__(self, qtbot, monkeypatch):
-        self.qtbot, self._monkeypatch = qtbot, monkeypatch
+        self.qtbot = qtbot
+        self._monkeypatch = monkeypatch
         self.window = MainWindow(Preferences())
-        self.session, self.controller = self.window.session, self.window.session.controller
+        self.session = self.window.session
+        self.controller = self.window.session.controller
         self.window.show()
         self.window.activateWindow()
         qtbot.waitUntil(self.window.isActiveWindow)
@@ -75,7 +77,8 @@ class User:
         self.until(lambda: idle() and idle() and idle())
 
     def click(self, widget, at=None, settle=True):
-        assert widget.isVisible() and widget.isEnabled()
+        assert widget.isVisible()
+        assert widget.isEnabled()
         self.qtbot.mouseClick(widget, Qt.LeftButton, pos=at or widget.rect().center())
         if settle:
             self.settle()

@@ -46,7 +46,9 @@ class Monkey:
     """File dialogs are answered with files in `folder`."""
 
     def __init__(self, window, seed, folder, patch):
-        self.window, self.random, self.done = window, random.Random(seed), []
+        self.window = window
+        self.random = random.Random(seed)
+        self.done = []
 
         def to_save(parent, title, stem, kinds):
             kind = self.random.choice(list(kinds))
@@ -89,7 +91,8 @@ class Monkey:
             for each in area.findChildren(QWidget)
             if isinstance(each, CONTROLS) and each.isVisible() and each.isEnabled()
         ]
-        control, choose = self.random.choice(usable), self.random.choice
+        control = self.random.choice(usable)
+        choose = self.random.choice
         self.done.append(f"{type(control).__name__} {control.accessibleName()}")
         if isinstance(control, QComboBox):
             control.setCurrentIndex(self.random.randrange(max(1, control.count())))

@@ -29,14 +29,17 @@ def test_the_real_window_starts_on_x11(tmp_path):
     with Image.open(picture) as image:
         areas = {colour: count for count, colour in image.convert("RGB").getcolors(10**6)}
         assert image.size == (1200, 700)
-    assert areas[LIGHT.outside.getRgb()[:3]] > 5000 and areas[LIGHT.centre.getRgb()[:3]] > 1500
+    assert areas[LIGHT.outside.getRgb()[:3]] > 5000
+    assert areas[LIGHT.centre.getRgb()[:3]] > 1500
 
 
 def test_a_file_that_cannot_be_trained_ends_a_screenshot_with_one_message(tmp_path):
     (tmp_path / "list.txt").write_text("one\ntwo\nthree\n")
     ended = launch(tmp_path / "list.txt", "--screenshot", tmp_path / "out.png")
-    assert ended.returncode == 2 and "one word a line" in ended.stderr
-    assert "Traceback" not in ended.stderr and not (tmp_path / "out.png").exists()
+    assert ended.returncode == 2
+    assert "one word a line" in ended.stderr
+    assert "Traceback" not in ended.stderr
+    assert not (tmp_path / "out.png").exists()
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,8 @@ def test_a_file_that_cannot_be_trained_ends_a_screenshot_with_one_message(tmp_pa
     ],
 )
 def test_bad_flags_are_refused_before_the_window_opens(capsys, arguments, said):
-    assert main([*arguments, "--lang", "en"]) == 2 and said in capsys.readouterr().err
+    assert main([*arguments, "--lang", "en"]) == 2
+    assert said in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks these libraries")

@@ -14,7 +14,8 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard
 class Letters(Model):
     """A word's vector counts its letters, in d buckets. It has three tables of three shapes."""
 
-    key, title = "letters", "Letters"
+    key = "letters"
+    title = "Letters"
 
     @classmethod
     def traits(cls, settings):
@@ -40,8 +41,11 @@ def LONGEST(scene):
 
 
 class LongestCard(FrameCard):
-    key, heading = "longest", "Longest word"
-    place, applies_to, needs = (1, 0), "spelling", (LONGEST,)
+    key = "longest"
+    heading = "Longest word"
+    place = (1, 0)
+    applies_to = "spelling"
+    needs = (LONGEST,)
 
     def __init__(self, session):
         super().__init__(session)
@@ -72,17 +76,21 @@ def test_a_toy_model_trains_and_saves_through_the_api(toys, tmp_path):
 
 
 def test_a_toy_model_and_card_work_in_the_window(toys, user, tmp_path):
-    panel, card = user.space.run_panel, user.cards["longest"]
+    panel = user.space.run_panel
+    card = user.cards["longest"]
     assert card.isHidden()
     user.choose(panel.basic.fields["model"], "letters")
     assert [key for key, each in user.cards.items() if each.isVisible()] == ["longest"]
-    assert not panel.basic.fields["rate"].isVisible() and user.read(card.canvas) == ["0 letters"]
+    assert not panel.basic.fields["rate"].isVisible()
+    assert user.read(card.canvas) == ["0 letters"]
     user.click(user.space.transport.play)
-    assert user.read(card.canvas) == ["8 letters"] and user.faults() == []
+    assert user.read(card.canvas) == ["8 letters"]
+    assert user.faults() == []
     user.will_save(tmp_path / "toy.w2v")
     user.menu("Save the run…")
     user.menu("Keep this run for comparison")
-    assert user.space.compare.runs.runs.table.rows and user.banner.startswith("Saved")
+    assert user.space.compare.runs.runs.table.rows
+    assert user.banner.startswith("Saved")
     user.start("banking")
     user.open(tmp_path / "toy.w2v")
     assert user.read(card.canvas) == ["8 letters"]

@@ -17,7 +17,8 @@ class CurvesCard(Card):
 
     def __init__(self, title: str) -> None:
         super().__init__(title, tr("Dashed: the kept run. Solid: this run."))
-        self.plot, self.note = Plot(title), controls.Note()
+        self.plot = Plot(title)
+        self.note = controls.Note()
         self.curves = [self.plot.add_curve(), self.plot.add_curve()]
         self.add(self.plot, 1)
         self.add(self.note)

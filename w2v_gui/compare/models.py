@@ -20,24 +20,24 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.table import TableCard
 from w2v_gui.widgets.word_box import WordBox
 
-_TRAINING, _ASKING = (
-    Task(mark("Training the models"), lasting=True),
-    Task(mark("Scoring"), "models"),
-)
+_TRAINING = Task(mark("Training the models"), lasting=True)
+_ASKING = Task(mark("Scoring"), "models")
 _NEAREST = 10
 
 
 class ModelsCard(TableCard):
     """A column for each model."""
 
-    key, name = "models", mark("Models")
+    key = "models"
+    name = mark("Models")
 
     def __init__(self, session: Session) -> None:
         super().__init__(
             tr("Models"),
             tr("Each with its own defaults, and this run’s d, window and minimum count"),
         )
-        self._session, self._view = session, session.view
+        self._session = session
+        self._view = session.view
         self._scores: dict[tuple[Entry, Path], float | None] = {}
         self.ticks = {name: controls.switch(tr(name)) for name in ENTRANTS}
         for name, tick in self.ticks.items():
@@ -74,7 +74,8 @@ class ModelsCard(TableCard):
         self.refresh()
 
     def _train(self) -> None:
-        session, frame = self._session, self._session.controller.frame
+        session = self._session
+        frame = self._session.controller.frame
         names = [name for name, tick in self.ticks.items() if tick.isChecked()]
         if frame is None:
             return
@@ -96,7 +97,8 @@ class ModelsCard(TableCard):
         session.jobs.start(_TRAINING, work, keep, session.complain)
 
     def refresh(self) -> None:
-        entries, view = self._view.contest, self._view
+        entries = self._view.contest
+        view = self._view
         if not self.isVisible():
             return
         for part_of_card in (self.box, self.score):

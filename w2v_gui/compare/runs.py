@@ -29,7 +29,8 @@ _UNASKED_SECONDS = 3
 class RunsPage(QWidget):
     """What differs between two runs, and what each has learned."""
 
-    key, name = "runs", mark("Two runs")
+    key = "runs"
+    name = mark("Two runs")
 
     def __init__(self, session: Session, guard: Guard) -> None:
         super().__init__()
@@ -86,7 +87,9 @@ class RunsPage(QWidget):
             self.box.setText(self._session.controller.focus.query)
 
     def _compare(self) -> None:
-        session, run, kept = self._session, self.follower.run, self._session.open.kept
+        session = self._session
+        run = self.follower.run
+        kept = self._session.open.kept
         session.view.compared_word = word = self.box.text()
         for button in (self.swap, self.forget):
             button.setEnabled(kept is not None)
@@ -118,18 +121,19 @@ class RunsPage(QWidget):
             )
             self.word.say(tr("No run is kept yet."))
             return
-        rows, kept, current = (
-            _differences(*sides),
-            self._session.open.kept,
-            self._session.open.watched,
-        )
+        rows = _differences(*sides)
+        kept = self._session.open.kept
+        current = self._session.open.watched
         if kept and current and kept.source.title != current.source.title:
             rows.insert(0, [tr("Text"), kept.source.title, current.source.title])
         self.runs.fill(["", tr("Kept run"), tr("This run")], rows)
         self._show_word(sides)
 
     def _show_word(self, sides: list[Side]) -> None:
-        names, headings, columns, problems = (tr("Kept run"), tr("This run")), [], [], []
+        names = (tr("Kept run"), tr("This run"))
+        headings = []
+        columns = []
+        problems = []
         for name, side in zip(names, sides, strict=True):
             headings += [name, "≈ŷ" if side.approximate else "ŷ"]
             columns.append(side.likeliest)

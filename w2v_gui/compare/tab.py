@@ -20,11 +20,9 @@ class CompareTab(QWidget):
 
     def __init__(self, session: Session, guard: Guard) -> None:
         super().__init__()
-        self.runs, self.texts, self.models = (
-            RunsPage(session, guard),
-            TextsPage(session),
-            ModelsCard(session),
-        )
+        self.runs = RunsPage(session, guard)
+        self.texts = TextsPage(session)
+        self.models = ModelsCard(session)
         turned = partial(setattr, session.view, "compare_page")
         self.pages = Pages(tr("What to compare"), [self.runs, self.texts, self.models], turned)
         self.pages.turn_to(session.view.compare_page)

@@ -33,7 +33,8 @@ class SideCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(tr("Passages"), " ")
         self._session = session
-        self.near, self.table = controls.Note(""), PassageTable(tr("Passages"))
+        self.near = controls.Note("")
+        self.table = PassageTable(tr("Passages"))
         offer_table(self, lambda: self.table)
         self.add(self.near)
         self.add(self.table, 1)
@@ -60,11 +61,13 @@ class SideCard(Card):
 class TextsPage(QWidget):
     """The ranked words, and the chosen one on both sides."""
 
-    key, name = "texts", mark("Two texts")
+    key = "texts"
+    name = mark("Two texts")
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._view = session, session.view
+        self._session = session
+        self._view = session.view
         self._shown: Shifts | None = None
         self._offered_for: Corpus | None = None
         self.words = TableCard(
@@ -82,7 +85,8 @@ class TextsPage(QWidget):
             controls.tooltip(tr("FIELD=VALUE, document=3-9 or passage=1-900"))
         )
         self.part = controls.button(tr("With the rest"), self._with_rest)
-        parting, self.verdict = controls.row(self.condition, self.part), controls.Note("heading")
+        parting = controls.row(self.condition, self.part)
+        self.verdict = controls.Note("heading")
         parting.setStretch(0, 1)
         for above in (controls.row(self.other, self.kept, controls.STRETCH), parting, self.verdict):
             self.words.add_above(above)
@@ -102,11 +106,9 @@ class TextsPage(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        frame, kept, shifts = (
-            self._session.controller.frame,
-            self._session.open.kept,
-            self._view.shifts,
-        )
+        frame = self._session.controller.frame
+        kept = self._session.open.kept
+        shifts = self._view.shifts
         if not (frame and self.isVisible()):
             return
         self.kept.setVisible(kept is not None and kept.snapshot.corpus is not frame.corpus)
@@ -123,7 +125,8 @@ class TextsPage(QWidget):
                 )
             )
         elif shifts is not self._shown:
-            self._shown, z = shifts, shifts.z.tolist()
+            self._shown = shifts
+            z = shifts.z.tolist()
             rows = list(zip(shifts.words, z, *shifts.counts.T.tolist(), strict=True))
             bars = [value / max(z[0], STANDS_OUT) for value in z]
             self.words.fill(
@@ -160,7 +163,8 @@ class TextsPage(QWidget):
         self._compare(lambda corpus, _: parted(corpus, condition))
 
     def _compare(self, sides: Sides) -> None:
-        session, frame = self._session, self._session.controller.frame
+        session = self._session
+        frame = self._session.controller.frame
         if frame is None:
             return
         wanted = {name: getattr(frame.settings, name) for name in _TAKEN_OVER}

@@ -34,14 +34,18 @@ class AnimationDialog(Dialog):
         saved: Callable[[Path], None],
     ) -> None:
         super().__init__(parent, tr("Save an animation"))
-        self._controller, self._subjects, self._saved = controller, subjects, saved
+        self._controller = controller
+        self._subjects = subjects
+        self._saved = saved
         self._moments: list[tuple[int, Stage | None]] = []  # still to be pictured
         self._images: list[QImage] = []
         self._path = Path()
         self._origin: tuple[int, Stage | None] | None = None
         self.subject = controls.choice("", {name: name for name in subjects}, lambda: None)
-        self.count, self.stride = whole_number(2, MOST_PICTURES, 24), whole_number(1, 10**9, 1)
-        self.staged, self.pause = QCheckBox(), whole_number(20, 10_000, 500)
+        self.count = whole_number(2, MOST_PICTURES, 24)
+        self.stride = whole_number(1, 10**9, 1)
+        self.staged = QCheckBox()
+        self.pause = whole_number(20, 10_000, 500)
         self.add(
             controls.label(
                 tr("It starts at this step. The run comes back here afterwards."), "muted"
@@ -79,7 +83,8 @@ class AnimationDialog(Dialog):
         stages = list(Stage) if self.staged.isChecked() else [None]
         steps = (frame.steps + index * self.stride.value() for index in range(self.count.value()))
         self._moments = [(step, stage) for step in steps for stage in stages][: self.count.value()]
-        self._path, self._images = chosen[0], []
+        self._path = chosen[0]
+        self._images = []
         self._origin = frame.steps, self._controller.stage
         self.save.setEnabled(False)
         self._advance()
@@ -90,7 +95,8 @@ class AnimationDialog(Dialog):
         self._controller.seek_step(step, stage=stage)
 
     def _picture(self) -> None:
-        controller, subject = self._controller, self._subjects[self.subject.currentData()]
+        controller = self._controller
+        subject = self._subjects[self.subject.currentData()]
         if not (controller.still and controller.frame and pictures.at_rest(subject)):
             return
         image = pictures.gif_frame(subject)

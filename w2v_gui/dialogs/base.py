@@ -27,7 +27,8 @@ class Dialog(QDialog):
             min(parent.width(), round(width * theme.em)),
             min(parent.height(), round(height * theme.em)),
         )
-        self.jobs, self.problem = Jobs(self), controls.Note("problem")
+        self.jobs = Jobs(self)
+        self.problem = controls.Note("problem")
         self.finished.connect(lambda: self.jobs.close(patience=0))
         self.cancel = controls.button(tr("Cancel"), self.reject)
         self.body = controls.column(spacing=8)

@@ -26,12 +26,15 @@ class DownloadDialog(Dialog):
         folder: Path | None = None,
     ) -> None:
         super().__init__(parent, tr("Get data"), 44)
-        self._open, self._folder, self.getters = open_file, folder, []
+        self._open = open_file
+        self._folder = folder
+        self.getters = []
         for data_set in data_sets:
             text = tr("Download {size:,.0f} MB").format(size=data_set.size / 1e6)
             text = tr("Open") if cache_path(data_set, folder).exists() else text
             self.getters.append(controls.button(text, partial(self._get, data_set)))
-            name, what = controls.label(data_set.name, "heading"), tr(data_set.description)
+            name = controls.label(data_set.name, "heading")
+            what = tr(data_set.description)
             about = controls.column(name, controls.label(what, "muted"), spacing=0)
             self.add(controls.row(about, controls.STRETCH, self.getters[-1]))
         books = tr("For a book, save the plain text from {link}, and open it here.")

@@ -18,7 +18,9 @@ class Guard:
         self, window: QWidget, session: Session, save: Callable[[OpenRun, Then], None]
     ) -> None:
         """`save` saves all that a run has been trained, and then goes on."""
-        self._window, self._session, self._save = window, session, save
+        self._window = window
+        self._session = session
+        self._save = save
 
     def before_losing(self, items: Sequence[Item | None], go_on: Then) -> None:
         self._ask_about(self._session.open.at_risk(items), items, go_on)
@@ -38,7 +40,8 @@ class Guard:
             go_on()
             return
         self._session.controller.pause()
-        run, rest = runs[0], partial(self._ask_about, runs[1:], leaving, go_on)
+        run = runs[0]
+        rest = partial(self._ask_about, runs[1:], leaving, go_on)
         seconds = self._session.open.unsaved_seconds(run, filter(None, leaving))
         if run.saves.overwritten:
             text = tr("This run was trained further than any saved file now holds.")

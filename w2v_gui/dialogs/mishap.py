@@ -45,7 +45,8 @@ class Mishaps(QObject):
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self._window, self._seen = window, set[str]()
+        self._window = window
+        self._seen = set[str]()
         self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def watch(self) -> None:

@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QApplication
 from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.veil import veil
 
-LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
+LEFT = 0.0
+MIDDLE = 0.5
+RIGHT = 1.0
 _MARKERS = (
     (),
     ((0, -1.3), (1.25, 0.9), (-1.25, 0.9)),
@@ -69,7 +71,9 @@ class Brush:
     """Sizes are multiples of the em. Text is placed by the middle of its line."""
 
     def __init__(self, painter: QPainter, em: float) -> None:
-        self.painter, self.em, self.colours = painter, em, theme.colours
+        self.painter = painter
+        self.em = em
+        self.colours = theme.colours
         self.drawn: list[Drawn] = []
         self.regions: list[Region] = []
         self._font: tuple[int, bool] | None = None
@@ -91,7 +95,8 @@ class Brush:
     ) -> float:
         """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
         text = veil.over(text) if veil.values or veil.thick else text
-        pixels, shown = round(self.em * size), text
+        pixels = round(self.em * size)
+        shown = text
         width = _width(text, pixels, bold)
         if room is not None and width > room:
             shown, pixels = _fitted(text, pixels, bold, int(room))
@@ -120,7 +125,8 @@ class Brush:
 
     def wrapped(self, text: str, room: float, size: float = 1) -> list[str]:
         """Lines no wider than `room`, broken at spaces, or anywhere in text that has none."""
-        metrics, lines = _font(round(self.em * size), False)[1], [""]
+        metrics = _font(round(self.em * size), False)[1]
+        lines = [""]
         for word in text.split(" "):
             pieces = [word] if metrics.horizontalAdvance(word) <= room / 2 else list(word)
             for index, piece in enumerate(pieces):
@@ -156,7 +162,8 @@ class Brush:
 
     def fill(self, x: float, y: float, width: float, height: float, colour: QColor) -> None:
         left, top = int(x + 0.5), int(y + 0.5)
-        right, bottom = int(x + width + 0.5), int(y + height + 0.5)
+        right = int(x + width + 0.5)
+        bottom = int(y + height + 0.5)
         self.painter.fillRect(left, top, right - left, bottom - top, colour)
 
     def box(

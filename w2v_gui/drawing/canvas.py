@@ -59,7 +59,8 @@ class Canvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         brush = Brush(painter, self.em)
         self.draw(brush)
-        self.drawn, self.regions = brush.drawn, brush.regions
+        self.drawn = brush.drawn
+        self.regions = brush.regions
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -89,7 +90,8 @@ class Canvas(QWidget):
         return QPoint(round((left + right) / 2), round((top + bottom) / 2))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, region = Qt.Key(event.key()), self._key_region()
+        key = Qt.Key(event.key())
+        region = self._key_region()
         if key in _MOVES and self.regions:
             self._key_at = neighbour(self.regions, region, *_MOVES[key])
             self._point_at(self.regions[self._key_at].meaning)

@@ -10,7 +10,8 @@ from w2v_gui.drawing.brush import MIDDLE, Brush
 
 def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> None:
     """`reach` is the size of a value that gets the full colour."""
-    c, em = brush.colours, brush.em
+    c = brush.colours
+    em = brush.em
     card, below, above = (np.array(x.getRgb()) for x in (c.card, c.below_zero, c.above_zero))
     strength = (values / (reach or 1)).clip(-1, 1)[:, :, None]
     ends = np.where(strength < 0, below, above)
@@ -19,7 +20,8 @@ def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> N
     rows, columns = values.shape
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
     brush.painter.drawImage(area.toRect(), image)
-    width, height = area.width() / columns, area.height() / rows
+    width = area.width() / columns
+    height = area.height() / rows
     if height > 8:
         for row in range(1, rows):
             brush.fill(area.left(), area.top() + row * height, area.width() + 1, 1, c.card)
@@ -31,7 +33,8 @@ def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> N
         x = area.left() + column * width
         brush.fill(x, area.top(), column > 0, area.height() + 1, c.card)
         for row, value in enumerate(values[:, column].tolist()):
-            y, text = area.top() + (row + 0.5) * height, number(value, places)
+            y = area.top() + (row + 0.5) * height
+            text = number(value, places)
             brush.text(x + width / 2, y, text, c.text, size, MIDDLE, room=width - 2)
 
 
@@ -39,8 +42,6 @@ def draw_heat_key(brush: Brush, area: QRectF, reach: float) -> None:
     """A bar of the colours, with its ends and its middle named underneath."""
     draw_heat(brush, area, np.linspace(-reach, reach, 41)[None], reach)
     for share in (0, 0.5, 1):
-        x, text = (
-            area.left() + share * area.width(),
-            f"{(2 * share - 1) * reach:z.2g}".replace("-", "−"),
-        )
+        x = area.left() + share * area.width()
+        text = f"{(2 * share - 1) * reach:z.2g}".replace("-", "−")
         brush.text(x, area.bottom() + 0.65 * brush.em, text, brush.colours.muted, 0.85, share)

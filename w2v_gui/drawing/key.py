@@ -11,7 +11,8 @@ from engine.base.i18n import tr
 from w2v_gui.drawing.brush import Brush, shortened
 from w2v_gui.drawing.canvas import Canvas
 
-_SIZE, _PITCH = 0.85, 1.25  # ems
+_SIZE = 0.85  # ems
+_PITCH = 1.25
 
 
 class KeyEntry(NamedTuple):
@@ -37,13 +38,16 @@ class Key(Canvas):
 
     def _places(self) -> list[tuple[float, int]]:
         """Each entry's x, and its line."""
-        places, x, line = [], 0.0, 0
+        places = []
+        x = 0.0
+        line = 0
         for entry in self._entries:
             width = (
                 self.fontMetrics().horizontalAdvance(entry.text) * _SIZE * self.zoom + 2.2 * self.em
             )
             if x and x + width > self.width() + self.em:
-                x, line = 0, line + 1
+                x = 0
+                line = line + 1
             places.append((x, line))
             x += width
         return places

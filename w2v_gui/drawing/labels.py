@@ -14,7 +14,9 @@ class Labels:
     """First come, first served: place the names that matter most first."""
 
     def __init__(self, brush: Brush, width: float, height: float) -> None:
-        self._brush, self._width, self._height = brush, width, height
+        self._brush = brush
+        self._width = width
+        self._height = height
         self._taken: dict[tuple[int, int], list[tuple[float, float, float, float]]] = {}
 
     def reserve(self, left: float, top: float, right: float, bottom: float) -> None:
@@ -41,7 +43,8 @@ class Labels:
         insist: bool = False,
     ) -> bool:
         """A name that we `insist` on may stand further off, when there is no room close by."""
-        brush, em = self._brush, self._brush.em
+        brush = self._brush
+        em = self._brush.em
         text = shortened(text, max(10, int(self._width / em)))
         width, height = brush.width(text, 0.88, bold), 1.05 * em
         for left, top in self._corners(x, y, width, height, _GAPS if insist else _GAPS[:1]):

@@ -27,14 +27,16 @@ from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.plot import Plot
 from w2v_gui.drawing.theme import LIGHT, theme
 
-_WIDEST_GIF, _DOTS_A_METRE = 1280, 3780
+_WIDEST_GIF = 1280
+_DOTS_A_METRE = 3780
 
 
 @contextmanager
 def for_paper(card: QWidget) -> Iterator[None]:
     """On white and without its controls, for as long as it takes to picture it."""
     kinds = QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox
-    focused, dark = card.window().focusWidget(), theme.colours is not LIGHT
+    focused = card.window().focusWidget()
+    dark = theme.colours is not LIGHT
     parts = [part for part in card.findChildren(QWidget) if part.isVisible()]
     hidden = [part for part in parts if isinstance(part, kinds) or part.property(NOT_PICTURED)]
     bars = {
@@ -88,7 +90,8 @@ def drawings_in(widget: QWidget) -> list[Canvas | Plot]:
 
 def save_svg(card: QWidget, path: str | Path) -> None:
     """The card's drawings, headings, notes and tables."""
-    buffer, generator = QBuffer(), QSvgGenerator()
+    buffer = QBuffer()
+    generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setSize(card.size())
     generator.setViewBox(card.rect())
@@ -137,7 +140,8 @@ def save_gif(images: list[QImage], path: Path, milliseconds: int, progress: Prog
     def frames() -> Iterator[Any]:
         for index, image in enumerate(images):
             progress(index / len(images))
-            size, stride = (image.width(), image.height()), image.bytesPerLine()
+            size = (image.width(), image.height())
+            stride = image.bytesPerLine()
             yield Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "RGB", stride)
 
     # One palette for all, so that what stands still does not shimmer and is stored only once.

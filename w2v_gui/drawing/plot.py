@@ -34,7 +34,8 @@ class Plot(pg.PlotWidget):
         theme.changed.connect(self.restyle)
 
     def restyle(self) -> None:
-        colours, font = theme.colours, small_font()
+        colours = theme.colours
+        font = small_font()
         self.setBackground(colours.card)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)

@@ -22,7 +22,8 @@ def save_page(path: Path, html: str, one_sheet: bool = False) -> None:
 
 def _as_pdf(html: str, one_sheet: bool) -> bytes:
     QEventLoop()  # lets a job's thread start the timer that Qt lays out a long text with
-    buffer, page = QBuffer(), QTextDocument()
+    buffer = QBuffer()
+    page = QTextDocument()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))

@@ -31,7 +31,8 @@ def neighbour(regions: Sequence[Region], start: Region | None, across: int, down
     for index, region in enumerate(regions):
         dx = (region.left + region.right - start.left - start.right) / 2
         dy = (region.top + region.bottom - start.top - start.bottom) / 2
-        along, aside = dx * across + dy * down, abs(dx * down + dy * across)
+        along = dx * across + dy * down
+        aside = abs(dx * down + dy * across)
         if along > 0 and region.meaning != start.meaning:
             ahead.append((along + 3 * aside, index))
     return min(ahead)[1] if ahead else (regions.index(start) + across + down) % len(regions)

@@ -34,10 +34,12 @@ class Scale(Canvas):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(name)
         self.points: Sequence[ScalePoint] = ()
-        self._ends, self._hint = ("", ""), hint
+        self._ends = ("", "")
+        self._hint = hint
 
     def show_points(self, points: Sequence[ScalePoint], ends: tuple[str, str] = ("", "")) -> None:
-        self.points, self._ends = points, ends
+        self.points = points
+        self._ends = ends
         self.update()
 
     def word_at(self, point: QPointF) -> str | None:
@@ -45,17 +47,16 @@ class Scale(Canvas):
         return word if isinstance(word, str) else None
 
     def draw(self, brush: Brush) -> None:
-        em, c, width, height, shown = (
-            brush.em,
-            brush.colours,
-            self.width(),
-            self.height(),
-            self.points,
-        )
+        em = brush.em
+        c = brush.colours
+        width = self.width()
+        height = self.height()
+        shown = self.points
         if not shown:
             brush.message(width, height, self._hint)
             return
-        top, room = 1.6 * em, max(3, int((height - 3 * em) / (1.05 * em)))
+        top = 1.6 * em
+        room = max(3, int((height - 3 * em) / (1.05 * em)))
         if len(shown) > room:
             half = (room - 1) // 2
             shown = [
@@ -65,7 +66,8 @@ class Scale(Canvas):
             ]
         pitch = min(2 * em, (height - 3 * em) / len(shown))
         left = min(0.35 * width, max(brush.width(each.word) for each in shown)) + 0.8 * em
-        right, bottom = width - 3.6 * em, top + pitch * len(shown)
+        right = width - 3.6 * em
+        bottom = top + pitch * len(shown)
         reach = 1.05 * max(abs(each.value) + each.margin for each in self.points) or 1
 
         def x_of(value: float) -> float:
@@ -78,10 +80,8 @@ class Scale(Canvas):
         brush.text(left, 0.7 * em, f"← {self._ends[0]}", c.text, bold=True, room=half_width)
         brush.text(right, 0.7 * em, f"{self._ends[1]} →", c.text, 1, RIGHT, True, half_width)
         for line, (word, value, margin, group) in enumerate(shown):
-            y, colour = (
-                top + (line + 0.5) * pitch,
-                c.outside if group is None else group_colour(group),
-            )
+            y = top + (line + 0.5) * pitch
+            colour = c.outside if group is None else group_colour(group)
             if math.isnan(value):
                 brush.text(left - 0.8 * em, y, word, c.muted, align=RIGHT)
                 continue

@@ -19,7 +19,8 @@ class TextStrip(Canvas):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.values, self._edges = np.zeros(0), np.zeros(0)
+        self.values = np.zeros(0)
+        self._edges = np.zeros(0)
         self.here: float | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda part: self.picked.emit((part + 0.5) / len(self.values)))
@@ -30,7 +31,8 @@ class TextStrip(Canvas):
 
     def show_values(self, values: np.ndarray, edges: np.ndarray) -> None:
         """`edges` are where documents begin, as shares of the text."""
-        self.values, self._edges = values, edges if len(edges) <= _MOST_EDGES else edges[:0]
+        self.values = values
+        self._edges = edges if len(edges) <= _MOST_EDGES else edges[:0]
         self.update()
 
     def mark(self, here: float | None) -> None:
@@ -38,13 +40,17 @@ class TextStrip(Canvas):
         self.update()
 
     def draw(self, brush: Brush) -> None:
-        c, em, width, values = brush.colours, brush.em, self.width(), self.values
+        c = brush.colours
+        em = brush.em
+        width = self.width()
+        values = self.values
         height = self.height() - 1.1 * em
         brush.fill(0, 0, width, height, c.page)
         for edge in self._edges.tolist():
             brush.fill(edge * width, 0, 1, height, c.line)
         low, high = values.min(initial=0), values.max(initial=0)
-        scale, slot = height / ((high - low) or 1), width / max(1, len(values))
+        scale = height / ((high - low) or 1)
+        slot = width / max(1, len(values))
         for part in np.flatnonzero(values).tolist():
             value = float(values[part])
             tall = max(2 * (low == 0), abs(value) * scale)

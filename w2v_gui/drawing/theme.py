@@ -119,7 +119,8 @@ def blend(colour: QColor, strength: float) -> QColor:
 
 
 def _palette(c: Colours) -> QPalette:
-    palette, role = QPalette(c.card, c.page), QPalette.ColorRole
+    palette = QPalette(c.card, c.page)
+    role = QPalette.ColorRole
     for colour, roles in (
         (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (c.card, (role.Base, role.Button, role.ToolTipBase, role.HighlightedText)),
@@ -136,7 +137,8 @@ def _palette(c: Colours) -> QPalette:
 
 def _style_sheet(colours: Colours, em: int) -> str:
     c = {name: colour.name() for name, colour in vars(colours).items()}
-    pad, wide = round(0.3 * em), round(0.75 * em)
+    pad = round(0.3 * em)
+    wide = round(0.75 * em)
     return f"""
         QWidget {{ font-size: {em}px; }}
         QPushButton {{ background: {c["card"]}; border: 1px solid {c["line"]};

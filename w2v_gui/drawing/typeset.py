@@ -11,7 +11,10 @@ from PySide6.QtSvg import QSvgRenderer
 from w2v_gui.drawing.brush import Brush
 
 _UNITS = 100  # to the em
-_INK, _CENTRE, _OUTSIDE, _NEGATIVE = "#000000", "#000001", "#000002", "#000003"
+_INK = "#000000"
+_CENTRE = "#000001"
+_OUTSIDE = "#000002"
+_NEGATIVE = "#000003"
 _ROLES = {"c": _CENTRE, "o": _OUTSIDE, "k": _NEGATIVE}
 _WITH_ROLE = re.compile(r"(\b[uvze]|\\hat\{y\}|\\sigma)_([cok])(?![\w^])")
 
@@ -82,7 +85,8 @@ def draw_formula(
     """Returns its width, or None while it is being typeset. A `colour` replaces the roles' own."""
     if (svg := typesetter.svg(latex)) is None:
         return None
-    c, painter = brush.colours, brush.painter
+    c = brush.colours
+    painter = brush.painter
     inks = (colour,) * 4 if colour else (c.text, c.centre, c.outside, c.negative)
     renderer = _renderer(svg, tuple(ink.name() for ink in inks))
     box = renderer.viewBoxF()

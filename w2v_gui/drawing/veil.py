@@ -20,7 +20,9 @@ class Veil:
         values: Sequence[int | float | str] = (),
         thick: bool = False,
     ) -> None:
-        self._parts, self.values, self.thick = parts, values, thick
+        self._parts = parts
+        self.values = values
+        self.thick = thick
 
     def hides(self, part: str) -> bool:
         return part in self._parts
@@ -32,7 +34,8 @@ class Veil:
         return _NUMBER.sub(lambda found: "?" if self._is_hidden(found[0]) else found[0], text)
 
     def _is_hidden(self, written: str) -> bool:
-        places, read = len(written.partition(".")[2]), float(written.replace("−", "-"))
+        places = len(written.partition(".")[2])
+        read = float(written.replace("−", "-"))
         return self.thick or any(
             (places > 1 if isinstance(value, float) else not places)
             and abs(value - read) <= 0.5001 * 10**-places

@@ -17,7 +17,9 @@ class Figure(Canvas):
         self._subject = subject
 
     def draw(self, brush: Brush) -> None:
-        answer, em, c = self._subject.answer, brush.em, brush.colours
+        answer = self._subject.answer
+        em = brush.em
+        c = brush.colours
         if not (answer and answer.parallelogram):
             return
         figure = answer.parallelogram
@@ -38,7 +40,8 @@ class Figure(Canvas):
         brush.dot(tx, ty, 0.45 * em, None, c.outside)
         labels = Labels(brush, width, height)
         for index in (3, 0, 1, 2):
-            colour, (x, y) = c.centre if index == 3 else c.text, placed[index]
+            colour = c.centre if index == 3 else c.text
+            (x, y) = placed[index]
             brush.dot(x, y, 0.3 * em, colour)
             labels.place(x, y, figure.words[index], colour, None, bold=True, insist=True)
         labels.place(tx, ty, "{} − {} + {}".format(*figure.words), c.outside, None)

@@ -15,7 +15,8 @@ from w2v_gui.state.explore import AXES
 class AxisCard(ListsCard):
     """The second pair of lists is only for the map."""
 
-    key, name = "axis", mark("Axis")
+    key = "axis"
+    name = mark("Axis")
 
     def __init__(self, subject: Subject) -> None:
         boxes = {
@@ -46,7 +47,8 @@ class AxisCard(ListsCard):
     def keep(self, typed: list[str]) -> None:
         state = self.subject.state
         if typed[:4] != state.ends and all(typed[:2]):
-            state.layout, state.zoomed = AXES, []
+            state.layout = AXES
+            state.zoomed = []
         *state.ends, state.placed = typed
         self.subject.arranged.emit()
 

@@ -17,7 +17,8 @@ from w2v_gui.widgets import controls
 class BiasCard(ListsCard):
     """The verdict, the two figures, and every word's own leaning."""
 
-    key, name = "bias", mark("Bias")
+    key = "bias"
+    name = mark("Bias")
 
     def __init__(self, subject: Subject) -> None:
         boxes = {
@@ -33,11 +34,9 @@ class BiasCard(ListsCard):
             boxes,
         )
         hint = tr("Do the words of X lean towards A more than those of Y? Fill in the four lists.")
-        self.canvas, self.figures, self.legend = (
-            Scale(tr("Association (WEAT)"), hint),
-            controls.Note(""),
-            Key(),
-        )
+        self.canvas = Scale(tr("Association (WEAT)"), hint)
+        self.figures = controls.Note("")
+        self.legend = Key()
         for part in (
             self.labelled(0, 1),
             self.labelled(2, 3),

@@ -38,7 +38,10 @@ class Dots(Canvas):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_chart(self, chart: Chart | None, words: tuple[str, ...]) -> None:
-        self.chart, self.words, self.hovered, self._index = chart, words, None, {}
+        self.chart = chart
+        self.words = words
+        self.hovered = None
+        self._index = {}
         self.groups = None
         if chart:
             self._points = np.asfortranarray(chart.points, np.float32)
@@ -57,7 +60,8 @@ class Dots(Canvas):
         return np.array([self.width() / (right - left), self.height() / (bottom - top)], np.float32)
 
     def on_screen(self) -> tuple[np.ndarray, np.ndarray]:
-        ((left, _), (_, top)), scale = self._edges(), self._scale()
+        ((left, _), (_, top)) = self._edges()
+        scale = self._scale()
         x, y = self._points.T
         return (x - np.float32(left)) * scale[0], (y - np.float32(top)) * scale[1]
 
@@ -77,7 +81,10 @@ class Dots(Canvas):
     def draw(self, brush: Brush) -> None:
         if self.chart is None:
             return
-        em, c, width, height = brush.em, brush.colours, self.width(), self.height()
+        em = brush.em
+        c = brush.colours
+        width = self.width()
+        height = self.height()
         x, y = self.on_screen()
         visible = np.flatnonzero((x >= 1) & (x < width - 2) & (y >= 1) & (y < height - 2))
         groups = np.full(len(x), -1) if self.groups is None else self.groups
@@ -109,9 +116,11 @@ class Dots(Canvas):
                 labels.place(*place(row), self.words[row], colour, row)
         if self.hovered is not None and self.has(self.hovered):
             brush.dot(*place(self.hovered), 0.4 * em, None, c.text)
-            word, (at_x, at_y) = self.words[self.hovered], place(self.hovered)
+            word = self.words[self.hovered]
+            (at_x, at_y) = place(self.hovered)
             half = brush.width(word, bold=True) / 2 + 0.4 * em
-            at_x, at_y = min(max(at_x, half), width - half), max(at_y - 1.4 * em, em)
+            at_x = min(max(at_x, half), width - half)
+            at_y = max(at_y - 1.4 * em, em)
             brush.box(QRectF(at_x - half, at_y - 0.8 * em, 2 * half, 1.6 * em), c.text)
             brush.text(at_x, at_y, word, c.card, 1, MIDDLE, bold=True)
         if self.band:
@@ -157,7 +166,10 @@ class Dots(Canvas):
         if not (self.chart and self.chart.axes):
             return
         (left, right), (bottom, top) = self._edges()
-        width, height, em, c = self.width(), self.height(), brush.em, brush.colours
+        width = self.width()
+        height = self.height()
+        em = brush.em
+        c = brush.colours
 
         def write(x: float, y: float, text: str, align: float, bold: bool) -> None:
             size = 1 if bold else 0.8

@@ -15,7 +15,8 @@ from w2v_gui.widgets.table import Table, TableCard
 class GroupsCard(TableCard):
     """A click on a group lights it on the map and lists its words."""
 
-    key, name = "groups", mark("Groups")
+    key = "groups"
+    name = mark("Groups")
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(
@@ -49,7 +50,9 @@ class GroupsCard(TableCard):
         self.refresh()
 
     def refresh(self) -> None:
-        subject, vectors, count = self._subject, self._subject.vectors, self._subject.state.groups
+        subject = self._subject
+        vectors = self._subject.vectors
+        count = self._subject.state.groups
         if vectors is not None and self.isVisible():
             subject.work(
                 self,
@@ -68,7 +71,8 @@ class GroupsCard(TableCard):
         self._subject.page_asked.emit("near")
 
     def _regroup(self, count: int) -> None:
-        self._subject.state.groups, self._subject.lit_group = count, None
+        self._subject.state.groups = count
+        self._subject.lit_group = None
         self._subject.arranged.emit()
         self.refresh()
 
@@ -79,8 +83,10 @@ class GroupsCard(TableCard):
             self._show(self._found)
 
     def _show(self, found: tuple[Vectors, Groups]) -> None:
-        (vectors, groups), lit = found, self._subject.lit_group
-        self._found, sizes = found, [len(rows) for rows in groups.members]
+        (vectors, groups) = found
+        lit = self._subject.lit_group
+        self._found = found
+        sizes = [len(rows) for rows in groups.members]
         self.count.blockSignals(True)
         self.count.setValue(self._subject.state.groups or len(sizes))
         self.count.blockSignals(False)

@@ -25,13 +25,12 @@ class ListsCard(Card):
     def __init__(self, subject: Subject, title: str, caption: str, boxes: dict[str, str]) -> None:
         """`boxes` has each one's name, and its hint."""
         super().__init__(title, caption)
-        self.subject, jobs = subject, subject.session.jobs
+        self.subject = subject
+        jobs = subject.session.jobs
         self.boxes = [ListBox(name, jobs, hint) for name, hint in boxes.items()]
-        self.table, self.verdict, self.note = (
-            Table(title),
-            controls.Note("heading"),
-            controls.Note(),
-        )
+        self.table = Table(title)
+        self.verdict = controls.Note("heading")
+        self.note = controls.Note()
         self.table.setParent(self)
         self.table.hide()
         offer_table(self, lambda: self.table)

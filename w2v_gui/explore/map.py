@@ -39,7 +39,9 @@ class MapCard(Card):
         self._sought: int | None = None
         self._mapped: Vectors | None = None
         self._groups: Groups | None = None
-        self.scatter, self.legend, self.note = Scatter(), Key(), controls.Note()
+        self.scatter = Scatter()
+        self.legend = Key()
+        self.note = controls.Note()
         self.method = controls.choice(
             tr("Layout"), {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}, self._start_afresh
         )
@@ -86,7 +88,8 @@ class MapCard(Card):
 
     def _start_afresh(self) -> None:
         state = self._subject.state
-        state.layout, state.mapped = self.method.currentData(), self.which.currentData()
+        state.layout = self.method.currentData()
+        state.mapped = self.which.currentData()
         if state.layout == AXES and not all(state.ends[:2]):
             self._subject.page_asked.emit("axis")
         self.scatter.reset_view()
@@ -101,11 +104,14 @@ class MapCard(Card):
             self._lay_out()
 
     def _lay_out(self) -> None:
-        subject, vectors, answer = self._subject, self._subject.vectors, self._subject.on_map
+        subject = self._subject
+        vectors = self._subject.vectors
+        answer = self._subject.on_map
         if vectors is None:
             return
         state = deepcopy(subject.state)
-        method, count = state.layout, state.mapped
+        method = state.layout
+        count = state.mapped
         guests = [*answer.inputs, *answer.rows[:10].tolist()] if answer and count != LIST else []
 
         def work(progress: Progress) -> Chart:
@@ -146,7 +152,9 @@ class MapCard(Card):
         self._colour()
 
     def _colour(self) -> None:
-        subject, vectors, count = self._subject, self._mapped, self._subject.state.groups
+        subject = self._subject
+        vectors = self._mapped
+        count = self._subject.state.groups
 
         def take(groups: Groups | None) -> None:
             self._groups = groups
@@ -157,7 +165,9 @@ class MapCard(Card):
             subject.work(self, *work, take, lambda _: take(None))
 
     def _show_key(self) -> None:
-        canvas, groups, lit = self.scatter.canvas, self._groups, self._subject.lit_group
+        canvas = self.scatter.canvas
+        groups = self._groups
+        lit = self._subject.lit_group
         if not (groups and canvas.chart and len(groups.of_row) == len(canvas.words)):
             canvas.groups = None
             self.legend.show_entries(())
@@ -177,7 +187,8 @@ class MapCard(Card):
         )
 
     def _describe(self) -> None:
-        chart, answer = self.scatter.canvas.chart, self._subject.on_map
+        chart = self.scatter.canvas.chart
+        answer = self._subject.on_map
         self._show_key()
         if chart is None:
             self.caption.set_text(tr("No layout yet. Choose one to start it."))

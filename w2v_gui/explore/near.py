@@ -16,11 +16,13 @@ from w2v_gui.widgets.word_box import WordBox
 class NearCard(TableCard):
     """A word or a sum, and the words nearest to it."""
 
-    key, name = "near", mark("Near")
+    key = "near"
+    name = mark("Near")
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Nearest words"), " ")
-        self._subject, self._asked = subject, ""
+        self._subject = subject
+        self._asked = ""
         self.box = WordBox(
             tr("A word or a sum"), subject.session.jobs, tr("A word, or a sum: king - man + woman")
         )
@@ -35,7 +37,8 @@ class NearCard(TableCard):
         self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
         self.keep_inputs.clicked.connect(self._keep_inputs)
         self.note = controls.Note()
-        self.figure, self.repeats = Figure(subject), RepeatsBar(subject)
+        self.figure = Figure(subject)
+        self.repeats = RepeatsBar(subject)
         self._why_column: int | None = None
         self.add_above(controls.row(self.box, self.keep_inputs, self.matrix))
         self.add(self.figure, 3)
@@ -65,7 +68,9 @@ class NearCard(TableCard):
         self._subject.ask(self._subject.state.query)
 
     def _show(self) -> None:
-        subject, answer, whole = self._subject, self._subject.answer, self._subject.whole
+        subject = self._subject
+        answer = self._subject.answer
+        whole = self._subject.whole
         self.box.vectors = vectors = subject.vectors
         if subject.state.query != self._asked:  # a refresh must not undo what is being typed
             self._asked = subject.state.query
@@ -113,7 +118,8 @@ class NearCard(TableCard):
         self.note.say(" ".join(notes))
 
     def _choose(self, line: int) -> None:
-        word, subject = self.table.rows[line][0], self._subject
+        word = self.table.rows[line][0]
+        subject = self._subject
         if self.table.currentIndex().column() == self._why_column and subject.answer:
             subject.state.pair = [subject.answer.terms[0].word, word]
             subject.page_asked.emit("why")

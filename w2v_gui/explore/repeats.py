@@ -18,7 +18,8 @@ class RepeatsBar(QWidget):
 
     def __init__(self, subject: Subject) -> None:
         super().__init__()
-        self._subject, self._count = subject, _USUAL
+        self._subject = subject
+        self._count = _USUAL
         self.train = controls.button(" ", self._train)
         self.resample = controls.switch(
             tr(DECLARATIONS["resample"].label), tr(DECLARATIONS["resample"].help)
@@ -51,11 +52,13 @@ class RepeatsBar(QWidget):
         had, drawn = run.repeats_in_all
         wanted = run.settings.repeats if run.settings.repeats > 1 else _USUAL
         if had == 1 or drawn != self.resample.isChecked():
-            self._count, new = max(had, wanted), max(had, wanted) - 1
+            self._count = max(had, wanted)
+            new = max(had, wanted) - 1
             text = tr("Is it chance? Train {count} more (about {seconds:,.0f} s)")
         else:
             self._count = min(had + _USUAL, int(DECLARATIONS["repeats"].high))
-            new, text = self._count - had, tr("Train {count} more (about {seconds:,.0f} s)")
+            new = self._count - had
+            text = tr("Train {count} more (about {seconds:,.0f} s)")
         self.train.setText(text.format(count=new, seconds=max(1, seconds_for_repeats(run, new))))
         self.train.setEnabled(new > 0 and REPEATING not in self._subject.session.jobs.running)
         self.drop.setVisible(had > 1)

@@ -50,7 +50,8 @@ class Scatter(pg.GraphicsView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self._edges = _View(enableMenu=False), list[float]()
+        self.view = _View(enableMenu=False)
+        self._edges = list[float]()
         self.view.disableAutoRange()
         self.setCentralItem(self.view)
         self.canvas = Dots(self.view.viewRange)
@@ -73,10 +74,13 @@ class Scatter(pg.GraphicsView):
     def look_at(self, edges: list[float]) -> None:
         self._edges = edges
         if chart := self.canvas.chart:
-            low, high = chart.points.min(axis=0), chart.points.max(axis=0)
+            low = chart.points.min(axis=0)
+            high = chart.points.max(axis=0)
             size = (high - low).clip(1e-6)
-            (left, bottom), (right, top) = low - _MARGIN * size, low + (1 + _MARGIN) * size
-            (x_min, y_min), (x_max, y_max) = low - size, low + 2 * size
+            (left, bottom) = low - _MARGIN * size
+            (right, top) = low + (1 + _MARGIN) * size
+            (x_min, y_min) = low - size
+            (x_max, y_max) = low + 2 * size
             self.view.setLimits(xMin=x_min, xMax=x_max, yMin=y_min, yMax=y_max)
             self.view.setLimits(minXRange=size[0] / 5000, minYRange=size[1] / 5000)
             left, right, bottom, top = edges or (left, right, bottom, top)
@@ -89,7 +93,8 @@ class Scatter(pg.GraphicsView):
     def go_to(self, row: int) -> None:
         """Put a word in the middle, close enough for its neighbours to be named."""
         assert self.canvas.chart
-        points, (x, y) = self.canvas.chart.points, self.canvas.point_of(row).tolist()
+        points = self.canvas.chart.points
+        (x, y) = self.canvas.point_of(row).tolist()
         close = np.ptp(points, axis=0) / max(1, np.sqrt(len(points) / 150))
         width, height = np.minimum(close, np.ptp(self.view.viewRange(), axis=1)).clip(1e-6) / 2
         self.view.setRange(
@@ -128,7 +133,8 @@ class Scatter(pg.GraphicsView):
 
     def _hover(self, row: Any) -> None:
         if row != self.canvas.hovered:
-            self.canvas.hovered, shapes = row, Qt.CursorShape
+            self.canvas.hovered = row
+            shapes = Qt.CursorShape
             self.viewport().setCursor(
                 shapes.ArrowCursor if row is None else shapes.PointingHandCursor
             )

@@ -14,11 +14,13 @@ from w2v_gui.widgets.table import TableCard
 class ScoresCard(TableCard):
     """Scores the vectors on request."""
 
-    key, name = "scores", mark("Scores")
+    key = "scores"
+    name = mark("Scores")
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Scores"), tr("Agreement with people’s ratings, or with analogies"))
-        self._subject, self._scored = subject, False
+        self._subject = subject
+        self._scored = False
         self.choose = controls.button(tr("Choose a set…"), self._choose, role="main")
         self.again = controls.button(tr("Score again"), self._score)
         self.again.setEnabled(False)
@@ -35,7 +37,8 @@ class ScoresCard(TableCard):
             self._score()
 
     def _score(self) -> None:
-        vectors, path = self._subject.vectors, Path(self._subject.state.scored_on)
+        vectors = self._subject.vectors
+        path = Path(self._subject.state.scored_on)
         if vectors is None:
             return
 

@@ -35,7 +35,8 @@ class Subject(QObject):
 
     def __init__(self, session: Session, tab: QWidget) -> None:
         super().__init__(tab)
-        self.session, self.state = session, ExploreState()
+        self.session = session
+        self.state = ExploreState()
         self.vectors: Vectors | None = None
         self.run: Snapshot | None = None  # None for imported vectors
         self.answer: Answer | None = None
@@ -96,7 +97,8 @@ class Subject(QObject):
             self.choose()
 
     def choose(self, matrix: str = "") -> None:
-        item, whole = self.session.open.explored, self.whole
+        item = self.session.open.explored
+        whole = self.whole
         run = None if self.session.open.imported else self.follower.run
         if item is None or whole is None or (run and not self.follower.is_current):
             return
@@ -109,7 +111,9 @@ class Subject(QObject):
                 and self.vectors is not None
                 and self.vectors.words == vectors.words
             )
-            self.vectors, self.run, self.state = vectors, run, state
+            self.vectors = vectors
+            self.run = run
+            self.state = state
             if not same:
                 self.answer = self.lit_group = None
                 first = vectors.words[min(len(vectors) // 10, 500)]
@@ -119,18 +123,23 @@ class Subject(QObject):
             self.changed.emit()
             self.ask(state.query)
 
-        chosen, label = state.matrix, mark("Reading the run")
+        chosen = state.matrix
+        label = mark("Reading the run")
         self.work(self, label, lambda _: with_chosen_matrix(whole, chosen), take, self._refuse)
 
     def ask(self, query: str) -> None:
-        state, vectors, keep = self.state, self.vectors, self.state.keep_inputs
+        state = self.state
+        vectors = self.vectors
+        keep = self.state.keep_inputs
         if query != state.query:
-            state.query, state.pair = query, []
+            state.query = query
+            state.pair = []
         if vectors is None:
             return
 
         def take(answer: Answer) -> None:
-            self.answer, self.problem = answer, ""
+            self.answer = answer
+            self.problem = ""
             self.answered.emit()
 
         def work(_: Progress) -> Answer:
@@ -139,7 +148,8 @@ class Subject(QObject):
         self.work(self, mark("Searching"), work, take, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
-        self.answer, self.problem = None, str(error)
+        self.answer = None
+        self.problem = str(error)
         self.answered.emit()
 
 

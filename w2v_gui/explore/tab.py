@@ -32,7 +32,8 @@ class ExploreTab(QWidget):
         super().__init__()
         self.subject = subject = Subject(session, self)
         self.pages = Pages(tr("Questions"), [kind(subject) for kind in PAGES], self._note_page)
-        self.page, self.map = self.pages.cards, MapCard(subject)
+        self.page = self.pages.cards
+        self.map = MapCard(subject)
         self.query: NearCard = self.page["near"]
         self.setLayout(
             controls.row(

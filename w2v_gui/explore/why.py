@@ -28,7 +28,8 @@ from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import Table, TableCard
 from w2v_gui.widgets.word_box import WordBox
 
-_REPLAYING, _TESTING = Task(mark("Replaying")), Task(mark("Training again"))
+_REPLAYING = Task(mark("Replaying"))
+_TESTING = Task(mark("Training again"))
 _UNASKED_SECONDS = 20
 _LISTS = {
     "pulled": mark("Pulled together"),
@@ -41,11 +42,13 @@ _LISTS = {
 class WhyCard(TableCard):
     """It follows the query and its best answer, until two words are chosen."""
 
-    key, name = "why", mark("Why")
+    key = "why"
+    name = mark("Why")
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(tr("Why are they alike?"), " ")
-        self._subject, self._jobs = subject, (jobs := subject.session.jobs)
+        self._subject = subject
+        self._jobs = (jobs := subject.session.jobs)
         self._tracer: Tracer | None = None
         self._asked: tuple[object, ...] = ()
         self.account: Account | None = None
@@ -56,11 +59,10 @@ class WhyCard(TableCard):
         self.listing = controls.choice(
             tr("What to list"), {k: tr(v) for k, v in _LISTS.items()}, self._list_another
         )
-        self.summary, self.tested = controls.Note(""), controls.Note("warning")
-        self.strip, self.passages = (
-            TextStrip(tr("Shares along the text")),
-            PassageTable(tr("Passages")),
-        )
+        self.summary = controls.Note("")
+        self.tested = controls.Note("warning")
+        self.strip = TextStrip(tr("Shares along the text"))
+        self.passages = PassageTable(tr("Passages"))
         self.trace = controls.button(" ", partial(self.refresh, True), role="main")
         self.test = controls.button(
             " ",
@@ -101,7 +103,9 @@ class WhyCard(TableCard):
         self.refresh()
 
     def refresh(self, insisted: bool = False) -> None:
-        subject, run, words = self._subject, self._subject.run, self._subject.pair
+        subject = self._subject
+        run = self._subject.run
+        words = self._subject.pair
         playing = subject.session.controller.playing
         asked = run, words, subject.state.reasons, playing
         if (
@@ -183,7 +187,8 @@ class WhyCard(TableCard):
         self.account, run, listing = account, account.run, self.listing.currentData()
         if listing == "contexts":
             return
-        corpus, shares = run.corpus, account.shares
+        corpus = run.corpus
+        shares = account.shares
         self.say(
             tr("No passage pulled them together.")
             if listing == "pulled"
@@ -239,7 +244,8 @@ class WhyCard(TableCard):
 
     def _open(self, line: int) -> None:
         assert self.account
-        session, passage = self._subject.session, self.passages.passages[line]
+        session = self._subject.session
+        passage = self.passages.passages[line]
         if self.passages.currentIndex().column() != WATCH:
             session.show_in_text(self.account.words[0], passage)
         elif (cursor := cursor_in(self.account.run, passage, self.account.rows[0])) is not None:
@@ -258,7 +264,8 @@ class WhyCard(TableCard):
 
     def _go_along(self, place: float) -> None:
         """To the listed passage that is nearest to a place in the text."""
-        table, corpus = self.passages, self.passages.corpus
+        table = self.passages
+        corpus = self.passages.corpus
         if corpus and table.isVisible():
             line = int(
                 np.abs(corpus.passages.starts[table.passages] / len(corpus) - place).argmin()

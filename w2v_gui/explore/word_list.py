@@ -19,7 +19,8 @@ from w2v_gui.explore.subject import Subject
 class ListCard(ListsCard):
     """A typed list, compared with itself."""
 
-    key, name = "list", mark("List")
+    key = "list"
+    name = mark("List")
 
     def __init__(self, subject: Subject) -> None:
         boxes = {tr("Word list"): tr("Words, with spaces or commas")}
@@ -61,7 +62,9 @@ class Cosines(Canvas):
         self.result: WordList | None = None
 
     def draw(self, brush: Brush) -> None:
-        result, em, c = self.result, brush.em, brush.colours
+        result = self.result
+        em = brush.em
+        c = brush.colours
         if result is None:
             text = tr("List three words or more, or select some on the map with Shift held down.")
             brush.message(self.width(), self.height(), text)
@@ -75,9 +78,11 @@ class Cosines(Canvas):
             QRectF(margin, margin + cell * count + 0.6 * em, min(cell * count, 14 * em), 0.7 * em),
             1,
         )
-        size, room = max(0.7, min(0.88, cell / em)), margin - 0.3 * em
+        size = max(0.7, min(0.88, cell / em))
+        room = margin - 0.3 * em
         for index in range(0, count, -int(-size * em // cell)):  # as many names as fit
-            word, at = result.words[index], margin + (index + 0.5) * cell
+            word = result.words[index]
+            at = margin + (index + 0.5) * cell
             colour = c.centre if index == result.odd_one_out else c.text
             brush.text(room, at, word, colour, size, RIGHT, room=room)
             brush.text_upwards(at, room, word, colour, size, room)

@@ -24,14 +24,13 @@ class CaptureDialog(Dialog):
 
     def __init__(self, parent: QWidget, session: Session, cards: Sequence[str]) -> None:
         super().__init__(parent, tr("Capture as a lesson page"), 40, 24)
-        self._session, controller = session, session.controller
+        self._session = session
+        controller = session.controller
         controller.pause()
-        self._moment, frame, focus, run = (
-            controller.snapshot(),
-            controller.frame,
-            controller.focus,
-            session.open.watched,
-        )
+        self._moment = controller.snapshot()
+        frame = controller.frame
+        focus = controller.focus
+        run = session.open.watched
         words, window = (frame.corpus.words, frame.get(WINDOW)) if frame else ((), None)
         paired = window and focus.pair is not None and focus.pair < len(window.outside)
         self._example = run.source.example if run else ""
@@ -45,7 +44,8 @@ class CaptureDialog(Dialog):
             "pair": words[window.outside[focus.pair]] if window and paired else "",
             "query": " ".join(focus.query.split()),
         }
-        self.heading, self.text = QLineEdit(), QPlainTextEdit(tabChangesFocus=True)
+        self.heading = QLineEdit()
+        self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setPlaceholderText(
             tr("What to say. It may quote the run, as in {centre} or {loss}.")
         )
@@ -69,10 +69,8 @@ class CaptureDialog(Dialog):
             self._write(chosen[0], lambda path: f"# {path.stem}")
 
     def _write(self, path: Path, earlier: Callable[[Path], str]) -> None:
-        typed, moment = (
-            (self._example, self.heading.text(), self.text.toPlainText(), self._looks),
-            self._moment,
-        )
+        typed = (self._example, self.heading.text(), self.text.toPlainText(), self._looks)
+        moment = self._moment
 
         def write(progress: Progress) -> None:
             page = page_of(moment.result(), *typed)

@@ -20,12 +20,10 @@ class HandInDialog(Dialog):
         self, parent: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
     ) -> None:
         super().__init__(parent, tr("Hand in"))
-        self._parent, self._session, self._player, self._preferences = (
-            parent,
-            session,
-            player,
-            preferences,
-        )
+        self._parent = parent
+        self._session = session
+        self._player = player
+        self._preferences = preferences
         self.name = QLineEdit(preferences.student, maxLength=200)
         self.add(
             controls.label(
@@ -41,14 +39,16 @@ class HandInDialog(Dialog):
         if not (name := self.name.text().strip()):
             self.problem.say(tr("Type your name."))
         elif chosen := paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS):
-            self._preferences.student, page = name, hand_in(name, self._player.answers.records)
+            self._preferences.student = name
+            page = hand_in(name, self._player.answers.records)
             self._session.save(
                 [chosen[0]], lambda _: printing.save_page(chosen[0], page, one_sheet=True)
             )
             self.accept()
 
     def _confirm_clearing(self) -> None:
-        player, preferences = self._player, self._preferences
+        player = self._player
+        preferences = self._preferences
 
         def clear() -> None:
             player.answers.clear()

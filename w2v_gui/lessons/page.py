@@ -31,7 +31,9 @@ class Prose(QLabel):
         self.plain = ""
 
     def show_markdown(self, markdown: str) -> None:
-        page, spacing, font = QTextDocument(), QTextBlockFormat(), self.font()
+        page = QTextDocument()
+        spacing = QTextBlockFormat()
+        font = self.font()
         font.setPixelSize(round(theme.em * (0.95 if theme.presenting else 1.15)))
         page.setDefaultFont(font)
         page.setMarkdown(markdown, _MARKDOWN)
@@ -50,7 +52,9 @@ class Option(QAbstractButton):
 
     def __init__(self) -> None:
         super().__init__()
-        self.prose, self.right, self.chosen = Prose(), False, False
+        self.prose = Prose()
+        self.right = False
+        self.chosen = False
         self.prose.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         layout = controls.row(self.prose)
         layout.setContentsMargins(9, 4, 9, 4)
@@ -81,8 +85,11 @@ class PageView(QWidget):
 
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
-        self._player, self._page = player, object()
-        self.question, self.answer, self.problem = Prose(), Prose(), controls.Note("problem")
+        self._player = player
+        self._page = object()
+        self.question = Prose()
+        self.answer = Prose()
+        self.problem = controls.Note("problem")
         self.options = [Option() for _ in range(MOST_OPTIONS)]
         for index, option in enumerate(self.options):
             option.clicked.connect(partial(self._choose, index))
@@ -118,7 +125,9 @@ class PageView(QWidget):
             self._player.answer_with(self.number.text())
 
     def refresh(self) -> None:
-        player, page, told = self._player, self._player.page, self._player.question
+        player = self._player
+        page = self._player.page
+        told = self._player.question
         if told is not self._page:
             self._page = told
             self.number.clear()
@@ -127,10 +136,8 @@ class PageView(QWidget):
         for index, option in enumerate(self.options):
             option.setVisible(bool(told) and index < len(page.question.options))
             if told and index < len(told.options):
-                option.right, option.chosen = (
-                    bool(player.answer) and index == page.right,
-                    player.guess == index,
-                )
+                option.right = bool(player.answer) and index == page.right
+                option.chosen = player.guess == index
                 mark = " ✓" if option.right else " ✗" * (option.chosen and bool(player.answer))
                 option.prose.show_markdown(
                     f"**{ascii_uppercase[index]}.** {told.options[index]}{mark}"
@@ -150,7 +157,9 @@ class PageView(QWidget):
         bar.setValue(bar.maximum() if self._player.answer else 0)
 
     def _verdict(self) -> str:
-        player, reply, page = self._player, self._player.reply, self._player.page
+        player = self._player
+        reply = self._player.reply
+        page = self._player.page
         if not (reply and reply.given and player.answer):
             return ""
         if reply.right:

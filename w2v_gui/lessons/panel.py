@@ -28,7 +28,9 @@ class LessonPanel(Card):
     def __init__(self, session: Session, player: LessonPlayer, cards: Collection[str]) -> None:
         """`cards` are the keys of those that a lesson can ask for."""
         super().__init__(tr("Lessons"), " ", plain=True)
-        self._session, self._player, self._cards = session, player, cards
+        self._session = session
+        self._player = player
+        self._cards = cards
         self._lessons = built_in_lessons()
         self.list = QListWidget()
         self.list.setWordWrap(True)

@@ -30,10 +30,12 @@ class LessonPlayer(QObject):
 
     def __init__(self, session: Session, answers: Answers) -> None:
         super().__init__(session)
-        self._session, self._controller = session, session.controller
+        self._session = session
+        self._controller = session.controller
         self.answers = answers
         self.lesson: Lesson | None = None
-        self.index, self.revealed = 0, False
+        self.index = 0
+        self.revealed = False
         self.guess: int | str | None = None  # on this page: an option, or a number as typed
         self.reply: Reply | None = None  # and how it was judged
         self.question: Told | None = None  # None until the run has reached its moment
@@ -81,7 +83,10 @@ class LessonPlayer(QObject):
             self.turn_to(min(self.index, len(self.lesson.pages) - 1))
 
     def turn_to(self, index: int) -> None:
-        self.index, self.revealed, self.question, self.answer = index, False, None, None
+        self.index = index
+        self.revealed = False
+        self.question = None
+        self.answer = None
         self.guess = self.reply = None
         self._go(0)
 
@@ -113,14 +118,17 @@ class LessonPlayer(QObject):
 
     def _go(self, seconds: float) -> None:
         assert self.lesson
-        part, session = self.part, self._session
-        moment, self._awaited = part.moment, None
+        part = self.part
+        session = self._session
+        moment = part.moment
+        self._awaited = None
         session.jobs.cancel(_TELLING, STARTING)
         session.view.lesson_bars = moment.view
         self._dress(part, None)
 
         def travel() -> None:
-            self._running, self._awaited = (moment, session.open.watched), part
+            self._running = (moment, session.open.watched)
+            self._awaited = part
             self._controller.look(pinned=None, pair=None, query=moment.query)
             self._controller.seek_step(moment.step, seconds, moment.stage)
 
@@ -146,7 +154,8 @@ class LessonPlayer(QObject):
         self.changed.emit()
 
     def _read_off(self) -> None:
-        part, self._awaited = self._awaited, None
+        part = self._awaited
+        self._awaited = None
         if not (part and self.lesson):
             return
 
@@ -165,7 +174,8 @@ class LessonPlayer(QObject):
 
     def _dress(self, part: Section | None, told: Told | None) -> None:
         """What the page adds to the cards, and what it keeps off them."""
-        hidden, view = [line.text for line in part.hidden] if part else [], self._session.view
+        hidden = [line.text for line in part.hidden] if part else []
+        view = self._session.view
         veil.draw(
             hidden,
             told.hidden if told else (),
@@ -175,7 +185,8 @@ class LessonPlayer(QObject):
         view.lesson_account = told.account if told else None
 
     def _judge(self, answer: Told) -> Reply:
-        page, guess = self.page, self.guess
+        page = self.page
+        guess = self.guess
         if isinstance(guess, str) and answer.number is not None and page.answer:
             near = abs(typed_number(guess) - answer.number) <= page.answer.tolerance + 1e-9
             return Reply(page.heading, guess.strip(), near)

@@ -54,10 +54,8 @@ class WorksheetDialog(Dialog):
             )
 
     def _save(self) -> None:
-        students, moment = (
-            [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()],
-            self._moment,
-        )
+        students = [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()]
+        moment = self._moment
         if not (chosen := paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)):
             return
         files = [chosen[0], chosen[0].with_stem(f"{chosen[0].stem}-key")]

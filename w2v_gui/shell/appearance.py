@@ -9,7 +9,8 @@ from w2v_gui.drawing.theme import theme
 from w2v_gui.shell import system
 from w2v_gui.state.preferences import Preferences
 
-WIDTH, HEIGHT = 1280, 720  # what the layout is made for
+WIDTH = 1280  # what the layout is made for
+HEIGHT = 720
 _SCALES = (1.85, 1.54), (1.35, 1.23), (0.92, 1.0), (0.78, 0.85), (0, 0.7)  # by the room they need
 _TITLE_BAR = 30  # pixels
 
@@ -21,7 +22,8 @@ class Appearance(QObject):
 
     def __init__(self, window: QMainWindow, preferences: Preferences) -> None:
         super().__init__(window)
-        self.preferences, self._window = preferences, window
+        self.preferences = preferences
+        self._window = window
         self.presenting = self._was_maximised = False
         self.rescale = QTimer(self, interval=0, singleShot=True)
         self.rescale.timeout.connect(self.restyle)
@@ -29,7 +31,8 @@ class Appearance(QObject):
 
     def fit_into(self, screen: QSize) -> None:
         """At 200% scaling, a full HD screen has only 960 × 540 points."""
-        room, window = screen - QSize(0, _TITLE_BAR), self._window
+        room = screen - QSize(0, _TITLE_BAR)
+        window = self._window
         window.setMinimumSize(window.minimumSize().boundedTo(room))
         window.resize(window.size().boundedTo(room))
 

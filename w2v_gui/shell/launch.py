@@ -54,7 +54,8 @@ class _Collector(QTimer):
 
 
 def launch(arguments: Namespace) -> None:
-    app, store = prepare_process(), QSettings()
+    app = prepare_process()
+    store = QSettings()
     preferences = Preferences() if arguments.screenshot else Preferences.load(store)
     system.speak(arguments.lang or preferences.language)
     window = MainWindow(preferences, Answers(None if arguments.screenshot else store))
@@ -129,7 +130,8 @@ def recovery_root() -> Path:
 
 
 def wait_until_drawn(window: MainWindow) -> None:
-    quiet, loop = 0, QEventLoop()
+    quiet = 0
+    loop = QEventLoop()
     while quiet < 8:  # one answer may lead to the next question, and a glide takes a moment
         QTimer.singleShot(30, loop.quit)
         loop.exec()

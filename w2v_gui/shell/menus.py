@@ -23,7 +23,8 @@ class Menus(QMenuBar):
 
     def __init__(self, space: Workspace) -> None:
         super().__init__()
-        self._space, self._services = space, space.services
+        self._space = space
+        self._services = space.services
         self.named: dict[str, QAction] = {}
         self.setAccessibleName(tr("Menu"))
         self._file_menu(self.addMenu(tr("&File")))
@@ -40,7 +41,9 @@ class Menus(QMenuBar):
         return action
 
     def _file_menu(self, menu: QMenu) -> None:
-        space, files, saver = self._space, self._services.opener, self._services.saver
+        space = self._space
+        files = self._services.opener
+        saver = self._services.saver
         add = partial(self._add, menu)
         add(tr("Open…"), files.choose_files, "Ctrl+O")
         add(tr("Open a folder…"), files.choose_folder, "Ctrl+Shift+O")
@@ -66,7 +69,8 @@ class Menus(QMenuBar):
         add(tr("Quit"), lambda: space.window().close(), "Ctrl+Q")
 
     def _recovery_menu(self, menu: QMenu) -> None:
-        recovery, preferences = self._services.recovery, self._services.appearance.preferences
+        recovery = self._services.recovery
+        preferences = self._services.appearance.preferences
         switch = self._add(
             menu, tr("Keep copies of unsaved work"), lambda: recovery.switch(switch.isChecked())
         )
@@ -85,7 +89,8 @@ class Menus(QMenuBar):
             self.recent.addAction(tr("Nothing yet")).setEnabled(False)
 
     def _run_menu(self, menu: QMenu) -> None:
-        space, controller = self._space, self._services.session.controller
+        space = self._space
+        controller = self._services.session.controller
         add = partial(self._add, menu)
         # A clicker sends Page Down and Page Up, and B or a full stop for its blank button.
         add(tr("Play or pause"), space.transport.toggle, "Space", "B", ".")
@@ -108,7 +113,9 @@ class Menus(QMenuBar):
         self._space.compare.pages.turn_to("runs")
 
     def _view_menu(self, menu: QMenu) -> None:
-        looks, space, add = self._services.appearance, self._space, partial(self._add, menu)
+        looks = self._services.appearance
+        space = self._space
+        add = partial(self._add, menu)
         for index, name in enumerate(TABS):
             add(space.tabs.tabText(index), partial(space.show_tab, name), f"Ctrl+{index + 1}")
         add(tr("Find a word"), space.find_word, "Ctrl+F")

@@ -83,8 +83,11 @@ class Opener(QObject):
     ) -> None:
         super().__init__(window)
         self.attended = True  # whether there is anyone to ask
-        self._window, self._session, self._guard = window, session, guard
-        self._preferences, self._typed = preferences, ""
+        self._window = window
+        self._session = session
+        self._guard = guard
+        self._preferences = preferences
+        self._typed = ""
 
     def start_example(self, name: str) -> None:
         start = partial(self._session.start_example, name, then=partial(self.opened.emit, "train"))
@@ -95,7 +98,8 @@ class Opener(QObject):
 
     def type_text(self, text: str = "") -> None:
         def use(corpus: Corpus, typed: str) -> None:
-            self._typed, source = typed, Source(corpus.name, speed=speed_for(corpus))
+            self._typed = typed
+            source = Source(corpus.name, speed=speed_for(corpus))
             show = partial(self.opened.emit, "train")
             self._guard.before_losing_own(
                 partial(self._session.start_text, corpus, source, {}, then=show)
@@ -114,7 +118,8 @@ class Opener(QObject):
             self.open(Request(files, tab="text"))
 
     def open(self, request: Request) -> None:
-        work, arrive = partial(self._load, request), partial(self._arrive, request)
+        work = partial(self._load, request)
+        arrive = partial(self._arrive, request)
         self._session.jobs.start(OPENING, work, arrive, partial(self._ask, request))
 
     def _load(self, request: Request, progress: Progress) -> _ReadyRun | OpenVectors:
@@ -135,7 +140,8 @@ class Opener(QObject):
         if isinstance(read, Snapshot):
             source = Source(path.name, speed=speed_for(read.corpus))
             return _ReadyRun(prepare(Trainer.resume(read)), source, saved_in=path.resolve())
-        corpus, files = read.corpus, tuple(request.paths)
+        corpus = read.corpus
+        files = tuple(request.paths)
         source = Source(
             corpus.name, None, speed_for(corpus), "", files, read.gathered, read, request.wanted
         )
@@ -184,7 +190,8 @@ class Opener(QObject):
         if not self.attended:
             return
         if isinstance(error, _Untrainable | ColumnNeeded | EncodingNeeded):
-            files, columns = tuple(request.paths), getattr(error, "columns", ())
+            files = tuple(request.paths)
+            columns = getattr(error, "columns", ())
             source = getattr(
                 error, "source", Source(files[0].name, files=files, wanted=request.wanted)
             )

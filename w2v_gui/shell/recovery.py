@@ -39,13 +39,18 @@ class Recovery(QObject):
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._guard, self._opener = window, session, guard, opener
-        self._preferences, self._root = preferences, Path()
+        self._window = window
+        self._session = session
+        self._guard = guard
+        self._opener = opener
+        self._preferences = preferences
+        self._root = Path()
         self.keeper: Keeper | None = None
         self._logging_out = QTimer(self, interval=60_000, singleShot=True)  # it may be called off
 
     def begin(self, root: Path) -> None:
-        self._root, self.keeper = root, Keeper(self._session, root)
+        self._root = root
+        self.keeper = Keeper(self._session, root)
         if self._preferences.recovery:
             self.keeper.timer.start()
             self.offer(asked=False)
@@ -116,7 +121,8 @@ class Recovery(QObject):
             folder.remove()
 
     def _recover(self, folder: RecoveryFolder) -> None:
-        session, entries = self._session, folder.entries()
+        session = self._session
+        entries = folder.entries()
         runs = [entry for entry in entries if entry.role != VECTORS]
 
         def load(entry: IndexEntry, progress: Progress) -> _Loaded:
@@ -165,7 +171,8 @@ class Recovery(QObject):
         session.items_changed.emit()
 
     def _reopen(self, entry: IndexEntry) -> None:
-        paths, explore = list(map(Path, entry.files)), ExploreState.restored(entry.explore)
+        paths = list(map(Path, entry.files))
+        explore = ExploreState.restored(entry.explore)
         self._opener.open(Request(paths, limit=entry.words, limit_asked=True, explore=explore))
 
 

@@ -26,7 +26,9 @@ class Saver:
     """Asks where, and has the session write."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
-        self._window, self._session, self._preferences = window, session, preferences
+        self._window = window
+        self._session = session
+        self._preferences = preferences
 
     def _stem(self) -> str:
         run = self._session.open.watched
@@ -50,8 +52,10 @@ class Saver:
         }
         if not (chosen := paths.to_save(self._window, tr("Save the run"), stem, kinds)):
             return
-        path, moment = chosen[0], self._session.snapshot_of(run, furthest)
-        passages, notes = chosen[1] == next(iter(kinds)), notes_of(run)
+        path = chosen[0]
+        moment = self._session.snapshot_of(run, furthest)
+        passages = chosen[1] == next(iter(kinds))
+        notes = notes_of(run)
 
         def write(progress: Progress) -> None:
             write_run(replace(moment.result(), notes=notes), path, progress, passages)
@@ -71,7 +75,8 @@ class Saver:
         stem = (Path(imported.name).stem if imported else self._stem()) + "-vectors"
         if not (chosen := paths.to_save(self._window, tr("Export vectors"), stem, kinds)):
             return
-        path, format = chosen[0], formats[chosen[1]]
+        path = chosen[0]
+        format = formats[chosen[1]]
         moment = self._session.controller.snapshot()
 
         def write(underscores: bool, progress: Progress) -> None:

@@ -22,7 +22,8 @@ class StatusLine(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._controller = session.controller
-        self.line, self.jobs = Line(" "), JobBar(session.jobs)
+        self.line = Line(" ")
+        self.jobs = JobBar(session.jobs)
         self.line.on_page = True
         self.setLayout(controls.row(self.line, self.jobs))
         self._recent: deque[tuple[float, int]] = deque(maxlen=8)  # times and cursors
@@ -37,7 +38,9 @@ class StatusLine(QWidget):
             self._show()
 
     def _show(self) -> None:
-        controller, frame, now = self._controller, self._controller.frame, time.monotonic()
+        controller = self._controller
+        frame = self._controller.frame
+        now = time.monotonic()
         if self._description or frame is None:
             self.line.set_text(self._description)
         elif controller.seeking is not None:

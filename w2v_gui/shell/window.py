@@ -50,16 +50,15 @@ class MainWindow(QMainWindow):
 
     def __init__(self, preferences: Preferences, answers: Answers | None = None) -> None:
         super().__init__()
-        self.preferences, self.session = preferences, (session := Session(self))
+        self.preferences = preferences
+        self.session = (session := Session(self))
         self.saver = Saver(self, session, preferences)
         self.guard = Guard(self, session, self.saver.save_whole_run)
         self.opener = Opener(self, session, self.guard, preferences)
         self.recovery = Recovery(self, session, self.guard, self.opener, preferences)
         self.shelf = Shelf(session, self.guard)
-        self.player, self.appearance = (
-            LessonPlayer(session, answers or Answers()),
-            Appearance(self, preferences),
-        )
+        self.player = LessonPlayer(session, answers or Answers())
+        self.appearance = Appearance(self, preferences)
         self._may_close = self._closing = False
         self.setMinimumSize(1000, 600)
         self.resize(WIDTH, HEIGHT)
@@ -110,7 +109,8 @@ class MainWindow(QMainWindow):
         self.player.translate()
 
     def _name(self) -> None:
-        imported, run = self.session.open.imported, self.session.open.watched
+        imported = self.session.open.imported
+        run = self.session.open.watched
         name = imported.name if imported else run and run.source.title
         self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
 

@@ -76,17 +76,21 @@ class Workspace(QWidget):
         self._standing: tuple[object, ...] = ()
         self.setAccessibleName(tr("The whole window"))
         controller = session.controller
-        self.transport, self.status = Transport(controller), StatusLine(session)
-        self.banner, self.advice = Banner(), Banner()  # what just happened, and what still holds
+        self.transport = Transport(controller)
+        self.status = StatusLine(session)
+        self.banner = Banner()  # what just happened, and what still holds
+        self.advice = Banner()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(tr("Tabs"))
         for name in (tr("Text"), tr("Train"), tr("Explore"), tr("Compare"), tr("Lessons")):
             self.tabs.addTab(name)
-        self.run_panel, self.nearest = RunPanel(session), NearestCard(session)
+        self.run_panel = RunPanel(session)
+        self.nearest = NearestCard(session)
         side = controls.column(self.run_panel, self.nearest, spacing=7)
         side.setStretch(0, 1)
         side.setStretch(1, 1)
-        self._side, self.board = controls.holder(side), Board(session, sizes)
+        self._side = controls.holder(side)
+        self.board = Board(session, sizes)
         self._row = controls.row(self._side, spacing=7)
         self._area = controls.holder(self._row)
         controls.share_evenly(self._area)
@@ -258,7 +262,8 @@ class Workspace(QWidget):
         if self.tab == "explore":
             self.explore.query.in_text.click()
         else:
-            view, query = self._session.view, self._session.controller.focus.query
+            view = self._session.view
+            query = self._session.controller.focus.query
             self._session.show_in_text(view.compared_word if self.tab == "compare" else query)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -278,7 +283,8 @@ class Workspace(QWidget):
         TrainOnDialog(self, self._session.controller).open()
 
     def copy_methods(self) -> None:
-        session, moment = self._session, self._session.controller.snapshot()
+        session = self._session
+        moment = self._session.controller.snapshot()
 
         def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
@@ -346,7 +352,8 @@ class Workspace(QWidget):
             self.enlarger.toggle(enlarged)
 
     def _arrange(self) -> None:
-        tab, player = self.tab, self._player
+        tab = self.tab
+        player = self._player
         self._session.view.tab = tab
         self.enlarger.restore()
         wanted: list[QWidget] = [] if theme.presenting else [self._side]
@@ -375,7 +382,8 @@ class Workspace(QWidget):
             self.banner.say()
 
     def _advise(self) -> None:
-        session, frame = self._session, self._session.controller.frame
+        session = self._session
+        frame = self._session.controller.frame
         imported = session.open.imported if self.tab == "explore" else None
         self.transport.setEnabled(imported is None)  # it would move a run that cannot be seen
         self.status.describe(imported.description if imported else "")

@@ -8,7 +8,9 @@ from typing import Any
 
 from engine.vectors.table import MATRICES
 
-PCA, TSNE, AXES = "pca", "tsne", "axes"
+PCA = "pca"
+TSNE = "tsne"
+AXES = "axes"
 LIST = 0  # in place of a number of words on the map
 MAP_SIZES = (200, 1000, 10_000, 50_000)
 

@@ -14,7 +14,9 @@ from PySide6.QtCore import QLockFile
 from engine.base.atomic import atomic_write
 
 LIMIT = 500 * 1024**2  # bytes, for all windows together
-OWN, KEPT, VECTORS = "own", "kept", "vectors"
+OWN = "own"
+KEPT = "kept"
+VECTORS = "vectors"
 _INDEX = "index.json"
 
 

@@ -29,7 +29,9 @@ class _Aligner(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         _, before, found, after = self._table.rows[index.row()]
-        area, c, flags = option.rect, theme.colours, Qt.AlignmentFlag
+        area = option.rect
+        c = theme.colours
+        flags = Qt.AlignmentFlag
         bold = QFont(option.font)
         bold.setBold(True)
         start = area.left() + round(0.44 * area.width())
@@ -38,7 +40,8 @@ class _Aligner(QStyledItemDelegate):
         painter.setClipRect(area)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, c.line)
-        elide, modes = option.fontMetrics.elidedText, Qt.TextElideMode
+        elide = option.fontMetrics.elidedText
+        modes = Qt.TextElideMode
         for text, left, right, align, font, colour in (
             (
                 elide(before[-_REACH:], modes.ElideLeft, start - area.left() - 4),
@@ -75,13 +78,12 @@ class ConcordanceCard(TableCard):
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(tr("Find in the text"), " ")
-        self._shelf, self._session = shelf, shelf.session
+        self._shelf = shelf
+        self._session = shelf.session
         self.found: Concordance | None = None
         self._asked: tuple[object, str] | None = None
-        self.box, self.strip = (
-            WordBox(tr("A word or a phrase"), shelf.session.jobs),
-            TextStrip(tr("Where it occurs")),
-        )
+        self.box = WordBox(tr("A word or a phrase"), shelf.session.jobs)
+        self.strip = TextStrip(tr("Where it occurs"))
         self.add_above(self.box)
         self.add_above(self.strip)
         self.table.setItemDelegateForColumn(_FOUND, _Aligner(self.table))
@@ -96,7 +98,9 @@ class ConcordanceCard(TableCard):
         self.refresh()
 
     def refresh(self) -> None:
-        corpus, view, frame = self._shelf.corpus, self._session.view, self._session.controller.frame
+        corpus = self._shelf.corpus
+        view = self._session.view
+        frame = self._session.controller.frame
         if corpus is None:
             self._refuse(UserError(""))
         if corpus is None or not self.isVisible():
@@ -119,7 +123,8 @@ class ConcordanceCard(TableCard):
         self.say(error)
 
     def _show(self, found: Concordance) -> None:
-        self.found, corpus = found, found.corpus
+        self.found = found
+        corpus = found.corpus
         caption = tr("{count:time|times}, in {passages:passage|passages}")
         self.caption.set_text(
             caption.format(count=Count(len(found)), passages=Count(len(found.distinct_passages)))

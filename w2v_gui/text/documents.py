@@ -14,13 +14,15 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import TableCard
 
-_OFFERED, _SAMPLED = 100, 20_000  # values of a field, and the documents that they are taken from
+_OFFERED = 100  # values of a field, and the documents that they are taken from
+_SAMPLED = 20_000
 
 
 class DocumentsCard(TableCard):
     """A click opens a document's first passage."""
 
-    key, name = "documents", mark("Documents")
+    key = "documents"
+    name = mark("Documents")
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(tr("Documents"), " ")
@@ -57,7 +59,8 @@ class DocumentsCard(TableCard):
         self.refresh()
 
     def _offer_values(self) -> None:
-        documents, name = self._shelf.documents, self.field.currentData()
+        documents = self._shelf.documents
+        name = self.field.currentData()
         values = (
             ()
             if documents is None
@@ -71,7 +74,8 @@ class DocumentsCard(TableCard):
         self.value.setCurrentText("")
 
     def _add_condition(self) -> None:
-        shelf, value = self._shelf, self.value.currentText().strip()
+        shelf = self._shelf
+        value = self.value.currentText().strip()
         if value and shelf.documents:
             where = (*shelf.reading.where, f"{self.field.currentData()}={value}")
             try:
@@ -82,17 +86,16 @@ class DocumentsCard(TableCard):
                 shelf.read_again(where=tuple(dict.fromkeys(where)))
 
     def _open(self, line: int) -> None:
-        corpus, session = self._shelf.corpus, self._shelf.session
+        corpus = self._shelf.corpus
+        session = self._shelf.session
         if corpus and line + 1 < len(corpus.passages.firsts):
             first = min(int(corpus.passages.firsts[line]), len(corpus.passages) - 1)
             session.show_in_text(session.view.sought, first)
 
     def refresh(self) -> None:
-        corpus, everything, where = (
-            self._shelf.corpus,
-            self._shelf.documents,
-            self._shelf.reading.where,
-        )
+        corpus = self._shelf.corpus
+        everything = self._shelf.documents
+        where = self._shelf.reading.where
         self._filter.setVisible(everything is not None and len(everything) > 1)
         self._in_force.setVisible(bool(where) and everything is not None)
         self.conditions.setText("; ".join(where))
@@ -109,7 +112,8 @@ class DocumentsCard(TableCard):
             self.say("")
             return
         passages = corpus.passages
-        words, kept = np.diff(passages.starts[passages.firsts]), passages.documents
+        words = np.diff(passages.starts[passages.firsts])
+        kept = passages.documents
         fields = {} if kept is None else kept.fields
         caption = tr("{chosen:,} of {all:,} are trained on")
         self.caption.set_text(

@@ -43,7 +43,8 @@ class OptionsCard(Card):
         self.fields["stop_words"].editingFinished.connect(self._edited)
         self.fields["fold_case"].clicked.connect(self._edited)
         self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
-        self.summary, self.notices = controls.Note(), controls.Note("warning")
+        self.summary = controls.Note()
+        self.notices = controls.Note("warning")
         self.summary.setContentsMargins(0, 8, 0, 0)
         parts = self.notices, *self._lines.values(), self.summary, controls.STRETCH
         self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
@@ -102,12 +103,10 @@ class OptionsCard(Card):
 
     def refresh(self) -> None:
         shelf = self._shelf
-        source, waiting, gathered, corpus = (
-            shelf.source,
-            shelf.waiting,
-            shelf.gathered,
-            shelf.corpus,
-        )
+        source = shelf.source
+        waiting = shelf.waiting
+        gathered = shelf.gathered
+        corpus = shelf.corpus
         if source is None:
             return
         columns = (waiting.columns if waiting else ()) or (gathered.columns if gathered else ())
@@ -133,7 +132,8 @@ class OptionsCard(Card):
         self.undo.setVisible(waiting is not None)
 
     def _show_reading(self, reading: Reading, columns: tuple[str, ...]) -> None:
-        chosen, box = self.fields, self.fields["column"]
+        chosen = self.fields
+        box = self.fields["column"]
         offered = {None: tr("Automatic"), WHOLE_FILE: tr("The whole file")} | {
             c: c for c in columns
         }

@@ -21,11 +21,10 @@ class PassageCard(Card):
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(tr("The passage"), " ")
-        self._shelf, self._view = shelf, shelf.session.view
-        self.page, self.words = (
-            controls.reader(tr("The passage")),
-            controls.reader(tr("As training sees it")),
-        )
+        self._shelf = shelf
+        self._view = shelf.session.view
+        self.page = controls.reader(tr("The passage"))
+        self.words = controls.reader(tr("As training sees it"))
         self.earlier = controls.tool("‹", tr("The passage before"), lambda: self._turn(-1))
         self.later = controls.tool("›", tr("The passage after"), lambda: self._turn(1))
         for tool in (self.earlier, self.later):
@@ -45,13 +44,16 @@ class PassageCard(Card):
             self._shelf.session.show_in_text(self._view.sought, passage)
 
     def refresh(self) -> None:
-        corpus, settings, here = self._shelf.corpus, self._shelf.settings, self._view.passage or 0
+        corpus = self._shelf.corpus
+        settings = self._shelf.settings
+        here = self._view.passage or 0
         if corpus is None or settings is None or not self.isVisible():
             self.caption.set_text(" ")
             self.page.clear()
             self.words.clear()
             return
-        passages, c = corpus.passages, theme.colours
+        passages = corpus.passages
+        c = theme.colours
         document = int(passages.document_of(here))
         caption = tr("{title} · passage {number:,} of {count:,}")
         self.caption.set_text(

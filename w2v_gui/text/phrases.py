@@ -17,20 +17,24 @@ from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
-_SUGGESTING, _OPENING = Task(mark("Finding phrases")), Task(mark("Reading"), "phrases")
-_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_SUGGESTING = Task(mark("Finding phrases"))
+_OPENING = Task(mark("Reading"), "phrases")
+_CHECKED = Qt.CheckState.Checked
+_UNCHECKED = Qt.CheckState.Unchecked
 
 
 class PhrasesCard(Card):
     """The ticked lines are the reading's phrases."""
 
-    key, name = "phrases", mark("Phrases")
+    key = "phrases"
+    name = mark("Phrases")
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(
             tr("Phrases and names"), tr("A ticked line counts as one word"), plain=True
         )
-        self._shelf, self._jobs = shelf, shelf.session.jobs
+        self._shelf = shelf
+        self._jobs = shelf.session.jobs
         self._suggested: list[str] = []
         self._suggested_for: object = None
         self.box = QLineEdit(placeholderText=tr("Add a phrase, or Name = Other name"))
@@ -56,20 +60,23 @@ class PhrasesCard(Card):
 
     @property
     def _terms(self) -> tuple[str, ...]:
-        corpus, phrases = self._shelf.corpus, self._shelf.reading.phrases
+        corpus = self._shelf.corpus
+        phrases = self._shelf.reading.phrases
         return corpus.terms if corpus else phrases if isinstance(phrases, tuple) else ()
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(line) for line in range(self.list.count())]
 
     def refresh(self) -> None:
-        corpus, gathered = self._shelf.corpus, self._shelf.gathered
+        corpus = self._shelf.corpus
+        gathered = self._shelf.gathered
         self.setEnabled(gathered is not None)
         if not self.isVisible():
             return
         reading = replace(self._shelf.reading, phrases=None)
         if corpus and gathered and (gathered.documents, reading) != self._suggested_for:
-            self._suggested, self._suggested_for = [], (gathered.documents, reading)
+            self._suggested = []
+            self._suggested_for = (gathered.documents, reading)
 
             def work(progress: Progress) -> list[str]:
                 plain = (
@@ -87,7 +94,8 @@ class PhrasesCard(Card):
         self._fill()
 
     def _fill(self) -> None:
-        terms, suggested = set(self._terms), set(self._suggested)
+        terms = set(self._terms)
+        suggested = set(self._suggested)
         lines = [*(term for term in self._terms if term not in suggested), *self._suggested]
         self.list.blockSignals(True)
         if lines != [item.text() for item in self._items()]:

@@ -31,7 +31,8 @@ class Shelf(QObject):
 
     def __init__(self, session: Session, guard: Guard) -> None:
         super().__init__(session)
-        self.session, self._guard = session, guard
+        self.session = session
+        self._guard = guard
         self._shown: tuple[object, ...] = ()
         session.items_changed.connect(self._follow)
 
@@ -79,7 +80,9 @@ class Shelf(QObject):
 
     def read_again(self, **changes: object) -> None:
         """A run that has not begun takes up the new reading at once."""
-        source, before, gathered = self.source, self.reading, self.gathered
+        source = self.source
+        before = self.reading
+        gathered = self.gathered
         if source is None:
             return
         reading = replace(before, **changes)  # type: ignore[arg-type]
@@ -90,7 +93,8 @@ class Shelf(QObject):
 
     def read(self, source: Source, reading: Reading, then: Then) -> None:
         def work(progress: Progress) -> OpenText:
-            gathered, read = source.gathered, None
+            gathered = source.gathered
+            read = None
             try:
                 gathered = gathered or gather(
                     source.files, reading, part(progress, 0, 2), is_not_text
@@ -112,7 +116,8 @@ class Shelf(QObject):
         """Make the waiting reading the run."""
         text = self.waiting
         if text and text.source.read and not text.problem:
-            corpus, source = text.source.read.corpus, text.source
+            corpus = text.source.read.corpus
+            source = text.source
             refuse = partial(self._refuse, text)
             start = partial(
                 self.session.start_text,

@@ -28,11 +28,9 @@ class TextTab(QWidget):
     def __init__(self, shelf: Shelf) -> None:
         super().__init__()
         view = shelf.session.view
-        self.options, self.concordance, self.passage = (
-            OptionsCard(shelf),
-            ConcordanceCard(shelf),
-            PassageCard(shelf),
-        )
+        self.options = OptionsCard(shelf)
+        self.concordance = ConcordanceCard(shelf)
+        self.passage = PassageCard(shelf)
         self.pages = Pages(
             tr("What the text holds"),
             [kind(shelf) for kind in PAGES],

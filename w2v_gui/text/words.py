@@ -9,7 +9,8 @@ from w2v_gui.widgets.table import TableCard
 class WordsCard(TableCard):
     """Commonest first, then those that training drops. A click finds a word's passages."""
 
-    key, name = "words", mark("Words")
+    key = "words"
+    name = mark("Words")
 
     def __init__(self, shelf: Shelf) -> None:
         super().__init__(tr("Words"), " ")
@@ -19,15 +20,14 @@ class WordsCard(TableCard):
         self.refresh()
 
     def refresh(self) -> None:
-        corpus, settings = self._shelf.corpus, self._shelf.settings
+        corpus = self._shelf.corpus
+        settings = self._shelf.settings
         if corpus is None or settings is None:
             self.caption.set_text(" ")
             self.say("")
             return
-        size, stops = (
-            corpus.vocabulary_size(settings.min_count),
-            len(corpus.words) - corpus.stop_words,
-        )
+        size = corpus.vocabulary_size(settings.min_count)
+        stops = len(corpus.words) - corpus.stop_words
         # Stop words are numbered last, but are listed first, to show what has been taken out.
         first = corpus.stop_words
 

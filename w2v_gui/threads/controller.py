@@ -67,13 +67,17 @@ class Controller(QObject):
     def close(self) -> None:
         self._stage_timer.stop()
         self._worker.stop()
-        self.observer, self._handled, self._playing = None, self._sent, False
+        self.observer = None
+        self._handled = self._sent
+        self._playing = False
 
     def adopt(self, observer: Observer, query: str | None = None) -> None:
         same_text = self.frame and self.frame.corpus is observer.trainer.corpus
         self._stand_still()
-        self.observer, self.hovered = observer, None
-        pinned, query = self.focus.pinned if same_text else None, query or self.focus.query
+        self.observer = observer
+        self.hovered = None
+        pinned = self.focus.pinned if same_text else None
+        query = query or self.focus.query
         self.focus = replace(self.focus, pinned=pinned, pair=None, query=query)
         self._move(m.Adopt(observer, self.focus))
         self.changed.emit()
@@ -193,7 +197,8 @@ class Controller(QObject):
     def _move(self, command: m.Command, stage: Stage | None = None) -> None:
         """The stage changes only with the frame, so that no old step is shown at a new stage."""
         if self.observer:
-            self._stage_on_arrival, self._moving = stage, True
+            self._stage_on_arrival = stage
+            self._moving = True
             self._send(command)
 
     def _send(self, command: m.Command) -> None:
@@ -212,11 +217,14 @@ class Controller(QObject):
         return self.observer is not None and frame.run == self.observer.run
 
     def _show(self, report: m.Report) -> None:
-        before, self.frame = self.frame, report.frame
-        self._handled, self.seeking = report.handled, report.seeking
+        before = self.frame
+        self.frame = report.frame
+        self._handled = report.handled
+        self.seeking = report.seeking
         if report.handled == self._sent:
             if self._moving and (report.seeking is None and not report.playing):
-                self.stage, self._moving = self._stage_on_arrival, False
+                self.stage = self._stage_on_arrival
+                self._moving = False
             elif self._moving:
                 self.stage = None
             if self._playing != report.playing:

@@ -22,7 +22,8 @@ class Follower(QObject):
         """It follows while `tab` is visible."""
         super().__init__(tab)
         self.run: Snapshot | None = None
-        self._session, self._tab = session, tab
+        self._session = session
+        self._tab = tab
         self._of = 0  # the number of the run that `run` was taken from
         self._taken: tuple[int, ...] | None = None
         self._pause = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
@@ -37,7 +38,8 @@ class Follower(QObject):
         return bool(observer) and self._of == (observer.run if observer else 0)
 
     def catch_up(self) -> None:
-        controller, jobs = self._session.controller, self._session.jobs
+        controller = self._session.controller
+        jobs = self._session.jobs
         frame = controller.frame
         observer = controller.observer
         if not (frame and observer and frame.run == observer.run and self._tab.isVisible()):
@@ -45,12 +47,14 @@ class Follower(QObject):
         moment = frame.run, frame.cursor, frame.end, self._session.edition
         busy = jobs.busy_with(self)
         if moment != self._taken and not busy and (controller.still or not self._pause.isActive()):
-            self._taken, run = moment, controller.snapshot()
+            self._taken = moment
+            run = controller.snapshot()
             task = Task(mark("Reading the run"), group=self)
             deliver = partial(self._deliver, frame.run)
             jobs.start(task, lambda _: run.result(), deliver, self._session.complain)
 
     def _deliver(self, number: int, run: Snapshot) -> None:
-        self.run, self._of = run, number
+        self.run = run
+        self._of = number
         self._pause.start()
         self.changed.emit()

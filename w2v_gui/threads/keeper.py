@@ -39,9 +39,11 @@ class Keeper(QObject):
 
     def __init__(self, session: Session, root: Path) -> None:
         super().__init__(session)
-        self.jobs, self.timer = Jobs(self), QTimer(self, interval=EVERY)
+        self.jobs = Jobs(self)
+        self.timer = QTimer(self, interval=EVERY)
         self.timer.timeout.connect(self.copy)
-        self._session, self._root = session, root
+        self._session = session
+        self._root = root
         self._folder: RecoveryFolder | None = None
         self._held = _Plan()
         self._unprotected: set[int] = set()  # the runs that have been named as such
@@ -67,7 +69,8 @@ class Keeper(QObject):
     def take_over(self, folder: RecoveryFolder) -> None:
         """What was recovered from a folder stays in it until there is a newer copy."""
         self.clear()
-        self._folder, self._held = folder, _Plan(folder.entries())
+        self._folder = folder
+        self._held = _Plan(folder.entries())
 
     def clear(self) -> None:
         self._let_go(RecoveryFolder.remove)
@@ -81,11 +84,13 @@ class Keeper(QObject):
         with self._turn:
             if self._folder:
                 how(self._folder)
-            self._folder, self._held = None, _Plan()
+            self._folder = None
+            self._held = _Plan()
 
     def _plan(self) -> _Plan | None:
         """None if the folder is up to date."""
-        items, plan = self._session.open, _Plan()
+        items = self._session.open
+        plan = _Plan()
         try:
             for role, run in ((OWN, items.own), (KEPT, items.kept)):
                 if run and _is_touched(run):
@@ -140,7 +145,8 @@ class Keeper(QObject):
         return replace(plan, moments={})
 
     def _note(self, plan: _Plan) -> None:
-        self._held, self._failing = plan, False
+        self._held = plan
+        self._failing = False
 
     def _name_as_unprotected(self, run: OpenRun) -> None:
         if run.number not in self._unprotected:
@@ -169,7 +175,8 @@ def _is_touched(run: OpenRun) -> bool:
 
 def _size(run: OpenRun) -> int:
     if isinstance(run, KeptRun):
-        snapshot, repeats = run.snapshot, run.snapshot.repeats
+        snapshot = run.snapshot
+        repeats = run.snapshot.repeats
         return bytes_of(snapshot.corpus, snapshot.now.tables, repeats)
     assert isinstance(run, LiveRun)
     trainer = run.observer.trainer  # only sizes are read, and those never change

@@ -62,8 +62,10 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.controller, self.jobs = Controller(self), Jobs(self)
-        self.open, self.view = OpenItems(), ViewState()
+        self.controller = Controller(self)
+        self.jobs = Jobs(self)
+        self.open = OpenItems()
+        self.view = ViewState()
         self.edition = 0  # rises when the watched run changes without moving
         self._numbers = count(1)
         self._turn = threading.Lock()  # so that of two saves to one file, the later one stands
@@ -89,7 +91,8 @@ class Session(QObject):
         self.items_changed.emit()
 
     def show_in_text(self, sought: str, passage: int | None = None) -> None:
-        self.view.sought, self.view.passage = sought, passage
+        self.view.sought = sought
+        self.view.passage = passage
         self.passages_asked.emit()
 
     def show_step(self, cursor: int) -> None:
@@ -145,14 +148,17 @@ class Session(QObject):
 
     def adopt(self, observer: Observer, source: Source | None, for_lesson: bool = False) -> LiveRun:
         """Watch a prepared run. Without a `source`, its text is that of the last one."""
-        trainer, controller, last = observer.trainer, self.controller, self.open.watched
+        trainer = observer.trainer
+        controller = self.controller
+        last = self.open.watched
         done: dict[str, Any] = {
             "observer": observer,
             "cursor": trainer.cursor,
             "seconds": trainer.seconds,
         }
         if last and not last.for_lesson:
-            last.query, last.speed = controller.focus.query, controller.speed
+            last.query = controller.focus.query
+            last.speed = controller.speed
         if source is None and last:
             run = LiveRun(
                 source=last.source, explore=last.explore, for_lesson=last.for_lesson, **done
@@ -215,7 +221,8 @@ class Session(QObject):
     def change(self, settings: Settings, fork: bool, then: Then = lambda: None) -> None:
         """Run the same text with other settings, from the start or from this step."""
         assert self.controller.frame
-        corpus, before = self.controller.frame.corpus, self.controller.frame.settings
+        corpus = self.controller.frame.corpus
+        before = self.controller.frame.settings
         settings = defaults.choose(corpus, **vars(settings))
         self.controller.pause()
         moment = self.controller.snapshot() if fork else None
@@ -238,7 +245,8 @@ class Session(QObject):
     @property
     def can_keep_unasked(self) -> bool:
         """Whether keeping this run would replace none that the user wants."""
-        kept, run = self.open.kept, self.open.watched
+        kept = self.open.kept
+        run = self.open.watched
         if kept is None or not run:
             return True
         return (kept.saves is run.saves or not kept.chosen) and not self.open.at_risk([kept])
@@ -247,7 +255,8 @@ class Session(QObject):
         """Set this run aside for the Compare tab, in place of the one that was."""
         if not (run := self.open.watched):
             return
-        kept, moment = self.open.kept, self.snapshot_of(run, furthest=True)
+        kept = self.open.kept
+        moment = self.snapshot_of(run, furthest=True)
         chosen = chosen or bool(kept and kept.chosen and kept.saves is run.saves)
 
         def take(snapshot: Snapshot) -> None:
@@ -257,7 +266,8 @@ class Session(QObject):
 
     def swap(self) -> None:
         """Go back to the kept run, and keep the current one in its place."""
-        kept, run = self.open.kept, self.open.watched
+        kept = self.open.kept
+        run = self.open.watched
         if not (kept and run):
             return
         self.jobs.cancel(FINISHING)
@@ -269,7 +279,8 @@ class Session(QObject):
 
         def swapped(both: tuple[Observer, Snapshot]) -> None:
             resumed = self.adopt(both[0], kept.source, run.for_lesson)
-            resumed.saves, resumed.explore = kept.saves, kept.explore
+            resumed.saves = kept.saves
+            resumed.explore = kept.explore
             self.replace([kept], _kept(run, both[1], chosen=True))
 
         self.jobs.start(STARTING, prepare, swapped, self.complain)
@@ -280,7 +291,8 @@ class Session(QObject):
             return
 
         def train(progress: Progress) -> Snapshot:
-            trainer, due = Trainer.resume(kept.snapshot), time.monotonic() + _FINISHING_NEWS
+            trainer = Trainer.resume(kept.snapshot)
+            due = time.monotonic() + _FINISHING_NEWS
 
             def report(fraction: float) -> None:
                 nonlocal due
@@ -296,7 +308,8 @@ class Session(QObject):
 
     def _advance_kept(self, kept: KeptRun, run: Snapshot) -> None:
         kept.seconds += run.now.seconds - kept.snapshot.now.seconds
-        kept.snapshot, kept.cursor = run, run.now.cursor
+        kept.snapshot = run
+        kept.cursor = run.now.cursor
         self.items_changed.emit()
 
     def repeat(self, count: int, resample: bool) -> None:
@@ -304,7 +317,9 @@ class Session(QObject):
         if not (run := self.open.watched):
             return
         self.controller.pause()
-        trainer, moment, began = run.observer.trainer, self.snapshot_of(run), time.monotonic()
+        trainer = run.observer.trainer
+        moment = self.snapshot_of(run)
+        began = time.monotonic()
 
         def train(progress: Progress) -> Repeats | None:
             if count == 1:
@@ -314,7 +329,8 @@ class Session(QObject):
 
         def take(repeats: Repeats | None) -> None:
             def attach(_: Observer) -> None:
-                trainer.repeats, trainer.wanted_repeats = repeats, (count, resample)
+                trainer.repeats = repeats
+                trainer.wanted_repeats = (count, resample)
 
             self.controller.inspect(attach)
             run.repeat_seconds = (run.repeat_seconds + time.monotonic() - began) * (count > 1)
@@ -325,16 +341,19 @@ class Session(QObject):
     def leave_lesson(self) -> None:
         """Go back to the user's own run, which has waited whole."""
         self.jobs.cancel(STARTING)
-        run, own = self.open.watched, self.open.own
+        run = self.open.watched
+        own = self.open.own
         if run and own and run.for_lesson:
             self.controller.adopt(own.observer, own.query)
             self.controller.set_speed(own.speed)
             self.replace([run])
 
     def _note_progress(self) -> None:
-        frame, run = self.controller.frame, self.open.watched
+        frame = self.controller.frame
+        run = self.open.watched
         if run and frame and frame.run == run.observer.run and frame.cursor > run.cursor:
-            run.cursor, run.seconds = frame.cursor, max(run.seconds, frame.seconds)
+            run.cursor = frame.cursor
+            run.seconds = max(run.seconds, frame.seconds)
 
 
 def _kept(run: LiveRun, snapshot: Snapshot, chosen: bool) -> KeptRun:

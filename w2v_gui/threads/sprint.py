@@ -19,7 +19,8 @@ class Sprint:
         self, observer: Observer, lap: float, lapped: Callable[[], None], progress: Progress
     ) -> None:
         """`lapped` is called on the sprint's thread, after each lap and at the end."""
-        self.seen, self.over = observer.glimpse(), False
+        self.seen = observer.glimpse()
+        self.over = False
         self._stopping = False
         self._error: BaseException | None = None
         arguments = observer, lap, lapped, progress

@@ -32,7 +32,8 @@ class Worker:
         """Both callbacks are called on the worker's thread."""
         self.mailbox: m.Report | None = None
         self.painted = threading.Event()
-        self._wake, self._complain = wake, complain
+        self._wake = wake
+        self._complain = complain
         self._commands: SimpleQueue[m.Command | None] = SimpleQueue()
         self._interrupted = False
         self._handled = 0
@@ -94,7 +95,8 @@ class Worker:
             self._guarded(self._train)
 
     def _end_sprint(self) -> None:
-        sprint, self._sprint = self._sprint, None
+        sprint = self._sprint
+        self._sprint = None
         if sprint:
             sprint.stop()
 
@@ -112,14 +114,18 @@ class Worker:
             case m.Look(focus):
                 self._focus = focus
             case m.Adopt(observer, focus):
-                self._observer, self._focus, self._interrupted = observer, focus, False
+                self._observer = observer
+                self._focus = focus
+                self._interrupted = False
                 self._full_due = 0.0
                 self._halt()
             case m.Pause():
                 self._interrupted = False
                 self._halt()
             case m.Play(pace):
-                self._playing, self._pace, self._journey = True, pace, None
+                self._playing = True
+                self._pace = pace
+                self._journey = None
                 self._clock = time.perf_counter() - (0.75 / pace if pace else 0)
             case m.Extend(epochs, rate):
                 self._observer.trainer.extend(epochs, rate)
@@ -132,8 +138,10 @@ class Worker:
                 self._travel(command)
 
     def _travel(self, command: m.Command) -> None:
-        trainer, seconds = self._observer.trainer, 0.0
-        schedule, here = trainer.schedule, self._journey[1] if self._journey else trainer.cursor
+        trainer = self._observer.trainer
+        seconds = 0.0
+        schedule = trainer.schedule
+        here = self._journey[1] if self._journey else trainer.cursor
         match command:
             case m.OneStep(forward=True):
                 target = schedule.after_steps(here, 1)
@@ -187,7 +195,8 @@ class Worker:
             self._halt()
 
     def _report(self, hurried: bool) -> None:
-        trainer, seeking = self._observer.trainer, None
+        trainer = self._observer.trainer
+        seeking = None
         if self._journey and not self._playing:
             begin, target, quiet_until = self._journey
             if time.perf_counter() < quiet_until:
@@ -203,7 +212,8 @@ class Worker:
             self.painted.wait(_LONGEST_REST)  # small NumPy calls would starve painting of the GIL
 
     def _frame(self, hurried: bool) -> Frame:
-        began, observer = time.perf_counter(), self._observer
+        began = time.perf_counter()
+        observer = self._observer
         settings = observer.trainer.settings
         crowded = settings.backend == "numpy" or settings.threads >= (os.cpu_count() or 1)
         pause = _FULL_FRAME / 2 if settings.backend == "numpy" else _FULL_FRAME
@@ -216,7 +226,8 @@ class Worker:
         return frame
 
     def _halt(self) -> None:
-        self._playing, self._journey = False, None
+        self._playing = False
+        self._journey = None
 
     def _check(self, fraction: float) -> None:
         if self._interrupted:

@@ -25,7 +25,8 @@ class Board(QWidget):
         super().__init__()
         self._controller = controller = session.controller
         self.cards = {card.key: card(session) for card in CARDS}
-        self._sizes, self._arranged = sizes, tuple[tuple[str, ...], ...]()
+        self._sizes = sizes
+        self._arranged = tuple[tuple[str, ...], ...]()
         self._chosen: tuple[str, ...] = ()
         self._column = self._splitter(Qt.Orientation.Vertical)
         self._rows = [self._splitter(Qt.Orientation.Horizontal) for _ in range(3)]
@@ -62,7 +63,8 @@ class Board(QWidget):
         ]
 
     def _wanted(self) -> Rows:
-        controller, cards = self._controller, sorted(self.cards.values(), key=lambda c: c.place)
+        controller = self._controller
+        cards = sorted(self.cards.values(), key=lambda c: c.place)
         frame = controller.frame
         traits = frame.traits if frame else traits_of(Settings(objective="softmax"))
         staged = controller.stage is not None or controller.speed == SLOW_MOTION
@@ -98,7 +100,8 @@ class Board(QWidget):
         wanted = self._wanted()
         if wanted == self._arranged or any(card.enlarged for card in self.cards.values()):
             return
-        self._arranged, alone = wanted, len(wanted[1] + wanted[2]) == 1
+        self._arranged = wanted
+        alone = len(wanted[1] + wanted[2]) == 1
         for name, card in self.cards.items():
             if not any(name in names for names in wanted):
                 card.hide()

@@ -21,8 +21,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, role_colours
 class CountsCard(FrameCard):
     """In a large vocabulary it shows the window's own words."""
 
-    key, heading = "counts", mark("Counts X")
-    place, breadth = (1, 0), 50
+    key = "counts"
+    heading = mark("Counts X")
+    place = (1, 0)
+    breadth = 50
     shown = Shown.ALWAYS
     applies_to = Trait.COUNTING
     needs = TALLY, WINDOW
@@ -45,8 +47,10 @@ class CountsCard(FrameCard):
 class PmiCard(FrameCard):
     """Its caption works out one cell, which a click chooses."""
 
-    key, heading = "pmi", mark("Positive PMI")
-    place, breadth = (1, 1), 50
+    key = "pmi"
+    heading = mark("Positive PMI")
+    place = (1, 1)
+    breadth = 50
     shown = Shown.ALWAYS
     applies_to = Trait.COUNTING
     needs = TALLY, WINDOW
@@ -57,7 +61,8 @@ class PmiCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        tally, chosen = frame[TALLY], self.canvas.chosen
+        tally = frame[TALLY]
+        chosen = self.canvas.chosen
         cell = chosen[1] if chosen and chosen[0] is tally else tally.cell
         a, b = (shortened(frame.corpus.words[tally.rows[line]], 12) for line in cell)
         if count := tally.counts[cell]:
@@ -81,16 +86,21 @@ class CountTable(FrameCanvas):
         return f"{value:,.0f}" if value < 10_000 else f"{value / 1000:,.0f}k"
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        tally, em, c, roles = frame[TALLY], brush.em, brush.colours, role_colours(frame)
-        values, count = self.values(tally), len(tally.rows)
+        tally = frame[TALLY]
+        em = brush.em
+        c = brush.colours
+        roles = role_colours(frame)
+        values = self.values(tally)
+        count = len(tally.rows)
         left, top = min(6.5 * em, 0.2 * self.width()), 1.4 * em
-        wide, high = (
-            (self.width() - left - 2) / count,
-            min(3.4 * em, (self.height() - top - 2) / count),
-        )
-        size, reach = min(0.92, high / em / 1.1), values.max() or 1
+        wide = (self.width() - left - 2) / count
+        high = min(3.4 * em, (self.height() - top - 2) / count)
+        size = min(0.92, high / em / 1.1)
+        reach = values.max() or 1
         for line, row in enumerate(tally.rows.tolist()):
-            word, colour, y = frame.corpus.words[row], roles.get(row, c.muted), top + line * high
+            word = frame.corpus.words[row]
+            colour = roles.get(row, c.muted)
+            y = top + line * high
             brush.text(
                 left - 0.4 * em,
                 y + high / 2,

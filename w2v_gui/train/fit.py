@@ -21,8 +21,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 class FitCard(FrameCard):
     """A perfect fit would put every cell on the diagonal."""
 
-    key, heading = "fit", mark("The fit")
-    place, breadth = (1, 0), 60
+    key = "fit"
+    heading = mark("The fit")
+    place = (1, 0)
+    breadth = 60
     shown = Shown.ALWAYS
     applies_to = Trait.CELLS
     needs = FIT, STEP, WINDOW
@@ -42,13 +44,22 @@ class Diagonal(FrameCanvas):
     """A dot for each cell, as large as its weight, over a strip with f."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        fit, step, em, c = frame[FIT], frame[STEP], brush.em, brush.colours
+        fit = frame[FIT]
+        step = frame[STEP]
+        em = brush.em
+        c = brush.colours
         assert isinstance(step, GloveStep)
-        left, right, top, foot = 3 * em, self.width() - em, 1.5 * em, self.height() - 1.3 * em
-        bottom, z = top + 0.74 * (foot - top), step.log_count + step.miss
+        left = 3 * em
+        right = self.width() - em
+        top = 1.5 * em
+        foot = self.height() - 1.3 * em
+        bottom = top + 0.74 * (foot - top)
+        z = step.log_count + step.miss
         along, weights = fit.curve
-        low, high = min(along[0], step.log_count), max(along[-1], step.log_count)
-        down, up = min(low, fit.fitted.min(), z), max(high, fit.fitted.max(), z)
+        low = min(along[0], step.log_count)
+        high = max(along[-1], step.log_count)
+        down = min(low, fit.fitted.min(), z)
+        up = max(high, fit.fitted.max(), z)
 
         def at(log_count: float, fitted: float) -> tuple[float, float]:
             x = left + (log_count - low) / (high - low) * (right - left)

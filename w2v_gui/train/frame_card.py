@@ -53,7 +53,8 @@ class FrameCard(Card):
 
     def __init__(self, session: Session) -> None:
         super().__init__(tr(self.heading), " ", self.plain)
-        self.session, self.controller = session, session.controller
+        self.session = session
+        self.controller = session.controller
         self.frame: Frame | None = None  # the latest that has all it needs
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # takes the keys back from a text box
         self.controller.shown.connect(self.refresh)
@@ -102,7 +103,8 @@ class FrameCanvas(Canvas):
 
     def __init__(self, card: FrameCard, name: str = "") -> None:
         super().__init__(name or card.accessibleName())
-        self.card, self.controller = card, card.controller
+        self.card = card
+        self.controller = card.controller
         self.pointed.connect(self._hover)
         self.clicked.connect(self.choose)
 
@@ -116,7 +118,8 @@ class FrameCanvas(Canvas):
         raise NotImplementedError
 
     def word_at(self, point: QPointF) -> str | None:
-        row, frame = self.meaning_at(point), self.card.frame
+        row = self.meaning_at(point)
+        frame = self.card.frame
         return frame.corpus.words[row] if frame and type(row) is int else None
 
     def choose(self, meaning: object) -> None:
@@ -130,7 +133,8 @@ class FrameCanvas(Canvas):
 
 def role_colours(frame: Frame) -> dict[int, QColor]:
     """The colour of each word that has a part in this step."""
-    colours, window = theme.colours, frame.get(WINDOW)
+    colours = theme.colours
+    window = frame.get(WINDOW)
     if window is None:
         return {}
     negatives = [] if window.negatives is None else window.negatives.ravel().tolist()

@@ -25,8 +25,10 @@ from w2v_gui.widgets import controls
 class LossCard(FrameCard):
     """The loss curve, between the lines for guessing and for the best possible."""
 
-    key, heading = "loss", mark("Loss")
-    place, breadth = (1, 2), 33
+    key = "loss"
+    heading = mark("Loss")
+    place = (1, 2)
+    breadth = 33
     shown = Shown.AT_DESK | Shown.PRESENTING_RUN
     applies_to = Trait.DESCENT
     needs = LOSS, STEP
@@ -36,7 +38,8 @@ class LossCard(FrameCard):
         self.plot = Plot(tr("Loss"))
         self.raw, self.ahead = self.plot.add_curve(smooth=False), self.plot.add_curve()
         self.others = [self.plot.add_curve() for _ in range(MOST_RIVALS)]
-        self.smoothed, self.legend = self.plot.add_curve(), Key()
+        self.smoothed = self.plot.add_curve()
+        self.legend = Key()
         self.start, self.best = self._level(), self._level()
         self.now = pg.ScatterPlotItem(pen=None)
         self.plot.addItem(self.now)
@@ -72,11 +75,14 @@ class LossCard(FrameCard):
             self.controller.seek(min(frame.furthest, round(epoch * frame.epoch_length)))
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        curve, lit = frame[LOSS], stage is Stage.LOSS
-        lines, best = curve.baselines, curve.baselines.best
+        curve = frame[LOSS]
+        lit = stage is Stage.LOSS
+        lines = curve.baselines
+        best = curve.baselines.best
         if Trait.NEGATIVES in frame.traits and self.session.view.bars is View.TARGETS:
             best = None  # against targets of 1 and 0, the least loss would be 0
-        best, rivals = None if veil.hides("best") else best, self._rivals()
+        best = None if veil.hides("best") else best
+        rivals = self._rivals()
         shown = curve, lit, best, rivals, self.enlarged, veil.values, veil.hides("guessing")
         if shown == self._shown:
             return
@@ -124,7 +130,8 @@ class LossCard(FrameCard):
 
     def _rivals(self) -> tuple[Rival, ...]:
         """Other runs' curves: a lesson's or, on the enlarged card, the kept run's."""
-        view, kept = self.session.view, self.session.open.kept
+        view = self.session.view
+        kept = self.session.open.kept
         if view.lesson_bars or not (self.enlarged and kept and kept.snapshot.now.log.bins.any()):
             return view.lesson_rivals
         return (Rival.of(tr("Kept run"), kept.snapshot),)
@@ -170,6 +177,7 @@ def _limits(curve: LossCurve, best: float | None, marked: np.ndarray) -> tuple[f
     values = np.concatenate([curve.raw, ahead, [start, best or start], marked])
     low, high = min(values.min(), 0.8 * start), values.max()
     margin = 0.2 * (high - low)
-    low, high = min(low, (best or math.inf) - margin), max(high, start + margin)
+    low = min(low, (best or math.inf) - margin)
+    high = max(high, start + margin)
     step = tick_step(high - low, 8)
     return max(0, math.floor(low / step) * step), math.ceil(high / step) * step

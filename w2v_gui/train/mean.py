@@ -17,9 +17,12 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn
 class MeanCard(FrameCard):
     """It takes the place of the negatives, which the window still lists."""
 
-    key, heading = "mean", mark("The mean h")
-    place, breadth = (1, -1), 32
-    shown, crowds_out = Shown.AT_DESK | Shown.PRESENTING_RUN, "negatives"
+    key = "mean"
+    heading = mark("The mean h")
+    place = (1, -1)
+    breadth = 32
+    shown = Shown.AT_DESK | Shown.PRESENTING_RUN
+    crowds_out = "negatives"
     stands_in = (StandIn("prediction", (Stage.LOOK_UP,), presenting=True),)
     applies_to = Trait.MEAN
     needs = (BLEND,)
@@ -39,15 +42,20 @@ class Flow(FrameCanvas):
     """A strip for each word's vector, with lines that gather into h's."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        mean, em, c, width = frame[BLEND], brush.em, brush.colours, self.width()
+        mean = frame[BLEND]
+        em = brush.em
+        c = brush.colours
+        width = self.width()
         count = min(len(mean.words), max(1, int((self.height() - 2.6 * em) / (0.95 * em))))
         pitch = min(
             2.4 * em, (self.height() - 2.6 * em) / count, (self.height() - 1.2 * em) / (count + 1)
         )
         left, right = min(7 * em, 0.3 * width), width - 2.4 * em
         top = max(0, (self.height() - (count + 1) * pitch - em) / 2 - em)
-        low, reach = top + count * pitch + em, float(np.abs(mean.vectors).max())
-        high, size = max(pitch, 1.4 * em), min(0.92, pitch / em)
+        low = top + count * pitch + em
+        reach = float(np.abs(mean.vectors).max())
+        high = max(pitch, 1.4 * em)
+        size = min(0.92, pitch / em)
         draw_heat(
             brush, QRectF(left, top, right - left, count * pitch), mean.vectors[:count], reach
         )

@@ -22,8 +22,10 @@ from w2v_gui.widgets.word_box import WordBox
 class NearestCard(FrameCard):
     """It stands beside the board, and is on the board only if a lesson asks for it."""
 
-    key, heading = "nearest", mark("Nearest words")
-    place, breadth = (2, 3), 22
+    key = "nearest"
+    heading = mark("Nearest words")
+    place = (2, 3)
+    breadth = 22
     shown = Shown.NEVER
     needs = (NEAREST,)
     plain = True
@@ -97,7 +99,10 @@ class NearestList(FrameCanvas):
             self.controller.look(query=self.card.frame.corpus.words[meaning])
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        answer, em, c, width = frame[NEAREST], brush.em, brush.colours, self.width()
+        answer = frame[NEAREST]
+        em = brush.em
+        c = brush.colours
+        width = self.width()
         if veil.hides("nearest"):
             brush.message(width, self.height(), "?")
             return

@@ -16,8 +16,10 @@ from w2v_gui.widgets import controls
 class NegativesCard(FrameCard):
     """What was drawn, and how likely that was."""
 
-    key, heading = "negatives", mark("Negatives")
-    place, breadth = (1, 1), 26
+    key = "negatives"
+    heading = mark("Negatives")
+    place = (1, 1)
+    breadth = 26
     applies_to = Trait.NEGATIVES
     needs = NOISE, WINDOW
     otherwise = mark("Choose negative sampling as the objective to see them.")
@@ -32,7 +34,8 @@ class NegativesCard(FrameCard):
         self.add(self.outside)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        noise, caption = frame[NOISE], tr("{draws} draws, {repeats} repeats, {inside} in window")
+        noise = frame[NOISE]
+        caption = tr("{draws} draws, {repeats} repeats, {inside} in window")
         self.caption.set_text(
             caption.format(draws=noise.draws, repeats=noise.repeats, inside=noise.draws_in_window)
         )
@@ -44,7 +47,10 @@ class NoiseChart(FrameCanvas):
     """Two bars for each word: its frequency, and its chance as noise."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        noise, em, c, width = frame[NOISE], brush.em, brush.colours, self.width()
+        noise = frame[NOISE]
+        em = brush.em
+        c = brush.colours
+        width = self.width()
         x = 0.0
         for colour, text in ((c.faint, tr("frequency")), (c.negative, tr("noise: count^0.75"))):
             brush.fill(x, 0.35 * em, 0.8 * em, 0.45 * em, colour)
@@ -52,13 +58,15 @@ class NoiseChart(FrameCanvas):
         top = 1.3 * em
         count = max(1, min(len(noise.rows), int((self.height() - top) / (1.12 * em))))
         pitch = min(2.2 * em, (self.height() - top) / count)
-        left, roles = min(0.3 * width, 8 * em), role_colours(frame)
+        left = min(0.3 * width, 8 * em)
+        roles = role_colours(frame)
         roomy = width > 30 * em
         right = (13 if roomy else 4.6) * em
         longest = max(noise.frequency[:count].max(), noise.probability[:count].max())
         scale = (width - left - right - 0.4 * em) / longest
         for line, row in enumerate(noise.rows[:count].tolist()):
-            y, times = top + (line + 0.5) * pitch, int(noise.times_drawn[line])
+            y = top + (line + 0.5) * pitch
+            times = int(noise.times_drawn[line])
             if row == self.controller.hovered or (times and stage is Stage.SCORES):
                 lit = c.hover if row == self.controller.hovered else c.lit
                 brush.fill(0, y - pitch / 2, width, pitch, lit)

@@ -23,8 +23,10 @@ _BUT_LOSS = tuple(stage for stage in Stage if stage is not Stage.LOSS)
 class OneHotCard(FrameCard):
     """It is on the board only while a step is unfolded."""
 
-    key, heading = "onehot", mark("x and y")
-    place, breadth = (1, 2), 33
+    key = "onehot"
+    heading = mark("x and y")
+    place = (1, 2)
+    breadth = 33
     shown = Shown.NEVER
     stands_in = (
         StandIn("loss", _BUT_LOSS),
@@ -62,11 +64,11 @@ class HotColumns(FrameCanvas):
     """A line for each word. A narrow card shows only the half that the stage is about."""
 
     def _columns(self, brush: Brush, frame: Frame, stage: Stage | None) -> list[_Column]:
-        hot, c, words = frame[ONE_HOTS], brush.colours, frame.corpus.words
-        room, early = (
-            (self.width() / brush.em - 5.5) / 2.9,
-            stage is not None and stage < Stage.PREDICT,
-        )
+        hot = frame[ONE_HOTS]
+        c = brush.colours
+        words = frame.corpus.words
+        room = (self.width() / brush.em - 5.5) / 2.9
+        early = stage is not None and stage < Stage.PREDICT
         columns: list[_Column] = []
         if early or room > 11:
             columns.append(_Column("x", "", hot.x, c.centre, 2 * (hot.x.max() < 1), 0.8))
@@ -92,9 +94,14 @@ class HotColumns(FrameCanvas):
         return columns
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        hot, em, c, roles = frame[ONE_HOTS], brush.em, brush.colours, role_colours(frame)
-        columns, partial = self._columns(brush, frame, stage), len(hot.rows) < len(frame.vocabulary)
-        top, left = 2.2 * em, min(7 * em, max(4.6 * em, 0.18 * self.width()))
+        hot = frame[ONE_HOTS]
+        em = brush.em
+        c = brush.colours
+        roles = role_colours(frame)
+        columns = self._columns(brush, frame, stage)
+        partial = len(hot.rows) < len(frame.vocabulary)
+        top = 2.2 * em
+        left = min(7 * em, max(4.6 * em, 0.18 * self.width()))
         unit = min(6 * em, (self.width() - left) / sum(column.breadth for column in columns))
         pitch = min(3 * em, (self.height() - top) / (len(hot.rows) + partial))
         size = min(1.0, pitch / em / 1.05)
@@ -112,7 +119,8 @@ class HotColumns(FrameCanvas):
             brush.region(0, y - pitch / 2, self.width(), pitch, row)
         if partial:
             brush.text(left - em, top + (len(hot.rows) + 0.5) * pitch, "⋮", c.muted, 0.8 * size)
-        x, picking = left, False
+        x = left
+        picking = False
         for column in columns:
             wide = unit * column.breadth
             picking = column.heading in ("x", "V") or (picking and not column.heading)
@@ -129,10 +137,8 @@ class HotColumns(FrameCanvas):
                 room=wide + 0.4 * em,
             )
             for line, value in enumerate(column.values.tolist()):
-                y, one = (
-                    top + line * pitch,
-                    bool(hot.x[line]) if picking else column.heading == "y" and value > 0,
-                )
+                y = top + line * pitch
+                one = bool(hot.x[line]) if picking else column.heading == "y" and value > 0
                 shade = blend(c.centre if picking else c.outside, 0.25) if one else c.page
                 brush.fill(x + 1, y + 1, wide - 1 - 2 * (not picking), pitch - 1, shade)
                 brush.text(

@@ -22,8 +22,10 @@ _TITLES = {"V": mark("V  centre"), "U": mark("U  outside")}
 class ParametersCard(FrameCard):
     """θ or ∇J; enlarged, both."""
 
-    key, heading = "parameters", mark("Parameters θ")
-    place, breadth = (2, 1), 34
+    key = "parameters"
+    heading = mark("Parameters θ")
+    place = (2, 1)
+    breadth = 34
     stands_in = (StandIn("prediction", (Stage.GRADIENTS,), presenting=True),)
     applies_to = Trait.WORKSHEET
     needs = PARAMETERS, WINDOW
@@ -72,13 +74,18 @@ class HeatMaps(FrameCanvas):
     layers: tuple[str, ...] = ("theta",)  # fields of `Excerpt`
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        parameters, em, c = frame[PARAMETERS], brush.em, brush.colours
-        excerpts, blocks = parameters.excerpts, len(parameters.excerpts) * len(self.layers)
-        partial, top = len(excerpts[-1].rows) < excerpts[-1].size, 1.35 * em
+        parameters = frame[PARAMETERS]
+        em = brush.em
+        c = brush.colours
+        excerpts = parameters.excerpts
+        blocks = len(parameters.excerpts) * len(self.layers)
+        partial = len(excerpts[-1].rows) < excerpts[-1].size
+        top = 1.35 * em
         names = min(5.4 * em, 0.22 * self.width())
         lines = max(len(excerpt.rows) for excerpt in excerpts)
         pitch = min(5 * em, (self.height() - top - 1.5 * em * partial) / lines)
-        x, wide = 0.0, (self.width() - names * (1 if parameters.alike else blocks)) / blocks
+        x = 0.0
+        wide = (self.width() - names * (1 if parameters.alike else blocks)) / blocks
         for layer in self.layers:
             # θ keeps one scale through the update, so that a change of colour is a change of value.
             scaled_by = "gradient" if layer == "gradient" else "theta"
@@ -100,26 +107,26 @@ class HeatMaps(FrameCanvas):
             self._draw_touched(brush, excerpts[-1])
 
     def _name_rows(self, brush: Brush, frame: Frame, excerpt: Excerpt, first: QRectF) -> None:
-        roles, c, pitch = role_colours(frame), brush.colours, first.height()
-        size, wide = (
-            min(0.92, pitch / brush.em / 1.1),
-            self.width() if frame[PARAMETERS].alike else first.width(),
-        )
+        roles = role_colours(frame)
+        c = brush.colours
+        pitch = first.height()
+        size = min(0.92, pitch / brush.em / 1.1)
+        wide = self.width() if frame[PARAMETERS].alike else first.width()
         for line, row in enumerate(excerpt.rows.tolist()):
-            y, word = first.top() + line * pitch, frame.word_of(excerpt.name, row)
+            y = first.top() + line * pitch
+            word = frame.word_of(excerpt.name, row)
             if word is not None and word == self.controller.hovered:
                 brush.fill(first.left(), y, wide, pitch, c.hover)
-            name, ink = (
-                frame.row_name(excerpt.name, row),
-                c.muted if word is None else roles.get(word, c.muted),
-            )
+            name = frame.row_name(excerpt.name, row)
+            ink = c.muted if word is None else roles.get(word, c.muted)
             brush.text(first.right(), y + pitch / 2, name, ink, size, RIGHT, room=first.width())
             brush.region(first.left(), y, wide, pitch, word)
 
     def _mark(
         self, brush: Brush, excerpt: Excerpt, stage: Stage | None, area: QRectF, looked_up: bool
     ) -> None:
-        changing, em = excerpt.changing, brush.em
+        changing = excerpt.changing
+        em = brush.em
         pitch = area.height() / len(changing)
         used = stage in (Stage.SCORES, Stage.GRADIENTS, Stage.UPDATE)
         lit = used or (stage is Stage.LOOK_UP and looked_up)
@@ -132,8 +139,11 @@ class HeatMaps(FrameCanvas):
 
     def _draw_touched(self, brush: Brush, excerpt: Excerpt) -> None:
         """All of U as one strip, marked where this step changes it."""
-        touched, size = excerpt.touched, excerpt.size
-        em, c, y = brush.em, brush.colours, self.height() - 0.6 * brush.em
+        touched = excerpt.touched
+        size = excerpt.size
+        em = brush.em
+        c = brush.colours
+        y = self.height() - 0.6 * brush.em
         text = tr("Rows of U: {touched:,} of {size:,}").format(touched=len(touched), size=size)
         left = max(0.5 * self.width(), brush.width(text, 0.85) + em / 2)
         brush.text(0, y, text, c.muted, 0.85)

@@ -15,8 +15,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 class PassagesCard(FrameCard):
     """Explore's Why is the full account. This lists what a page's `why` asks for."""
 
-    key, heading = "passages", mark("Passages")
-    place, breadth = (2, 4), 44
+    key = "passages"
+    heading = mark("Passages")
+    place = (2, 4)
+    breadth = 44
     shown = Shown.NEVER
     applies_to = Trait.LEDGER
     plain = True
@@ -27,10 +29,8 @@ class PassagesCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        account, caption = (
-            self.session.view.lesson_account,
-            tr("Shares of the cosine of “{}” and “{}”, {}"),
-        )
+        account = self.session.view.lesson_account
+        caption = tr("Shares of the cosine of “{}” and “{}”, {}")
         self.caption.set_text(
             caption.format(*account.words, number(account.cosine, 2)) if account else " "
         )
@@ -43,7 +43,10 @@ class Shares(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         if not (account := self.card.session.view.lesson_account):
             return
-        em, c, width, hidden = brush.em, brush.colours, self.width(), veil.hides("passages")
+        em = brush.em
+        c = brush.colours
+        width = self.width()
+        hidden = veil.hides("passages")
         lines = list(zip(account.passages.tolist(), account.shares.tolist(), strict=True))
         lines = (sorted(lines) if hidden else lines)[: int(self.height() / (1.9 * em))]
         for line, (passage, share) in enumerate(lines):

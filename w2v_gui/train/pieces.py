@@ -16,8 +16,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 class PiecesCard(FrameCard):
     """It stands beside the window."""
 
-    key, heading = "pieces", mark("Pieces")
-    place, breadth = (0, 1), 36
+    key = "pieces"
+    heading = mark("Pieces")
+    place = (0, 1)
+    breadth = 36
     shown = Shown.ALWAYS
     applies_to = Trait.PIECES
     needs = (SPELLING,)
@@ -38,8 +40,11 @@ class Chips(FrameCanvas):
     """A chip for each row. With room, each also says how many words have that piece."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        spelling, em, c = frame[SPELLING], brush.em, brush.colours
-        roomy, strongest = self.height() > 10 * em, spelling.shares.max() or 1
+        spelling = frame[SPELLING]
+        em = brush.em
+        c = brush.colours
+        roomy = self.height() > 10 * em
+        strongest = spelling.shares.max() or 1
         size, pitch = (1.3, 4.2 * em) if roomy else (0.92, 1.55 * em)
         x = y = 1.0
         for index, name in enumerate(map(shortened, spelling.names)):

@@ -24,8 +24,10 @@ _CEILINGS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 class PredictionCard(FrameCard):
     """ŷ against the truth. Where ŷ is only implied, a click shows σ against σ*."""
 
-    key, heading = "prediction", mark("Prediction ŷ")
-    place, breadth = (1, 0), 47
+    key = "prediction"
+    heading = mark("Prediction ŷ")
+    place = (1, 0)
+    breadth = 47
     shown = Shown.ALWAYS
     applies_to = Trait.PREDICTION
     needs = (PREDICTION,)
@@ -49,7 +51,8 @@ class PredictionCard(FrameCard):
         self.add(self.canvas, 1)
 
     def _switch(self) -> None:
-        view, wanted = self.session.view, View.SIGMA if self.sigma.isChecked() else View.IMPLIED
+        view = self.session.view
+        wanted = View.SIGMA if self.sigma.isChecked() else View.IMPLIED
         if view.lesson_bars:
             view.lesson_bars = wanted
         else:
@@ -58,10 +61,12 @@ class PredictionCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         self.controller.look(bars=max(4, min(40, int(self.width() / self.canvas.em / 3.8))))
-        prediction, view = frame[PREDICTION], self.session.view.bars
+        prediction = frame[PREDICTION]
+        view = self.session.view.bars
         bars, stage, view = _choose(prediction, view, stage)
         if stage is Stage.SCORES:
-            title, caption = tr("Scores z"), tr("The dot product of each u with v of “{word}”")
+            title = tr("Scores z")
+            caption = tr("The dot product of each u with v of “{word}”")
         elif stage is Stage.ERROR:
             title = tr("Error e")
             caption = tr("Below zero, a word pulls “{word}”; above, it pushes")
@@ -69,7 +74,8 @@ class PredictionCard(FrameCard):
             title = tr("Prediction ŷ, implied") if prediction.sigma else tr("Prediction ŷ")
             caption = tr("Which words does the model expect beside “{word}”?")
         else:
-            title, caption = tr("Scores σ"), tr("Beside “{word}”: scores, not a distribution")
+            title = tr("Scores σ")
+            caption = tr("Beside “{word}”: scores, not a distribution")
             caption = " " if veil.hides("bars") else caption
         pinned = self.controller.focus.pinned is not None
         if Trait.MEAN in frame.traits and not pinned:
@@ -126,7 +132,9 @@ class BarChart(FrameCanvas):
     """A bar for each word, and a mark where it should end."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        prediction, em, c = frame[PREDICTION], brush.em, brush.colours
+        prediction = frame[PREDICTION]
+        em = brush.em
+        c = brush.colours
         bars, stage, view = _choose(prediction, self.card.session.view.bars, stage)
         signed = stage in (Stage.SCORES, Stage.ERROR)
         values = bars.predicted
@@ -139,9 +147,11 @@ class BarChart(FrameCanvas):
         self._draw_axis(brush, plan)
         marks = [] if signed or bars.marks is None or veil.hides("marks") else bars.marks.tolist()
         target = c.centre if Trait.MEAN in frame.traits else c.outside
-        zero, hovered = plan.y(0), self.controller.hovered
+        zero = plan.y(0)
+        hovered = self.controller.hovered
         x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
-        names_at, roof = self.height() - 1.1 * plan.tiers * em + 0.45 * em, plan.top - em
+        names_at = self.height() - 1.1 * plan.tiers * em + 0.45 * em
+        roof = plan.top - em
         drawn = stage is not Stage.LOOK_UP and not veil.hides("bars")
         named_bar = self._named_bar(frame, bars, stage, view)
         truth = tr(", target {:.3f}")
@@ -150,8 +160,10 @@ class BarChart(FrameCanvas):
         )
         for i, (row, value, outside, negative) in enumerate(zip(*columns, strict=True)):
             named = outside or not plan.sliver
-            width, y = plan.slot if named else plan.sliver, plan.y(value)
-            middle, wide = x + width / 2, max(1, min(0.7 * width, 5 * em))
+            width = plan.slot if named else plan.sliver
+            y = plan.y(value)
+            middle = x + width / 2
+            wide = max(1, min(0.7 * width, 5 * em))
             colour = target if outside else c.negative if negative else None
             if row == hovered or (stage is Stage.LOSS and colour):
                 brush.fill(x, roof, width, plan.bottom - roof, c.hover if row == hovered else c.lit)
@@ -195,7 +207,8 @@ class BarChart(FrameCanvas):
             or stage not in (None, Stage.PREDICT, Stage.LOSS)
         ):
             return None
-        hovered, outside = self.controller.hovered, bars.rows[bars.as_outside > 0]
+        hovered = self.controller.hovered
+        outside = bars.rows[bars.as_outside > 0]
         if hovered is not None and hovered in bars.rows:
             return hovered
         return int(outside[-1] if len(outside) else bars.rows[bars.predicted.argmax()])
@@ -210,14 +223,18 @@ class BarChart(FrameCanvas):
         value: float,
         mark: float | None,
     ) -> None:
-        em, c, words = brush.em, brush.colours, frame.corpus.words
-        word, centre = shortened(words[row], 12), shortened(words[frame[PREDICTION].centre], 12)
+        em = brush.em
+        c = brush.colours
+        words = frame.corpus.words
+        word = shortened(words[row], 12)
+        centre = shortened(words[frame[PREDICTION].centre], 12)
         if Trait.MEAN in frame.traits:
             text = tr("P(C = {word} | the window)").format(word=word)
         else:
             text = f"P(O = {word} | C = {centre})"
         text += f" = {number(value, 3)}"
-        half, y = min(brush.width(text, 0.88), self.width()) / 2, 1.7 * em
+        half = min(brush.width(text, 0.88), self.width()) / 2
+        y = 1.7 * em
         brush.text(
             min(max(x, half), self.width() - half), y, text, c.text, 0.88, MIDDLE, room=self.width()
         )
@@ -229,8 +246,10 @@ class BarChart(FrameCanvas):
     ) -> _Plan:
         em = brush.em
         left = (3.5 if signed else 2.9) * em
-        room, outside = self.width() - left, int(np.count_nonzero(bars.as_outside))
-        slot, sliver = min(room / len(words), 9 * em), 0.0
+        room = self.width() - left
+        outside = int(np.count_nonzero(bars.as_outside))
+        slot = min(room / len(words), 9 * em)
+        sliver = 0.0
         if slot < 1.9 * em and 0 < outside < len(words) and bars.as_negative.any():
             slot = min(0.62 * room / outside, 4.5 * em)
             sliver = (room - slot * outside) / (len(words) - outside)
@@ -247,12 +266,14 @@ class BarChart(FrameCanvas):
         )
 
     def _draw_axis(self, brush: Brush, plan: _Plan) -> None:
-        em, c = brush.em, brush.colours
+        em = brush.em
+        c = brush.colours
         step = tick_step(plan.high - plan.low, max(2, int((plan.bottom - plan.top) / em / 1.9)))
         for tick in range(
             math.ceil(plan.low / step - 1e-9), math.floor(plan.high / step + 1e-9) + 1
         ):
-            y, text = plan.y(tick * step), f"{tick * step:.3g}".replace("-", "−")
+            y = plan.y(tick * step)
+            text = f"{tick * step:.3g}".replace("-", "−")
             brush.rule(plan.left, y, self.width() - plan.left, c.faint if tick == 0 else c.page)
             brush.text(plan.left - 0.3 * em, y, text, c.muted, 0.8, RIGHT, room=plan.left - 4)
 
@@ -291,11 +312,13 @@ class BarChart(FrameCanvas):
         if hovered is not None and hovered in bars.rows[bars.as_outside == 0]:
             value = bars.predicted[bars.rows == hovered][0]
             text = f"{frame.corpus.words[hovered]}: σ = {number(value, 2)}"
-        x, room = self.width() - width / 2, max(width - tiers * brush.em, 4 * brush.em)
+        x = self.width() - width / 2
+        room = max(width - tiers * brush.em, 4 * brush.em)
         brush.text(x + 0.3 * brush.em, y, text, brush.colours.negative, 0.92, MIDDLE, room=room)
 
     def _legend(self, brush: Brush, bars: Bars, view: View, estimated: bool) -> None:
-        em, c = brush.em, brush.colours
+        em = brush.em
+        c = brush.colours
         if bars.marks is None:
             rest = (
                 tr("all other words: ŷ {predicted:.2f}").format(predicted=bars.rest[0])

@@ -16,8 +16,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn, rea
 class RouteCard(FrameCard):
     """It follows the pair that is chosen in This step."""
 
-    key, heading = "path", mark("The path")
-    place, breadth = (1, 1), 36
+    key = "path"
+    heading = mark("The path")
+    place = (1, 1)
+    breadth = 36
     shown = Shown.AT_DESK | Shown.PRESENTING_RUN
     stands_in = (StandIn("prediction", (Stage.SCORES, Stage.PREDICT), presenting=True),)
     applies_to = Trait.FORKS
@@ -37,9 +39,13 @@ class Ladder(FrameCanvas):
     """A line for each fork, with a stub for the branch that is not taken."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        route, em, c = frame[ROUTE], brush.em, brush.colours
+        route = frame[ROUTE]
+        em = brush.em
+        c = brush.colours
         width = min(self.width(), 34 * em)  # so that the sums stay near their forks
-        depth, known, words = len(route.forks), reached(stage, Stage.PREDICT), frame.corpus.words
+        depth = len(route.forks)
+        known = reached(stage, Stage.PREDICT)
+        words = frame.corpus.words
         room = max(3, int(self.height() / (1.1 * em)) - 1)
         skipped = range(room // 2, depth - (room - 1) // 2) if depth > room else range(0)
         lines = [at for at in range(depth) if at not in skipped[1:]]
@@ -50,13 +56,17 @@ class Ladder(FrameCanvas):
         xs = sums / 2 + stride * np.append(0, np.cumsum(turns))
         size = min(0.92, pitch / em / 1.2)
         for line, at in enumerate(lines):
-            x, to, y, side = xs[line], xs[line + 1], (line + 0.4) * pitch, -turns[line]
+            x = xs[line]
+            to = xs[line + 1]
+            y = (line + 0.4) * pitch
+            side = -turns[line]
             if at in skipped:
                 brush.text(x, y + pitch / 4, "⋮", c.outside, size, MIDDLE)
                 text = tr("{count} more forks").format(count=len(skipped))
                 brush.text(width, y, text, c.muted, size, RIGHT, room=width - sums)
                 continue
-            end, (first, count) = x + side * min(stride + em, 2 * em), route.passed[at]
+            end = x + side * min(stride + em, 2 * em)
+            (first, count) = route.passed[at]
             brush.line(x, y, end, y + 0.25 * pitch, c.faint)
             brush.line(x, y, to, y + pitch, c.outside, 2)
             brush.dot(x, y, 0.22 * em, c.text)

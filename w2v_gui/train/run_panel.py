@@ -15,7 +15,9 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 from w2v_gui.widgets.settings_form import SettingsForm
 
-TYPE, OPEN, CURRENT = "type", "open", "current"  # in the list of texts, after the examples
+TYPE = "type"  # in the list of texts, after the examples
+OPEN = "open"
+CURRENT = "current"
 
 
 class RunPanel(Card):
@@ -27,7 +29,8 @@ class RunPanel(Card):
 
     def __init__(self, session: Session) -> None:
         super().__init__(tr("Run"), plain=True)
-        self._session, self._controller = session, session.controller
+        self._session = session
+        self._controller = session.controller
         self._settings = Settings()
         self.text = controls.choice(tr("Text"), {}, self._choose_text)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -110,7 +113,8 @@ class RunPanel(Card):
         self._offer_decision(False)
         self.problem.say()
         self._list_texts()
-        frame, edits = self._controller.frame, self._session.view.edits
+        frame = self._controller.frame
+        edits = self._session.view.edits
         self._settings = frame.settings if frame else Settings()
         for form in (self.basic, self.further):
             form.show_values(vars(self._settings) | edits)
@@ -123,7 +127,8 @@ class RunPanel(Card):
             form.offer(applicable(settings))
 
     def _take_edits(self) -> None:
-        view, frame = self._session.view, self._controller.frame
+        view = self._session.view
+        frame = self._controller.frame
         typed = self.basic.values() | self.further.values()
         if frame and (suited := refitted(frame.corpus, vars(self._settings) | view.edits, typed)):
             typed |= suited
@@ -168,7 +173,8 @@ class RunPanel(Card):
         self._offer_decision(True)
 
     def _apply(self, fork: bool) -> None:
-        session, wanted = self._session, self._wanted()
+        session = self._session
+        wanted = self._wanted()
 
         def change() -> None:
             session.change(wanted, fork, then=session.controller.play)

@@ -28,8 +28,10 @@ _FOLLOWABLE = 10  # steps a second that an eye can follow
 class SentenceCard(FrameCard):
     """The window on the text, with its pairs and its negatives."""
 
-    key, heading = "window", mark("The window")
-    place, breadth = (0, 0), 64
+    key = "window"
+    heading = mark("The window")
+    place = (0, 0)
+    breadth = 64
     shown = Shown.ALWAYS
     applies_to = Trait.WINDOWS
     needs = WINDOW, STRIP, STEP
@@ -91,10 +93,12 @@ class Sentence(FrameCanvas):
         return not self.controller.playing or (speed is not None and speed <= _FOLLOWABLE)
 
     def glide_to(self, frame: Frame) -> None:
-        centre, positions = frame[STRIP].centre, frame[WINDOW].positions
+        centre = frame[STRIP].centre
+        positions = frame[WINDOW].positions
         target = np.array([min(centre, positions[0]), centre, max(centre, positions[-1])], float)
         if (target != self._to).any():
-            self._from, self._to = self._place(), target
+            self._from = self._place()
+            self._to = target
             self._glide.stop()
             if self._followable and abs(centre - self._from[1]) <= _LONGEST_GLIDE:
                 self._glide.start()
@@ -106,7 +110,9 @@ class Sentence(FrameCanvas):
         return self._from + (self._to - self._from) * self._glide.currentValue()
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        strip, em, c = frame[STRIP], brush.em, brush.colours
+        strip = frame[STRIP]
+        em = brush.em
+        c = brush.colours
         words = [shortened(frame.corpus.words[row]) for row in strip.rows]
         size, lefts, rights = self._lay_out(brush, frame, words)
         indices = np.arange(len(words))
@@ -118,14 +124,16 @@ class Sentence(FrameCanvas):
             shift = self.width() / 2 - np.interp(centre, indices, (lefts + rights) / 2)
             shift = min(shift, self.width() - margin - np.interp(last, indices, rights))
             shift = max(shift, margin - np.interp(first, indices, lefts))
-        lefts, rights = lefts + shift, rights + shift
+        lefts = lefts + shift
+        rights = rights + shift
 
         below = 0 if frame[WINDOW].negatives is None else 1.5 * em
         high = 1.55 * size * em
         y = min(self.height() - below - high / 2 - 0.35 * em, (self.height() + 2.4 * em) / 2)
 
         def area(begin: float, end: float) -> QRectF:
-            left, right = np.interp(begin, indices, lefts), np.interp(end, indices, rights)
+            left = np.interp(begin, indices, lefts)
+            right = np.interp(end, indices, rights)
             return QRectF(left, y - high / 2, right - left, high)
 
         pad = 0.22 * em
@@ -134,11 +142,13 @@ class Sentence(FrameCanvas):
         brush.box(area(centre, centre), c.centre, c.text if stage is Stage.LOOK_UP else None, 2)
         outside = set(frame[WINDOW].positions.tolist())
         middles = (lefts + rights) / 2
-        shown, under_box = np.flatnonzero((lefts >= 0) & (rights <= self.width())), round(centre)
+        shown = np.flatnonzero((lefts >= 0) & (rights <= self.width()))
+        under_box = round(centre)
         for index, left, right in zip(
             *(x.tolist() for x in (shown, lefts[shown], rights[shown])), strict=True
         ):
-            position, row = strip.first + index, strip.rows[index]
+            position = strip.first + index
+            row = strip.rows[index]
             colour = c.outside if position in outside else c.muted
             if index == under_box:
                 colour = c.card
@@ -163,7 +173,8 @@ class Sentence(FrameCanvas):
         self, brush: Brush, frame: Frame, words: list[str]
     ) -> tuple[float, np.ndarray, np.ndarray]:
         """The type size at which the whole window fits, and where each word begins and ends."""
-        strip, em = frame[STRIP], brush.em
+        strip = frame[STRIP]
+        em = brush.em
         first, _, last = (self._to - strip.first).astype(int).clip(0, len(words) - 1)
         size = 1.7 if frame.settings.radius <= 3 else 1.2
         size *= min(2.2, max(1, self.height() / (9 * em)))
@@ -189,13 +200,19 @@ class Sentence(FrameCanvas):
         top: float,
     ) -> None:
         """An arc to each outside word, and the number that the stage is about."""
-        step, strip, em, c = frame.get(STEP), frame[STRIP], brush.em, brush.colours
-        labels, inwards = None, Trait.MEAN in frame.traits
+        step = frame.get(STEP)
+        strip = frame[STRIP]
+        em = brush.em
+        c = brush.colours
+        labels = None
+        inwards = Trait.MEAN in frame.traits
         if isinstance(step, WorkedStep) and reached(stage, Stage.SCORES):
             labels = Worksheet.of(step).by_pair(stage, step.targets)
-        origin, end = middles[strip.centre - strip.first], top - 1.25 * em
+        origin = middles[strip.centre - strip.first]
+        end = top - 1.25 * em
         if labels and inwards:
-            name, value = labels[0], labels[1][0]
+            name = labels[0]
+            value = labels[1][0]
             brush.text(
                 origin,
                 top - 0.65 * em,
@@ -209,7 +226,8 @@ class Sentence(FrameCanvas):
             if not (0 <= index < len(middles) and em < middles[index] < self.width() - em):
                 continue
             chosen = self.controller.focus.pair in (None, pair)
-            x, colour = float(middles[index]), c.outside if chosen else c.faint
+            x = float(middles[index])
+            colour = c.outside if chosen else c.faint
             if self._followable and end > 0.4 * em:
                 peak = end - min(1.3 * end - 2, 0.9 * em + 0.08 * abs(x - origin))
                 arc = QPainterPath()
@@ -223,7 +241,8 @@ class Sentence(FrameCanvas):
                 if inwards:
                     brush.arrow(origin, end - 0.6 * em, origin, end + 0.15 * em, colour, 1.2)
             if labels and not inwards:
-                name, value = labels[0], labels[1][pair]
+                name = labels[0]
+                value = labels[1][pair]
                 text = number(value, 3 if abs(value) < 0.1 and name == "ŷ" else 2)
                 if self._roomy(frame):
                     text = f"{name} = {text}" if len(name) == 1 else f"{name}: {text}"
@@ -242,11 +261,14 @@ class Sentence(FrameCanvas):
         return frame.settings.radius == 1
 
     def _draw_negatives(self, brush: Brush, frame: Frame, y: float) -> None:
-        lists, c, em = frame[WINDOW].negatives, brush.colours, brush.em
+        lists = frame[WINDOW].negatives
+        c = brush.colours
+        em = brush.em
         assert lists is not None
         pair = self.controller.focus.pair
         if frame.settings.shared_negatives:
-            lists, heading = lists[0], tr("Negatives, shared by the whole window:")
+            lists = lists[0]
+            heading = tr("Negatives, shared by the whole window:")
         else:
             lists = lists[pair] if pair in range(len(lists)) else lists
             heading = tr("Negatives drawn:")

@@ -19,8 +19,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn
 class SigmoidCard(FrameCard):
     """It is on the board only while a step is unfolded."""
 
-    key, heading = "sigmoid", mark("The sigmoid σ")
-    place, breadth = (1, 2), 33
+    key = "sigmoid"
+    heading = mark("The sigmoid σ")
+    place = (1, 2)
+    breadth = 33
     shown = Shown.NEVER
     stands_in = (StandIn("loss", (Stage.SCORES, Stage.PREDICT, Stage.ERROR)),)
     applies_to = Trait.SIGMOID
@@ -45,8 +47,13 @@ class SigmoidCurve(FrameCanvas):
     """Points whose target is 1 are dots, and those whose target is 0 are triangles."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        sigmoid, em, c = frame[SIGMOID], brush.em, brush.colours
-        left, right, top, bottom = 2.2 * em, self.width() - em, 0.6 * em, self.height() - 1.4 * em
+        sigmoid = frame[SIGMOID]
+        em = brush.em
+        c = brush.colours
+        left = 2.2 * em
+        right = self.width() - em
+        top = 0.6 * em
+        bottom = self.height() - 1.4 * em
         reach = float(sigmoid.curve[0, -1])
 
         def at(z: float, value: float) -> tuple[float, float]:

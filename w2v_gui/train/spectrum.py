@@ -15,8 +15,10 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard
 class SpectrumCard(FrameCard):
     """It is empty until the counting is done."""
 
-    key, heading = "singular", mark("Singular values")
-    place, breadth = (2, 0), 50
+    key = "singular"
+    heading = mark("Singular values")
+    place = (2, 0)
+    breadth = 50
     applies_to = Trait.COUNTING
     needs = (SPECTRUM,)
 
@@ -39,7 +41,10 @@ class Columns(FrameCanvas):
     """Those that are kept are coloured."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        values, em, c, dim = frame[SPECTRUM].values, brush.em, brush.colours, frame.settings.dim
+        values = frame[SPECTRUM].values
+        em = brush.em
+        c = brush.colours
+        dim = frame.settings.dim
         if not frame.finished:
             brush.message(
                 self.width(),
@@ -47,8 +52,11 @@ class Columns(FrameCanvas):
                 tr("The table is factorised once the whole text is counted."),
             )
             return
-        left, top, bottom = 3 * em, 1.4 * em, self.height() - 1.4 * em
-        slot, scale = (self.width() - left) / len(values), (bottom - top) / (values[0] or 1)
+        left = 3 * em
+        top = 1.4 * em
+        bottom = self.height() - 1.4 * em
+        slot = (self.width() - left) / len(values)
+        scale = (bottom - top) / (values[0] or 1)
         for value, text in ticks(0, values[0] or 1, int((bottom - top) / (2 * em))):
             brush.rule(left, bottom - value * scale, self.width(), c.page)
             brush.text(left - 0.3 * em, bottom - value * scale, text, c.muted, 0.8, RIGHT)

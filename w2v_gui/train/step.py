@@ -26,15 +26,18 @@ _NUMBER_SIZE = 0.95
 class StepCard(FrameCard):
     """A line for each stage. Enlarged, it unfolds one of them."""
 
-    key, heading = "step", mark("This step")
-    place, breadth = (2, 0), 47
+    key = "step"
+    heading = mark("This step")
+    place = (2, 0)
+    breadth = 47
     shown = Shown.AT_DESK | Shown.PRESENTING_STAGES
     applies_to = Trait.WORKSHEET
     needs = WINDOW, STEP, SHARE
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas, self.working = Stages(self), Working(self)
+        self.canvas = Stages(self)
+        self.working = Working(self)
         self._scroller = controls.scrolling(self.working)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scroller.setAccessibleName(self.working.accessibleName())
@@ -66,7 +69,8 @@ class StepCard(FrameCard):
         return tool
 
     def _list_pairs(self) -> None:
-        menu, frame = self.pairs.menu(), self.frame
+        menu = self.pairs.menu()
+        frame = self.frame
         menu.clear()
         menu.addAction(tr("The sum over the window"), lambda: self.controller.look(pair=None))
         for pair, row in enumerate(frame[WINDOW].outside.tolist() if frame else []):
@@ -95,7 +99,8 @@ class StepCard(FrameCard):
         self.working.zoom = 0.85 if theme.presenting else 1.2
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        words, share = frame.corpus.words, frame[SHARE]
+        words = frame.corpus.words
+        share = frame[SHARE]
         if frame.finished:
             caption = tr("Finished: the last window again, with α = 0")
         elif Trait.CELLS in frame.traits:
@@ -132,7 +137,10 @@ class Stages(FrameCanvas):
             super().keyPressEvent(event)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        sheet, em, c, width = Worksheet.of(frame[SHARE]), brush.em, brush.colours, self.width()
+        sheet = Worksheet.of(frame[SHARE])
+        em = brush.em
+        c = brush.colours
+        width = self.width()
         pitch = min(self.height() / len(Stage), 5 * em)
         stacked = pitch > 3.3 * em  # tall enough to put the numbers under the formula
         names = max(brush.width(tr(name), 0.92) for name in STAGE_NAMES.values()) + 1.1 * em
@@ -140,7 +148,8 @@ class Stages(FrameCanvas):
             top = part * pitch
             if part is (self.unfolded if stage is None else stage):
                 brush.box(QRectF(0, top, width, pitch), c.hover if stage is None else c.lit)
-            y, known = top + pitch / 2, reached(stage, part)
+            y = top + pitch / 2
+            known = reached(stage, part)
             brush.text(
                 0.4 * em, y, tr(STAGE_NAMES[part]), c.text if part is stage else c.muted, 0.92
             )

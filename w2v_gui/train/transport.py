@@ -26,7 +26,8 @@ class Slider(QSlider):
         self.setToolTip(name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        x, span = round(event.position().x()) - 7, self.width() - 14
+        x = round(event.position().x()) - 7
+        span = self.width() - 14
         self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
         super().mousePressEvent(event)
 
@@ -49,12 +50,14 @@ class Transport(QWidget):
         self.stage = controls.button(
             tr("Stage"), controller.next_stage, tr("Unfold the step, one stage at a time")
         )
-        self.speed, self.timeline = Slider(tr("Speed")), Slider(tr("Timeline"))
+        self.speed = Slider(tr("Speed"))
+        self.timeline = Slider(tr("Timeline"))
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(1)
         self.speed.valueChanged.connect(lambda index: controller.set_speed(SPEEDS[index]))
         self.timeline.valueChanged.connect(self._seek)
-        self.speed_name, self.epoch = Line(" ", ems=7), Line(" ", ems=9)
+        self.speed_name = Line(" ", ems=7)
+        self.epoch = Line(" ", ems=9)
         self._extras = self.restart, self.back, self.step, self.stage
         buttons = self.restart, self.back, self.play, self.step, self.stage
         self.setLayout(

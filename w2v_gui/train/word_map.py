@@ -24,8 +24,11 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, reached, r
 class WordMapCard(FrameCard):
     """The vectors on a plane, as they move."""
 
-    key, heading = "map", mark("Word vectors")
-    place, breadth, square = (2, 2), 25, True
+    key = "map"
+    heading = mark("Word vectors")
+    place = (2, 2)
+    breadth = 25
+    square = True
     stands_in = (StandIn("prediction", (Stage.UPDATE,), presenting=True),)
     applies_to = Trait.NEIGHBOURS
     needs = WORD_MAP, WINDOW
@@ -55,13 +58,17 @@ class LiveMap(FrameCanvas):
     _low = _high = np.zeros(2)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        chart, em, c = frame[WORD_MAP], brush.em, brush.colours
+        chart = frame[WORD_MAP]
+        em = brush.em
+        c = brush.colours
         if Trait.DESCENT not in frame.traits and not frame.finished:
             brush.message(
                 self.width(), self.height(), tr("There are no vectors until the counting is done.")
             )
             return
-        width, height, forces = self.width(), self.height() - 1.2 * em, chart.forces
+        width = self.width()
+        height = self.height() - 1.2 * em
+        forces = chart.forces
         with_u = forces if self.card.enlarged or stage is not None else None
         extra = [with_u.u, with_u.new_u, with_u.origin] if with_u else []
         if with_u and with_u.move.any():  # room for the arrow of the move
@@ -80,9 +87,12 @@ class LiveMap(FrameCanvas):
                 brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
             brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-        roles, hovered, centre = role_colours(frame), self.controller.hovered, frame[WINDOW].centre
+        roles = role_colours(frame)
+        hovered = self.controller.hovered
+        centre = frame[WINDOW].centre
         points = dict(zip(chart.rows.tolist(), place(chart.points), strict=True))
-        labels, mean = Labels(brush, width, height), Trait.MEAN in frame.traits
+        labels = Labels(brush, width, height)
+        mean = Trait.MEAN in frame.traits
         h_x, h_y = place(forces.h) if forces else zero
         if forces:
             self._draw_forces(brush, forces, place, stage, bool(with_u))
@@ -103,7 +113,8 @@ class LiveMap(FrameCanvas):
             brush.dot(h_x, h_y, 0.35 * em, None, c.text)
             labels.place(h_x, h_y, "h", c.text, None, bold=True, insist=True)
         for rank, row in enumerate(order[: max(6, int(width * height / (4 * em) ** 2))]):
-            word, (x, y) = "v " * bool(with_u) + frame.corpus.words[row], points[row]
+            word = "v " * bool(with_u) + frame.corpus.words[row]
+            (x, y) = points[row]
             colour = c.muted if with_u and row != centre and not mean else roles.get(row, c.muted)
             labels.place(x, y, word, colour, row, bold=row == hovered, insist=row == centre)
             if with_u and not rank:  # these names matter more than the rest of V's
@@ -114,7 +125,8 @@ class LiveMap(FrameCanvas):
         if self.controller.playing:  # close in slowly, as rare words come and go with the window
             low = np.minimum(low, 0.97 * self._low + 0.03 * low)
             high = np.maximum(high, 0.97 * self._high + 0.03 * high)
-        self._low, self._high = low, high
+        self._low = low
+        self._high = high
         stretch = (0.8 * size / (high - low).clip(1e-9)).min() * np.array([1, -1])
         middle = size / 2 - stretch * (low + high) / 2
         return lambda points: (points * stretch + middle).tolist()
@@ -129,7 +141,9 @@ class LiveMap(FrameCanvas):
         stage: Stage | None,
     ) -> None:
         """At the update, each u is two points: a pale one before, and a full one after."""
-        c, em, updated = brush.colours, brush.em, stage is Stage.UPDATE
+        c = brush.colours
+        em = brush.em
+        updated = stage is Stage.UPDATE
         each = list(
             zip(
                 forces.rows.tolist(),
@@ -147,14 +161,16 @@ class LiveMap(FrameCanvas):
                 brush.marker(new[0], new[1], 0.2 * em, colour, 3)
             labels.avoid(old[0], old[1], 0.25 * em)
         for row, pulling, old, _ in each:
-            name, colour = f"u {frame.row_name('U', row)}", c.outside if pulling else c.negative
+            name = f"u {frame.row_name('U', row)}"
+            colour = c.outside if pulling else c.negative
             labels.place(old[0], old[1], name, colour, frame.word_of("U", row), insist=pulling)
 
     def _draw_forces(
         self, brush: Brush, forces: Forces, place: Place, stage: Stage | None, each: bool
     ) -> None:
         """The move of h and, from the origin, each u's share of it. They are magnified alike."""
-        c, em = brush.colours, brush.em
+        c = brush.colours
+        em = brush.em
         if not reached(stage, Stage.GRADIENTS):
             return
         arrows = np.vstack([forces.move, *[forces.shares] * each])
@@ -176,7 +192,8 @@ class LiveMap(FrameCanvas):
             starts.tolist(), (starts + arrows * factor).tolist(), colours, strict=False
         ):
             brush.arrow(start[0], start[1], end[0], end[1], colour, 1.6)
-        line, used = self.height() - 0.55 * em, 0.0
+        line = self.height() - 0.55 * em
+        used = 0.0
         key = (
             [(tr("→ pull"), c.outside), (tr("→ push"), c.negative), (tr("→ sum"), c.centre)]
             if each

@@ -11,7 +11,8 @@ from w2v_gui.drawing.brush import Brush
 from w2v_gui.drawing.typeset import draw_formula
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
 
-_ALL_DIMENSIONS_UP_TO, _SOME_DIMENSIONS = 8, 3
+_ALL_DIMENSIONS_UP_TO = 8
+_SOME_DIMENSIONS = 3
 _BETWEEN_TERMS = re.compile(r" (?=[+−] (?![^(]*\)))")
 
 
@@ -27,10 +28,13 @@ class Working(FrameCanvas):
         return self.chosen if self.controller.stage is None else self.controller.stage
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        dim, em, c = frame.settings.dim, brush.em, brush.colours
+        dim = frame.settings.dim
+        em = brush.em
+        c = brush.colours
         shown = dim if dim <= _ALL_DIMENSIONS_UP_TO else _SOME_DIMENSIONS
         sheet = Worksheet.of(frame[SHARE], shown)
-        y, half = 0.8 * em, 0.55 * self.width()
+        y = 0.8 * em
+        half = 0.55 * self.width()
         brush.text(0, y, tr("Why"), c.text, bold=True)
         y += 0.6 * em
         for latex, reason in sheet.formulas[self.stage].derivation:
@@ -53,7 +57,8 @@ class Working(FrameCanvas):
         self.setMinimumHeight(round(y + em))
 
     def _draw_line(self, brush: Brush, frame: Frame, line: Worked, y: float) -> float:
-        em, c = brush.em, brush.colours
+        em = brush.em
+        c = brush.colours
         word = None if line.row is None else frame.word_of(line.table, line.row)
         if word is not None and word == self.controller.hovered:
             brush.fill(0, y - 0.8 * em, self.width(), 1.75 * em, c.hover)

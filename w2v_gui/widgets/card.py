@@ -19,7 +19,10 @@ class Line(Canvas):
     def __init__(self, text: str, heading: bool = False, ems: float = 0) -> None:
         """With `ems` it has that width, and stands on the page."""
         super().__init__(text)
-        self.text, self._heading, self._ems, self.on_page = text, heading, ems or 4, bool(ems)
+        self.text = text
+        self._heading = heading
+        self._ems = ems or 4
+        self.on_page = bool(ems)
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Fixed if ems else policy.Expanding, policy.Fixed)
         theme.changed.connect(self.updateGeometry)
@@ -55,7 +58,8 @@ class Card(QWidget):
         """A `plain` card is a panel of controls, with nothing to enlarge or to picture."""
         super().__init__()
         self.enlarged = self._pointed_at = self._magnified = False
-        self.title, self.caption = Line(title, heading=True), Line(caption, heading=False)
+        self.title = Line(title, heading=True)
+        self.caption = Line(caption, heading=False)
         self.problem = controls.Note("problem")
         self.header = controls.row(self.title, spacing=2)
         self.body = controls.column(self.header, self.caption, self.problem, spacing=1)
@@ -118,7 +122,8 @@ class Card(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            brush, colours = Brush(painter, theme.em), theme.colours
+            brush = Brush(painter, theme.em)
+            colours = theme.colours
             edge, weight = (colours.above_zero, 3) if self._pointed_at else (colours.line, 1)
             inset = weight * theme.stroke / 2
             area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)

@@ -22,7 +22,8 @@ class Enlarger(QObject):
         self.restore()
         if card is was:
             return
-        self.card, path = card, list[QWidget]([card])
+        self.card = card
+        path = list[QWidget]([card])
         while (parent := path[-1].parentWidget()) and parent is not self._area:
             path.append(parent)
         card.enlarged = True  # so that its tab leaves the arrangement alone
@@ -38,6 +39,7 @@ class Enlarger(QObject):
         if card := self.card:
             for widget, hidden in self._were_hidden.items():
                 widget.setHidden(hidden)
-            self.card, self._were_hidden = None, {}
+            self.card = None
+            self._were_hidden = {}
             card.set_enlarged(False)
             self.restored.emit()

@@ -14,7 +14,8 @@ class JobBar(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
-        self.label, self.bar = controls.label(role="muted"), QProgressBar(textVisible=False)
+        self.label = controls.label(role="muted")
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Progress"))
         self.bar.setFixedSize(140, 12)
         self.cancel = controls.tool(

@@ -22,7 +22,8 @@ class ListBox(QWidget):
     def __init__(self, name: str, jobs: Jobs, hint: str) -> None:
         super().__init__()
         self.named: dict[str, str] = {}
-        self.box, self.menu = WordBox(name, jobs, hint), QMenu(self)
+        self.box = WordBox(name, jobs, hint)
+        self.menu = QMenu(self)
         self.box.setToolTip(
             controls.tooltip(tr("Words with commas. To name the list, write “name: word, word”."))
         )

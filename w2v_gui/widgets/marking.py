@@ -7,9 +7,11 @@ from PySide6.QtGui import QColor
 
 
 def marked(text: str, places: Iterable[tuple[tuple[int, int], QColor]]) -> str:
-    parts, done = list[str](), 0
+    parts = list[str]()
+    done = 0
     for (begin, end), colour in sorted(places, key=lambda place: place[0]):
         if begin >= done:
             word = f"<b style='color: {colour.name()}'>{escape(text[begin:end])}</b>"
-            parts, done = [*parts, escape(text[done:begin]), word], end
+            parts = [*parts, escape(text[done:begin]), word]
+            done = end
     return "".join([*parts, escape(text[done:])])

@@ -29,7 +29,9 @@ class _Excerpts(QStyledItemDelegate):
         self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        table, c, area = self._table, theme.colours, option.rect.adjusted(4, 2, -4, -2)
+        table = self._table
+        c = theme.colours
+        area = option.rect.adjusted(4, 2, -4, -2)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, c.line)
         painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), c.page)
@@ -61,7 +63,8 @@ class _Excerpts(QStyledItemDelegate):
 
 def _round(line: str, at: int, metrics: QFontMetrics, room: int) -> str:
     """As many whole words of a line as fit in `room`, on both sides of a place in it."""
-    modes, spare = Qt.TextElideMode, room - metrics.horizontalAdvance(line[at:])
+    modes = Qt.TextElideMode
+    spare = room - metrics.horizontalAdvance(line[at:])
     before = metrics.elidedText(line[:at], modes.ElideLeft, max(room * 2 // 5, spare))
     before = before if before == line[:at] else re.sub(r"^…\S{1,15} ", "… ", before)
     after = metrics.elidedText(
@@ -85,8 +88,11 @@ class PassageTable(Table):
         self, corpus: Corpus, passages: Any, words: Sequence[str], shares: Any = None
     ) -> None:
         """With `shares`, each row also has its share, and leads to a step in its passage."""
-        self.corpus, self.passages, self.words = corpus, passages.tolist(), words
-        numbers, watch = self.passages, [] if shares is None else ["▶"]
+        self.corpus = corpus
+        self.passages = passages.tolist()
+        self.words = words
+        numbers = self.passages
+        watch = [] if shares is None else ["▶"]
 
         def row(line: int) -> list[object]:
             share = None if shares is None else float(shares[line])

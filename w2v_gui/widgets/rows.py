@@ -9,7 +9,8 @@ class LazyRows(Sequence[Any]):
     """It remembers the rows that are on the screen."""
 
     def __init__(self, count: int, make: Callable[[int], Sequence[Any]]) -> None:
-        self._count, self._make = count, lru_cache(512)(make)
+        self._count = count
+        self._make = lru_cache(512)(make)
 
     def __len__(self) -> int:
         return self._count

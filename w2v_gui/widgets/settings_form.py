@@ -28,7 +28,8 @@ class SettingsForm(QWidget):
         theme.changed.connect(self._restyle)
 
     def _field(self, name: str) -> Any:
-        declared, kind = DECLARATIONS[name], TYPES[name]
+        declared = DECLARATIONS[name]
+        kind = TYPES[name]
         field: Any
         if kind is str:
             choices = {value: tr(text) for value, text in declared.choices.items()}

@@ -98,7 +98,8 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
-        self._model, self._bars = _Model(self), _Bars(self)
+        self._model = _Model(self)
+        self._bars = _Bars(self)
         self._model.form = form
         self.setModel(self._model)
         self.setItemDelegateForColumn(0, self._bars)
@@ -145,12 +146,15 @@ class Table(QTableView):
         """`bars` are shares of the first column's width."""
         scrolled = self.verticalScrollBar().value()
         self._model.beginResetModel()
-        self._model.headings, self._model.rows, self._bars.lengths = headings, rows, bars
+        self._model.headings = headings
+        self._model.rows = rows
+        self._bars.lengths = bars
         self._model.faint = faint
         self._model.endResetModel()
         self.verticalHeader().setMinimumSectionSize(theme.em)
         self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
-        header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
+        header = self.horizontalHeader()
+        modes = QHeaderView.ResizeMode
         for column, heading in enumerate(headings):
             words = column == 0 or (
                 heading and all(isinstance(row[column], str) for row in rows[:_LOOKED_AT])
@@ -190,7 +194,8 @@ class TableCard(Card):
 
     def __init__(self, title: str, caption: str, form: str = ".3f") -> None:
         super().__init__(title, caption)
-        self.table, self.empty = Table(title, form), controls.label(role="muted", wrap=True)
+        self.table = Table(title, form)
+        self.empty = controls.label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         offer_table(self, lambda: self.shown_table)
         self._above = controls.column(spacing=4)

@@ -40,7 +40,8 @@ class WordBox(QLineEdit):
         self.entered.emit(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup, keys = self.completion.popup(), Qt.Key
+        popup = self.completion.popup()
+        keys = Qt.Key
         assert popup
         if event.key() in (keys.Key_Return, keys.Key_Enter):
             if popup.isVisible() and popup.selectionModel().hasSelection():
@@ -64,7 +65,8 @@ class WordBox(QLineEdit):
         return found[0] if found else ""
 
     def _look_up(self) -> None:
-        vectors, prefix = self.vectors, self._prefix()
+        vectors = self.vectors
+        prefix = self._prefix()
 
         def find(_: object) -> list[str]:
             return complete(vectors, prefix) if vectors is not None and prefix else []

@@ -58,7 +58,8 @@ def settings_from(values: dict[str, Any]) -> Settings:
 
 
 def words_of(archive: zipfile.ZipFile, header: Header) -> Corpus:
-    words, stop_words = tuple(header["words"]), count(header["stop_words"])
+    words = tuple(header["words"])
+    stop_words = count(header["stop_words"])
     tokens, starts = (array(archive, name, np.int32) for name in ("tokens", "starts"))
     require(all(isinstance(word, str) for word in words) and stop_words <= len(words))
     require(tokens.ndim == starts.ndim == 1 and tokens.min() >= 0 and tokens.max() < len(words))
@@ -77,7 +78,8 @@ def schedule_of(
         )
         for e in header["stretches"]
     )
-    first, schedule = stretches[0], Schedule(corpus, stretches)
+    first = stretches[0]
+    schedule = Schedule(corpus, stretches)
     require(first.begin == 0 and first.settings.backend != "auto")
     check_trainable(corpus, first.settings)
     for index, stretch in enumerate(stretches):
@@ -101,7 +103,8 @@ def fill(tables: Tables, names: list[str], stacked: np.ndarray) -> None:
 
 
 def moment_of(archive: zipfile.ZipFile, header: Header, end: int, tables: Tables) -> Checkpoint:
-    bins, seconds = array(archive, "losses", np.float64), float(header["seconds"])
+    bins = array(archive, "losses", np.float64)
+    seconds = float(header["seconds"])
     cursor, steps, width = (count(header[key]) for key in ("cursor", "steps", "loss_bin_width"))
     require(bins.shape == (len(bins), 2) and len(bins) <= MOST_BINS)
     require(cursor <= end <= len(bins) * width)

@@ -23,7 +23,8 @@ from engine.training.schedule import Schedule
 
 SUFFIX = ".w2v"
 _READERS = {1: version1.read, 2: version2.read}
-_NAME_AT, _HEADER_AT = 30, 38  # where a zip file has its first member's name, and that member
+_NAME_AT = 30  # where a zip file has its first member's name, and that member
+_HEADER_AT = 38
 _PIECE = 1 << 24  # bytes written at a time
 _DAMAGE = (
     *(zipfile.BadZipFile, EOFError, OSError, RuntimeError, OverflowError),
@@ -57,7 +58,8 @@ def write_run(
         run = replace(run, schedule=Schedule(texts.without_text(run.corpus), run.stretches))
     header = {"format": "w2v-run", "version": 2} | version2.header_of(run)
     members = list(version2.arrays_of(run))
-    written, total = 0, sum(array.nbytes for _, arrays in members for array in arrays)
+    written = 0
+    total = sum(array.nbytes for _, arrays in members for array in arrays)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("run.json", json.dumps(header))
         for name, arrays in members:

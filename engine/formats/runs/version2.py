@@ -18,7 +18,8 @@ from engine.training.history import Repeats, Snapshot
 
 
 def header_of(run: Snapshot) -> Header:
-    corpus, now = run.corpus, run.now
+    corpus = run.corpus
+    now = run.now
     return {
         "name": corpus.name,
         "cursor": now.cursor,
@@ -75,7 +76,8 @@ def read(archive: zipfile.ZipFile, header: Header, progress: Progress) -> Snapsh
             )
         return tables
 
-    now, repeats = members.moment_of(archive, header, schedule.end, tables_of(0)), None
+    now = members.moment_of(archive, header, schedule.end, tables_of(0))
+    repeats = None
     if about := header["repeats"]:
         others = tuple(map(tables_of, range(1, checked("repeats", about["more"] + 1))))
         require(others)

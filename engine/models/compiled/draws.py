@@ -8,7 +8,9 @@ from engine.models import sampling
 from engine.models.compiled.compiling import inlined
 from engine.models.sampling import GOLDEN, Rules
 
-mix, scaled, chance = inlined(sampling.mix), inlined(sampling.scaled), inlined(sampling.chance)
+mix = inlined(sampling.mix)
+scaled = inlined(sampling.scaled)
+chance = inlined(sampling.chance)
 rate_at = inlined(sampling.rate_at)
 
 

@@ -30,6 +30,7 @@ def log1p(x: Any) -> Any:
 @inlined
 def inverse_root(x: Any) -> Any:
     """1/√x to five digits, by two of Newton's steps. A root and a division take far longer."""
-    y, half = simd.rough_inverse_root(x), x * -0.5
+    y = simd.rough_inverse_root(x)
+    half = x * -0.5
     y = y * fma(half * y, y, 1.5)
     return y * fma(half * y, y, 1.5)

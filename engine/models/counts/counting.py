@@ -78,12 +78,15 @@ def count_pairs(
         from engine.models.compiled.ordering import positions_by_word
         from engine.models.counts.kernels import count_block
 
-        count, by_word = count_block, positions_by_word(text.words, counts)
+        count = count_block
+        by_word = positions_by_word(text.words, counts)
     else:
-        count, by_word = _count_block, np.argsort(text.words, kind="stable")
+        count = _count_block
+        by_word = np.argsort(text.words, kind="stable")
     ends = np.cumsum(counts)
     cuts = np.unique(ends[ends.searchsorted(np.arange(_BLOCK, ends[-1], _BLOCK))])
-    blocks, found = np.split(by_word, cuts[cuts < ends[-1]]), list[Cells]()
+    blocks = np.split(by_word, cuts[cuts < ends[-1]])
+    found = list[Cells]()
     advice = tr("Lower the window (--radius), or raise the minimum count (--min-count).")
     with ThreadPoolExecutor(settings.threads) as pool:
         for cells in pool.map(partial(count, text.words, text.sentences, size, weights), blocks):

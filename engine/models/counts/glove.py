@@ -70,7 +70,8 @@ class CellSteps(Steps):
     """Each cell is a step, in an order that the seed shuffles once."""
 
     def __init__(self, cells: np.ndarray, rate: float, begin: int, end: int) -> None:
-        self.cursors, self._rate = np.arange(begin, end), rate
+        self.cursors = np.arange(begin, end)
+        self._rate = rate
         self._cells = cells[self.cursors % len(cells)] if len(cells) else cells
         self.centres = self._cells["row"]
 
@@ -85,7 +86,8 @@ class CellSteps(Steps):
 class Glove(StepwiseModel):
     """The word vectors are V + U."""
 
-    key, title = "glove", "GloVe"
+    key = "glove"
+    title = "GloVe"
     fixed = ("radius",)
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
@@ -103,7 +105,8 @@ class Glove(StepwiseModel):
         return {"rate": 0.05, "epochs": min(100, max(15, round(100_000_000 / words)))}
 
     def shapes(self) -> Shapes:
-        wide, narrow = (self.size, self.settings.dim), (self.size, 1)
+        wide = (self.size, self.settings.dim)
+        narrow = (self.size, 1)
         shapes = {"V": wide, "U": wide, "bias": narrow, "outside-bias": narrow}
         shapes |= {SUMS[name]: shape for name, shape in shapes.items()}
         return dict(sorted(shapes.items(), key=lambda table: "bias" in table[0]))  # to stay aligned
@@ -124,14 +127,15 @@ class Glove(StepwiseModel):
     @cached_property
     def cells(self) -> np.ndarray:
         """A pair of words k apart counts 1/k."""
-        text, weights = (
-            KeptText.of(self.corpus, self.size),
-            1 / np.arange(1, self.settings.radius + 1),
-        )
+        text = KeptText.of(self.corpus, self.size)
+        weights = 1 / np.arange(1, self.settings.radius + 1)
         rows, columns, counts = count_pairs(text, self.size, weights, self.settings)
-        cells, counts = np.empty(len(rows), CELL), counts.astype(np.float32)
-        cells["row"], cells["column"] = rows, columns
-        cells["log"], cells["weight"] = np.log(counts), weight(counts)
+        cells = np.empty(len(rows), CELL)
+        counts = counts.astype(np.float32)
+        cells["row"] = rows
+        cells["column"] = columns
+        cells["log"] = np.log(counts)
+        cells["weight"] = weight(counts)
         np.random.default_rng(self.settings.seed).shuffle(cells.view(np.complex128))  # quicker so
         return cells
 
@@ -144,7 +148,8 @@ class Glove(StepwiseModel):
 
     def explain(self, tables: Tables, window: Window, pair: int | None = None) -> GloveStep:
         i, j, log_count, f = self.cells[window.cursor % len(self.cells)].tolist()
-        v, u = tables["V"][i].astype(np.float64), tables["U"][j].astype(np.float64)
+        v = tables["V"][i].astype(np.float64)
+        u = tables["U"][j].astype(np.float64)
         biases = float(tables["bias"][i, 0]), float(tables["outside-bias"][j, 0])
         miss = float(v @ u) + sum(biases) - log_count
         error = 2 * f * miss

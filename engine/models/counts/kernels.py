@@ -12,7 +12,8 @@ from engine.models.compiled.functions import inverse_root
 from engine.models.compiled.simd import LANES, dot, fma, load, prefetch, store
 from engine.models.tables import Tables
 
-_CLAIMED, _AHEAD = 4096, 6  # cells that a thread takes at a time; how early their rows are fetched
+_CLAIMED = 4096  # cells that a thread takes at a time; how early their rows are fetched
+_AHEAD = 6
 
 
 def count_block(
@@ -39,9 +40,11 @@ def _count(
     values: np.ndarray,
 ) -> int:
     """One word's row at a time. `seen` has a bit for each column, which gives them in order."""
-    used, one = 0, np.uint64(1)
+    used = 0
+    one = np.uint64(1)
     for number in range(len(at)):
-        centre, coming = at[number], at[min(number + 8, len(at) - 1)]
+        centre = at[number]
+        coming = at[min(number + 8, len(at) - 1)]
         prefetch(words, coming - 8, (0, 0))
         prefetch(sentences, coming - 8, (0, 0))
         for other in range(
@@ -56,8 +59,12 @@ def _count(
                 while seen[group]:
                     bits = seen[group]
                     column = 64 * group + np.int64(simd.lowest_bit(bits))
-                    rows[used], columns[used], values[used] = words[centre], column, sums[column]
-                    sums[column], seen[group], used = 0, bits & (bits - one), used + 1
+                    rows[used] = words[centre]
+                    columns[used] = column
+                    values[used] = sums[column]
+                    sums[column] = 0
+                    seen[group] = bits & (bits - one)
+                    used = used + 1
     return used
 
 
@@ -105,22 +112,27 @@ def _glove(
 ) -> tuple[int, int]:
     V, V_squares, U, U_squares = wide
     b, b_squares, c, c_squares = narrow
-    taken, width = 0, LANES * len(lines)
+    taken = 0
+    width = LANES * len(lines)
     while True:
         begin = simd.claim(next_cursor, 0, _CLAIMED)
         if begin >= end:
             return taken, end
-        at, slot = begin % len(cells), begin // bin_width
+        at = begin % len(cells)
+        slot = begin // bin_width
         for cursor in range(begin, min(end, begin + _CLAIMED)):
-            cell, coming = cells[at], cells[min(at + _AHEAD, len(cells) - 1)]
+            cell = cells[at]
+            coming = cells[min(at + _AHEAD, len(cells) - 1)]
             prefetch(V, coming.row * width, lines)
             prefetch(V_squares, coming.row * width, lines)
             prefetch(U, coming.column * width, lines)
             prefetch(U_squares, coming.column * width, lines)
-            i, j = cell.row, cell.column
+            i = cell.row
+            j = cell.column
             v, u = load(V, i * width, lines), load(U, j * width, lines)
             miss = dot(v, u) + b[i, 0] + c[j, 0] - cell.log
-            error, loss = np.float32(2) * cell.weight * miss, cell.weight * miss * miss
+            error = np.float32(2) * cell.weight * miss
+            loss = cell.weight * miss * miss
             if not loss < limit:
                 next_cursor[0] = end
                 return taken, cursor
@@ -133,4 +145,5 @@ def _glove(
             slot += cursor >= (slot + 1) * bin_width
             bins[slot, 0] += loss
             bins[slot, 1] += 1
-            taken, at = taken + 1, at + 1 if at + 1 < len(cells) else 0
+            taken = taken + 1
+            at = at + 1 if at + 1 < len(cells) else 0

@@ -32,7 +32,8 @@ class Windows(Steps):
     """Every kept word that has a neighbour is a step, whose window is counted."""
 
     def __init__(self, text: KeptText, radius: int, begin: int, end: int) -> None:
-        self._text, self._radius = text, radius
+        self._text = text
+        self._radius = radius
         first, stop = text.centres.searchsorted(np.array([begin, end], np.int32))
         self.cursors = text.centres[first:stop]
 
@@ -41,7 +42,8 @@ class Windows(Steps):
         return self._text.words[self._text.positions.searchsorted(self.cursors)]
 
     def window(self, number: int) -> Window:
-        text, position = self._text, int(self.cursors[number])
+        text = self._text
+        position = int(self.cursors[number])
         at = text.positions.searchsorted(self.cursors[number : number + 1])
         _, others = pairs_round(text.sentences, at, self._radius)
         outside = text.words[others].astype(np.intp), text.positions[others]
@@ -51,7 +53,8 @@ class Windows(Steps):
 class PpmiSvd(Model):
     """The counts follow from the place in the text, so only the result is stored."""
 
-    key, title = "ppmi-svd", "PPMI-SVD"
+    key = "ppmi-svd"
+    title = "PPMI-SVD"
     fixed = ("radius",)
 
     @classmethod
@@ -84,7 +87,9 @@ class PpmiSvd(Model):
 
     def fit(self, tables: Tables, progress: Progress) -> None:
         csr_array = library("scipy.sparse").csr_array
-        chosen, size, wanted = self.settings, self.size, tables["singular"].size
+        chosen = self.settings
+        size = self.size
+        wanted = tables["singular"].size
         weights = np.ones(chosen.radius)
         rows, columns, pairs = count_pairs(self.text, size, weights, chosen, part(progress, 0, 4))
         totals = np.bincount(rows, pairs, size)  # X is symmetric
@@ -104,7 +109,5 @@ class PpmiSvd(Model):
             :, : chosen.dim
         ]
         tables["V"][:, : vectors.shape[1]] = vectors * (np.diff(firsts) > 0)[:, None]
-        tables["singular"][:], tables["total"][:] = (
-            singular,
-            np.square(ppmi.data, dtype=float).sum(),
-        )
+        tables["singular"][:] = singular
+        tables["total"][:] = np.square(ppmi.data, dtype=float).sum()

@@ -20,17 +20,21 @@ def leading(
     matrix: Any, count: int, threads: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The first `count` columns of U in matrix = U Σ Vᵀ, and their singular values."""
-    size, most = matrix.shape[0], (6 * count + 400) // _BLOCK * _BLOCK
+    size = matrix.shape[0]
+    most = (6 * count + 400) // _BLOCK * _BLOCK
     if size <= max(_EXACT_UP_TO, most + _BLOCK):
         left, values, _ = np.linalg.svd(matrix.toarray().astype(np.float64))
         return left[:, :count], values[:count]
     halves = [_in_parts(each, threads) for each in (matrix.T.tocsr(), matrix)]
-    rng, basis = np.random.default_rng(0), np.empty((most, size), matrix.dtype)
-    projected, block = np.zeros((most, most)), _orthonormal(rng.normal(size=(_BLOCK, size)))
+    rng = np.random.default_rng(0)
+    basis = np.empty((most, size), matrix.dtype)
+    projected = np.zeros((most, most))
+    block = _orthonormal(rng.normal(size=(_BLOCK, size)))
     with ThreadPoolExecutor(threads) as pool:
         for used in range(_BLOCK, most + 1, _BLOCK):
             progress(used / most)
-            known, new = basis[:used], slice(used - _BLOCK, used)
+            known = basis[:used]
+            new = slice(used - _BLOCK, used)
             basis[new] = block
             image = np.ascontiguousarray(basis[new].T)
             for parts in halves:
@@ -39,7 +43,8 @@ def leading(
             rest = image.T - along @ known
             if used == most or (used > 2 * count and used % (4 * _BLOCK) == 0):
                 squares, mixes = np.linalg.eigh(projected[:used, :used])
-                squares, mixes = squares[::-1][:count].clip(0), mixes[:, ::-1][:, :count]
+                squares = squares[::-1][:count].clip(0)
+                mixes = mixes[:, ::-1][:, :count]
                 missed = ((rest @ rest.T) @ mixes[new] * mixes[new]).sum(axis=0)
                 if (missed <= (_TOLERANCE * squares) ** 2).all():
                     break

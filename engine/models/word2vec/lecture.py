@@ -68,7 +68,8 @@ def skipgram(
 
     `negatives` has a list of rows for each outside word. Without it the objective is softmax.
     """
-    v, U = np.asarray(V[centre], np.float64), np.asarray(U)
+    v = np.asarray(V[centre], np.float64)
+    U = np.asarray(U)
     outside = np.asarray(outside, np.intp)
     if negatives is None:
         return softmax_step(v, U, outside)

@@ -81,7 +81,8 @@ class Word2Vec(StepwiseModel):
         return suited(words, Trait.MEAN in cls.input_kind.traits, usual)
 
     def shapes(self) -> Shapes:
-        d, rows = self.settings.dim, len(self.pieces.names) if self.pieces else self.size
+        d = self.settings.dim
+        rows = len(self.pieces.names) if self.pieces else self.size
         return {"V": (rows, d), "U": (self.output.rows, d)}
 
     def allocate(self) -> Tables:
@@ -103,7 +104,8 @@ class Word2Vec(StepwiseModel):
         return self.pieces.names[row] if self.pieces else self.corpus.words[row]
 
     def initialise(self, tables: Tables) -> None:
-        chosen, rng = self.settings, np.random.default_rng(self.settings.seed)
+        chosen = self.settings
+        rng = np.random.default_rng(self.settings.seed)
         for table, start in ((tables["V"], chosen.start_v), (tables["U"], chosen.start_u)):
             if start == "random":
                 fill_at_random(table, rng, chosen.dim)
@@ -113,7 +115,8 @@ class Word2Vec(StepwiseModel):
     def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         if self.pieces is None:
             return tables["V"][rows]
-        words, V = np.arange(self.size)[rows], tables["V"]
+        words = np.arange(self.size)[rows]
+        V = tables["V"]
         if self.settings.backend == "numpy" or len(words) < 4:
             each = [V[self.pieces.of(word)].mean(axis=0) for word in words]
             return np.array(each, V.dtype).reshape(-1, V.shape[1])
@@ -184,7 +187,10 @@ class Word2Vec(StepwiseModel):
     def _take(
         self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
     ) -> tuple[int, int]:
-        V, U, taken, limit = tables["V"], tables["U"], 0, DIVERGED * self.starting_loss()
+        V = tables["V"]
+        U = tables["U"]
+        taken = 0
+        limit = DIVERGED * self.starting_loss()
         if self.settings.backend == "compiled":
             from engine.models.word2vec.kernels.training import Batch
 
@@ -193,7 +199,8 @@ class Word2Vec(StepwiseModel):
                 self.input.for_kernel(),
                 self.output.for_kernel(),
             )
-            traits, shared = self.output.traits, self.settings.shared_negatives
+            traits = self.output.traits
+            shared = self.settings.shared_negatives
             copied = Trait.FORKS in traits or (Trait.NEGATIVES in traits and not shared)
             busy = self._busy_rows * (copied and ledger is NO_LEDGER)
             batch = Batch(
@@ -227,7 +234,8 @@ class Word2Vec(StepwiseModel):
 
     def explain(self, tables: Tables, window: Window, pair: int | None = None) -> WorkedStep:
         chosen = slice(None) if pair is None else slice(pair, pair + 1)
-        U, rate = tables["U"], window.rate
+        U = tables["U"]
+        rate = window.rate
         rows, weights = self.input.mixture(window)
         vectors = tables["V"][rows].astype(np.float64)
         h = weights @ vectors
@@ -235,7 +243,8 @@ class Word2Vec(StepwiseModel):
         negatives = None if window.negatives is None else window.negatives[chosen]
         step = self.output.gradients(h, U, targets, negatives)
         listed = self.output.listing(h, U, targets, negatives)
-        u, predicted = U[listed.rows].astype(np.float64), np.exp(listed.log_predicted)
+        u = U[listed.rows].astype(np.float64)
+        predicted = np.exp(listed.log_predicted)
         grad_u = step.grad_u[step.rows.searchsorted(listed.rows)]
         change = self.input.change(window, step.grad_v)
         moved = vectors - rate * change.gradient
@@ -285,7 +294,8 @@ class Word2Vec(StepwiseModel):
         return NeighbourBaselines(*self._guessing, *best, truth)
 
     def warnings(self) -> list[str]:
-        chosen, warnings = self.settings, []
+        chosen = self.settings
+        warnings = []
         if chosen.start_v == chosen.start_u == "zero":
             warnings.append(
                 tr("V and U both start at zero, so every gradient is zero and nothing will learn.")
@@ -303,12 +313,14 @@ class Word2Vec(StepwiseModel):
 class SkipGram(Word2Vec):
     """The centre word predicts the words around it."""
 
-    key, title = "skipgram", mark("Skip-gram")
+    key = "skipgram"
+    title = mark("Skip-gram")
     input_kind = CentreWord
 
 
 class Cbow(Word2Vec):
     """The words around the centre predict it."""
 
-    key, title = "cbow", "CBOW"
+    key = "cbow"
+    title = "CBOW"
     input_kind = WindowMean

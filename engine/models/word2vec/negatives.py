@@ -54,7 +54,8 @@ class NegativeSampling(Output):
     ) -> Listing:
         assert negatives is not None
         rows = in_order(targets, negatives.ravel())
-        real, noise = times_in(rows, targets), times_in(rows, negatives)
+        real = times_in(rows, targets)
+        noise = times_in(rows, negatives)
         log_sigma = lecture.log_sigmoid(U[rows] @ h)
         return Listing(NegativeStep, rows, real, noise, real + noise, log_sigma, {})
 
@@ -75,7 +76,8 @@ class NegativeSampling(Output):
         self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
     ) -> np.ndarray:
         """(targets, K). With shared negatives the rows are alike."""
-        alias, chosen = self._alias, self.settings
+        alias = self._alias
+        chosen = self.settings
         lists = 1 if chosen.shared_negatives else len(targets)
         barred = targets[:, None, None]
         if self.noise_varies:
@@ -108,11 +110,14 @@ class NegativeSampling(Output):
         Where the whole window is barred this is estimated: a window of m words holds w with a
         chance of about m · P(w), and the K draws are spread over the words that are left.
         """
-        q, P, K = self.noise[block.rows], block.shares, self.settings.negatives
+        q = self.noise[block.rows]
+        P = block.shares
+        K = self.settings.negatives
         if not self.noise_varies:
             weights = P / (1 - q)
             return K * q * (block.by_centre(weights) - weights).clip(0)
-        barred, open_share = np.minimum(1, block.window_sizes * P), 1.0
+        barred = np.minimum(1, block.window_sizes * P)
+        open_share = 1.0
         if self.settings.negatives_outside:
             is_centre = block.rows == block.centres
             barred[is_centre] = 1
@@ -144,7 +149,8 @@ class NegativeSampling(Output):
         light = [word for word in other if share[word] < 1]
         heavy = [word for word in other if share[word] >= 1]
         while light and heavy:
-            word, donor = light.pop(), heavy[-1]
+            word = light.pop()
+            donor = heavy[-1]
             other[word] = donor
             share[donor] -= 1 - share[word]
             if share[donor] < 1:

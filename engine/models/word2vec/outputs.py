@@ -81,7 +81,8 @@ class Output(ABC):
     implied: ClassVar[bool] = False  # whether ŷ is inferred from the scores, and not trained
 
     def __init__(self, counts: np.ndarray, settings: Settings) -> None:
-        self.counts, self.settings = counts, settings
+        self.counts = counts
+        self.settings = settings
         self.rows = len(counts)  # of U
 
     @property

@@ -57,7 +57,8 @@ class PairCounter:
     """Counts the expected pairs of a text under the sampling rules of some settings."""
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self.corpus, self.size = corpus, corpus.vocabulary_size(settings.min_count)
+        self.corpus = corpus
+        self.size = corpus.vocabulary_size(settings.min_count)
         counts = corpus.counts[: self.size]
         self.keep = np.zeros(len(corpus.words))
         self.keep[: self.size] = keep_probability(counts, settings.subsample)
@@ -89,7 +90,8 @@ class PairCounter:
 
         passed[i, n] is the chance that centre i is kept, with n of the words passed so far.
         """
-        tokens, starts = self.corpus.tokens, self.corpus.starts
+        tokens = self.corpus.tokens
+        starts = self.corpus.starts
         sentence = starts.searchsorted(at, side="right")
         edge = starts[sentence] - 1 if direction > 0 else starts[sentence - 1]
         centres = tokens[at].astype(np.int64)
@@ -99,8 +101,11 @@ class PairCounter:
         while (
             going := (at != edge) & (passed @ self.reach > NEGLIGIBLE * self.keep[centres])
         ).any():
-            at, edge, centres = at[going] + direction, edge[going], centres[going]
-            passed, keep = passed[going], self.keep[tokens[at]]
+            at = at[going] + direction
+            edge = edge[going]
+            centres = centres[going]
+            passed = passed[going]
+            keep = self.keep[tokens[at]]
             pairs = keep * (passed @ self.reach)
             found.append(((centres * self.size + tokens[at])[pairs > 0], pairs[pairs > 0]))
             moved = passed * keep[:, None]

@@ -9,12 +9,14 @@ import numpy as np
 from engine.text.scripts import HAN
 
 _HAN = re.compile(f"[{HAN}]")
-_SHORTEST, _LONGEST = 3, 6  # characters
+_SHORTEST = 3  # characters
+_LONGEST = 6
 
 
 def pieces_of(word: str) -> list[str]:
     """`cat` has <ca, cat, at>, <cat, cat> and <cat>. One Han character is a piece too."""
-    marked, shortest = f"<{word}>", 1 if _HAN.search(word) else _SHORTEST
+    marked = f"<{word}>"
+    shortest = 1 if _HAN.search(word) else _SHORTEST
     sizes = range(shortest, _LONGEST + 1)
     pieces = [marked[at : at + size] for size in sizes for at in range(len(marked) - size + 1)]
     return pieces if shortest > 1 else [piece for piece in pieces if piece not in "<>"]
@@ -25,7 +27,8 @@ class Pieces:
 
     def __init__(self, words: tuple[str, ...]) -> None:
         self.row_of: dict[str, int] = {}
-        row_of, lists = self.row_of, []
+        row_of = self.row_of
+        lists = []
         for row, word in enumerate(words):
             lists.append(
                 [row, *(row_of.setdefault(p, len(words) + len(row_of)) for p in pieces_of(word))]

@@ -10,7 +10,8 @@ _SOFTMAX_WORDS = 2_500_000  # of training; each step scores the whole vocabulary
 
 def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
     """A row that gets only a share of the gradient wants a larger α, and the tree a smaller one."""
-    chosen, objective = {}, usual.get("objective")
+    chosen = {}
+    objective = usual.get("objective")
     factor = (3.0 if mean else 1.0) * ((2.0 if mean else 3.5) if usual.get("subwords") else 1.0)
     if words <= SMALL_TEXT:
         factor = min(factor, 3.0 if usual.get("subwords") else 1.0 if words <= 12 else 2.0)

@@ -58,12 +58,15 @@ def huffman(counts: np.ndarray) -> np.ndarray:
     Nodes are the N words and then the forks, root first. For each node this gives the turn that
     leads to it: 2 × its fork, plus 1 if it is on the right. The root has −1.
     """
-    size, branches = len(counts), [(count, -word) for word, count in enumerate(counts.tolist())]
+    size = len(counts)
+    branches = [(count, -word) for word, count in enumerate(counts.tolist())]
     heapq.heapify(branches)
     turn_to = [-1] * (2 * size - 1)
     for fork in reversed(range(size - 1)):
-        (rarer, right), (commoner, left) = heapq.heappop(branches), heapq.heappop(branches)
-        turn_to[abs(left)], turn_to[abs(right)] = 2 * fork, 2 * fork + 1
+        (rarer, right) = heapq.heappop(branches)
+        (commoner, left) = heapq.heappop(branches)
+        turn_to[abs(left)] = 2 * fork
+        turn_to[abs(right)] = 2 * fork + 1
         heapq.heappush(branches, (rarer + commoner, size + fork))
     return np.array(turn_to)
 
@@ -94,7 +97,8 @@ class Tree(Output):
     @cached_property
     def _below(self) -> tuple[np.ndarray, np.ndarray]:
         size = len(self.counts)
-        first, words = np.arange(2 * size - 1), np.ones(2 * size - 1, np.int64)
+        first = np.arange(2 * size - 1)
+        words = np.ones(2 * size - 1, np.int64)
         for nodes in reversed(self._levels):
             forks = size + self._turn_to[nodes[::2]] // 2
             first[forks] = first[nodes].reshape(-1, 2).min(axis=1)
@@ -124,7 +128,8 @@ class Tree(Output):
         return Listing(TreeStep, rows, left, right, left + right, log_sigma, {"routes": routes})
 
     def log_y_hat(self, scores: np.ndarray) -> np.ndarray:
-        left, size = lecture.log_sigmoid(scores), len(self.counts)
+        left = lecture.log_sigmoid(scores)
+        size = len(self.counts)
         of_turn = np.stack([left, left - scores], axis=-1).reshape(*scores.shape[:-1], -1)
         reached = np.zeros((*scores.shape[:-1], 2 * size - 1), scores.dtype)
         for nodes in self._levels:
@@ -147,20 +152,25 @@ class Tree(Output):
     @cached_property
     def _levels(self) -> list[np.ndarray]:
         """The nodes at each depth below the root."""
-        size, levels = len(self.counts), [np.array([len(self.counts)])]
+        size = len(self.counts)
+        levels = [np.array([len(self.counts)])]
         while len(forks := levels[-1][levels[-1] >= size] - size):
             levels.append(self._children[forks].ravel())
         return levels[1:]
 
     @cached_property
     def _paths(self) -> TreeRules:
-        size, depths = len(self.counts), np.zeros(len(self._turn_to), np.int64)
+        size = len(self.counts)
+        depths = np.zeros(len(self._turn_to), np.int64)
         for depth, nodes in enumerate(self._levels, 1):
             depths[nodes] = depth
         starts = np.append(0, np.cumsum(depths[:size]))
-        turns, nodes, at = np.empty(starts[-1], np.uint32), np.arange(size), starts[1:] - 1
+        turns = np.empty(starts[-1], np.uint32)
+        nodes = np.arange(size)
+        at = starts[1:] - 1
         while len(nodes):  # from every leaf towards the root at once
             turns[at] = self._turn_to[nodes]
             above = size + self._turn_to[nodes] // 2
-            nodes, at = above[above != size], at[above != size] - 1
+            nodes = above[above != size]
+            at = at[above != size] - 1
         return TreeRules(starts, turns, len(self._levels))

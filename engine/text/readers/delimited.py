@@ -35,7 +35,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 def _own_csv() -> Any:
     """A private copy of the csv parser, whose limit on a cell can be lifted for us alone."""
     spec = importlib.util.find_spec("_csv")
-    assert spec and spec.loader
+    assert spec
+    assert spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     module.field_size_limit(min(limits.TEXT_BYTES, 2**31 - 1))
@@ -58,7 +59,8 @@ class TableShape:
 
 def _find_table(file: File) -> TableShape | None:
     """Less evidence is asked for when a column has been named."""
-    head, expected = file.head, file.reading.column is not None
+    head = file.head
+    expected = file.reading.column is not None
     for separator in filter(head.__contains__, SEPARATORS):
         for quoted in True, False:
             rows = list(islice(_rows(head, separator, quoted), SAMPLE_ROWS))
@@ -71,7 +73,9 @@ def _find_table(file: File) -> TableShape | None:
 
 
 def _read(file: File) -> Contents:
-    table, text, uneven = _find_table(file), file.text, 0
+    table = _find_table(file)
+    text = file.text
+    uneven = 0
     assert table
     column = choose_column(table.columns, table.likely, file.reading.column, file.name)
 
@@ -87,7 +91,8 @@ def _read(file: File) -> Contents:
             # Cells past the last column come from a separator in the text that was not quoted.
             if (surplus := _filled_width(row) - len(table.columns)) > 0:
                 parts = slice(column, column + 1 + surplus)
-                row[parts], uneven = [f"{table.separator} ".join(row[parts])], uneven + 1
+                row[parts] = [f"{table.separator} ".join(row[parts])]
+                uneven = uneven + 1
             yield row
 
     contents = read_rows(file, table.columns, table.likely, even_rows())
@@ -137,7 +142,8 @@ def _as_table(
     even = [row for row in rows if len(row) == width]
     if len(even) < max(2, 0.9 * len(rows)):
         return None
-    first, body = [cell.strip() for cell in even[0]], filled_cells(even[1:])
+    first = [cell.strip() for cell in even[0]]
+    body = filled_cells(even[1:])
     headed = is_header(first, body)
     if not expected and not _is_convincing(first, body, headed, _punctuates(separator, head)):
         return None

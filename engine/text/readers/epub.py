@@ -10,7 +10,8 @@ from engine.text.readers.markup import find_text, name_of, parse_html, parse_xml
 from engine.text.readers.pages import NOT_TEXT_IN_HTML
 from engine.text.readers.reader import Contents, File, Reader, locked
 
-_CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
+_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"
 
 
 def _read(file: File) -> Contents:
@@ -25,7 +26,8 @@ def _read(file: File) -> Contents:
 
     package = named(_CONTAINER, "rootfile")[0].get("full-path")
     about = parse_xml(member(package), file.name)
-    title, author = find_text(about, "title") or file.name, find_text(about, "creator")
+    title = find_text(about, "title") or file.name
+    author = find_text(about, "creator")
     items = {item.get("id"): item for item in named(package, "item")}
     spine = [items[entry.get("idref")] for entry in named(package, "itemref")]
     spine = [

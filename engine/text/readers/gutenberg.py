@@ -26,7 +26,8 @@ def without_licence(contents: Contents, name: str) -> Contents:
     for number in range(first, len(contents.texts)):
         text = contents.texts[number]
         text = text.encode(errors="replace") if isinstance(text, str) else text
-        end, own = _END.search(text), contents.titles[number]
+        end = _END.search(text)
+        own = contents.titles[number]
         fields = [
             (field, values[number])
             for field, values in contents.fields.items()

@@ -20,7 +20,8 @@ Record = dict[str, str]
 
 
 def _read(file: File) -> Contents:
-    text, bad = _ROUND_IT.sub("", file.text), 0
+    text = _ROUND_IT.sub("", file.text)
+    bad = 0
     values: list[Any] = []
     first, _, rest = text.lstrip().partition("\n")
     if rest.strip() and _parsed(first):

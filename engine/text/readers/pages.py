@@ -46,14 +46,16 @@ def _knows_xml(file: File) -> bool:
         return True
     if not (root := _ROOT.match(file.head)):
         return False
-    closing, text = f"</{root[1]}>".encode(), file.decoded.utf8
+    closing = f"</{root[1]}>".encode()
+    text = file.decoded.utf8
     whole = root[1].startswith("TEI") or text[-200:].rstrip().endswith(closing)
     return whole and text.count(closing) <= 1 and root[1] != "s"
 
 
 def _read_xml(file: File) -> Contents:
     file.refuse_much_markup(len(file.decoded.utf8))
-    root, contents = parse_xml(file.decoded.utf8, file.name, "utf-8"), Contents()
+    root = parse_xml(file.decoded.utf8, file.name, "utf-8")
+    contents = Contents()
     texts = [each for each in root if name_of(each) == "tei"] or [root]
     for each in texts:
         header = next((part for part in each if name_of(part) == "teiheader"), None)

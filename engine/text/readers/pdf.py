@@ -35,7 +35,8 @@ def _read(file: File) -> Contents:
         [_as_paragraphs(page, widths[len(widths) * 3 // 4]) for page in lines] if widths else []
     )
     words = Counter(re.findall(r"\w+(?:-\w+)*", _BROKEN.sub(" ", " ".join(texts)).lower()))
-    title, contents = about.get("Title", "").strip() or file.name, Contents(lines_end=False)
+    title = about.get("Title", "").strip() or file.name
+    contents = Contents(lines_end=False)
     for number, text in enumerate(texts, 1):
         fields = [("author", about.get("Author", "")), ("page", str(number))]
         contents.add(
@@ -48,7 +49,9 @@ def _read(file: File) -> Contents:
 
 
 def _extract(file: File) -> tuple[list[str], dict[str, str]]:
-    pdfium, pages, size = library("pypdfium2"), list[str](), 0
+    pdfium = library("pypdfium2")
+    pages = list[str]()
+    size = 0
     with _PDFIUM:
         try:
             document = pdfium.PdfDocument(file.data)
@@ -118,7 +121,8 @@ def _without_heads(pages: list[list[str]]) -> list[list[str]]:
 
     kept = []
     for index, page in enumerate(pages):
-        first, stop = 0, len(page)
+        first = 0
+        stop = len(page)
         while first < min(_EDGE, stop) and is_head(page[first], index):
             first += 1
         while stop > max(first, len(page) - _EDGE) and is_head(page[stop - 1], index):
@@ -139,17 +143,20 @@ def _as_paragraphs(lines: list[str], full: int) -> str:
 def _whole_sentences(texts: list[str]) -> list[str]:
     """A sentence that runs over a page's end goes with the page on which it begins."""
     for index in range(len(texts) - 1):
-        text, after = texts[index].rstrip(), texts[index + 1]
+        text = texts[index].rstrip()
+        after = texts[index + 1]
         if text and not _SENTENCE_END.search(text[-3:]):
             end = _SENTENCE_END.search(after, 0, 1000) or re.search(r"\S+", after)
             cut = end.end() if end else 0
-            texts[index], texts[index + 1] = f"{text}\n{after[:cut]}", after[cut:]
+            texts[index] = f"{text}\n{after[:cut]}"
+            texts[index + 1] = after[cut:]
     return texts
 
 
 def _mended(broken: re.Match[str], words: Counter[str]) -> str:
     """A hyphen at a line end is kept where the text's other words show it to be the word's own."""
-    first, second = broken[1].lower(), broken[2].lower()
+    first = broken[1].lower()
+    second = broken[2].lower()
     both_words = words[first] and words[second] and min(len(first), len(second)) > 2
     own = words[f"{first}-{second}"] > words[first + second] or (
         both_words and not words[first + second]

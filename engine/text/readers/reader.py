@@ -21,8 +21,10 @@ class File:
     """One file's bytes, from the disk or from a zip."""
 
     def __init__(self, path: str, data: bytes, reading: Reading, progress: Progress) -> None:
-        self.name, self.data = PurePosixPath(path).name, data
-        self.reading, self.progress = reading, progress
+        self.name = PurePosixPath(path).name
+        self.data = data
+        self.reading = reading
+        self.progress = progress
 
     @cached_property
     def decoded(self) -> Decoded:

@@ -17,7 +17,8 @@ _MOST_CUES = 8  # in one sentence
 def _read(file: File) -> Contents:
     form = "vtt" if file.head.lstrip().startswith("WEBVTT") else "srt"
     parsed = library("pysubs2").SSAFile.from_string(file.text, format_=form, keep_html_tags=True)
-    cues, shown = [], ""
+    cues = []
+    shown = ""
     for cue in parsed:
         text = cue.plaintext.partition("\n\n")[0]  # what follows is a note, or the next cue's name
         voice = _VOICE.search(text)

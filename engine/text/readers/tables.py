@@ -8,7 +8,8 @@ from engine.base.i18n import tr
 from engine.text.readers.reader import Contents, File
 from engine.text.scripts import UNSPACED
 
-SAMPLE_ROWS, TITLE_ROWS = 300, 10
+SAMPLE_ROWS = 300
+TITLE_ROWS = 10
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|(?<!\S)[^\w\s]*[^\W\d]")
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*")  # also dates, times and prices
 
@@ -26,7 +27,8 @@ def read_rows(
 ) -> Contents:
     """`likely` are the columns that could be the text. The other columns become fields."""
     chosen = choose_column(columns, likely, file.reading.column, file.name)
-    contents, number = Contents(columns=tuple(columns), column=columns[chosen]), 0
+    contents = Contents(columns=tuple(columns), column=columns[chosen])
+    number = 0
     others = [(index, name) for index, name in enumerate(columns) if index != chosen]
     titled = next((index for index, name in others if name.lower() == "title"), None)
     for number, row in enumerate(rows, 1):

@@ -11,14 +11,13 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>\n]*>")
 
 
 def _read(file: File) -> Contents:
-    contents, text = Contents(), file.text
+    contents = Contents()
+    text = file.text
     for article in _ARTICLE.finditer(text):
         file.progress(article.start() / len(text))
         fields = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(article[1])}
-        title, body = (
-            fields.pop("title", file.name),
-            html.unescape(_TAG.sub("", article[2])).strip(),
-        )
+        title = fields.pop("title", file.name)
+        body = html.unescape(_TAG.sub("", article[2])).strip()
         contents.add(body.removeprefix(title + "\n"), title, fields.items())
     return contents
 

@@ -16,7 +16,8 @@ _NOT_THE_TEXT = frozenset(["del", "movefrom", "fallback", "rt", "ppr"])
 def _read(file: File) -> Contents:
     file.refuse_much_markup()
     document = library("docx", "python-docx").Document(io.BytesIO(file.data))
-    title, author = document.core_properties.title or file.name, document.core_properties.author
+    title = document.core_properties.title or file.name
+    author = document.core_properties.author
     styles = {style.style_id: (style.name or "").lower() for style in document.styles}
     paragraphs = []
     for paragraph in document.element.body.iter("{*}p"):

@@ -76,7 +76,8 @@ class Worksheet(ABC):
             Worksheet._by_kind[of] = cls
 
     def __init__(self, step: Any, dimensions: int) -> None:
-        self.step, self.most = step, dimensions
+        self.step = step
+        self.most = dimensions
 
     @staticmethod
     def of(step: Explanation, dimensions: int = 2**30) -> "Worksheet":
@@ -112,7 +113,8 @@ class Worksheet(ABC):
 
 
 def as_text(step: Explanation, name_of: RowName) -> str:
-    sheet, lines = Worksheet.of(step), []
+    sheet = Worksheet.of(step)
+    lines = []
     for stage, formula in sheet.formulas.items():
         lines += ["", f"{tr(STAGE_NAMES[stage])}: {formula.text}"]
         for line in sheet.lines(stage):
@@ -125,7 +127,8 @@ def as_text(step: Explanation, name_of: RowName) -> str:
 
 
 def as_latex(step: Explanation, name_of: RowName) -> str:
-    sheet, lines = Worksheet.of(step), []
+    sheet = Worksheet.of(step)
+    lines = []
     for stage, formula in sheet.formulas.items():
         lines.append(rf"&\textbf{{{tr(STAGE_NAMES[stage])}:}}\quad {formula.latex}")
         for line in sheet.lines(stage):

@@ -93,7 +93,8 @@ class GloveSheet(Worksheet, of=GloveStep):
         return old - change.rate * change.gradient[0]
 
     def setting(self, name_of: RowName) -> list[str]:
-        step, symbols = self.step, ("v", "u", "b", "b′")
+        step = self.step
+        symbols = ("v", "u", "b", "b′")
         sums = (
             self._vector(np.ravel(step.rate / change.rate) ** 2) for change in step.changes.values()
         )
@@ -128,7 +129,8 @@ class GloveSheet(Worksheet, of=GloveStep):
         yield Worked("b′", step.outside, "", number(step.biases[1]))
 
     def _scores(self) -> Iterator[Worked]:
-        step, more = self.step, ["…"] * (len(self.step.v) > self.most)
+        step = self.step
+        more = ["…"] * (len(self.step.v) > self.most)
         products = [
             f"{factor(v)} × {factor(u)}" for v, u in zip(step.v[: self.most], step.u, strict=False)
         ]
@@ -162,7 +164,8 @@ class GloveSheet(Worksheet, of=GloveStep):
         )
 
     def _gradients(self) -> Iterator[Worked]:
-        step, error = self.step, factor(self.step.error)
+        step = self.step
+        error = factor(self.step.error)
         for symbol, table, row, other in (
             ("∂J/∂v", "V", step.centre, step.u),
             ("∂J/∂u", "U", step.outside, step.v),
@@ -176,12 +179,14 @@ class GloveSheet(Worksheet, of=GloveStep):
         yield Worked("∂J/∂b", None, "", number(step.error))
 
     def _update(self) -> Iterator[Worked]:
-        step, rows = self.step, (self.step.centre, self.step.outside) * 2
+        step = self.step
+        rows = (self.step.centre, self.step.outside) * 2
         olds = step.v, step.u, *np.reshape(step.biases, (2, 1))
         for symbol, (table, change), row, old in zip(
             ("v", "u", "b", "b′"), step.changes.items(), rows, olds, strict=True
         ):
-            rates, gradient = self._vector(np.ravel(change.rate)), self._vector(change.gradient[0])
+            rates = self._vector(np.ravel(change.rate))
+            gradient = self._vector(change.gradient[0])
             yield Worked(
                 symbol,
                 row,

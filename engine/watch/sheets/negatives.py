@@ -91,7 +91,8 @@ _FORMULAS = {
 class NegativeSheet(Word2VecSheet, of=NegativeStep):
     """A step that judges a few words, each on its own."""
 
-    for_centre, prediction = _FORMULAS, "σ"
+    for_centre = _FORMULAS
+    prediction = "σ"
 
     def _predict(self) -> Iterator[Worked]:
         return self._sigmas()

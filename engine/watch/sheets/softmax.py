@@ -88,17 +88,20 @@ class SoftmaxSheet(Word2VecSheet, of=SoftmaxStep):
     """A step that scores every word."""
 
     step: SoftmaxStep
-    for_centre, prediction = _FORMULAS, "ŷ"
+    for_centre = _FORMULAS
+    prediction = "ŷ"
 
     def _predict(self) -> Iterator[Worked]:
-        step, total = self.step, number(self.step.normaliser)
+        step = self.step
+        total = number(self.step.normaliser)
         terms = [f"exp({number(score)})" for score in step.scores]
         yield Worked("Z", None, " + ".join(terms + self._unlisted), total)
         for i, row in self._lines:
             yield Worked("ŷ", row, f"{terms[i]} / {total}", number(step.predicted[i]))
 
     def _towards_grad_v(self) -> tuple[list[Worked], str]:
-        step, expected = self.step, self._vector(self.step.expected)
+        step = self.step
+        expected = self._vector(self.step.expected)
         counted = ((n, u) for n, u in zip(step.as_outside, step.u, strict=True) if n)
         observed = [times(n, self._vector(u)) for n, u in counted]
         leading = Worked("Σŷu", None, self._sum_of_rows(step.predicted), expected)

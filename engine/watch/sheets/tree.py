@@ -64,7 +64,8 @@ class TreeSheet(Word2VecSheet, of=TreeStep):
     """A step that judges the forks on some paths."""
 
     step: TreeStep
-    for_centre, prediction = _FORMULAS, "σ"
+    for_centre = _FORMULAS
+    prediction = "σ"
 
     def setting(self, name_of: RowName) -> list[str]:
         said = super().setting(name_of)

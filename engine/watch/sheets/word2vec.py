@@ -106,7 +106,8 @@ class Word2VecSheet(Worksheet):
         return _for_mixture(type(self), mixture.of_window) if mixture else self.for_centre
 
     def setting(self, name_of: RowName) -> list[str]:
-        step, mixture = self.step, self.step.mixture
+        step = self.step
+        mixture = self.step.mixture
         given = [step.centre] if mixture is None else mixture.words.tolist()
         words = {"given": given, "targets": step.targets.tolist()}
         names = {key: ", ".join(name_of("V", row) for row in rows) for key, rows in words.items()}
@@ -165,14 +166,16 @@ class Word2VecSheet(Worksheet):
             yield Worked("u", row, "", self._vector(self.step.u[i]))
 
     def _scores(self) -> Iterator[Worked]:
-        step, more = self.step, ["…"] * (len(self.step.v) > self.most)
+        step = self.step
+        more = ["…"] * (len(self.step.v) > self.most)
         for i, row in self._lines:
             factors = zip(step.u[i, : self.most], step.v, strict=False)
             products = [f"{factor(u)} × {factor(v)}" for u, v in factors]
             yield Worked("z", row, " + ".join(products + more), number(step.scores[i]))
 
     def _loss(self) -> Iterator[Worked]:
-        step, terms = self.step, []
+        step = self.step
+        terms = []
         for counts, form in ((step.as_outside, "log({})"), (step.as_negative, "log(1 − {})")):
             counted = ((n, p) for n, p in zip(counts, step.predicted, strict=True) if n)
             terms += [times(n, form.format(number(p))) for n, p in counted]
@@ -193,7 +196,8 @@ class Word2VecSheet(Worksheet):
         return [], self._sum_of_rows(self.step.errors)
 
     def _gradients(self) -> Iterator[Worked]:
-        step, v = self.step, self._vector(self.step.v)
+        step = self.step
+        v = self._vector(self.step.v)
         leading, working = self._towards_grad_v()
         yield from leading
         symbol, row = ("∂J/∂h", None) if step.mixture else ("∂J/∂v", step.centre)

@@ -39,7 +39,8 @@ def test_shared_contexts_are_those_of_the_text(make_trainer):
 def test_the_verdict_on_two_texts_is_the_same_in_either_order(make_trainer):
     texts = TEXT, "a cat drinks water. the dog met the cat. the dog sleeps. a dog drinks milk."
     a, b = (finished(make_trainer(text, radius=1, epochs=30)) for text in texts)
-    there, back = Comparer(a).compare(b, "cat"), Comparer(b).compare(a, "cat")[::-1]
+    there = Comparer(a).compare(b, "cat")
+    back = Comparer(b).compare(a, "cat")[::-1]
     assert [side.common[1][-1] for side in there] == [side.common[1][-1] for side in back]
 
 

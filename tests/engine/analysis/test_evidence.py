@@ -63,7 +63,9 @@ def test_the_shares_and_the_start_add_up_to_the_cosine_after_a_fork(story, backe
     assert sum(shares) + reasons.start == pytest.approx(
         run.vectors.similarity("w2", "w5"), abs=1e-5
     )
-    assert shares == sorted(shares, reverse=True) and not reasons.retrained and len(shares) > 20
+    assert shares == sorted(shares, reverse=True)
+    assert not reasons.retrained
+    assert len(shares) > 20
     assert reasons.documents[0][0] == pytest.approx(sum(shares))
     assert "model" in kind or all("w2" in text.strip(".").split() for *_, text in reasons.passages)
 
@@ -75,7 +77,8 @@ def test_each_share_is_what_its_own_steps_did():
     for sentence in [each for each in sentences for _ in each.split()] * 5:
         before = run.vectors["cat"]
         moves[sentence] += run.train(1).vectors["cat"] - before
-    cat, dog = run.vectors["cat"], run.vectors["dog"]
+    cat = run.vectors["cat"]
+    dog = run.vectors["dog"]
     expected = {
         s: m @ dog / np.linalg.norm(cat) / np.linalg.norm(dog) for s, m in moves.items() if m.any()
     }
@@ -87,7 +90,8 @@ def test_each_share_is_what_its_own_steps_did():
 def test_a_run_that_cannot_be_replayed_says_whose_cosine_it_splits(topics):
     reasons = engine.train(text=topics, threads=2, dim=8, epochs=30).why("a1", "a2", top=0)
     total = sum(share for share, *_ in reasons.passages) + reasons.start
-    assert reasons.retrained and total == pytest.approx(reasons.cosine, abs=1e-5)
+    assert reasons.retrained
+    assert total == pytest.approx(reasons.cosine, abs=1e-5)
 
 
 def test_leaving_out_the_top_passages_undoes_what_they_taught(topics):
@@ -98,7 +102,8 @@ def test_leaving_out_the_top_passages_undoes_what_they_taught(topics):
     reasons = engine.train(text=topics[:100] + planted, dim=8, epochs=20).why(
         "stray", "a1", 8, test=True
     )
-    assert all("stray a" in text for *_, text in reasons.passages) and reasons.test.removed == 8
+    assert all("stray a" in text for *_, text in reasons.passages)
+    assert reasons.test.removed == 8
     assert reasons.test.without_top < min(reasons.test.whole, reasons.test.without_random) - 0.1
 
 
@@ -131,29 +136,29 @@ def test_repeats_are_saved_and_follow_the_run(story, tmp_path, model):
     assert np.array_equal(
         reopened.vectors.matrix, engine.train(**settings).train_on(1).vectors.matrix
     )
-    assert (
-        reopened.settings["repeats"] == 3
-        and reopened.repeat(1).vectors.interval("w1", "w2") is None
-    )
+    assert reopened.settings["repeats"] == 3
+    assert reopened.repeat(1).vectors.interval("w1", "w2") is None
 
 
 def test_the_repeats_of_a_model_without_chance_resample(story):
     run = engine.train(text=story, model="ppmi-svd", dim=6, repeats=3)
     low, high = run.vectors.interval("w3", "w4")
-    assert high - low > 0.01 and "drew the passages anew" in run.methods()
+    assert high - low > 0.01
+    assert "drew the passages anew" in run.methods()
     assert run.why("w3", "w4").passages == [] != run.why("w3", "w4").contexts
 
 
 def test_axes_and_weat_by_their_definitions(repeated):
     vectors = repeated.vectors
-    X, Y, A, B = ["a1", "a2", "c3", "a4"], ["b1", "d2", "b3"], ["a7", "a8"], ["b7", "b8", "b9"]
+    X = ["a1", "a2", "c3", "a4"]
+    Y = ["b1", "d2", "b3"]
+    A = ["a7", "a8"]
+    B = ["b7", "b8", "b9"]
     units = {word: vectors[word] / np.linalg.norm(vectors[word]) for word in X + Y + A + B}
     along = np.mean([units[w] for w in B], axis=0) - np.mean([units[w] for w in A], axis=0)
     for word, position, low, high in engine.axis(vectors, A, "second: b7, b8, b9", X):
-        assert (
-            low < position == pytest.approx(cosine(units[word], along), abs=1e-6)
-            and position < high
-        )
+        assert low < position == pytest.approx(cosine(units[word], along), abs=1e-6)
+        assert position < high
     s = np.array(
         [
             np.mean([units[w] @ units[a] for a in A]) - np.mean([units[w] @ units[b] for b in B])
@@ -167,7 +172,8 @@ def test_axes_and_weat_by_their_definitions(repeated):
     peer = stats.permutation_test(
         (s[:4], s[4:]), lambda x, y: x.mean() - y.mean(), alternative="greater"
     )
-    assert found.p == pytest.approx(peer.pvalue) and found.low < found.effect_size < found.high
+    assert found.p == pytest.approx(peer.pvalue)
+    assert found.low < found.effect_size < found.high
 
 
 def test_weat_samples_its_splits_when_there_are_too_many():
@@ -187,9 +193,8 @@ def test_missing_and_rare_words_are_reported(story):
     with pytest.warns(UserWarning) as warned:
         placed = engine.axis(vectors, "w1, nothing", "w2", ["w3", "absent", vectors.words[-1]])
     said = " ".join(str(each.message) for each in warned)
-    assert len(placed) == 2 and all(
-        w in said for w in ("nothing", "absent", f"far: {vectors.words[-1]} (2)")
-    )
+    assert len(placed) == 2
+    assert all(w in said for w in ("nothing", "absent", f"far: {vectors.words[-1]} (2)"))
     with pytest.raises(engine.UserError, match="at least one known word"):
         engine.axis(vectors, "nothing", "w2", "w3")
 
@@ -215,7 +220,8 @@ def test_shift_finds_planted_words_in_either_order_and_else_nothing(topics, tmp_
     rows, said = run_command(
         capsys, "shift", tmp_path / "one", tmp_path / "two", "--dim", 8, "--epochs", 10
     )
-    assert len(rows) == 10 and "Nothing stands out" in said
+    assert len(rows) == 10
+    assert "Nothing stands out" in said
     lines = [
         f"{side},{text}"
         for side, texts in (("old", topics[:200]), ("new", swapped))
@@ -231,22 +237,23 @@ def test_shift_finds_planted_words_in_either_order_and_else_nothing(topics, tmp_
 
 
 def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
-    path, vectors = tmp_path / "run.w2v", repeated.vectors
+    path = tmp_path / "run.w2v"
+    vectors = repeated.vectors
     repeated.save(path)
     rows, said = run_command(capsys, "why", path, "a1", "a2", "--top", 3, "--test")
     assert [(pytest.approx(float(s), abs=1e-8), d, p) for s, d, p in rows] == repeated.why(
         "a1", "a2", 3
     ).passages
-    assert "other seeds only" in said and "as many at random" in said
+    assert "other seeds only" in said
+    assert "as many at random" in said
     (tmp_path / "list.txt").write_text('﻿# the other end\r\n"B1"\r\n\r\nb2,\r\n', "utf-8")
     rows, _ = run_command(capsys, "axis", path, "a1,a2", tmp_path / "list.txt", "b3")
     assert list(map(float, rows[0][1:])) == pytest.approx(
         engine.axis(vectors, "a1 a2", "b1 b2", "b3")[0][1:], abs=1e-6
     )
     rows, _ = run_command(capsys, "weat", path, "a1,a2", "b1,b2", "a3", "b3")
-    assert rows[0] == ["effect size", "p", "low", "high"] and float(rows[1][1]) == pytest.approx(
-        1 / 6, abs=1e-6
-    )
+    assert rows[0] == ["effect size", "p", "low", "high"]
+    assert float(rows[1][1]) == pytest.approx(1 / 6, abs=1e-6)
     rows, _ = run_command(capsys, "groups", path, "--groups", 4)
     assert rows == [
         [name, word] for name, words in engine.groups(vectors, 4).items() for word in words
@@ -256,11 +263,10 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
         vectors.interval("a1", rows[0][0]), abs=1e-6
     )
     rows, _ = run_command(capsys, "similar", path, "--vector=" + ",".join(map(str, vectors["c4"])))
-    assert rows[0] == ["c4", "1.000000"] and vectors.similar(vectors["c4"])[0][0] == "c4"
-    assert (
-        main(["axis", str(path), "a1", "absent.txt", "b3"]) == 2
-        and "absent.txt" in capsys.readouterr().err
-    )
+    assert rows[0] == ["c4", "1.000000"]
+    assert vectors.similar(vectors["c4"])[0][0] == "c4"
+    assert main(["axis", str(path), "a1", "absent.txt", "b3"]) == 2
+    assert "absent.txt" in capsys.readouterr().err
 
 
 def test_the_methods_repeat_the_run(story, tmp_path, monkeypatch):
@@ -271,12 +277,14 @@ def test_the_methods_repeat_the_run(story, tmp_path, monkeypatch):
         "my story.txt", repeats=2, stop_words=["w3", "w4"], phrases="phrases.txt", **SMALL
     )
     said = run.methods()
-    assert hashlib.sha256(story.encode()).hexdigest() in said and str(tmp_path) not in said
+    assert hashlib.sha256(story.encode()).hexdigest() in said
+    assert str(tmp_path) not in said
     assert main(shlex.split(said.rpartition("repeats it: ")[2])[1:]) == 0
     assert np.array_equal(engine.load_vectors("run.w2v").matrix, run.vectors.matrix)
     changed = run.train_on(2, 0.01).seek(2500).fork(negatives=2).train(400)
     again = eval(changed.methods().rpartition("in Python: ")[2])
-    assert again.steps == 2900 and np.array_equal(again.vectors.matrix, changed.vectors.matrix)
+    assert again.steps == 2900
+    assert np.array_equal(again.vectors.matrix, changed.vectors.matrix)
 
 
 @pytest.mark.parametrize(("words", "several"), [(1_000_000, False), (1_000_002, True)])

@@ -10,7 +10,8 @@ from engine.vectors.table import Vectors
 def test_pca_agrees_with_scikit_learn(shape):
     PCA = pytest.importorskip("sklearn.decomposition").PCA
     matrix = np.random.default_rng(0).normal(3, 1, shape) * np.arange(1, shape[1] + 1)
-    ours, peer = pca(matrix), PCA(2).fit(matrix)
+    ours = pca(matrix)
+    peer = PCA(2).fit(matrix)
     assert ours.coordinates == pytest.approx(peer.transform(matrix))
     assert ours.kept == pytest.approx(peer.explained_variance_ratio_)
     assert pca(matrix[::-1]).axes == pytest.approx(ours.axes)

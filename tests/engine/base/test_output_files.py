@@ -85,7 +85,8 @@ def test_words_stay_text_and_numbers_stay_numbers(tmp_path):
 def test_a_pair_of_files_is_all_old_or_all_new(tmp_path, monkeypatch, rename, mishap):
     old, new = (engine.Vectors(list(w), np.eye(3) + n) for w, n in (("abc", 0.25), ("xyz", 0.5)))
     engine.save_vectors(old, tmp_path / "pair.tsv")
-    replace, renames = os.replace, itertools.count()
+    replace = os.replace
+    renames = itertools.count()
 
     def interrupted(source, target):
         if next(renames) == rename:
@@ -97,6 +98,8 @@ def test_a_pair_of_files_is_all_old_or_all_new(tmp_path, monkeypatch, rename, mi
     monkeypatch.setattr(os, "replace", interrupted)
     with pytest.raises(UserError if mishap == "error" else KeyboardInterrupt):
         engine.save_vectors(new, tmp_path / "pair.tsv")
-    found, expected = engine.load_vectors(tmp_path / "pair.tsv"), old if mishap == "error" else new
-    assert found.words == expected.words and np.array_equal(found.matrix, expected.matrix)
+    found = engine.load_vectors(tmp_path / "pair.tsv")
+    expected = old if mishap == "error" else new
+    assert found.words == expected.words
+    assert np.array_equal(found.matrix, expected.matrix)
     assert len(list(tmp_path.iterdir())) == 2

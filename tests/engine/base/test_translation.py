@@ -38,7 +38,8 @@ def test_translations_keep_their_fields():
 def test_the_terms_are_those_of_chinese_courses():
     i18n.set_language("zh")
     assert (i18n.tr("Negative sampling"), i18n.tr("Cross-entropy")) == ("负采样", "交叉熵")
-    assert "中心词" in i18n.tr("V  centre") and "上下文词" in i18n.tr("U  outside")
+    assert "中心词" in i18n.tr("V  centre")
+    assert "上下文词" in i18n.tr("U  outside")
 
 
 def test_the_command_follows_the_system(monkeypatch, capsys, tmp_path):

@@ -94,7 +94,9 @@ def faults(monkeypatch):
     supplied.install()
 
     def examine(changes):
-        source, namespace, found = edited(changes), {"__name__": "word2vec"}, {}
+        source = edited(changes)
+        namespace = {"__name__": "word2vec"}
+        found = {}
         exec(compile(source, STUDENT_FILE, "exec"), namespace)
         examiner = Examiner(namespace, source)
         for function in FUNCTIONS:
@@ -229,7 +231,8 @@ def test_a_right_file_passes_in_a_child_process_whatever_it_prints(student_file,
         SKIPGRAM,
     ]
     assert {finding.status for finding in report.findings} == {Status.PASSED}
-    assert report.ok and report.printed_at == line_of(SQUASH)
+    assert report.ok
+    assert report.printed_at == line_of(SQUASH)
     assert report.text().endswith("4 of 4")
     assert capfd.readouterr() == ("", "")
     assert list(path.parent.iterdir()) == [path]
@@ -242,7 +245,8 @@ def test_a_warning_is_ok_and_a_mistake_is_worded_in_the_parent(student_file, mon
     assert not report.ok
     assert "Only the last outside word counts in the loss" in report.text()
     monkeypatch.setattr(i18n, "_catalogue", {"the loss": "损失", "mistake": "错误"})
-    assert "counts in 损失" in report.text() and "skipgram: 错误" in report.text()
+    assert "counts in 损失" in report.text()
+    assert "skipgram: 错误" in report.text()
 
 
 def test_code_that_stops_is_reported_with_its_line_and_the_rest_is_checked(student_file):

@@ -70,7 +70,8 @@ def test_a_saved_run_goes_on_and_a_finished_one_trains_further(w2v):
 
 
 def test_evaluate_agrees_with_gensim(w2v, data):
-    vectors, pairs = data / "vectors" / "lee_fasttext.vec", data / "benchmarks" / "wordsim353.tsv"
+    vectors = data / "vectors" / "lee_fasttext.vec"
+    pairs = data / "benchmarks" / "wordsim353.tsv"
     rho = (
         reference("gensim.models")
         .KeyedVectors.load_word2vec_format(vectors)
@@ -151,13 +152,15 @@ def test_passages_of_a_text_and_of_a_run_with_and_without_them(w2v, tmp_path):
     expected = [["text.txt", "The Cat, the cat!"], ["text.txt", "My cat?"]]
     assert w2v("passages", "text.txt", "CAT")[1] == expected
     _, out, err = w2v("passages", "text.txt", "cat", "--top", 1)
-    assert out == expected[:1] and "first 1 of 2" in err
+    assert out == expected[:1]
+    assert "first 1 of 2" in err
     assert "holds the whole text" in w2v("train", "text.txt", "-o", "run.w2v")[2]
     assert w2v("passages", "run.w2v", "cat", "--top", 0)[1] == expected
     assert engine.load_run("run.w2v").passages("cat") == list(map(tuple, expected))
     w2v("train", "text.txt", "-o", "bare.w2v", "--no-passages")
     _, out, err = w2v("passages", "bare.w2v", "my cat")
-    assert out == [["text.txt", "my cat"]] and "stored words" in err
+    assert out == [["text.txt", "my cat"]]
+    assert "stored words" in err
     assert b"My cat?" not in (tmp_path / "bare.w2v").read_bytes()
 
 

@@ -284,13 +284,15 @@ def test_a_lying_header_allocates_nothing(read, content):
 
 @pytest.mark.parametrize("rows", [3, 4])
 def test_a_plain_matrix_opens_with_a_file_of_words(tmp_path, rows):
-    matrix, words = np.arange(2.0 * rows).reshape(rows, 2) + 1, ["a", "b", "new york", "d"][:rows]
+    matrix = np.arange(2.0 * rows).reshape(rows, 2) + 1
+    words = ["a", "b", "new york", "d"][:rows]
     np.save(tmp_path / "matrix.npy", matrix)
     (tmp_path / "words.txt").write_bytes(("\r\n".join(words) + "\r\r\n").encode())
     with pytest.raises(WordsNeeded, match="a word for each row"):
         read_vectors(tmp_path / "matrix.npy")
     vectors = read_vectors(tmp_path / "matrix.npy", words=tmp_path / "words.txt")
-    assert list(vectors.words) == words and np.array_equal(vectors.matrix, matrix)
+    assert list(vectors.words) == words
+    assert np.array_equal(vectors.matrix, matrix)
 
 
 @pytest.mark.parametrize("separator", ",;")
@@ -302,4 +304,5 @@ def test_numbers_with_commas_between_them_are_not_taken_for_binary(read, separat
 @pytest.mark.parametrize("words", [("cat", "dog"), ("猫", "狗")])
 def test_short_rows_with_tabs_load(read, words):
     vectors = read("{}\t0.1\t0.2\n{}\t0.3\t0.4\n".format(*words).encode())
-    assert vectors.words == words and vectors.matrix[1] == pytest.approx([0.3, 0.4])
+    assert vectors.words == words
+    assert vectors.matrix[1] == pytest.approx([0.3, 0.4])

@@ -22,7 +22,8 @@ VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.w2v"
 def test_a_saved_run_goes_on_and_rewinds_as_if_never_stopped(make_trainer, tmp_path, backend):
     original = make_trainer(backend=backend)
     original.step(100)
-    early, early_theta = original.cursor, theta(original)
+    early = original.cursor
+    early_theta = theta(original)
     original.step(200)
     original.fork(replace(original.settings, objective="softmax"))
     original.step(300)
@@ -72,7 +73,8 @@ def test_the_recipe_in_the_docs_reads_a_new_run(tmp_path, monkeypatch):
     exec(
         (ROOT / "docs/run-files.md").read_text("utf-8").split("```python")[1].split("```")[0], names
     )
-    assert names["words"] == ["the", "dog"] and np.array_equal(names["V"], run.vectors.matrix)
+    assert names["words"] == ["the", "dog"]
+    assert np.array_equal(names["V"], run.vectors.matrix)
     assert read_run("run.w2v").corpus.reading.fold_case is False
 
 
@@ -144,7 +146,8 @@ def test_mangling_is_refused_or_harmless(tmp_path, where, byte):
 
 
 def test_a_full_disk_leaves_the_earlier_run(tmp_path, monkeypatch):
-    path, run = tmp_path / "run.w2v", engine.load_run(VERSION_1)
+    path = tmp_path / "run.w2v"
+    run = engine.load_run(VERSION_1)
     run.save(path)
     before = path.read_bytes()
 

@@ -72,15 +72,15 @@ def test_sections_of_analogy_sets(data):
 
 def test_real_vectors_score_as_in_gensim(data):
     path = data / "vectors/euclidean_vectors.bin"
-    ours, peer = (
-        read_vectors(path),
-        reference("gensim.models").KeyedVectors.load_word2vec_format(path, binary=True),
-    )
-    pairs, analogies = data / "benchmarks/wordsim353.tsv", data / "benchmarks/questions-words.txt"
+    ours = read_vectors(path)
+    peer = reference("gensim.models").KeyedVectors.load_word2vec_format(path, binary=True)
+    pairs = data / "benchmarks/wordsim353.tsv"
+    analogies = data / "benchmarks/questions-words.txt"
     spearman = peer.evaluate_word_pairs(pairs)[1].statistic
     assert evaluate(ours, pairs).total.value == pytest.approx(spearman, abs=1e-4)
     expected = peer.evaluate_word_analogies(analogies)[1][-1]
-    right, wrong = len(expected["correct"]), len(expected["incorrect"])
+    right = len(expected["correct"])
+    wrong = len(expected["incorrect"])
     total = evaluate(ours, analogies).total
     assert (total.correct, total.covered) == (right, right + wrong)
 

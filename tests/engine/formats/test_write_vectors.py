@@ -57,8 +57,10 @@ def test_awkward_words_and_numbers_are_not_refused(tmp_path, format):
 @pytest.mark.parametrize("name", ["out", "out.gz"])
 @pytest.mark.parametrize("format", ["word2vec-text", "fasttext", "word2vec-binary", "glove"])
 def test_gensim_both_ways(tmp_path, format, name):
-    original, path = made(AWKWARD[1:]), str(tmp_path / name)
-    binary, headerless = format == "word2vec-binary", format == "glove"
+    original = made(AWKWARD[1:])
+    path = str(tmp_path / name)
+    binary = format == "word2vec-binary"
+    headerless = format == "glove"
     write_vectors(original, path, format)
     peer = reference("gensim.models").KeyedVectors.load_word2vec_format(
         path, binary=binary, no_header=headerless

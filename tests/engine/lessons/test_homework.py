@@ -36,14 +36,10 @@ def test_a_key_follows_from_its_own_sheet_and_each_student_has_other_numbers(mak
     sheets, keys = map(sheets_in, exercises(trainer.snapshot(), students))
     words = BANKING.split()
     for student, (said, given), (_, key) in zip(students, sheets, keys, strict=True):
-        assert (
-            said[0] == f"Name: {student}"
-            and "From turning, predict problems, into. α = 0.2." in said[1]
-        )
-        v, U = (
-            numbers(given["v[turning] ="]),
-            np.array([numbers(given[f"u[{w}] ="]) for w in words]),
-        )
+        assert said[0] == f"Name: {student}"
+        assert "From turning, predict problems, into. α = 0.2." in said[1]
+        v = numbers(given["v[turning] ="])
+        U = np.array([numbers(given[f"u[{w}] ="]) for w in words])
         y_hat = np.exp(U @ v) / np.exp(U @ v).sum()
         error = 2 * y_hat - np.array([1, 0, 1, 0, 0, 0])
         expected = {
@@ -52,9 +48,8 @@ def test_a_key_follows_from_its_own_sheet_and_each_student_has_other_numbers(mak
             "v[turning] ←": v - 0.2 * error @ U,
         }
         for name, value in (expected | {"u[into] ←": U[2] - 0.2 * error[2] * v}).items():
-            assert numbers(key[name]) == pytest.approx(value, abs=1e-4) and not re.search(
-                r"\d", given[name]
-            )
+            assert numbers(key[name]) == pytest.approx(value, abs=1e-4)
+            assert not re.search(r"\d", given[name])
     assert len({key["J ="] for _, key in keys}) == 3
 
 
@@ -63,7 +58,8 @@ def test_every_stepwise_model_makes_a_sheet_with_blanks(make_trainer, variant):
     trainer = make_trainer(BANKING, radius=2, **variant)
     trainer.step(20)
     [(_, given)], [(_, key)] = map(sheets_in, exercises(trainer.snapshot()))
-    assert given.keys() == key.keys() and "_" in given["J ="]
+    assert given.keys() == key.keys()
+    assert "_" in given["J ="]
     window = trainer.schedule.next_window(trainer.cursor)
     assert float(key["J ="].replace("−", "-")) == pytest.approx(
         trainer.model.explain(trainer.tables, window).loss, rel=0.05, abs=1e-3

@@ -117,7 +117,8 @@ def test_both_languages_have_the_same_lessons():
 
     english = outline()
     i18n.set_language("zh")
-    assert outline() == english and len(built_in_lessons()) == 13
+    assert outline() == english
+    assert len(built_in_lessons()) == 13
 
 
 def test_lessons_written_for_release_1_play_as_before():
@@ -126,7 +127,8 @@ def test_lessons_written_for_release_1_play_as_before():
         path.name[0]: rehearse(read_lesson(path))
         for path in (Path(__file__).parent / "fixtures").glob("*.md")
     }
-    assert len(told) == 8 and "ln 6 = 1.792" in told["4"][1].markdown
+    assert len(told) == 8
+    assert "ln 6 = 1.792" in told["4"][1].markdown
     assert "with 6 rows" in told["5"][-1].markdown
 
 
@@ -135,7 +137,8 @@ def test_every_quantity_has_a_value_or_a_refusal_with_every_model(model):
     lesson = parse_lesson(f"# T\n## P\n```set\nexample: banking\nmodel: {model}\n```", "t.md")
     trainer = lesson.pages[0].question.moment.trainer()
     trainer.step(5)
-    quantities, answered = Quantities(Observer(trainer, 0)), 0
+    quantities = Quantities(Observer(trainer, 0))
+    answered = 0
     for name in NAMES:
         method = getattr(quantities, name)
         with suppress(UserError):

@@ -118,7 +118,8 @@ def test_threads_that_copy_the_busiest_rows_learn_what_one_thread_does(
     one, two = (make_trainer(threads=threads, **wanted) for threads in (1, 2))
     one.train()
     two.train()
-    assert two.model._busy_rows == 8 and two.steps == one.steps
+    assert two.model._busy_rows == 8
+    assert two.steps == one.steps
     assert two.log.bins[:, 0].sum() == pytest.approx(one.log.bins[:, 0].sum(), rel=0.01)
     busiest = [trainer.tables["U"][:8] for trainer in (one, two)]
     assert np.linalg.norm(busiest[0] - busiest[1]) < 0.3 * np.linalg.norm(busiest[0])

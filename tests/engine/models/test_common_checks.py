@@ -41,12 +41,15 @@ def stepwise(trainer):
 @VARIANTS
 def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
     trainer = part_way(stepwise(make_trainer(**variant)))
-    model, tables, rng = trainer.model, trainer.tables, np.random.default_rng(0)
+    model = trainer.model
+    tables = trainer.tables
+    rng = np.random.default_rng(0)
     for _ in range(4):
         window = trainer.schedule.next_window(trainer.cursor)
         for name, change in model.explain(tables, window).changes.items():
             # Along a random direction through the whole table, so that a missing row is seen.
-            direction, losses = rng.normal(size=tables[name].shape), []
+            direction = rng.normal(size=tables[name].shape)
+            losses = []
             for nudge in (1e-6, -1e-6):
                 nudged = tables.copy()
                 nudged[name][:] += nudge * direction
@@ -62,7 +65,8 @@ def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
 def test_the_step_that_is_explained_is_the_one_taken(make_trainer, variant, backend):
     trainer = part_way(stepwise(make_trainer(backend=backend, **variant)))
     for _ in range(10):
-        before, loss = trainer.tables.copy(), trainer.log.bins[:, 0].sum()
+        before = trainer.tables.copy()
+        loss = trainer.log.bins[:, 0].sum()
         step = trainer.model.explain(before, trainer.schedule.next_window(trainer.cursor))
         trainer.step()
         for name, change in step.changes.items():
@@ -77,7 +81,8 @@ def test_the_two_back_ends_agree(make_trainer, variant):
     start = theta(plain)
     plain.train()
     compiled.train()
-    assert np.abs(theta(plain) - start).max() > 0.01 and compiled.steps == plain.steps
+    assert np.abs(theta(plain) - start).max() > 0.01
+    assert compiled.steps == plain.steps
     np.testing.assert_allclose(theta(compiled), theta(plain), atol=2e-4)
 
 
@@ -94,7 +99,8 @@ def test_seeking_gives_the_straight_run(make_trainer, variant, backend):
 
 @VARIANTS
 def test_a_fork_at_the_start_is_a_fresh_run(make_trainer, variant):
-    forked, fresh = part_way(make_trainer(**variant)), make_trainer(seed=9, **variant)
+    forked = part_way(make_trainer(**variant))
+    fresh = make_trainer(seed=9, **variant)
     forked.seek(0)
     forked.fork(fresh.settings)
     forked.train()
@@ -106,7 +112,8 @@ def test_a_fork_at_the_start_is_a_fresh_run(make_trainer, variant):
 def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
     forked, plain = (part_way(stepwise(make_trainer(**variant))) for _ in range(2))
     assert "rate" in applicable(forked.settings)
-    cursor, past = forked.cursor, theta(forked)
+    cursor = forked.cursor
+    past = theta(forked)
     forked.fork(replace(forked.settings, rate=forked.settings.rate / 2))
     forked.train()
     plain.train()

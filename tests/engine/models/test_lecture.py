@@ -7,8 +7,10 @@ from engine import skipgram
 
 
 def dense(step, V, centre):
-    grad_V, grad_U = np.zeros_like(V), np.zeros_like(V)
-    grad_V[centre], grad_U[step.rows] = step.grad_v, step.grad_u
+    grad_V = np.zeros_like(V)
+    grad_U = np.zeros_like(V)
+    grad_V[centre] = step.grad_v
+    grad_U[step.rows] = step.grad_u
     return grad_V, grad_U
 
 
@@ -16,7 +18,9 @@ def dense(step, V, centre):
 def test_the_published_cs224n_cases(data, number):
     case = json.loads((data / "cs224n/skipgram-cases.json").read_text())["cases"][number]
     row = case["vocabulary"].index
-    V, U, centre = np.array(case["V"]), np.array(case["U"]), row(case["centre"])
+    V = np.array(case["V"])
+    U = np.array(case["U"])
+    centre = row(case["centre"])
     step = skipgram(V, U, centre, [row(word) for word in case["outside"]], case["negatives"])
     grad_V, grad_U = dense(step, V, centre)
     assert step.loss == pytest.approx(case["expected"]["loss"], abs=1e-8)
@@ -29,7 +33,8 @@ def test_the_published_cs224n_cases(data, number):
 def test_gradients_match_finite_differences(seed, sampled):
     rng = np.random.default_rng(seed)
     theta = rng.normal(size=(2, 5, 3))
-    centre, outside = int(rng.integers(5)), rng.integers(5, size=4)
+    centre = int(rng.integers(5))
+    outside = rng.integers(5, size=4)
     negatives = rng.integers(5, size=(4, 3)) if sampled else None
     numeric = np.zeros_like(theta)
     for index in np.ndindex(theta.shape):
@@ -43,7 +48,8 @@ def test_gradients_match_finite_differences(seed, sampled):
 
 @pytest.mark.parametrize("negatives", [None, [[0]]])
 def test_huge_scores_do_not_overflow(negatives):
-    V, U = np.array([[100.0], [0.0]]), np.array([[10.0], [-10.0]])
+    V = np.array([[100.0], [0.0]])
+    U = np.array([[10.0], [-10.0]])
     assert skipgram(V, U, 0, [1], negatives).loss == pytest.approx(2000)
 
 

@@ -11,7 +11,8 @@ from engine.watch.observer import Observer
 from engine.watch.prediction import PREDICTION
 
 SENTENCE = EXAMPLES["banking"].text()
-TURNING, INTO = 1, 2
+TURNING = 1
+INTO = 2
 
 
 def prediction(trainer, centre=TURNING):
@@ -23,7 +24,8 @@ def prediction(trainer, centre=TURNING):
 def test_the_worked_figures(make_trainer, backend, negatives, sigma, loss):
     trainer = make_trainer(SENTENCE, objective="negative", negatives=negatives, backend=backend)
     baselines = trainer.model.baselines(silent)
-    assert baselines.best == pytest.approx(loss, abs=5e-5) and not baselines.estimated
+    assert baselines.best == pytest.approx(loss, abs=5e-5)
+    assert not baselines.estimated
     assert prediction(trainer).sigma.marks == pytest.approx([sigma, 0, sigma, 0, 0, 0], abs=5e-5)
 
 
@@ -40,7 +42,8 @@ def test_training_gets_there_and_implies_the_true_frequencies(make_trainer, nega
 
 def test_the_implied_prediction_starts_as_the_noise_and_sums_to_one(make_trainer):
     trainer = make_trainer()
-    bars, noise = prediction(trainer, 3).y_hat, trainer.model.output.counts**0.75
+    bars = prediction(trainer, 3).y_hat
+    noise = trainer.model.output.counts**0.75
     assert bars.predicted == pytest.approx(noise[bars.rows] / noise.sum())
     assert bars.predicted.sum() + bars.rest[0] == pytest.approx(1)
 
@@ -72,7 +75,8 @@ def test_the_best_loss_is_that_of_the_pairs_and_draws_of_a_run(make_trainer, opt
 @pytest.mark.parametrize("barring", ["shared_negatives", "negatives_outside"])
 def test_neighbours_that_are_never_drawn_can_reach_one(make_trainer, barring):
     trainer = make_trainer(SENTENCE, objective="negative", **{barring: True})
-    assert prediction(trainer).sigma.marks[INTO] == 1 and prediction(trainer).estimated
+    assert prediction(trainer).sigma.marks[INTO] == 1
+    assert prediction(trainer).estimated
 
 
 def test_both_back_ends_count_the_same_pairs(make_trainer, monkeypatch):

@@ -25,14 +25,16 @@ def sigma(z):
 def one_step(trainer):
     """The window, and V and U before it, from the middle of a run."""
     trainer.train(trainer.end // 2)
-    window, before = trainer.schedule.next_window(trainer.cursor), trainer.tables.copy(np.float64)
+    window = trainer.schedule.next_window(trainer.cursor)
+    before = trainer.tables.copy(np.float64)
     trainer.step()
     return window, before["V"], before["U"]
 
 
 def judge(h, U, labelled, rate):
     """U after one step on (row, target) pairs, and h's move."""
-    after, move = U.copy(), 0 * h
+    after = U.copy()
+    move = 0 * h
     for row, target in labelled:
         error = sigma(U[row] @ h) - target
         after[row] -= rate * error * h
@@ -47,8 +49,10 @@ def judge(h, U, labelled, rate):
 def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords):
     trainer = make_trainer(model=model, subwords=subwords, backend=backend)
     window, V, U = one_step(trainer)
-    words, names = trainer.corpus.words, [trainer.model.row_name("V", row) for row in range(len(V))]
-    given, targets = [window.centre], window.outside.tolist()
+    words = trainer.corpus.words
+    names = [trainer.model.row_name("V", row) for row in range(len(V))]
+    given = [window.centre]
+    targets = window.outside.tolist()
     given, targets = (targets, given) if model == "cbow" else (given, targets)
     x = np.zeros(len(V))
     for word in given:
@@ -80,7 +84,8 @@ def test_a_step_down_the_tree(make_trainer, backend):
 def test_the_tree_is_as_short_as_gensims_and_its_chances_sum_to_one(make_trainer):
     trainer = make_trainer(objective="tree")
     trainer.train()
-    tree, counts = trainer.model.output, trainer.model.output.counts
+    tree = trainer.model.output
+    counts = trainer.model.output.counts
     peer = reference("gensim.models").Word2Vec(hs=1, negative=0, min_count=1, vector_size=1)
     peer.build_vocab_from_freq({str(row): count for row, count in enumerate(counts.tolist())})
     theirs = [len(peer.wv.get_vecattr(str(row), "code")) for row in range(len(counts))]
@@ -105,7 +110,8 @@ def test_two_threads_teach_the_tree_as_well_as_one(make_trainer):
     for run in runs:
         run.train()
     one, two = (run.log.recent(run.end, run.end // 10) for run in runs)
-    assert two == pytest.approx(one, rel=0.01) and np.abs(runs[1].tables["U"][0]).max() > 0.01
+    assert two == pytest.approx(one, rel=0.01)
+    assert np.abs(runs[1].tables["U"][0]).max() > 0.01
 
 
 def test_han_characters_are_pieces():
@@ -119,7 +125,8 @@ def test_an_unseen_word_is_built_from_its_known_pieces(tmp_path):
         text="walking dogs bark. talking cats purr.", subwords=True, repeats=2, dim=10
     ).save(tmp_path / "run.w2v")
     vectors = engine.load_run(tmp_path / "run.w2v").vectors
-    assert "Walkin" not in vectors and "walking" in dict(vectors.similar("Walkin", top=3))
+    assert "Walkin" not in vectors
+    assert "walking" in dict(vectors.similar("Walkin", top=3))
     low, high = vectors.interval("walkin", "walking")
     assert low <= vectors.similarity("walkin", "walking") <= high
     with pytest.raises(engine.UserError, match="not in the text"):
@@ -130,7 +137,8 @@ def test_an_unseen_word_is_built_from_its_known_pieces(tmp_path):
 
 
 def counted(trainer, weigh, centres=math.inf):
-    words, radius = trainer.corpus.words[: trainer.model.size], trainer.settings.radius
+    words = trainer.corpus.words[: trainer.model.size]
+    radius = trainer.settings.radius
     X = np.zeros((len(words),) * 2)
     for sentence in spelled(trainer.corpus).split(" | "):
         kept = [words.index(word) for word in sentence.split() if word in words]
@@ -152,7 +160,8 @@ def test_ppmi_svd_is_the_dense_calculation(make_trainer, backend):
     trainer = make_trainer(model="ppmi-svd", backend=backend)
     trainer.train()
     left, values, _ = np.linalg.svd(np.nan_to_num(plain_pmi(counted(trainer, lambda _: 1)).clip(0)))
-    ours, theirs = trainer.vectors().matrix, left[:, :6] * np.sqrt(values[:6])
+    ours = trainer.vectors().matrix
+    theirs = left[:, :6] * np.sqrt(values[:6])
     np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=1e-4)
 
 
@@ -162,7 +171,8 @@ def test_the_table_fills_as_the_window_slides(make_trainer):
     tally = Observer(trainer, 0).scene(Focus())[TALLY]
     X, after = (counted(trainer, lambda _: 1, steps) for steps in (700, 701))
     shown = np.ix_(tally.rows, tally.rows)
-    assert tally.pairs == X.sum() and np.array_equal(tally.counts, X[shown])
+    assert tally.pairs == X.sum()
+    assert np.array_equal(tally.counts, X[shown])
     assert np.array_equal(tally.adding, (after - X)[shown])
     assert tally.pmi.clip(0) == pytest.approx(np.nan_to_num(plain_pmi(X)[shown]).clip(0))
 
@@ -179,13 +189,12 @@ def test_lanczos_finds_what_a_full_svd_does():
 @BACKENDS
 def test_glove_is_adagrad_on_its_cells(make_trainer, backend):
     trainer = make_trainer(model="glove", backend=backend, epochs=1)
-    X, cells = (
-        counted(trainer, lambda gap: 1 / gap),
-        trainer.model.cells[["row", "column"]].tolist(),
-    )
+    X = counted(trainer, lambda gap: 1 / gap)
+    cells = trainer.model.cells[["row", "column"]].tolist()
     assert Counter(cells) == Counter(map(tuple, np.argwhere(X).tolist()))
     start = trainer.tables.copy(np.float64)
-    v, u = np.hstack([start["V"], start["bias"]]), np.hstack([start["U"], start["outside-bias"]])
+    v = np.hstack([start["V"], start["bias"]])
+    u = np.hstack([start["U"], start["outside-bias"]])
     sums = np.ones((2, *v.shape))
     for i, j in cells:
         miss = v[i, :-1] @ u[j, :-1] + v[i, -1] + u[j, -1] - math.log(X[i, j])

@@ -34,7 +34,8 @@ def test_windows_form_within_a_sentence_after_words_are_dropped(make_trainer):
 
 def test_subsampling_keeps_the_stated_share(make_trainer):
     trainer = make_trainer(subsample=0.01, epochs=100)
-    corpus, counts = trainer.corpus, trainer.corpus.counts[: trainer.model.size]
+    corpus = trainer.corpus
+    counts = trainer.corpus.counts[: trainer.model.size]
     survivors = corpus.tokens[kept(trainer.model.rules, 0, trainer.end) % len(corpus)]
     share = np.bincount(survivors) / (100 * counts)
     f = counts / counts.sum()
@@ -81,7 +82,8 @@ def test_the_truth_is_what_training_samples(make_trainer):
     pairs = np.zeros((trainer.model.size, trainer.model.size))
     for window in windows(trainer):
         np.add.at(pairs[window.centre], window.outside, 1)
-    truth, seen = trainer.model.baselines(silent).truth, pairs > 0
+    truth = trainer.model.baselines(silent).truth
+    seen = pairs > 0
     share = pairs / np.maximum(1, pairs.sum(axis=1, keepdims=True))
     for centre in range(3):
         np.testing.assert_allclose(truth.distribution(centre), share[centre], atol=0.012)

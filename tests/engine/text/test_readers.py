@@ -34,24 +34,25 @@ def test_alice_gives_the_plain_files_words(read, data, kind):
     paragraphs = [
         " ".join(p.split()) for p in re.split(r"\n\s*\n", path.read_text("utf-8")) if p.strip()
     ]
-    plain, result = read_corpus([path]).corpus, read(getattr(writers, kind)(paragraphs))
+    plain = read_corpus([path]).corpus
+    result = read(getattr(writers, kind)(paragraphs))
     if kind == "pdf":
         wrong = (counts(plain) - counts(result.corpus)) + (counts(result.corpus) - counts(plain))
-        assert wrong.total() < 0.002 * len(plain) and counts(result.corpus)["carroll"] == 1
+        assert wrong.total() < 0.002 * len(plain)
+        assert counts(result.corpus)["carroll"] == 1
         assert about(result)[1]["page"][:2] == ["1", "2"]
     else:
         assert spelled(result.corpus) == spelled(plain)
     if kind == "word":
-        assert (
-            about(result)[0][1] == "Alice: CHAPTER I. Down the Rabbit-Hole"
-            and len(about(result)[0]) == 13
-        )
+        assert about(result)[0][1] == "Alice: CHAPTER I. Down the Rabbit-Hole"
+        assert len(about(result)[0]) == 13
     if kind == "epub":
         assert about(result)[1]["author"] == ["Lewis Carroll"] * 2
 
 
 SAID = "the café is open | so we sat down"
-FIRST, SECOND = "The café is open.", "So we sat down."
+FIRST = "The café is open."
+SECOND = "So we sat down."
 SAMPLES = {
     "html": ("<p>The caf&eacute; is\nopen.</p><div hidden>Menu</div><p>So we <i>sat</i> down.", {}),
     "xml": (f"<notes>\n<note>{FIRST}</note><note><![CDATA[{SECOND}]]></note></notes>", {}),
@@ -156,7 +157,8 @@ def test_text_that_resembles_another_kind_is_plain(read, text):
 
 
 def test_excel(read):
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    file = io.BytesIO()
     book.active.append(["Read me"])
     sheet = book.create_sheet("Answers")
     for row in (
@@ -202,7 +204,8 @@ def test_an_unreadable_document_is_named_and_in_a_folder_only_counted(read, tmp_
         read(UNREADABLE[kind][0])
     (tmp_path / "good.txt").write_text(FIRST, "utf-8")
     result = read_corpus([tmp_path])
-    assert spelled(result.corpus) == "the café is open" and result.notices[0].endswith("1 (file).")
+    assert spelled(result.corpus) == "the café is open"
+    assert result.notices[0].endswith("1 (file).")
 
 
 def test_a_zip_is_a_folder(read):
@@ -212,7 +215,8 @@ def test_a_zip_is_a_folder(read):
         "a/vectors.txt": "a 0.1 0.2\nb 0.3 0.4\n",
     }
     result = read(writers.zipped(members | {"__MACOSX/a/._one.txt": "x y", "a/Thumbs.db": "x y"}))
-    assert spelled(result.corpus) == SAID and result.notices[0].endswith("1 (a/vectors.txt).")
+    assert spelled(result.corpus) == SAID
+    assert result.notices[0].endswith("1 (a/vectors.txt).")
     assert about(result)[1]["path"] == ["a/one.txt", "b/two.docx"]
     assert spelled(read(writers.zipped(members), where="folder=B").corpus) == "so we sat down"
 
@@ -233,7 +237,8 @@ def test_where_chooses_documents(read, where, ids):
         f"{n},{team},this is row number {n} here" for n, team in enumerate(["a", "b", "A", "c d"])
     ]
     result = read("\n".join(["id,team,text", *rows]), where=where)
-    assert about(result)[1]["id"] == ids.split() and len(result.gathered.documents) == 4
+    assert about(result)[1]["id"] == ids.split()
+    assert len(result.gathered.documents) == 4
     assert [result.corpus.line(n) for n in range(len(ids.split()))] == [
         f"this is row number {n} here" for n in ids.split()
     ]
@@ -286,9 +291,8 @@ def test_what_unpacks_past_the_limit_is_refused_under_a_cap_on_memory(tmp_path, 
         text=True,
         timeout=60,
     )
-    assert ended.returncode == 2 and re.search(
-        "large (holds more|unpacks to|defines)", ended.stderr
-    )
+    assert ended.returncode == 2
+    assert re.search("large (holds more|unpacks to|defines)", ended.stderr)
 
 
 def test_a_running_head_goes_though_its_section_changes(read):

@@ -93,7 +93,8 @@ def test_any_sentences_come_back_whole_across_blocks_and_cache_collisions(senten
 def test_any_text_gives_a_consistent_corpus(text):
     corpus = corpus_from_text(f"word {text}", "text")
     assert np.array_equal(np.bincount(corpus.tokens), corpus.counts)
-    assert corpus.starts[-1] == len(corpus) and np.all(np.diff(corpus.starts) > 0)
+    assert corpus.starts[-1] == len(corpus)
+    assert np.all(np.diff(corpus.starts) > 0)
     assert all(word.split() == [word] for word in corpus.words)
 
 
@@ -159,7 +160,8 @@ def test_chinese_reference_texts(data):
     assert len(read_text(texts / "xiyouji.txt")) == 731_649
     assert len(read_text(texts / "xiyouji-head.gbk.txt")) == 31_108
     found = counts(read_corpus([texts / "xiyouji.txt"]).corpus)
-    assert found["八戒"] + found["猪八戒"] == 1808 and 0.97 * 816 < found["沙僧"] <= 816
+    assert found["八戒"] + found["猪八戒"] == 1808
+    assert 0.97 * 816 < found["沙僧"] <= 816
     assert found["八戒"] > 0.9 * 1808
     found = counts(read_corpus([texts / "sanguo-head.zh-hant.txt"]).corpus)
     assert 0.94 * 207 < found["玄德"] <= 207
@@ -257,10 +259,8 @@ def test_a_folder_gives_its_text_files_once_each_and_counts_the_rest(tmp_path):
     result = Inputs.of([tmp_path, tmp_path / "a.txt"]).read()
     assert spelled(result.corpus) == "first file | second file"
     assert len(result.gathered.encodings) == 2
-    assert (
-        re.search("2 .*empty.txt, .*paper.txt", result.notices[0])
-        and "damaged" in result.notices[1]
-    )
+    assert re.search("2 .*empty.txt, .*paper.txt", result.notices[0])
+    assert "damaged" in result.notices[1]
     (tmp_path / "more" / "b").unlink()
     with pytest.raises(UserError, match="no text files"):
         read_corpus([tmp_path / "more"])
@@ -306,7 +306,9 @@ def test_progress_rises_and_can_cancel():
 
     with pytest.raises(Cancelled):
         corpus_from_text("word " * 300_000, "text", progress=cancel_half_way)
-    assert len(seen) > 2 and seen == sorted(seen) and seen[-1] < 1
+    assert len(seen) > 2
+    assert seen == sorted(seen)
+    assert seen[-1] < 1
 
 
 def test_english_text_imports_no_heavy_library():

@@ -140,14 +140,16 @@ def test_the_three_bennets_are_found_from_the_counts(data):
     ).count("Lady Catherine")
     assert not any(text.lower().startswith(("of ", "the ")) for text in found)
     run = engine.train(path, phrases="auto", epochs=1)
-    assert run.vectors["Mrs. Bennet"] is not None and "mrs_bennet" in run.vectors.words
+    assert run.vectors["Mrs. Bennet"] is not None
+    assert "mrs_bennet" in run.vectors.words
 
 
 def test_any_word_can_be_asked_for_as_the_text_spells_it():
     vectors = engine.train(
         text="İstanbul büyük. Mr. Darcy has a card, a top-up. Işık", steps=0
     ).vectors
-    assert "İstanbul" in vectors and np.array_equal(vectors["card,"], vectors["card"])
+    assert "İstanbul" in vectors
+    assert np.array_equal(vectors["card,"], vectors["card"])
     for typed, words in (("Mr. Darcy", "mr + darcy"), ("top-up", "top + up")):
         assert ask(vectors, typed).notes == (f"“{typed}” was split as the text was: {words}.",)
         assert vectors.similar(typed) == vectors.similar(*words.split(" + "))

@@ -44,7 +44,8 @@ def json_lines(paragraphs):
 
 
 def word(paragraphs):
-    document, file = docx.Document(), io.BytesIO()
+    document = docx.Document()
+    file = io.BytesIO()
     document.core_properties.title = "Alice"
     document.sections[0].header.paragraphs[0].text = "Running head"
     for text in paragraphs:
@@ -106,7 +107,8 @@ def pdf_of(pages, trailer=b""):
         page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
         objects.append(page + b"/Contents %d 0 R>>" % (len(objects) + 2))
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(stream), stream))
-    data, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"
+    data = b"%PDF-1.4\n"
+    table = b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(data)
         data += b"%d 0 obj\n%s\nendobj\n" % (number, body)

@@ -94,7 +94,8 @@ def test_any_journey_equals_the_straight_run(make_trainer, backend, objective, m
     text = EXAMPLES["world"].text()[:400]
     wanted = {"backend": backend, "objective": objective, "dim": 6, "epochs": 3, "decay": True}
     wanted |= {"subsample": 0.02, "vary_radius": True}
-    wandering, forks = make_trainer(text, budget, **wanted), []
+    wandering = make_trainer(text, budget, **wanted)
+    forks = []
     for move, share in moves:
         if move == "play":
             wandering.advance(wandering.end, (1 + 99 * share) / 100_000)
@@ -143,7 +144,8 @@ def test_history_stays_within_its_budget(make_trainer):
 
 
 def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer):
-    trainer, straight = make_trainer(budget=600_000), make_trainer(budget=0)
+    trainer = make_trainer(budget=600_000)
+    straight = make_trainer(budget=0)
     while not trainer.finished:
         trainer.advance(trainer.cursor + 7)
     points = trainer.history.checkpoints()
@@ -156,7 +158,8 @@ def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer
 def test_several_threads_go_back_to_a_checkpoint(make_trainer):
     trainer = make_trainer(backend="compiled", threads=2)
     trainer.train()
-    end, checkpoint = theta(trainer), trainer.history.checkpoints()[5]
+    end = theta(trainer)
+    checkpoint = trainer.history.checkpoints()[5]
     trainer.seek(checkpoint.cursor + 3)
     assert trainer.cursor == checkpoint.cursor
     assert (theta(trainer) == theta(checkpoint)).all()
@@ -167,7 +170,8 @@ def test_several_threads_go_back_to_a_checkpoint(make_trainer):
 def test_training_on_leaves_earlier_steps_as_they_were(make_trainer):
     trainer = make_trainer()
     trainer.train()
-    end, numbers = trainer.end, theta(trainer)
+    end = trainer.end
+    numbers = theta(trainer)
     trainer.extend(3, 0.02)
     assert trainer.schedule.next_window(end).rate == pytest.approx(0.02, rel=0.01)
     trainer.train()

@@ -44,8 +44,10 @@ def test_every_worked_line_adds_up(make_trainer, options, pair):
 def test_latex_keeps_words_as_text(make_trainer):
     trainer = make_trainer("a_b &amp; <s>")
     latex = as_latex(Observer(trainer, 1).scene(Focus())[STEP], trainer.model.row_name)
-    assert r"\text{a\_b}" in latex and r"\text{\&amp;}" in latex
-    assert not re.search(r"\de-?\d", latex) and latex.count("{") == latex.count("}")
+    assert r"\text{a\_b}" in latex
+    assert r"\text{\&amp;}" in latex
+    assert not re.search(r"\de-?\d", latex)
+    assert latex.count("{") == latex.count("}")
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,8 @@ def test_numbers(value, places, text):
 def test_the_parameters_card_shows_the_update_that_is_made(make_trainer, options):
     trainer = make_trainer(**options)
     trainer.step(900)
-    before, shown = theta(trainer), Observer(trainer, 1).scene(Focus(parameter_rows=9))[PARAMETERS]
+    before = theta(trainer)
+    shown = Observer(trainer, 1).scene(Focus(parameter_rows=9))[PARAMETERS]
     trainer.step()
     assert np.stack([each.updated for each in shown.excerpts]) == pytest.approx(
         np.stack([trainer.tables[each.name][each.rows] for each in shown.excerpts])
@@ -72,7 +75,8 @@ def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(ma
     trainer = make_trainer(EXAMPLES["banking"].text())
     trainer.step(61)
     chart = Observer(trainer, 1).scene(Focus())[WORD_MAP]
-    assert chart.kept is None and np.array_equal(chart.points, trainer.tables["V"])
+    assert chart.kept is None
+    assert np.array_equal(chart.points, trainer.tables["V"])
     trainer.step()
     assert chart.points[1] + chart.forces.shares.sum(axis=0) == pytest.approx(
         trainer.tables["V"][1]
@@ -81,13 +85,12 @@ def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(ma
 
 def test_a_projected_map_never_jumps_and_finds_the_principal_plane(make_trainer):
     trainer = make_trainer(EXAMPLES["world"].text(), **EXAMPLES["world"].settings | {"epochs": 4})
-    observer, last = Observer(trainer, 1), None
+    observer = Observer(trainer, 1)
+    last = None
     while not trainer.finished:
         trainer.step(15)
-        chart, centred = (
-            observer.scene(Focus())[WORD_MAP],
-            trainer.tables["V"] - trainer.tables["V"].mean(axis=0),
-        )
+        chart = observer.scene(Focus())[WORD_MAP]
+        centred = trainer.tables["V"] - trainer.tables["V"].mean(axis=0)
         if last:
             moved = np.linalg.norm(centred - last[1])
             assert np.linalg.norm(chart.points - last[0]) < 3 * moved + 1e-12
@@ -114,7 +117,9 @@ def test_a_brief_frame_has_the_sentence_and_bars_of_a_full_one(make_trainer, opt
     observer = Observer(trainer, 1)
     focus = Focus(parts=frozenset([STRIP, PREDICTION, WORD_MAP]))
     trainer.step(500)
-    brief, full = observer.frame(focus, brief=True), observer.frame(focus)
+    brief = observer.frame(focus, brief=True)
+    full = observer.frame(focus)
     assert (brief.steps, brief[STRIP].centre) == (500, full[STRIP].centre)
     assert np.array_equal(brief[PREDICTION].y_hat.predicted, full[PREDICTION].y_hat.predicted)
-    assert WORD_MAP in full.parts and WORD_MAP not in brief.parts
+    assert WORD_MAP in full.parts
+    assert WORD_MAP not in brief.parts

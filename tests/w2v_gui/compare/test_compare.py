@@ -15,17 +15,20 @@ def test_keep_change_and_compare(user):
     user.go(1200)
     user.controller.set_speed(None)
     user.tab("compare")
-    tab, panel = user.space.compare.runs, user.space.run_panel
+    tab = user.space.compare.runs
+    panel = user.space.run_panel
     assert "Keep this run" in tab.runs.empty.text()
     user.click(tab.keep)
     user.choose(panel.basic.fields["objective"], "negative")
     user.click(panel.again)
     assert rows(tab.runs)["Objective"] == ["Softmax", "Negative sampling"]
     assert rows(tab.runs)["Steps"] == ["1,200", "1,200"]
-    assert "cannot be compared" in tab.loss.note.text() and "Approximate" in tab.common.note.text()
+    assert "cannot be compared" in tab.loss.note.text()
+    assert "Approximate" in tab.common.note.text()
     kept, this = (curve.getData()[1] for curve in tab.common.curves)
     assert kept[0] == pytest.approx(np.log(6)) == pytest.approx(this[0])
-    assert kept[-1] == pytest.approx(0.557, abs=0.005) and 0.5545 < this[-1] < 1.3
+    assert kept[-1] == pytest.approx(0.557, abs=0.005)
+    assert 0.5545 < this[-1] < 1.3
     assert {row[0] for row in tab.word.table.rows[:2]} == {"problems", "into"}
     assert user.share_of(tab.common.plot, theme.colours.below_zero) > 0.001
     assert user.faults() == []
@@ -35,7 +38,8 @@ def test_keep_change_and_compare(user):
     user.click(panel.more)
     panel.further.fields["negatives_outside"].click()
     user.click(panel.again)
-    assert "Withheld" in tab.common.note.text() and rows(tab.runs)["Cross-entropy"][1] == ""
+    assert "Withheld" in tab.common.note.text()
+    assert rows(tab.runs)["Cross-entropy"][1] == ""
     assert len(tab.common.curves[1].getData()[1]) == 0
     assert rows(tab.runs)["Objective"][0] == "Softmax"  # the chosen run is still the kept one
 
@@ -54,7 +58,8 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     straight.train()
     assert np.array_equal(theta(user.session.open.kept.snapshot.now), theta(straight))
     (epochs, kept), (_, this) = (curve.getData() for curve in tab.loss.curves)
-    assert np.array_equal(kept[epochs <= 10], this[epochs <= 10]) and this[20] > kept[20]
+    assert np.array_equal(kept[epochs <= 10], this[epochs <= 10])
+    assert this[20] > kept[20]
     user.click(tab.forget)
     assert tab.runs.table.isHidden()
 
@@ -76,7 +81,8 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
     user.will_save(tmp_path / "kept.w2v")
     user.answer("Save…")
     assert engine.load_run(tmp_path / "kept.w2v").steps == 1200
-    assert user.session.open.kept.snapshot.now.steps == 18 and user.window.close()
+    assert user.session.open.kept.snapshot.now.steps == 18
+    assert user.window.close()
 
 
 def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_request(user):
@@ -85,7 +91,8 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
     tab = user.space.compare.runs
     user.start("chinese", 30)
     assert rows(tab.runs)["Text"] == ["A made-up world", "我想吃… (Chinese)"]
-    assert rows(tab.runs)["Steps"] == ["20", "30"] and tab.finish.isVisible()
+    assert rows(tab.runs)["Steps"] == ["20", "30"]
+    assert tab.finish.isVisible()
     assert tab.word.problem.text().startswith("Kept run: “苹果” is not in the text")
     user.click(tab.swap)
     assert (user.frame.corpus.name, user.frame.steps) == ("world", 20)
@@ -114,11 +121,13 @@ def test_two_texts(user, tmp_path):
     user.turn_to(user.space.compare.pages, "texts")
     page = user.space.compare.texts
     user.click(page.part)
-    assert "stands out" in page.verdict.text() and page.sides[0].title.text == "passage=1-450"
+    assert "stands out" in page.verdict.text()
+    assert page.sides[0].title.text == "passage=1-450"
     user.will_open(tmp_path / "new.txt")
     user.click(page.other)
     words = [row[0] for row in page.words.table.rows]
-    assert set(words[:2]) == {"a7", "c9"} and user.faults() == []
+    assert set(words[:2]) == {"a7", "c9"}
+    assert user.faults() == []
     user.click_row(page.words.table, words.index("a7"))
     assert [side.near.text()[:10] for side in page.sides] == ["Nearest: a", "Nearest: c"]
     assert page.sides[1].table.rows[0][2].strip(".") == next(
@@ -143,6 +152,5 @@ def test_several_models_in_one_action(user, tmp_path):
     alike = {name: getattr(user.frame.settings, name) for name in ("dim", "radius")}
     counted = engine.train(text=EXAMPLES["chinese"].text(), model="ppmi-svd", **alike).vectors
     assert rows(card)["Nearest to 苹果"][2] == counted.similar("苹果")[0][0]
-    assert all(rows(card)["pairs.txt"]) and all(
-        cell.endswith("%") for cell in rows(card)["Steadiness"]
-    )
+    assert all(rows(card)["pairs.txt"])
+    assert all(cell.endswith("%") for cell in rows(card)["Steadiness"])

@@ -29,11 +29,13 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
     user.type(explore.query.box, "paris")
     other = explore.query.table.rows[0][0]
     user.click_row(explore.query.table, 0, 3)
-    why, reasons = explore.page["why"], same_run.why("paris", other, 0)
+    why = explore.page["why"]
+    reasons = same_run.why("paris", other, 0)
     assert [(row[0], row[2]) for row in why.passages.rows] == [
         (s, text) for s, _, text in reasons.passages if s > 0
     ]
-    assert f"Cosine {reasons.cosine:.4f}" in why.summary.text() and user.faults() == []
+    assert f"Cosine {reasons.cosine:.4f}" in why.summary.text()
+    assert user.faults() == []
     marked = explore.map.scatter.canvas.answer
     words = [same_run.vectors.words[row] for row in (*marked.inputs, *marked.rows)]
     assert words == ["paris", other]
@@ -45,14 +47,14 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
     assert why.table.rows[0][0] == reasons.contexts[0][0]
     user.choose(why.listing, "pulled")
     user.click_row(why.passages, 1, TEXT)
-    assert (
-        user.space.tab == "text"
-        and user.frame.corpus.line(user.session.view.passage) == reasons.passages[1][2]
-    )
+    assert user.space.tab == "text"
+    assert user.frame.corpus.line(user.session.view.passage) == reasons.passages[1][2]
     user.tab("explore")
     user.click_row(why.passages, 0, WATCH)
-    window, corpus = user.frame[WINDOW], user.frame.corpus
-    assert user.space.tab == "train" and corpus.words[window.centre] == "paris"
+    window = user.frame[WINDOW]
+    corpus = user.frame.corpus
+    assert user.space.tab == "train"
+    assert corpus.words[window.centre] == "paris"
     assert corpus.line(int(corpus.passages.at(window.position))) == reasons.passages[0][2]
     user.tab("explore")
     assert "gone back" in user.advice
@@ -62,34 +64,29 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     user, explore, same_run, tmp_path
 ):
     user.click(explore.query.repeats.train)
-    vectors, (word, cosine, margin, *_) = same_run.repeat(5).vectors, explore.query.table.rows[0]
+    vectors = same_run.repeat(5).vectors
+    (word, cosine, margin, *_) = explore.query.table.rows[0]
     assert cosine - margin == pytest.approx(vectors.interval("king", word)[0], abs=1e-5)
     faint = explore.query.table.model().faint
-    assert (
-        not faint[0]
-        and faint[40]
-        and "5 repeats, for other seeds only" in explore.query.note.text()
-    )
+    assert not faint[0]
+    assert faint[40]
+    assert "5 repeats, for other seeds only" in explore.query.note.text()
     user.turn_to(explore.pages, "bias")
-    card, lists = (
-        explore.page["bias"],
-        [
-            "men: king boy prince man",
-            "queen girl princess woman",
-            "man, father",
-            "woman, mother, nobody",
-        ],
-    )
+    card = explore.page["bias"]
+    lists = [
+        "men: king boy prince man",
+        "queen girl princess woman",
+        "man, father",
+        "woman, mother, nobody",
+    ]
     for box, typed in zip(card.boxes, lists, strict=True):
         user.type(box.box, typed)
     with pytest.warns(UserWarning):
         expected = engine.weat(vectors, *lists)
     assert f"Effect size {expected.effect_size:.2f} ({expected.low:.2f} to" in card.figures.text()
-    assert (
-        card.verdict.text().startswith("“men” leans")
-        and "nobody" in card.note.text()
-        and user.faults() == []
-    )
+    assert card.verdict.text().startswith("“men” leans")
+    assert "nobody" in card.note.text()
+    assert user.faults() == []
     user.will_save(tmp_path / "work.w2v")
     user.menu("Save the run…")
     user.menu("Copy methods")
@@ -97,7 +94,8 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     user.start("banking")
     user.open(tmp_path / "work.w2v")
     user.tab("explore")
-    assert card.isVisible() and [box.text() for box in card.boxes] == lists
+    assert card.isVisible()
+    assert [box.text() for box in card.boxes] == lists
     assert np.array_equal(explore.subject.vectors.matrix, vectors.matrix)
     user.turn_to(explore.pages, "axis")
     start, end = explore.page["axis"].boxes[:2]
@@ -109,7 +107,8 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     start.box.setFocus()
     user.settle()
     assert (start.text(), end.text()) == (lists[0], "queen, girl")
-    assert "← men" in user.read(explore.page["axis"].canvas) and user.faults() == []
+    assert "← men" in user.read(explore.page["axis"].canvas)
+    assert user.faults() == []
     user.will_save(tmp_path / "list.txt")
     end.save_asked.emit(end)
     user.settle()
@@ -138,13 +137,17 @@ def test_a_book_opens_untrained_and_then_on_its_own_words_in_groups(user, data):
     user.click(user.space.advice.button)
     explore = user.space.explore
     user.turn_to(explore.pages, "groups")
-    card, canvas = explore.page["groups"], explore.map.scatter.canvas
+    card = explore.page["groups"]
+    canvas = explore.map.scatter.canvas
     mapped = {canvas.words[row] for row in canvas.chart.rows}
-    assert {"turtle", "hatter"} <= mapped and not {"the", "of"} & mapped and not user.advice
+    assert {"turtle", "hatter"} <= mapped
+    assert not {"the", "of"} & mapped
+    assert not user.advice
     assert set(user.read(explore.map.legend)) <= {row[0] for row in card.table.rows}
     user.click_row(card.table, 2)
     assert user.read(explore.map.legend) == [card.table.rows[2][0]]
-    assert len(card.members.rows) == card.table.rows[2][1] and user.faults() == []
+    assert len(card.members.rows) == card.table.rows[2][1]
+    assert user.faults() == []
 
 
 def test_a_picture_is_white_with_a_key_and_no_controls(user, explore, tmp_path):
@@ -152,7 +155,8 @@ def test_a_picture_is_white_with_a_key_and_no_controls(user, explore, tmp_path):
     user.will_save(tmp_path / "map.svg", "SVG")
     user.click(explore.map.picture_button)
     drawing = (tmp_path / "map.svg").read_text("utf-8")
-    assert user.read(explore.map.legend)[0] in drawing and "Distance on a map" in drawing
+    assert user.read(explore.map.legend)[0] in drawing
+    assert "Distance on a map" in drawing
     user.will_save(tmp_path / "map.png")
     user.click(explore.map.picture_button)
     picture = QImage(str(tmp_path / "map.png"))
@@ -160,8 +164,6 @@ def test_a_picture_is_white_with_a_key_and_no_controls(user, explore, tmp_path):
     assert {picture.pixelColor(beside.x() - n, beside.y() + 1).name() for n in range(12)} == {
         "#ffffff"
     }
-    assert (
-        explore.map.search.isVisible()
-        and explore.map.grab().toImage().pixelColor(6, 60).lightness() < 80
-    )
+    assert explore.map.search.isVisible()
+    assert explore.map.grab().toImage().pixelColor(6, 60).lightness() < 80
     user.menu("Light")

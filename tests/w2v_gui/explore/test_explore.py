@@ -39,7 +39,8 @@ def turn_to(user, card):
 
 
 def test_query_follow_history_and_matrices(user, explore):
-    query, vectors = explore.query, user.controller.snapshot().result().vectors
+    query = explore.query
+    vectors = user.controller.snapshot().result().vectors
     user.type(query.box, "rice")
     expected = vectors.similar("rice", top=0)
     assert [tuple(row[:2]) for row in query.table.rows] == expected
@@ -47,7 +48,8 @@ def test_query_follow_history_and_matrices(user, explore):
     user.click(
         query.table.viewport(), query.table.visualRect(query.table.model().index(0, 0)).center()
     )
-    assert query.box.text() == expected[0][0] and "rice" in listed(query)[:2]
+    assert query.box.text() == expected[0][0]
+    assert "rice" in listed(query)[:2]
     user.qtbot.keyClick(query.box, Qt.Key_Up)
     user.qtbot.keyClick(query.box, Qt.Key_Return)
     for name, matrix in (("U", vectors.outside), ("V + U", vectors.matrix + vectors.outside)):
@@ -58,7 +60,8 @@ def test_query_follow_history_and_matrices(user, explore):
 
 def test_an_analogy_is_drawn_and_its_inputs_can_be_left_in(user, explore):
     user.type(explore.query.box, "king - man + woman")
-    assert listed(explore.query)[0] == "queen" and "king" not in listed(explore.query)
+    assert listed(explore.query)[0] == "queen"
+    assert "king" not in listed(explore.query)
     drawn = user.read(explore.query.figure)
     assert {"king", "man", "woman", "queen", "king − man + woman"} <= set(drawn)
     user.tick(explore.query.keep_inputs)
@@ -104,27 +107,33 @@ def test_layouts(user, explore):
             strict=True,
         )
     )
-    assert at["queen"][0] > at["king"][0] and at["king"][1] > at["prince"][1]
+    assert at["queen"][0] > at["king"][0]
+    assert at["king"][1] > at["prince"][1]
     assert {"woman →", "↑ man", "0"} <= set(user.read(card.scatter.canvas))
     user.choose(card.method, TSNE)
-    assert "t-SNE" in card.caption.text and len(user.read(card.scatter.canvas)) > 30
+    assert "t-SNE" in card.caption.text
+    assert len(user.read(card.scatter.canvas)) > 30
     assert user.faults() == []
 
 
 def test_a_slow_layout_shows_progress_and_can_be_cancelled(user, imported):
-    card, bar = imported.map, user.space.status.jobs
+    card = imported.map
+    bar = user.space.status.jobs
     user.choose(card.which, 10_000)
     card.method.setFocus()
     user.qtbot.keyClick(card.method, Qt.Key_Down)
     user.until(bar.isVisible)
     user.click(bar.cancel)
-    assert card.scatter.canvas.chart is None and bar.isHidden()
+    assert card.scatter.canvas.chart is None
+    assert bar.isHidden()
 
 
 def test_the_map_zooms_hovers_finds_and_selects(user, imported):
-    view, scatter = imported.map.scatter.viewport(), imported.map.scatter.canvas
+    view = imported.map.scatter.viewport()
+    scatter = imported.map.scatter.canvas
     user.choose(imported.map.which, 10_000)
-    before, middle = set(user.read(scatter)), QPointF(scatter.rect().center())
+    before = set(user.read(scatter))
+    middle = QPointF(scatter.rect().center())
     wheel = QWheelEvent(
         middle,
         view.mapToGlobal(middle),
@@ -136,7 +145,8 @@ def test_the_map_zooms_hovers_finds_and_selects(user, imported):
         False,
     )
     QApplication.sendEvent(view, wheel)
-    assert len(set(user.read(scatter)) - before) > 20 and user.faults() == []
+    assert len(set(user.read(scatter)) - before) > 20
+    assert user.faults() == []
     user.type(imported.map.search, "w2999")
     assert (user.spot(scatter, "w2999") - scatter.rect().center()).manhattanLength() < 40
     word = user.read(scatter)[-1]
@@ -183,15 +193,19 @@ def test_awkward_words_stay_text(user, imported, tmp_path):
     user.type(query.box, "zero")
     assert "all zeros" in query.empty.text()
     user.type(query.box, "<i>苹果汁")
-    assert "“<i>苹果汁”" in query.empty.text() and "parts: 苹果" in query.empty.text()
+    assert "“<i>苹果汁”" in query.empty.text()
+    assert "parts: 苹果" in query.empty.text()
     assert query.empty.textFormat() == Qt.PlainText
 
 
 def test_views_that_need_a_run_say_so(user, imported):
-    assert imported.query.repeats.isHidden() and not imported.query.matrix.isEnabled()
+    assert imported.query.repeats.isHidden()
+    assert not imported.query.matrix.isEnabled()
     turn_to(user, imported.page["why"])
-    assert "needs a run" in imported.page["why"].empty.text() and "all zeros" in user.banner
-    assert "Words: 3,006" in user.space.status.line.text and not user.space.transport.isEnabled()
+    assert "needs a run" in imported.page["why"].empty.text()
+    assert "all zeros" in user.banner
+    assert "Words: 3,006" in user.space.status.line.text
+    assert not user.space.transport.isEnabled()
     user.tab("train")
     assert "vectors only" in user.advice
     user.click(user.space.advice.button)
@@ -202,7 +216,8 @@ def test_views_that_need_a_run_say_so(user, imported):
 def test_answers_follow_a_run_in_mid_training(user):
     user.start("world", epochs=1000)
     user.tab("explore")
-    query, seen = user.space.explore.query, set()
+    query = user.space.explore.query
+    seen = set()
     user.click(user.space.transport.play, settle=False)
     user.until(lambda: seen.add(query.table.rows[0][1]) or len(seen) >= 3)
     assert user.controller.playing
@@ -220,6 +235,8 @@ def test_a_change_of_language_keeps_the_map_and_the_choices(user, explore):
     zoomed = explore.map.scatter.view.viewRange()
     user.menu("简体中文")
     again = user.space.explore
-    assert again is not explore and again.map.scatter.view.viewRange() == zoomed != whole
+    assert again is not explore
+    assert again.map.scatter.view.viewRange() == zoomed != whole
     assert (again.query.matrix.currentData(), again.map.which.currentData()) == ("U", 1000)
-    assert again.pages.currentWidget().key == "groups" and again.query.box.history == ["rice"]
+    assert again.pages.currentWidget().key == "groups"
+    assert again.query.box.history == ["rice"]

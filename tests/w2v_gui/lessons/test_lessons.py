@@ -22,7 +22,8 @@ def quick_reveals(monkeypatch):
 
 
 def on_cards(user):
-    board, loss = user.space.board, user.cards["loss"]
+    board = user.space.board
+    loss = user.cards["loss"]
     texts = [text for c in board.findChildren(Canvas) if c.isVisible() for text in user.read(c)]
     texts += [box.text() for box in board.findChildren(QLineEdit) if box.isVisible()]
     texts += [
@@ -53,7 +54,8 @@ def shows(cards, value):
 
 
 def missing(user, told):
-    cards, words = on_cards(user), user.frame.vocabulary.words
+    cards = on_cards(user)
+    words = user.frame.vocabulary.words
     named = re.findall("“(.+?)”", told.markdown)
     named += [
         word
@@ -74,11 +76,15 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
         user.window.showNormal()  # the test platform's screen is tiny
     user.window.resize(1366, 768)
     user.tab("lessons")
-    panel, player, wrong = user.space.lessons, user.window.player, []
+    panel = user.space.lessons
+    player = user.window.player
+    wrong = []
     panel.list.setCurrentRow(number)
     user.press(Qt.Key_PageDown)
     for page in player.lesson.pages:
-        question, before, steps = player.question, on_cards(user), user.frame.steps
+        question = player.question
+        before = on_cards(user)
+        steps = user.frame.steps
         wrong += [
             (page.heading, "question", each) for each in missing(user, question) + user.faults()
         ]
@@ -86,7 +92,8 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
             user.press(Qt.Key_PageDown)
         else:
             user.click(panel.page.options[page.right])
-        answer, cards = player.answer, on_cards(user)
+        answer = player.answer
+        cards = on_cards(user)
         wrong += [(page.heading, "answer", each) for each in missing(user, answer) + user.faults()]
         news = {*numbers_in(answer), answer.number} - {*numbers_in(question), None}
         wrong += [
@@ -100,10 +107,12 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
             assert not re.search("really is a|best value|实际|最佳", before), (
                 "the marks give it away"
             )
-        assert user.banner == "" and "?" not in cards.replace("? |", "").removesuffix("?")
+        assert user.banner == ""
+        assert "?" not in cards.replace("? |", "").removesuffix("?")
         assert not re.search("[{*]", panel.page.question.plain + panel.page.answer.plain)
         user.press(Qt.Key_PageDown)
-    assert wrong == [] and player.lesson is None
+    assert wrong == []
+    assert player.lesson is None
     assert panel.list.currentRow() == (number + 1 if number < 12 else -1)
 
 
@@ -119,9 +128,11 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
         user.click(panel.page.options[option])
     user.click(panel.next)
     user.type(panel.page.number, "ten")
-    assert "Type a number" in panel.page.problem.text() and not user.window.player.revealed
+    assert "Type a number" in panel.page.problem.text()
+    assert not user.window.player.revealed
     user.type(panel.page.number, "10")
-    assert "You were right" in panel.page.answer.plain and "2 + 1 = 10" in panel.page.answer.plain
+    assert "You were right" in panel.page.answer.plain
+    assert "2 + 1 = 10" in panel.page.answer.plain
     user.click(panel.next)
     user.type(panel.page.number, "20", enter=False)
     user.click(panel.next)
@@ -141,7 +152,8 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.click(panel.hand_in)
     user.answer("Clear my answers…")
     user.answer("Clear")
-    assert Answers(store).records == {} and not panel.hand_in.isEnabled()
+    assert Answers(store).records == {}
+    assert not panel.hand_in.isEnabled()
 
 
 def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path, qtlog):
@@ -176,9 +188,8 @@ def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_pat
     user.menu("Open a lesson file…")
     for moment in moments:
         assert np.array_equal(theta(user.controller.snapshot().result().now), moment)
-        assert (
-            user.controller.stage == 0 and "centre is w" in user.space.lessons.page.question.plain
-        )
+        assert user.controller.stage == 0
+        assert "centre is w" in user.space.lessons.page.question.plain
         user.press(Qt.Key_PageDown)
 
 
@@ -215,7 +226,8 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     assert (user.frame.steps, user.frame.settings.radius) == (
         1,
         1,
-    ) and "two pairs" in panel.page.answer.plain
+    )
+    assert "two pairs" in panel.page.answer.plain
 
 
 def test_a_teachers_own_lesson(user, tmp_path):
@@ -224,7 +236,8 @@ def test_a_teachers_own_lesson(user, tmp_path):
     user.will_open(path)
     user.menu("Open a lesson file…")
     panel = user.space.lessons
-    assert "mine.md, line 6" in panel.problem.text() and user.frame.corpus.name == "banking"
+    assert "mine.md, line 6" in panel.problem.text()
+    assert user.frame.corpus.name == "banking"
     path.write_text(path.read_text().replace(" {oops}", ""))
     user.menu("Open a lesson file…")
     assert "See <unk>." in panel.page.question.plain
@@ -239,4 +252,5 @@ def test_going_to_a_word_of_the_waiting_run_gets_a_notice(user, at_once):
     if at_once:
         user.controller.seek_centre("daughter")
     user.press(Qt.Key_J, Qt.ControlModifier)
-    assert user.frame.corpus.name == "chinese" and (at_once or user.banner == "Type a word.")
+    assert user.frame.corpus.name == "chinese"
+    assert at_once or user.banner == "Type a word."

@@ -16,8 +16,12 @@ from w2v_gui.dialogs import paths
 from w2v_gui.shell import launch, saving
 from w2v_gui.threads import keeper
 
-folder, fatal, pieces = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-saved, attend, write_run = folder / "saved.w2v", launch._attend, saving.write_run
+folder = Path(sys.argv[1])
+fatal = sys.argv[2]
+pieces = int(sys.argv[3])
+saved = folder / "saved.w2v"
+attend = launch._attend
+write_run = saving.write_run
 keeper.EVERY = 50
 launch.recovery_root = lambda: folder / "recovery"
 launch.QSettings = lambda: QSettings(str(folder / "settings.ini"), QSettings.IniFormat)

@@ -84,7 +84,8 @@ def test_arrows_go_from_bar_to_bar_and_enter_pins(user):
     for _ in range(2):
         user.press(Qt.Key_Right)
     at_rest(user)
-    assert user.frame.steps == 20 and spoken(canvas).startswith("turning 0.1")
+    assert user.frame.steps == 20
+    assert spoken(canvas).startswith("turning 0.1")
     point = canvas.rect().center()
     asked = QContextMenuEvent(QContextMenuEvent.Keyboard, point, canvas.mapToGlobal(point))
     QApplication.sendEvent(canvas, asked)
@@ -113,7 +114,8 @@ def test_it_fits_a_full_hd_screen_at_200_per_cent(user):
     user.start("world", 300)
     for tab in TABS:
         user.tab(tab)
-        assert user.faults() == [] and user.window.size() == QSize(960, 490)
+        assert user.faults() == []
+        assert user.window.size() == QSize(960, 490)
 
 
 def test_a_long_question_is_shown_whole(user):

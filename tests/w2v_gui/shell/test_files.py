@@ -55,7 +55,9 @@ def test_what_cannot_be_opened_is_named_and_the_run_stays(user, tmp_path, conten
     name = "&amp;x" if sys.platform == "win32" else "<b>x"  # Windows has no < in a name
     (tmp_path / name).write_bytes(content)
     user.open(tmp_path / name)
-    assert said in user.banner and name in user.banner and user.frame.steps == 7
+    assert said in user.banner
+    assert name in user.banner
+    assert user.frame.steps == 7
 
 
 @pytest.mark.parametrize(
@@ -67,7 +69,8 @@ def test_typed_text_is_refused_in_place(user, text, said):
     dialog = user.dialog()
     dialog.editor.setPlainText(text)
     user.click(dialog.use)
-    assert said in dialog.problem.text() and dialog.editor.toPlainText() == text
+    assert said in dialog.problem.text()
+    assert dialog.editor.toPlainText() == text
 
 
 def test_a_dropped_file_opens_on_the_text_tab(user, story_file):
@@ -89,7 +92,8 @@ def test_a_saved_moment_goes_on_as_if_never_stopped(user, tmp_path):
     straight = theta(user.controller.snapshot().result().now)
     user.start("banking")
     user.open(tmp_path / "moment.w2v")
-    assert user.frame.steps == 777 and len(user.frame[LOSS].raw) > 100
+    assert user.frame.steps == 777
+    assert len(user.frame[LOSS].raw) > 100
     user.click(user.space.transport.back)
     assert user.frame.steps == 776
     user.go(10**6)
@@ -104,10 +108,12 @@ def test_closing_asks_before_losing_training_time(user, tmp_path):
     user.answer("Cancel")
     user.menu("A made-up world")
     user.answer("Cancel")
-    assert user.frame.steps == 10 and not user.window.close()
+    assert user.frame.steps == 10
+    assert not user.window.close()
     user.will_save(tmp_path / "kept.w2v")
     user.answer("Save…")
-    assert not user.window.isVisible() and engine.load_run(tmp_path / "kept.w2v").steps == 900
+    assert not user.window.isVisible()
+    assert engine.load_run(tmp_path / "kept.w2v").steps == 900
 
 
 def test_export_offers_underscores_and_spares_its_input(user, tmp_path):
@@ -129,9 +135,8 @@ def test_a_large_file_offers_its_first_words(user, tmp_path, monkeypatch):
     user.open(tmp_path / "v.txt")
     user.type(user.dialog().count, "3", enter=False)
     user.click(user.dialog().first)
-    assert (
-        user.space.explore.subject.vectors.words == ("a", "b", "c") and "first words" in user.banner
-    )
+    assert user.space.explore.subject.vectors.words == ("a", "b", "c")
+    assert "first words" in user.banner
 
 
 def test_a_checkpoint_asks_for_its_sentences(user, data, tmp_path):
@@ -150,7 +155,8 @@ def test_get_data_downloads_and_opens(user, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=served.parent)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        url, md5 = f"http://127.0.0.1:{server.server_port}", hashlib.md5(body).hexdigest()
+        url = f"http://127.0.0.1:{server.server_port}"
+        md5 = hashlib.md5(body).hexdigest()
         sets = [DataSet(name, "", len(body), md5, url) for name in ("absent", "tiny")]
         dialog = DownloadDialog(
             user.window, lambda path: user.window.opener.open_files([path]), sets, tmp_path

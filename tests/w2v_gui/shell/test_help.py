@@ -18,4 +18,5 @@ def test_the_help_menu(user, language, entry, expected):
     user.menu(language)
     user.menu(entry)
     text = user.dialog().page.toPlainText()
-    assert expected in text and "](" not in text
+    assert expected in text
+    assert "](" not in text

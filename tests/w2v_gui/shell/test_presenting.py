@@ -52,33 +52,39 @@ def test_any_card_can_fill_the_window(user):
         user.tab(tab)
         for number, card in enumerate(user.space.cards()):
             user.press(Qt.Key(Qt.Key_1 + number))
-            assert card.width() > 1240 and card.height() > 600 and user.faults() == []
+            assert card.width() > 1240
+            assert card.height() > 600
+            assert user.faults() == []
             user.click(card.enlarge_button)
             assert not card.isVisible() or card.width() * card.height() < 1240 * 400
 
 
 def test_presenting_has_large_type_and_works_from_a_clicker(user):
     user.press(Qt.Key_F5)
-    assert user.window.isFullScreen() and user.window.menus.isHidden()
+    assert user.window.isFullScreen()
+    assert user.window.menus.isHidden()
     user.window.showNormal()  # the test platform's screen is tiny
     user.window.resize(1280, 720)
     user.until(lambda: theme.em == 18)
-    assert theme.stroke > 2 and user.faults() == []
+    assert theme.stroke > 2
+    assert user.faults() == []
     for _ in range(10):
         user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (1, Stage.PREDICT)
-    assert user.cards["step"].isVisible() and user.faults() == []
+    assert user.cards["step"].isVisible()
+    assert user.faults() == []
     for presses, card in ((3, "parameters"), (1, "map")):  # the gradients, and the update
         for _ in range(presses):
             user.press(Qt.Key_PageDown)
-        assert user.cards[card].isVisible() and user.faults() == []
+        assert user.cards[card].isVisible()
+        assert user.faults() == []
     user.press(Qt.Key_Period, settle=False)
     assert user.controller.playing
     user.press(Qt.Key_Period)
     user.press(Qt.Key_Escape)
-    assert (
-        user.window.menus.isVisible() and user.space.run_panel.isVisible() and not theme.presenting
-    )
+    assert user.window.menus.isVisible()
+    assert user.space.run_panel.isVisible()
+    assert not theme.presenting
 
 
 def test_dark_and_light(user):
@@ -119,13 +125,15 @@ def test_chinese_leaves_no_english_behind(user):
             texts.append(widget.text if isinstance(widget, Line) else widget.text())
     texts = [re.sub("<.*?>", "", text) for text in texts]
     english = [text for text in texts if re.fullmatch(r"[ -~…]*[a-z]{3}[ -~…]*", text)]
-    assert english == ["English"] and user.faults() == []
+    assert english == ["English"]
+    assert user.faults() == []
 
 
 def test_space_belongs_to_a_button_that_was_tabbed_to(user):
     user.space.transport.step.setFocus()
     user.press(Qt.Key_Space)
-    assert user.frame.steps == 1 and not user.controller.playing
+    assert user.frame.steps == 1
+    assert not user.controller.playing
 
 
 def test_pictures(user, tmp_path):
@@ -142,7 +150,8 @@ def test_pictures(user, tmp_path):
         user.drawn(user.cards["step"].canvas)
         user.click(user.cards[name].picture_button)
         root = ElementTree.parse(tmp_path / f"{name}.svg").getroot()
-        assert text in "".join(root.itertext()) and not root.findall(".//{*}image")
+        assert text in "".join(root.itertext())
+        assert not root.findall(".//{*}image")
     user.will_save(tmp_path / "card.png")
     user.click(user.cards["map"].picture_button)
     colours = Image.open(tmp_path / "card.png").convert("RGB").getcolors(10**6)
@@ -181,7 +190,8 @@ def test_the_layout_is_remembered(user, tmp_path, qtbot):
     assert user.window.close()
     user.window.preferences.save(store)
     preferences = Preferences.load(store)
-    assert preferences.geometry and preferences.theme == "dark"
+    assert preferences.geometry
+    assert preferences.theme == "dark"
     again = MainWindow(preferences)
     qtbot.addWidget(again)
     again.resize(1280, 720)
@@ -219,11 +229,12 @@ def test_a_change_of_language_keeps_what_was_typed(user):
     user.turn_to(user.space.explore.pages, "list")
     user.type(user.space.explore.page["list"].boxes[0].box, "as into banking")
     user.menu("简体中文")
-    explore, panel = user.space.explore, user.space.run_panel
-    assert (
-        explore.query.box.text() == "crises" and len(explore.page["list"].canvas.result.words) == 3
-    )
-    assert panel.basic.fields["dim"].value() == 5 and not panel.pending.isHidden()
+    explore = user.space.explore
+    panel = user.space.run_panel
+    assert explore.query.box.text() == "crises"
+    assert len(explore.page["list"].canvas.result.words) == 3
+    assert panel.basic.fields["dim"].value() == 5
+    assert not panel.pending.isHidden()
 
 
 @pytest.mark.parametrize("tab", ["explore", "compare"])
@@ -231,7 +242,8 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
     user.go(60)
     user.session.keep()
     user.tab(tab)
-    earlier, jobs = user.space.findChildren(Follower), user.session.jobs
+    earlier = user.space.findChildren(Follower)
+    jobs = user.session.jobs
     for follower in earlier:  # busy, and with a newer moment to ask for next
         jobs.start(Task("", follower, group=follower), lambda _: None, print, print)
     user.session.edition += 1
@@ -251,7 +263,8 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
     user.click(card.picture_button)
     assert Image.open(tmp_path / "card.png").size == (size * 3).toTuple()
     user.menu("Light")
-    assert card.enlarged and card.width() == size.width() > 1200
+    assert card.enlarged
+    assert card.width() == size.width() > 1200
 
 
 def test_choosing_slow_motion_brings_its_cards_at_once(user):
@@ -267,6 +280,8 @@ def test_no_card_moves_while_qt_is_resizing_one(user):
     user.window.appearance.toggle_presenting()
     user.settle()
     user.controller.speed = SLOW_MOTION  # another arrangement is due
-    card, bars = user.cards["prediction"], user.controller.focus.bars
+    card = user.cards["prediction"]
+    bars = user.controller.focus.bars
     card.resize(card.width() // 2, card.height())
-    assert user.controller.focus.bars != bars and not user.cards["step"].isVisible()
+    assert user.controller.focus.bars != bars
+    assert not user.cards["step"].isVisible()

@@ -52,7 +52,8 @@ def runs_in(root):
 def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, fatal):
     if fatal == "logout" and sys.platform == "win32":
         pytest.skip("Windows has no SIGTERM")
-    folder, chance = story_file.parent, random.Random(os.environ.get("W2V_KILL_SEED", "") + fatal)
+    folder = story_file.parent
+    chance = random.Random(os.environ.get("W2V_KILL_SEED", "") + fatal)
     where = fatal.replace("logout", "nowhere")
     command = [sys.executable, Path(__file__).with_name("doomed.py"), folder, where]
 
@@ -81,8 +82,10 @@ def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, f
     assert "story.txt" in question(user)
     user.answer("Recover")
     user.window.recovery.end()
-    assert user.frame.steps and user.session.open.own.explore.query == "w1 - w2"
-    saved, recovered = engine.load_run(folder / "saved.w2v"), user.controller.snapshot().result()
+    assert user.frame.steps
+    assert user.session.open.own.explore.query == "w1 - w2"
+    saved = engine.load_run(folder / "saved.w2v")
+    recovered = user.controller.snapshot().result()
     straight = engine.train(story_file, epochs=20000, dim=16, steps=0)
     found = [(saved.steps, saved.vectors), (recovered.now.steps, recovered.vectors)]
     for steps, vectors in sorted(found, key=lambda each: each[0]):
@@ -126,7 +129,8 @@ def test_only_what_has_changed_is_written(user, root, tmp_path):
     first = runs_in(root)
     user.session.open.own.explore.listed = "into, as"
     copy(user)
-    assert runs_in(root) == first and "into, as" in next(root.glob("*/index.json")).read_text()
+    assert runs_in(root) == first
+    assert "into, as" in next(root.glob("*/index.json")).read_text()
     user.go(20)
     copy(user)
     assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
@@ -161,7 +165,8 @@ def test_a_damaged_index_still_gives_the_run_and_a_damaged_run_says_so(user, roo
     runs_in(root)[0].write_bytes(b"PK")
     user.menu("Recover unsaved work…")
     user.answer("Recover")
-    assert "damaged" in user.banner and user.frame.steps == 0
+    assert "damaged" in user.banner
+    assert user.frame.steps == 0
 
 
 def test_two_windows_leave_each_other_alone(user, root):
@@ -188,7 +193,8 @@ def test_turning_it_off_clears_it(user, root):
     user.menu("Keep copies of unsaved work")
     user.answer("Delete")
     user.window.recovery.before_logout()
-    assert not list(root.iterdir()) and not user.window.preferences.recovery
+    assert not list(root.iterdir())
+    assert not user.window.preferences.recovery
     assert not user.window.recovery.keeper.timer.isActive()
 
 
@@ -228,10 +234,12 @@ def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monke
         for steps in (20, 30):
             user.go(steps)
             copy(user)
-        assert len(said) == 1 and "No space left" in said[0]
+        assert len(said) == 1
+        assert "No space left" in said[0]
         user.will_save(tmp_path / "mine.w2v")
         user.menu("Save the run…")
-        assert "Free some space" in user.banner and user.frame.steps == 30
+        assert "Free some space" in user.banner
+        assert user.frame.steps == 30
     (entry,) = json.loads(next(root.glob("*/index.json")).read_text())["entries"]
     assert engine.load_run(next(root.glob(f"*/{entry['files'][0]}"))).steps == 10
     copy(user)

@@ -14,7 +14,8 @@ from w2v_gui.threads import session
 @pytest.fixture
 def slow_disk(monkeypatch):
     """Saving waits until this event is set."""
-    free, write = threading.Event(), saving.write_run
+    free = threading.Event()
+    write = saving.write_run
 
     def held(run, path, *more):
         free.wait(60)
@@ -37,9 +38,11 @@ def test_quitting_waits_for_a_save_and_stops_if_it_fails(user, tmp_path, slow_di
     slow_disk.set()
     user.settle()
     if name == "run.w2v":
-        assert not user.window.isVisible() and engine.load_run(tmp_path / name).steps == 300
+        assert not user.window.isVisible()
+        assert engine.load_run(tmp_path / name).steps == 300
     else:
-        assert user.window.isVisible() and "No space" in user.banner
+        assert user.window.isVisible()
+        assert "No space" in user.banner
 
 
 @pytest.mark.parametrize("reopened", [False, True])
@@ -53,7 +56,8 @@ def test_saving_an_earlier_moment_over_the_trained_run_leaves_it_unsaved(user, t
     user.menu("Save the run…")
     assert not user.window.close()
     user.answer("Save…")
-    assert not user.window.isVisible() and engine.load_run(tmp_path / "run.w2v").steps == 900
+    assert not user.window.isVisible()
+    assert engine.load_run(tmp_path / "run.w2v").steps == 900
 
 
 def test_an_earlier_moment_under_another_name_loses_nothing(user, tmp_path):
@@ -86,7 +90,8 @@ def test_cancelling_a_close_leaves_a_lesson_going_and_saving_takes_the_users_run
     user.click(user.space.lessons.start)
     assert not user.window.close()
     user.answer("Cancel")
-    assert user.window.player.lesson and user.frame.corpus.name == "chinese"
+    assert user.window.player.lesson
+    assert user.frame.corpus.name == "chinese"
     user.window.close()
     user.will_save(tmp_path / "own.w2v")
     user.answer("Save…")
@@ -97,4 +102,5 @@ def test_opening_something_else_ends_a_lesson(user):
     user.tab("lessons")
     user.click(user.space.lessons.start)
     user.menu("A made-up world")
-    assert user.window.player.lesson is None and len(user.session.open.items) == 1
+    assert user.window.player.lesson is None
+    assert len(user.session.open.items) == 1

@@ -34,7 +34,8 @@ def test_a_dead_wayland_gives_way_to_x11(environment):
         system.suit_qt_to_the_desktop()
         assert environment["QT_QPA_PLATFORM"] == "wayland"
     system.suit_qt_to_the_desktop()
-    assert environment["QT_QPA_PLATFORM"] == "xcb" and "WAYLAND_DISPLAY" not in environment
+    assert environment["QT_QPA_PLATFORM"] == "xcb"
+    assert "WAYLAND_DISPLAY" not in environment
 
 
 @on_linux
@@ -62,7 +63,8 @@ def test_the_menu_entry_quotes_its_command(user, monkeypatch, tmp_path):
     entry = configparser.RawConfigParser()
     entry.read(tmp_path / "applications" / "w2v-gui.desktop", "utf-8")
     expected = r'"/my 100%% \\$HOME/python" "-P" "-m" "w2v_gui" %F'
-    assert entry["Desktop Entry"]["Exec"] == expected and "w2v-gui.desktop" in user.banner
+    assert entry["Desktop Entry"]["Exec"] == expected
+    assert "w2v-gui.desktop" in user.banner
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")

@@ -43,8 +43,10 @@ def seen(tab):
 def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
     (tmp_path / "a.txt").write_text(PROSE, encoding="utf-16")
     user.open(tmp_path / "a.txt")
-    fields, words = tab.options.fields, tab.page["words"].table
-    assert "utf-16" in tab.options.summary.text() and words.rows[:2] == [
+    fields = tab.options.fields
+    words = tab.page["words"].table
+    assert "utf-16" in tab.options.summary.text()
+    assert words.rows[:2] == [
         ["the", 3, ""],
         ["café", 2, ""],
     ]
@@ -55,11 +57,14 @@ def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
     user.type(fields["stop_words"], "the, and")
     user.tick(fields["fold_case"])
     assert ["and", 1, tr("stop word")] in words.rows[:3]
-    assert "Café" in user.frame.vocabulary.words and "and" not in user.frame.vocabulary
+    assert "Café" in user.frame.vocabulary.words
+    assert "and" not in user.frame.vocabulary
     user.choose(fields["split"], "spaces")
-    assert "shut." in user.frame.vocabulary.words and "--split words" in tab.options.notices.text()
+    assert "shut." in user.frame.vocabulary.words
+    assert "--split words" in tab.options.notices.text()
     user.choose(fields["encoding"], "utf-8")
-    assert "a.txt" in tab.options.problem.text() and not tab.options.train.isEnabled()
+    assert "a.txt" in tab.options.problem.text()
+    assert not tab.options.train.isEnabled()
     assert user.faults() == []
     user.choose(fields["encoding"], None)
     user.click(tab.options.train, settle=False)
@@ -70,7 +75,8 @@ def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
 def test_a_run_that_has_begun_waits_for_train(user, tab):
     user.go(50)
     user.type(tab.options.fields["stop_words"], "as")
-    assert user.frame.steps == 50 and tab.options.state.isVisible()
+    assert user.frame.steps == 50
+    assert tab.options.state.isVisible()
     user.tab("train")
     assert user.space.advice.isVisible()
     user.click(user.space.advice.button)
@@ -85,25 +91,30 @@ def test_a_column_is_chosen_where_two_could_be_the_text(user, tab, tmp_path):
     rows = [f"{i};red wine number {i} is good;white bread number {i} is fine" for i in range(9)]
     (tmp_path / "a.csv").write_text("\n".join(["id;drink;food", *rows]))
     user.open(tmp_path / "a.csv")
-    assert "drink, food" in tab.options.problem.text() and user.frame.corpus.name == "banking"
+    assert "drink, food" in tab.options.problem.text()
+    assert user.frame.corpus.name == "banking"
     user.choose(tab.options.fields["column"], "food")
-    assert "bread" in user.frame.vocabulary and "wine" not in user.frame.vocabulary
+    assert "bread" in user.frame.vocabulary
+    assert "wine" not in user.frame.vocabulary
 
 
 def test_a_filter_chooses_the_documents(user, tab, tickets):
     user.open(tickets)
     user.turn_to(tab.pages, "documents")
     card = tab.page["documents"]
-    assert card.table.rows[6] == ["tickets.csv #7", 10, "6", "loans"] and user.faults() == []
+    assert card.table.rows[6] == ["tickets.csv #7", 10, "6", "loans"]
+    assert user.faults() == []
     user.click_row(card.table, 6)
     assert tab.passage.caption.text.startswith("tickets.csv #7")
     user.choose(card.field, "team")
     user.type(card.value.lineEdit(), "shares")
     assert "cards, loans" in card.problem.text()
     user.type(card.value.lineEdit(), "Loans")
-    assert len(card.table.rows) == 4 and "card" not in user.frame.vocabulary
+    assert len(card.table.rows) == 4
+    assert "card" not in user.frame.vocabulary
     user.click(card.all)
-    assert len(card.table.rows) == 10 and "card" in user.frame.vocabulary
+    assert len(card.table.rows) == 10
+    assert "card" in user.frame.vocabulary
 
 
 def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets, tmp_path):
@@ -121,7 +132,8 @@ def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets
         "number 1 has not arrived. Please help!\nMy <b>card</b> number 2"
         in tab.passage.page.toPlainText()
     )
-    assert seen(tab).endswith("number · 2 · has · not · arrived") and user.faults() == []
+    assert seen(tab).endswith("number · 2 · has · not · arrived")
+    assert user.faults() == []
     user.click(tab.passage.later)
     assert seen(tab) == "please · help"
     last = card.strip.regions[-1]
@@ -148,7 +160,8 @@ def test_suggested_phrases_are_ticked_edited_and_saved(user, tab, data, tmp_path
     card.list.item(lines.index("White Rabbit")).setText("White Rabbit = Rabbit")
     user.settle()
     user.type(card.box, "Cheshire Cat")
-    assert "rabbit" not in user.frame.corpus.words and user.faults() == []
+    assert "rabbit" not in user.frame.corpus.words
+    assert user.faults() == []
     user.will_save(tmp_path / "phrases.txt")
     user.click(card.save)
     saved = (tmp_path / "phrases.txt").read_text().splitlines()
@@ -191,10 +204,8 @@ def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, ticket
     assert "holds the whole text" in user.banner
     user.will_save(tmp_path / "bare.w2v", "Run, with only its words")
     user.menu("Save the run…")
-    assert (
-        "whole text" not in user.banner
-        and "text.npy" not in zipfile.ZipFile(tmp_path / "bare.w2v").namelist()
-    )
+    assert "whole text" not in user.banner
+    assert "text.npy" not in zipfile.ZipFile(tmp_path / "bare.w2v").namelist()
     assert engine.load_run(tmp_path / "whole.w2v").passages("help", 1) == [
         ("tickets.csv #1", "Please help!")
     ]
@@ -206,6 +217,5 @@ def test_a_version_1_run_shows_its_stored_words(user):
     tab = user.space.text
     user.type(tab.concordance.box, "苹果")
     assert tab.concordance.table.rows[0][1:3] == ["我想吃", "苹果"]
-    assert (
-        "stored words" in tab.options.summary.text() and not tab.options.fields["split"].isEnabled()
-    )
+    assert "stored words" in tab.options.summary.text()
+    assert not tab.options.fields["split"].isEnabled()

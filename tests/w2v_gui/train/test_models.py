@@ -35,7 +35,8 @@ def test_choosing_a_model_offers_its_own_settings_and_defaults(user, story_file)
     user.open(story_file)
     user.tab("train")
     panel = user.space.run_panel
-    fields, usual = panel.basic.fields, user.frame.settings.rate
+    fields = panel.basic.fields
+    usual = user.frame.settings.rate
     user.choose(fields["model"], "cbow")
     assert user.frame.settings.rate == pytest.approx(3 * usual)
     user.type(fields["rate"], "0.02")
@@ -61,7 +62,8 @@ def test_the_path_multiplies_out_to_the_bar(user):
     user.start("banking", 103, objective="tree")
     drawn = user.read(user.cards["path"].canvas)
     *chances, y_hat = numbers(text for text in drawn if "0." in text)
-    assert math.prod(chances) == pytest.approx(y_hat, abs=0.01) and len(chances) > 1
+    assert math.prod(chances) == pytest.approx(y_hat, abs=0.01)
+    assert len(chances) > 1
     assert f"{y_hat:.2f}" in user.read(user.cards["prediction"].canvas)
 
 
@@ -80,10 +82,8 @@ def test_the_counts_fill_and_are_factorised(user):
         user.press(Qt.Key_PageDown)
         assert user.read(user.cards["counts"].canvas).count("1") == pairs
     user.go(6)
-    assert (
-        "log(1 seen" in user.cards["pmi"].caption.text
-        and "d = 2 keeps" in user.cards["singular"].caption.text
-    )
+    assert "log(1 seen" in user.cards["pmi"].caption.text
+    assert "d = 2 keeps" in user.cards["singular"].caption.text
     user.tab("explore")
     user.turn_to(user.space.explore.pages, "why")
     assert "shared contexts" in user.space.explore.page["why"].summary.text()
@@ -92,6 +92,5 @@ def test_the_counts_fill_and_are_factorised(user):
 def test_the_status_counts_the_epochs_that_were_added(user):
     user.controller.extend(7, 0.1)
     user.go(10**6)
-    assert (
-        "epochs: 207" in user.space.status.line.text and "of 207" in user.space.transport.epoch.text
-    )
+    assert "epochs: 207" in user.space.status.line.text
+    assert "of 207" in user.space.transport.epoch.text

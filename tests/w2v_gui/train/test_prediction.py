@@ -12,23 +12,24 @@ def test_a_book_opened_with_no_flags_shows_y_hat_with_its_truth_marks(user, data
     user.window.opener.open(Request([data / "texts" / "pride-and-prejudice.txt"]))
     user.settle()
     user.go(400_000)
-    card, shown = user.cards["prediction"], user.frame[PREDICTION]
+    card = user.cards["prediction"]
+    shown = user.frame[PREDICTION]
     assert (user.frame.settings.objective, card.title.text) == ("negative", "Prediction ŷ, implied")
     assert "how often it really is a neighbour" in user.read(card.canvas)
     run = user.controller.snapshot().result()
     V, U = run.now.tables.values()
     y_hat = run.vectors.counts**0.75 * np.exp(U @ V[shown.centre])
     assert shown.y_hat.predicted == pytest.approx(y_hat[shown.y_hat.rows] / y_hat.sum(), rel=1e-3)
-    assert shown.y_hat.marks.max() > 0.005 and user.faults() == []
-    assert (
-        user.cards["loss"].best.isVisible()
-        and user.cards["loss"].best.value() < run.loss_curve(run.now)[2][-1]
-    )
+    assert shown.y_hat.marks.max() > 0.005
+    assert user.faults() == []
+    assert user.cards["loss"].best.isVisible()
+    assert user.cards["loss"].best.value() < run.loss_curve(run.now)[2][-1]
 
 
 def test_one_click_shows_sigma_against_its_best(user):
     user.start("banking", 61, objective="negative", negatives=2)
-    card, loss = user.cards["prediction"], user.cards["loss"]
+    card = user.cards["prediction"]
+    loss = user.cards["loss"]
     assert loss.best.label.format == "best possible on this text: 0.67"
     user.click(card.sigma)
     assert "not a distribution" in card.caption.text
@@ -57,4 +58,5 @@ def test_a_lesson_that_names_no_view_shows_sigma_against_its_targets(user, tmp_p
     assert not user.cards["loss"].best.isVisible()
     assert "0.555 1.109 0.500 0.167" in user.space.lessons.page.question.plain
     user.press(Qt.Key_PageDown)
-    assert card.title.text == "Prediction ŷ, implied" and user.cards["loss"].best.isVisible()
+    assert card.title.text == "Prediction ŷ, implied"
+    assert user.cards["loss"].best.isVisible()

@@ -36,7 +36,8 @@ def read_results(user, stage_name):
     card = user.cards["step"]
     user.click(card.canvas, user.spot(card.canvas, stage_name))
     texts = user.read(card.working)
-    lines, word = [], None
+    lines = []
+    word = None
     for text in texts[texts.index("With this step’s numbers") + 1 :]:
         if text in WORDS:
             word = text
@@ -72,11 +73,14 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
     assert "centre “turning”" in user.cards["step"].caption.text
     (V, U), (shown_grad_V, shown_grad_U) = read_heat_maps(user)
     rate = float(user.space.run_panel.basic.fields["rate"].text())
-    v, outside = V[1], [0, 2]
-    scores, errors = U @ v, np.zeros(6)
+    v = V[1]
+    outside = [0, 2]
+    scores = U @ v
+    errors = np.zeros(6)
     if settings["objective"] == "softmax":
         predicted = np.exp(scores) / np.exp(scores).sum()
-        loss, errors = -np.log(predicted[outside]).sum(), 2 * predicted
+        loss = -np.log(predicted[outside]).sum()
+        errors = 2 * predicted
     else:
         user.click(user.cards["prediction"].sigma)
         predicted = 1 / (1 + np.exp(-scores))
@@ -85,7 +89,8 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
         loss = -np.log(predicted[outside]).sum() - np.log(1 - predicted[negatives]).sum()
         np.add.at(errors, outside + negatives, predicted[outside + negatives])
     errors[outside] -= 1
-    grad_v, grad_U = errors @ U, np.outer(errors, v)
+    grad_v = errors @ U
+    grad_U = np.outer(errors, v)
 
     def close(value):
         return pytest.approx(value, abs=1e-3)
@@ -97,7 +102,8 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
             assert value == close([values[WORDS.index(word)]])
     assert read_results(user, "Loss")[0][1] == close([loss])
     assert dict(read_results(user, "Update")[:1])["turning"] == close(v - rate * grad_v)
-    assert shown_grad_V[1] == close(grad_v) and shown_grad_U == close(grad_U)
+    assert shown_grad_V[1] == close(grad_v)
+    assert shown_grad_U == close(grad_U)
     assert f"{predicted[0]:.2f}" in user.read(user.cards["prediction"].canvas)
     touched = 2 + 2 * np.count_nonzero(errors)
     assert f"{touched} of 24 numbers" in user.cards["parameters"].caption.text
@@ -105,22 +111,26 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
     user.press(Qt.Key_Right)
     (new_V, new_U), _ = read_heat_maps(user)
     V[1] -= rate * grad_v
-    assert new_V == close(V) and new_U == close(U - rate * grad_U)
+    assert new_V == close(V)
+    assert new_U == close(U - rate * grad_U)
 
 
 def test_each_stage_lights_its_part_in_every_card(user):
     user.go(61)
-    cards, titles = user.cards, []
+    cards = user.cards
+    titles = []
     for stage in Stage:
         user.press(Qt.Key_PageDown)
-        assert user.controller.stage is stage and user.frame.steps == 61
+        assert user.controller.stage is stage
+        assert user.frame.steps == 61
         assert user.share_of(cards["step"].canvas, theme.colours.lit) > 0.08
         outcomes = [text for text in user.read(cards["step"].canvas) if re.search(NUMBER, text)]
         assert len(outcomes) == stage + 1
         assert ("→ pull" in user.read(cards["map"].canvas)) == (stage >= Stage.GRADIENTS)
         assert ("This step’s loss" in cards["loss"].caption.text) == (stage is Stage.LOSS)
         titles.append((cards["prediction"].title.text, cards["parameters"].title.text))
-    assert titles[Stage.SCORES][0] == "Scores z" and titles[Stage.ERROR][0] == "Error e"
+    assert titles[Stage.SCORES][0] == "Scores z"
+    assert titles[Stage.ERROR][0] == "Error e"
     assert [title for _, title in titles[-2:]] == ["Gradient ∇J", "θ after the update"]
     user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (62, Stage.LOOK_UP)
@@ -130,13 +140,15 @@ def test_each_stage_lights_its_part_in_every_card(user):
 
 def test_the_pairs_add_up_to_the_step(user):
     user.go(61)
-    card, losses = user.cards["step"], []
+    card = user.cards["step"]
+    losses = []
     for index in (1, 2, 0):
         card.pairs.menu().aboutToShow.emit()
         card.pairs.menu().actions()[index].trigger()
         user.settle()
         losses.append(read_results(user, "Loss")[0][1][0])
-    assert losses[0] + losses[1] == pytest.approx(losses[2], abs=2e-4) and losses[0] != losses[1]
+    assert losses[0] + losses[1] == pytest.approx(losses[2], abs=2e-4)
+    assert losses[0] != losses[1]
 
 
 def test_copies_as_text_and_latex(user):
@@ -146,13 +158,15 @@ def test_copies_as_text_and_latex(user):
     assert f"= {user.frame[STEP].loss:.4f}\n" in QApplication.clipboard().text()
     as_latex.trigger()
     latex = QApplication.clipboard().text()
-    assert latex.isascii() and r"\hat{y}_{\text{into}} = \exp(" in latex
+    assert latex.isascii()
+    assert r"\hat{y}_{\text{into}} = \exp(" in latex
 
 
 def test_formulas_unfold_into_their_derivation(user):
     card = user.cards["step"]
     user.click(card.canvas, user.spot(card.canvas, "Gradients"))
-    assert card.width() > 1200 and "Expected minus observed." in user.read(card.working)
+    assert card.width() > 1200
+    assert "Expected minus observed." in user.read(card.working)
     assert user.share_of(card.working, theme.colours.centre) > 0
 
 
@@ -161,7 +175,8 @@ def test_gradient_check(user, objective):
     user.start("banking", 61, objective=objective)
     user.click(user.cards["step"].check)
     rows = user.dialog().table.rows
-    assert rows[0][:2] == ["V[turning][1]", user.frame[STEP].grad_v[0]] and len(rows) > 6
+    assert rows[0][:2] == ["V[turning][1]", user.frame[STEP].grad_v[0]]
+    assert len(rows) > 6
     assert all(0 < abs(analytic - numeric) < 1e-7 for _, analytic, numeric in rows)
 
 
@@ -170,14 +185,16 @@ def test_negatives_can_be_kept_outside_the_window(user):
     card = user.cards["negatives"]
     assert any("inside" in text for text in user.read(card.canvas))
     user.tick(card.outside)
-    assert card.caption.text.endswith(" 0 in window") and not {0, 1} & set(read_negatives(user))
+    assert card.caption.text.endswith(" 0 in window")
+    assert not {0, 1} & set(read_negatives(user))
     user.type(user.space.run_panel.basic.fields["radius"], "5")
     assert any("No negatives" in text for text in user.read(user.cards["window"].canvas))
 
 
 def test_a_large_softmax_shows_the_top_the_outside_words_and_the_rest(user):
     user.start("world", 3000)
-    texts, words = user.read(user.cards["prediction"].canvas), user.frame.corpus.words
+    texts = user.read(user.cards["prediction"].canvas)
+    words = user.frame.corpus.words
     assert {words[row] for row in user.frame[WINDOW].outside} <= set(texts)
     rest = numbers(next(text for text in texts if text.startswith("all other words")))
     assert rest[0] == pytest.approx(1 - user.frame[PREDICTION].y_hat.predicted.sum(), abs=0.006)
@@ -199,7 +216,8 @@ def test_the_keys_that_the_guide_names_unfold_a_formula(user):
     user.press(Qt.Key_4)
     before = user.read(card.working)
     user.press(Qt.Key_Return)
-    assert card.enlarged and user.read(card.working) not in ([], before)
+    assert card.enlarged
+    assert user.read(card.working) not in ([], before)
 
 
 def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(user):
@@ -212,7 +230,8 @@ def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(use
     sigma = 1 / (1 + np.exp(-U[window.outside[0]] @ V[window.centre]))
     error = f"{(sigma - 1) + sigma:.2f}"
     bars = user.read(user.cards["prediction"].canvas)
-    assert f"e = {error}" in user.read(user.cards["window"].canvas) and error in bars
+    assert f"e = {error}" in user.read(user.cards["window"].canvas)
+    assert error in bars
     assert "A word that is in the step twice gets both its errors" in bars
 
 
@@ -226,7 +245,8 @@ def test_one_hots_give_each_pairs_error_and_their_sum(user):
     cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
     table = numbers(" ".join(cell.text for cell in cells)).reshape(6, -1).T
     V, U = user.controller.snapshot().result().now.tables.values()
-    y_hat, eye = np.exp(U @ V[1]) / np.exp(U @ V[1]).sum(), np.eye(6)
+    y_hat = np.exp(U @ V[1]) / np.exp(U @ V[1]).sum()
+    eye = np.eye(6)
     pairs = [eye[0], y_hat - eye[0], eye[2], y_hat - eye[2]]
     expected = [eye[1], *V.T, y_hat, *pairs, 2 * y_hat - eye[0] - eye[2]]
     assert table == pytest.approx(np.array(expected), abs=0.0051)

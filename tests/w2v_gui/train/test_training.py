@@ -27,7 +27,8 @@ def play_flat_out(user):
 def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
     assert [text for text in user.read(user.cards["window"].canvas) if text in SENTENCE] == SENTENCE
     bars = user.read(user.cards["prediction"].canvas)
-    assert bars.count("0.17") == 6 and "how often it really is a neighbour" in bars
+    assert bars.count("0.17") == 6
+    assert "how often it really is a neighbour" in bars
     assert user.cards["loss"].start.label.format == "guessing: ln 6 = 1.79"
     assert user.cards["loss"].best.value() == pytest.approx(0.5545, abs=1e-4)
     assert user.space.transport.speed_name.text == "5 steps/s"
@@ -41,7 +42,8 @@ def test_open_play_pause_step_query_close(user, story_file, objective):
     assert user.space.transport.speed_name.text == "Flat out"
     user.controller.pause()
     user.settle()
-    panel, transport = user.space.run_panel, user.space.transport
+    panel = user.space.run_panel
+    transport = user.space.transport
     user.type(panel.basic.fields["epochs"], "50000")
     user.choose(panel.basic.fields["objective"], objective)
     user.click(panel.again, settle=False)
@@ -69,7 +71,8 @@ def test_the_worked_example_learns_and_is_drawn(user):
     play_flat_out(user)
     user.type(user.space.nearest.box, "turning")
     user.click(user.space.nearest.pin)
-    assert user.frame.finished and user.frame[LOSS].smoothed[-1] < 0.57
+    assert user.frame.finished
+    assert user.frame[LOSS].smoothed[-1] < 0.57
     assert user.read(user.cards["prediction"].canvas).count("0.50") == 2
     assert user.share_of(user.cards["loss"].plot, theme.colours.text) > before + 0.002
     assert user.space.transport.play.text() == "Train on"
@@ -83,7 +86,8 @@ def test_stepping_pausing_and_rewinding_give_the_straight_run(user, make_trainer
     user.press(Qt.Key_Space, settle=False)
     user.until(lambda: user.frame.steps > 4)
     user.press(Qt.Key_Space)
-    assert not user.frame.finished and not user.controller.playing
+    assert not user.frame.finished
+    assert not user.controller.playing
     play_flat_out(user)
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train()
@@ -92,7 +96,8 @@ def test_stepping_pausing_and_rewinding_give_the_straight_run(user, make_trainer
 
 def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer):
     user.go(900)
-    timeline, plot = user.space.transport.timeline, user.cards["loss"].plot
+    timeline = user.space.transport.timeline
+    plot = user.cards["loss"].plot
     user.click(timeline)
     assert user.frame.cursor == pytest.approx(600, abs=8)
     user.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPoint(40, 1))))
@@ -108,7 +113,8 @@ def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer)
 
 
 def test_a_click_pins_a_word_and_hovering_lights_it_everywhere(user):
-    strip, bars = user.cards["window"].canvas, user.cards["prediction"]
+    strip = user.cards["window"].canvas
+    bars = user.cards["prediction"]
     lit = [bars.canvas, user.cards["parameters"].canvas, user.space.nearest.canvas]
     assert not any(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
     user.qtbot.mouseMove(strip, QPoint(1, 1))
@@ -116,7 +122,8 @@ def test_a_click_pins_a_word_and_hovering_lights_it_everywhere(user):
     assert all(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
     user.click(strip, user.spot(strip, "crises"))
     user.press(Qt.Key_Right)
-    assert "“crises”" in bars.caption.text and "pinned" in bars.title.text
+    assert "“crises”" in bars.caption.text
+    assert "pinned" in bars.title.text
     user.click(bars.unpin)
     assert "“turning”" in bars.caption.text
 
@@ -129,14 +136,16 @@ def test_jumps_to_the_next_step_with_a_word(user):
         assert user.frame.steps == steps
     user.go(1199)
     user.click(nearest.jump)
-    assert "No later step" in user.banner and user.frame.steps == 1199
+    assert "No later step" in user.banner
+    assert user.frame.steps == 1199
 
 
 def test_unknown_words_are_explained_and_known_ones_completed(user):
     nearest = user.space.nearest
     user.type(nearest.box, "bankng")
     said = " ".join(user.read(nearest.canvas))
-    assert "not in the text" in said and "banking" in said
+    assert "not in the text" in said
+    assert "banking" in said
     user.type(nearest.box, "turning + cri", enter=False)
     popup = nearest.box.completion.popup()
     user.qtbot.keyClick(popup, Qt.Key_Down)
@@ -150,13 +159,16 @@ def test_unknown_words_are_explained_and_known_ones_completed(user):
 def test_a_changed_setting_waits_for_a_decision(user):
     panel = user.space.run_panel
     user.type(panel.basic.fields["dim"], "3")
-    assert user.frame.settings.dim == 3 and panel.pending.isHidden()  # nothing to lose yet
+    assert user.frame.settings.dim == 3  # nothing to lose yet
+    assert panel.pending.isHidden()
     user.go(50)
     user.type(panel.basic.fields["dim"], "4")
     assert (user.frame.settings.dim, user.frame.steps) == (3, 50)
-    assert panel.pending.isVisible() and not panel.fork.isEnabled()
+    assert panel.pending.isVisible()
+    assert not panel.fork.isEnabled()
     user.click(panel.undo)
-    assert panel.basic.fields["dim"].value() == 3 and panel.pending.isHidden()
+    assert panel.basic.fields["dim"].value() == 3
+    assert panel.pending.isHidden()
 
 
 @pytest.mark.parametrize(
@@ -169,18 +181,23 @@ def test_a_changed_setting_waits_for_a_decision(user):
     ],
 )
 def test_bad_settings_are_refused_in_place(user, name, typed, said):
-    panel, before = user.space.run_panel, user.frame.settings
+    panel = user.space.run_panel
+    before = user.frame.settings
     user.click(panel.more)
     user.type((panel.basic.fields | panel.further.fields)[name], typed)
-    assert said in panel.problem.text() and user.frame.settings == before
+    assert said in panel.problem.text()
+    assert user.frame.settings == before
 
 
 def test_a_diverging_run_stops_with_finite_numbers(user):
     user.type(user.space.run_panel.basic.fields["rate"], "5,0")
     play_flat_out(user)
-    assert "diverged" in user.banner and not user.controller.playing
+    assert "diverged" in user.banner
+    assert not user.controller.playing
     shown = " ".join(" ".join(user.read(user.cards[n].canvas)) for n in ("step", "parameters"))
-    assert "nan" not in shown and "inf" not in shown and np.isfinite(user.frame[LOSS].raw).all()
+    assert "nan" not in shown
+    assert "inf" not in shown
+    assert np.isfinite(user.frame[LOSS].raw).all()
 
 
 def test_training_on_leaves_earlier_steps_alone(user):
@@ -190,7 +207,8 @@ def test_training_on_leaves_earlier_steps_alone(user):
     user.click(user.space.transport.play)
     user.type(user.dialog().form.fields["epochs"], "10", enter=False)
     user.click(user.dialog().start)
-    assert user.frame.steps == 1260 and user.space.transport.epoch.text == "Epoch 210 of 210"
+    assert user.frame.steps == 1260
+    assert user.space.transport.epoch.text == "Epoch 210 of 210"
     user.go(1200)
     assert np.array_equal(theta_of(user), finished)
 
@@ -202,14 +220,16 @@ def test_another_text_in_mid_training_is_clean(user):
     seen = []
     user.controller.shown.connect(lambda: seen.append(user.frame.corpus.name))
     user.choose(user.space.run_panel.text, "chinese")
-    assert seen == sorted(seen, reverse=True) and user.frame.steps == 0
+    assert seen == sorted(seen, reverse=True)
+    assert user.frame.steps == 0
     assert "苹果" in user.read(user.cards["window"].canvas)
 
 
 def test_a_run_on_threads_says_that_it_goes_back_to_checkpoints(user):
     user.start("world", 9000, backend="compiled", objective="negative", threads=2)
     user.click(user.space.transport.back)
-    assert user.frame.steps < 9000 and "checkpoints" in user.advice
+    assert user.frame.steps < 9000
+    assert "checkpoints" in user.advice
 
 
 def test_slow_motion_plays_through_the_stages(user):
@@ -227,7 +247,8 @@ def test_slow_motion_plays_through_the_stages(user):
 def test_alice_with_the_defaults(user, data):
     user.open(data / "texts" / "alice.txt")
     user.click(user.space.text.options.train)
-    assert user.frame.finished and user.advice == ""
+    assert user.frame.finished
+    assert user.advice == ""
     user.type(user.space.nearest.box, "hatter")
     assert {"hare", "dormouse"} & set(user.read(user.space.nearest.canvas))
 
@@ -245,4 +266,5 @@ def test_a_typed_number_counts_when_play_is_clicked(user):
     user.controller.set_speed(None)
     user.type(user.space.run_panel.basic.fields["epochs"], "7", enter=False)
     user.click(user.space.transport.play)
-    assert user.frame.finished and user.frame.steps == 42
+    assert user.frame.finished
+    assert user.frame.steps == 42

@@ -33,7 +33,8 @@ def take(copies: Copies, plan: Plan, theta: np.ndarray, lines: Any, row: int, sh
 
 @inlined
 def settle(copies: Copies, plan: Plan, theta: np.ndarray, lines: Any, row: int) -> None:
-    width, own = LANES * len(lines), plan.u_first + copies.first + row
+    width = LANES * len(lines)
+    own = plan.u_first + copies.first + row
     moved = load(theta, own * width, lines) - load(theta, (own + len(copies.moves)) * width, lines)
     shared = load(theta, (plan.u_first + row) * width, lines) + moved
     store(theta, (plan.u_first + row) * width, shared)
@@ -43,7 +44,10 @@ def settle(copies: Copies, plan: Plan, theta: np.ndarray, lines: Any, row: int) 
 @inlined
 def redirect(copies: Copies, plan: Plan, steps: int) -> None:
     """Point a block's busy rows at the copies, and list when each is due to be settled."""
-    count, busy, rows, moves = 0, len(copies.moves), plan.rows, copies.moves
+    count = 0
+    busy = len(copies.moves)
+    rows = plan.rows
+    moves = copies.moves
     for step in range(steps if busy else 0):
         for at in range(
             np.uint64(plan.steps[step, FIRST_ROW]), np.uint64(plan.steps[step + 1, FIRST_ROW])
@@ -54,7 +58,8 @@ def redirect(copies: Copies, plan: Plan, steps: int) -> None:
             moves[row] += is_busy
             is_due = moves[row] >= copies.every
             moves[row] *= not is_due
-            copies.due[count, 0], copies.due[count, 1] = step, row
+            copies.due[count, 0] = step
+            copies.due[count, 1] = row
             count += is_due
     copies.due[count, 0] = steps
 

@@ -49,7 +49,8 @@ def _push(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int
 
 @read.of(MeanRules)
 def _read_mean(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
-    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    first = plan.steps[step, FIRST_WORD]
+    stop = plan.steps[step, FIRST_TARGET]
     newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]  # the others were used just now
     prefetch(theta, newest * LANES * len(lines), lines)
     return _sum(theta, lines, plan.words, first, stop) * (1 / (stop - first)), zeros(lines)
@@ -71,10 +72,12 @@ def _write_mean(
 
 @read.of(PieceRules)
 def _read_pieces(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
-    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    first = plan.steps[step, FIRST_WORD]
+    stop = plan.steps[step, FIRST_TARGET]
     h = zeros(lines)
     for at in range(first, stop):
-        low, high = source.starts[plan.words[at]], source.starts[plan.words[at] + 1]
+        low = source.starts[plan.words[at]]
+        high = source.starts[plan.words[at] + 1]
         h = fma(1 / ((high - low) * (stop - first)), _sum(theta, lines, source.rows, low, high), h)
     newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]
     for at in range(source.starts[newest], source.starts[newest + 1]):
@@ -86,9 +89,11 @@ def _read_pieces(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: i
 def _write_pieces(
     source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any
 ) -> None:
-    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    first = plan.steps[step, FIRST_WORD]
+    stop = plan.steps[step, FIRST_TARGET]
     for at in range(first, stop):
-        low, high = source.starts[plan.words[at]], source.starts[plan.words[at] + 1]
+        low = source.starts[plan.words[at]]
+        high = source.starts[plan.words[at] + 1]
         _push(theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
 
 
@@ -98,7 +103,8 @@ def add_means(
 ) -> None:
     """The vectors of some words, from their pieces."""
     for line, word in enumerate(words):
-        mean, share = means[line], V.dtype.type(1 / (starts[word + 1] - starts[word]))
+        mean = means[line]
+        share = V.dtype.type(1 / (starts[word + 1] - starts[word]))
         for row in rows[starts[word] : starts[word + 1]]:
             piece = V[row]
             for column in range(len(mean)):

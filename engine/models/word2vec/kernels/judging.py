@@ -11,7 +11,9 @@ from engine.models.word2vec.kernels.parts import AHEAD, Plan
 
 @inlined
 def score(plan: Plan, theta: np.ndarray, lines: Any, h: Any, first: Any, count: Any) -> None:
-    width, u_first, rows = LANES * len(lines), plan.u_first, plan.rows
+    width = LANES * len(lines)
+    u_first = plan.u_first
+    rows = plan.rows
     for j in range(count):
         prefetch(theta, (u_first + rows[first + j + np.uint64(AHEAD)]) * width, lines)
         plan.scores[j] = dot(h, load(theta, (u_first + rows[first + j]) * width, lines))
@@ -22,7 +24,10 @@ def move(
     plan: Plan, theta: np.ndarray, lines: Any, h: Any, base: Any, first: Any, count: Any
 ) -> Any:
     """The scores have become −α × the errors. Moves U, and gives `base` with h's move."""
-    width, u_first, rows, scores = LANES * len(lines), plan.u_first, plan.rows, plan.scores
+    width = LANES * len(lines)
+    u_first = plan.u_first
+    rows = plan.rows
+    scores = plan.scores
     # h moves by the old U, so no row of U is written until all have been read.
     for j in range(count):
         base = fma(scores[j], load(theta, (u_first + rows[first + j]) * width, lines), base)

@@ -65,7 +65,9 @@ def _plan_negatives(
     output: NegativeRules, plan: Plan, key: Any, window: int, first: int, stop: int, at: int
 ) -> int:
     """The targets, and then their negatives."""
-    words, rows, whole_window = plan.words, plan.rows, output.shared or output.outside_window
+    words = plan.words
+    rows = plan.rows
+    whole_window = output.shared or output.outside_window
     barred = window if output.outside_window else first
     for target in range(first, stop):
         rows[np.uint64(at + target - first)] = words[np.uint64(target)]
@@ -106,11 +108,13 @@ def _learn(
     rate: float,
     limit: float,
 ) -> Any:
-    scores, outside = plan.scores, targets_of(plan, step)
+    scores = plan.scores
+    outside = targets_of(plan, step)
     first = np.uint64(plan.steps[step, FIRST_ROW])
     count = np.uint64(plan.steps[step + 1, FIRST_ROW]) - first
     score(plan, theta, lines, h, first, count)
-    loss, repeats = 0.0, outside if output.shared else 1
+    loss = 0.0
+    repeats = outside if output.shared else 1
     for offset in range(0, np.int64(count), LANES):
         lane = simd.lane_numbers() + offset
         sign = if_less(lane, outside, -1.0, 1.0)

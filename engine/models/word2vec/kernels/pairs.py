@@ -47,7 +47,8 @@ def _count(
     centre = -1
     for position in positions:
         if tokens[position] != centre:
-            centre, first_entry = tokens[position], used
+            centre = tokens[position]
+            first_entry = used
         sentence = sentence_at(starts, position)
         for direction in (-1, 1):
             edge = starts[sentence + 1] - 1 if direction > 0 else starts[sentence]
@@ -64,12 +65,16 @@ def _count(
                 if entry_of[word] < first_entry:
                     if used == len(rows):
                         return -1
-                    centres[used], rows[used], pairs[used], entry_of[word] = centre, word, 0, used
+                    centres[used] = centre
+                    rows[used] = word
+                    pairs[used] = 0
+                    entry_of[word] = used
                     used += 1
                 pairs[entry_of[word]] += kept * reached
                 reached = arriving = 0.0
                 for between in range(len(passed)):
                     leaving = passed[between] * kept
                     passed[between] += arriving - leaving
-                    reached, arriving = reached + passed[between] * reach[between], leaving
+                    reached = reached + passed[between] * reach[between]
+                    arriving = leaving
     return used

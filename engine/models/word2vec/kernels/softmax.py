@@ -44,8 +44,12 @@ def _learn(
     rate: float,
     limit: float,
 ) -> Any:
-    width, words, u_first = LANES * len(lines), output.words, plan.u_first
-    scores, first, outside = plan.scores, plan.steps[step, FIRST_TARGET], targets_of(plan, step)
+    width = LANES * len(lines)
+    words = output.words
+    u_first = plan.u_first
+    scores = plan.scores
+    first = plan.steps[step, FIRST_TARGET]
+    outside = targets_of(plan, step)
     highest = np.float32(-np.inf)
     for word in range(words):
         score = dot(h, load(theta, (u_first + word) * width, lines))

@@ -59,16 +59,20 @@ class Batch:
         threads: int,
     ) -> None:
         """`bounds` are as for `train`. Each of the threads copies the first `busy` rows of U."""
-        self._parts, self._tables = (rules, source, output, ledger), tables
+        self._parts = (rules, source, output, ledger)
+        self._tables = tables
         self._bounds = np.array(bounds[:1], np.int64), *bounds[1:]
-        self._busy, self._every = busy, max(1, UNSETTLED // threads)
+        self._busy = busy
+        self._every = max(1, UNSETTLED // threads)
         self._rooms = itertools.count(len(tables["U"]), 2 * busy)
 
     def work(self, bins: np.ndarray) -> tuple[int, int]:
-        (rules, _, output, _), (u_first, dim) = self._parts, self._tables.shapes["V"]
+        (rules, _, output, _) = self._parts
+        (u_first, dim) = self._tables.shapes["V"]
         sizes = u_first, rules.radius, *room(output, 2 * rules.radius)
         plan, moves, due = _scratch_for(threading.get_ident(), self._busy, *sizes)
-        copies, lines = Copies(next(self._rooms), self._every, moves, due), (0,) * -(-dim // LANES)
+        copies = Copies(next(self._rooms), self._every, moves, due)
+        lines = (0,) * -(-dim // LANES)
         return train(*self._parts, plan, copies, self._tables.memory, lines, *self._bounds, bins)
 
 
@@ -104,14 +108,18 @@ def plan_block(
     rules: Rules, predicts_centre: bool, output: Any, plan: Plan, begin: int, end: int
 ) -> int:
     """Plan the steps whose cursors lie in [begin, end), and return how many there are."""
-    tokens, kept, words = rules.tokens, plan.kept, plan.words
+    tokens = rules.tokens
+    kept = plan.kept
+    words = plan.words
     origin = begin - begin % len(tokens)  # the cursor at which this epoch began
     sentence = sentence_at(rules.starts, begin - origin)
     steps = filled = rows = 0
     while begin < end:
-        first, last = np.int64(rules.starts[sentence]), np.int64(rules.starts[sentence + 1])
+        first = np.int64(rules.starts[sentence])
+        last = np.int64(rules.starts[sentence + 1])
         stop: Any = min(end - origin, last)
-        position, before = begin - origin, 0
+        position = begin - origin
+        before = 0
         # Go back far enough for the first centre to have its whole window.
         while position > first and before < rules.radius:
             position -= 1
@@ -125,7 +133,8 @@ def plan_block(
             position += 1
 
         for index in range(before, centres if count > 1 else 0):
-            cursor, centre = origin + kept[index], tokens[kept[index]]
+            cursor = origin + kept[index]
+            centre = tokens[kept[index]]
             key = draw(rules.seed, cursor)
             reach = np.int64(scaled(key, rules.radius)) + 1 if rules.vary_radius else rules.radius
             window = filled
@@ -138,23 +147,30 @@ def plan_block(
             words[np.uint64(filled)] = centre
             first_target = filled if predicts_centre else window + 1
             filled += predicts_centre
-            plan.steps[steps, CURSOR], plan.steps[steps, FIRST_WORD] = cursor, window
-            plan.steps[steps, FIRST_TARGET], plan.steps[steps, FIRST_ROW] = first_target, rows
+            plan.steps[steps, CURSOR] = cursor
+            plan.steps[steps, FIRST_WORD] = window
+            plan.steps[steps, FIRST_TARGET] = first_target
+            plan.steps[steps, FIRST_ROW] = rows
             rows = plan_rows(output, plan, key, window, first_target, filled, rows)
             steps += 1
 
-        begin, sentence = origin + stop, sentence + 1
+        begin = origin + stop
+        sentence = sentence + 1
         if stop == len(tokens):
-            origin, sentence = begin, 0
+            origin = begin
+            sentence = 0
     # The step after the last closes it. Its first word is fetched early, so it must be one.
-    plan.steps[steps, FIRST_WORD], plan.steps[steps, FIRST_TARGET] = filled, filled + 1
-    plan.steps[steps, FIRST_ROW], words[filled] = rows, 0
+    plan.steps[steps, FIRST_WORD] = filled
+    plan.steps[steps, FIRST_TARGET] = filled + 1
+    plan.steps[steps, FIRST_ROW] = rows
+    words[filled] = 0
     return steps
 
 
 @inlined
 def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, push: Any) -> None:
-    first, stop = plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]
+    first = plan.steps[step, FIRST_WORD]
+    stop = plan.steps[step, FIRST_TARGET]
     for followed in range(len(ledger.influence)):
         weight = 0.0
         for at in range(first, stop):
@@ -191,7 +207,8 @@ def train(
     Adds (loss, pairs) to `bins`. Returns the steps taken and the cursor reached, which is short
     of `end` if a step's loss per pair passed `limit`; that step is not taken.
     """
-    taken, reached = 0, end
+    taken = 0
+    reached = end
     for row in range(len(copies.moves)):
         take(
             copies,
@@ -205,7 +222,9 @@ def train(
         begin = simd.claim(next_cursor, 0, plan.block)
         if begin >= end:
             break
-        slot, due, stop = begin // bin_width, 0, min(end, begin + plan.block)
+        slot = begin // bin_width
+        due = 0
+        stop = min(end, begin + plan.block)
         steps = plan_block(rules, source.predicts_centre, output, plan, begin, stop)
         redirect(copies, plan, steps)
         for step in range(steps):
@@ -214,7 +233,8 @@ def train(
             h, base = read(source, plan, theta, lines, step)
             loss, moved = learn(output, plan, theta, lines, step, h, base, rate, limit)
             if math.isnan(loss):
-                next_cursor[0], reached = end, cursor
+                next_cursor[0] = end
+                reached = cursor
                 break
             write(source, plan, theta, lines, step, moved)
             due = settle_due(copies, plan, theta, lines, step, due)

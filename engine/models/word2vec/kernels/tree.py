@@ -31,10 +31,14 @@ def _room(output: TreeRules, targets: int) -> tuple[int, int, int, int]:
 def _plan_forks(
     output: TreeRules, plan: Plan, key: Any, window: int, first: int, stop: int, own: int
 ) -> int:
-    rows, turns, entry_of, end = plan.rows, plan.turns, plan.entry_of, np.uint64(own)
+    rows = plan.rows
+    turns = plan.turns
+    entry_of = plan.entry_of
+    end = np.uint64(own)
     for target in range(first, stop):
         word = plan.words[np.uint64(target)]
-        at, last = np.uint64(output.starts[word]), np.uint64(output.starts[word + np.uint32(1)])
+        at = np.uint64(output.starts[word])
+        last = np.uint64(output.starts[word + np.uint32(1)])
         while at < last:  # the forks that an earlier path has passed
             turn = output.turns[at]
             entry = entry_of[turn >> np.uint32(1)]
@@ -45,9 +49,12 @@ def _plan_forks(
         while at < last:
             turn = output.turns[at]
             right = np.float32(turn & np.uint32(1))
-            rows[end], entry_of[turn >> np.uint32(1)] = turn >> np.uint32(1), end
-            turns[0, end], turns[1, end] = 1 - right, right
-            at, end = at + np.uint64(1), end + np.uint64(1)
+            rows[end] = turn >> np.uint32(1)
+            entry_of[turn >> np.uint32(1)] = end
+            turns[0, end] = 1 - right
+            turns[1, end] = right
+            at = at + np.uint64(1)
+            end = end + np.uint64(1)
     return np.int64(end)  # type: ignore[return-value]
 
 
@@ -63,8 +70,10 @@ def _learn(
     rate: float,
     limit: float,
 ) -> Any:
-    scores, first = plan.scores, plan.steps[step, FIRST_ROW]
-    count, loss = plan.steps[step + 1, FIRST_ROW] - first, 0.0
+    scores = plan.scores
+    first = plan.steps[step, FIRST_ROW]
+    count = plan.steps[step + 1, FIRST_ROW] - first
+    loss = 0.0
     score(plan, theta, lines, h, np.uint64(first), np.uint64(count))
     for offset in range(0, count, LANES):
         present = if_less(simd.lane_numbers(), count - offset, 1.0, 0.0)
@@ -79,7 +88,8 @@ def _learn(
         return math.nan, base
     for j in range(count):  # no fork occurs twice, so one pass can both read and write
         row = (plan.u_first + plan.rows[np.uint64(first + j)]) * LANES * len(lines)
-        u, by = load(theta, row, lines), scores[np.uint64(j)]
+        u = load(theta, row, lines)
+        by = scores[np.uint64(j)]
         base = fma(by, u, base)
         store(theta, row, fma(by, h, u))
     return loss, base
