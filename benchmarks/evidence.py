@@ -15,10 +15,10 @@ from scoring import DATA
 from threadpoolctl import threadpool_limits
 
 import engine
-from engine.analysis.contest import shared_neighbours
 from engine.analysis.evidence import Tracer, pair_in
+from engine.analysis.model_comparison import shared_neighbours
 from engine.analysis.removal import SEEDS, cosines_without, fifths
-from engine.analysis.shift import STANDS_OUT, Portion, find_shifts
+from engine.analysis.shift import STANDS_OUT, Subcorpus, find_shifts
 from engine.models.defaults import choose
 from engine.text import read_corpus
 from engine.text.dealing import rearranged, recounted
@@ -98,12 +98,12 @@ def shifts(options):
         order = rng.permutation(len(corpus.passages))
         taken = order[: np.diff(corpus.passages.starts)[order].cumsum().searchsorted(750_000)]
         a, b = (recounted(rearranged(corpus, np.sort(taken[side::2]))) for side in (0, 1))
-        null = find_shifts(Portion.whole(a), Portion.whole(b), {})
+        null = find_shifts(Subcorpus.whole(a), Subcorpus.whole(b), {})
         planted = rng.choice(np.flatnonzero((b.counts >= 40) & (b.counts <= 400)), 5, False)
         words = np.array(b.words, object)
         words[planted] = words[np.roll(planted, 1)]
         swapped = replace(b, words=tuple(words))
-        top = find_shifts(Portion.whole(a), Portion.whole(swapped), {}).words[:10]
+        top = find_shifts(Subcorpus.whole(a), Subcorpus.whole(swapped), {}).words[:10]
         found = sum(word in top for word in words[planted])
         false = null.z > STANDS_OUT
         print(

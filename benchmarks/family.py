@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from scoring import SETS, peak_megabytes, scores
 
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 DIM = 100
 RADIUS = 5
@@ -53,7 +53,7 @@ def gensim(path, kind="Word2Vec", **options):
     model.build_vocab(corpus_file=str(path))
     began = time.perf_counter()
     model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=EPOCHS)
-    return time.perf_counter() - began, Vectors(model.wv.index_to_key, model.wv.vectors)
+    return time.perf_counter() - began, WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def fasttext(path):
@@ -63,7 +63,7 @@ def fasttext(path):
     size = {"dim": DIM, "ws": RADIUS, "minCount": MIN_COUNT, "epoch": EPOCHS, "t": 1e-3}
     model = fasttext.train_unsupervised(str(path), thread=THREADS, verbose=0, **size)
     seconds = time.perf_counter() - began
-    return seconds, Vectors(model.words, np.array([model[word] for word in model.words]))
+    return seconds, WordVectors(model.words, np.array([model[word] for word in model.words]))
 
 
 def kept_lines(path):
@@ -85,7 +85,7 @@ def glove_python(path):
     corpus.fit(lines, window=RADIUS)
     # It keeps one triangle of X. Both are needed for an epoch to be as long as ours.
     model.fit((corpus.matrix + corpus.matrix.T).tocoo(), GLOVE_EPOCHS, THREADS)
-    return time.perf_counter() - began, Vectors(list(rows), model.word_vectors)
+    return time.perf_counter() - began, WordVectors(list(rows), model.word_vectors)
 
 
 def scipy_svds(path):
@@ -107,7 +107,7 @@ def scipy_svds(path):
     X.data = np.log(X.data / (totals[X.row] * noise[X.col])).clip(0)
     X.eliminate_zeros()
     left, singular, _ = svds(X.tocsr(), DIM, return_singular_vectors="u")
-    return time.perf_counter() - began, Vectors(list(rows), left * np.sqrt(singular))
+    return time.perf_counter() - began, WordVectors(list(rows), left * np.sqrt(singular))
 
 
 # For each model: its peers, and then our own settings.

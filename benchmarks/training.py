@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from engine.models.defaults import choose
 from engine.text import corpus_from_text, read_corpus
 from engine.training.trainer import Trainer
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
 SAME |= {"rate": 0.025, "epochs": 5}
@@ -37,7 +37,7 @@ def theirs(path, threads, rate):
     model.build_vocab(corpus_file=str(path))
     began = time.perf_counter()
     model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=SAME["epochs"])
-    return time.perf_counter() - began, Vectors(model.wv.index_to_key, model.wv.vectors)
+    return time.perf_counter() - began, WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def ours(corpus, threads, **changes):

@@ -19,7 +19,7 @@ from engine.analysis.evaluation import evaluate
 from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
 from engine.vectors.query import ask
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 QUESTIONS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/questions-words.txt"
 DIMENSIONS = 100
@@ -91,7 +91,7 @@ def main():
     words += [f"word{row}" for row in range(len(words), options.rows)]
     # Six decimals, as the C tool writes.
     matrix = np.random.default_rng(0).normal(0, 0.4, (len(words), DIMENSIONS)).round(6)
-    vectors = Vectors(words, matrix.astype(np.float32))
+    vectors = WordVectors(words, matrix.astype(np.float32))
     peer = KeyedVectors(DIMENSIONS)
     peer.add_vectors(words, vectors.matrix)
     print(f"| {len(words):,} × {DIMENSIONS} | w2v-gui | gensim | gensim ÷ w2v-gui | target |")

@@ -25,7 +25,7 @@ from engine.models import defaults
 from engine.text import read_corpus
 from engine.text.examples import EXAMPLES
 from engine.training.trainer import Trainer
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell.launch import prepare_process
@@ -159,7 +159,7 @@ def seeking(window, book):
 
 def panning(window):
     matrix = np.random.default_rng(0).normal(size=(50_000, 100)).astype(np.float32)
-    vectors = Vectors([f"word{row}" for row in range(len(matrix))], matrix)
+    vectors = WordVectors([f"word{row}" for row in range(len(matrix))], matrix)
     window.session.replace([], OpenVectors("random", vectors, ()))
     window.show_tab("explore")
     settle(window)
@@ -201,7 +201,7 @@ def main():
     flat_out(window, "corpus, 2 threads", corpus, rounds, threads=2)
     with tempfile.TemporaryDirectory() as folder:
         window.recovery.begin(Path(folder))
-        window.recovery.keeper.timer.start(3000)
+        window.recovery.autosaver.timer.start(3000)
         flat_out(
             window, "corpus, 1 thread, a recovery copy in each round", corpus, rounds, threads=1
         )

@@ -8,14 +8,14 @@ from engine.analysis.groups import marking_rows
 from engine.analysis.lists import FoundLists, Listed, find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.vectors.table import Vectors, extras, units
+from engine.vectors.table import WordVectors, units
 
 _CANDIDATES = 500  # when no words are given
 _AT_EACH_END = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class AxisPositions:
     """Words on an axis. `low` and `high` are None without repeats."""
 
     ends: tuple[str, str]
@@ -38,7 +38,9 @@ def direction_of(found: FoundLists) -> np.ndarray:
     return _between(*(units(found.vectors, rows) for rows in found.rows[:2]))
 
 
-def place(vectors: Vectors, start: Listed, end: Listed, words: Listed | None = None) -> Placed:
+def place(
+    vectors: WordVectors, start: Listed, end: Listed, words: Listed | None = None
+) -> AxisPositions:
     """Without `words`, those of the text's own that lie furthest out at each end."""
     found = find_lists(vectors, start, end, *([] if words is None else [words]))
     along = direction_of(found)
@@ -52,7 +54,7 @@ def place(vectors: Vectors, start: Listed, end: Listed, words: Listed | None = N
     positions = units(found.vectors, rows) @ along
     low = None
     high = None
-    if repeated := extras(found.vectors).repeated:
+    if repeated := found.vectors.extras.repeated:
 
         def figure(unit: np.ndarray) -> np.ndarray:
             one, other, rest = np.split(unit, [len(first), len(first + second)])
@@ -62,4 +64,4 @@ def place(vectors: Vectors, start: Listed, end: Listed, words: Listed | None = N
         low = (positions - margins).clip(-1)
         high = (positions + margins).clip(max=1)
     spelt = tuple(found.vectors.words[row] for row in rows)
-    return Placed((found.names[0], found.names[1]), spelt, positions, low, high, found.notes)
+    return AxisPositions((found.names[0], found.names[1]), spelt, positions, low, high, found.notes)

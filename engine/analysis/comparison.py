@@ -13,15 +13,15 @@ from engine.models.registry import traits_of
 from engine.models.traits import Trait
 from engine.training.history import Checkpoint, Snapshot
 from engine.training.schedule import Schedule
-from engine.vectors.query import Answer, ask
-from engine.vectors.table import find, lexicon
+from engine.vectors.query import Neighbours, ask
+from engine.vectors.table import find
 
 SAMPLE_WINDOWS = 150  # from each run
 _SCORES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ComparedRun:
     """What the Compare tab shows of one run. Curves are (epochs, values)."""
 
     run: Snapshot
@@ -30,7 +30,7 @@ class Side:
     approximate: bool
     withheld: bool
     likeliest: list[tuple[str, float]]  # ŷ beside the chosen word; empty where it is withheld
-    nearest: Answer | str  # or why there is no answer
+    nearest: Neighbours | str  # or why there is no answer
 
 
 def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> np.ndarray | None:
@@ -51,7 +51,7 @@ def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
     return [(words[w.centre], words[row]) for w in first_epoch for row in w.outside]
 
 
-class Comparer:
+class RunComparer:
     """Measures other runs against a kept one, and remembers what it has measured."""
 
     def __init__(self, kept: Snapshot) -> None:
@@ -60,13 +60,13 @@ class Comparer:
         self._samples: dict[Schedule, list[tuple[str, str]]] = {}
         self._measured: WeakKeyDictionary[Checkpoint, float | None] = WeakKeyDictionary()
 
-    def compare(self, other: Snapshot, word: str, progress: Progress = silent) -> list[Side]:
+    def compare(self, other: Snapshot, word: str, progress: Progress = silent) -> list[ComparedRun]:
         """Each run gives half the sample, so that the verdict is the same in either order."""
         runs = self.kept, other
         self._samples = samples = {
             s: self._samples.get(s) or sample_pairs(run) for run in runs for s in [run.schedule]
         }
-        rows = [lexicon(run.vectors).row for run in runs]
+        rows = [run.vectors.lexicon.row for run in runs]
         sample = sorted(pair for run in runs for pair in samples[run.schedule])
         pairs = [
             pair for pair in sample if all(row(word) is not None for row in rows for word in pair)
@@ -76,7 +76,7 @@ class Comparer:
             self._measured = WeakKeyDictionary()
         return [self._side(run, word, part(progress, i, 2)) for i, run in enumerate(runs)]
 
-    def _side(self, run: Snapshot, word: str, progress: Progress) -> Side:
+    def _side(self, run: Snapshot, word: str, progress: Progress) -> ComparedRun:
         size = run.schedule.epoch_length
         start = Checkpoint.at_start(run.schedule)
         moments = [start, *run.earlier, run.now] if self.pairs else []
@@ -96,13 +96,13 @@ class Comparer:
             model.log_predictions(start.tables, np.array([0])) is None for model in models
         )
         try:
-            nearest: Answer | str = ask(run.vectors, word)
+            nearest: Neighbours | str = ask(run.vectors, word)
             likeliest = _likeliest(run, find(run.vectors, word))
         except UserError as error:
             nearest = str(error) if word.strip() else tr("Type a word.")
             likeliest = []
         curves = (trained, smoothed), (epochs, values)
-        return Side(run, *curves, implied, withheld, likeliest, nearest)
+        return ComparedRun(run, *curves, implied, withheld, likeliest, nearest)
 
 
 def _likeliest(run: Snapshot, centre: int) -> list[tuple[str, float]]:

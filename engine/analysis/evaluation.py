@@ -11,7 +11,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.libraries import library
 from engine.base.progress import Progress, silent
-from engine.vectors.table import Vectors, lexicon, scales, units
+from engine.vectors.table import WordVectors, units
 
 _WORD_BLOCK = 2048  # a block of scores stays in the processor's cache
 _QUESTION_BLOCK = 512
@@ -43,14 +43,14 @@ class Evaluation:
 
 
 def evaluate(
-    vectors: Vectors, path: str | Path, progress: Progress = silent, top: int = 300_000
+    vectors: WordVectors, path: str | Path, progress: Progress = silent, top: int = 300_000
 ) -> Evaluation:
     """Score the first `top` words, without regard to case, on the set in a file."""
     progress(0)
     items, notices = read_set(Path(path))
-    usable = scales(vectors)[:top] > 0
+    usable = vectors.scales[:top] > 0
     spellings = {
-        word: [r for r in lexicon(vectors).spellings(word) if r < len(usable) and usable[r]]
+        word: [r for r in vectors.lexicon.spellings(word) if r < len(usable) and usable[r]]
         for word in {word for item in items for word in item.words}
     }
     covered = [item for item in items if all(spellings[word] for word in item.words)]
@@ -90,12 +90,12 @@ def evaluate(
     )
 
 
-def _column(vectors: Vectors, items: list[list[list[int]]], place: int) -> np.ndarray:
+def _column(vectors: WordVectors, items: list[list[list[int]]], place: int) -> np.ndarray:
     """Unit vectors for one word of every item. Its commonest spelling stands for a word."""
     return units(vectors, [item[place][0] for item in items])
 
 
-def _cosines(vectors: Vectors, pairs: list[list[list[int]]]) -> np.ndarray:
+def _cosines(vectors: WordVectors, pairs: list[list[list[int]]]) -> np.ndarray:
     # Rounded, so that pairs such as "tiger tiger" tie at 1.
     return (_column(vectors, pairs, 0) * _column(vectors, pairs, 1)).sum(axis=1).round(12)
 
@@ -108,7 +108,7 @@ def _spearman(items: list[SetItem], cosines: np.ndarray) -> float | None:
 
 
 def _correct(
-    vectors: Vectors, questions: list[list[list[int]]], usable: np.ndarray, progress: Progress
+    vectors: WordVectors, questions: list[list[list[int]]], usable: np.ndarray, progress: Progress
 ) -> np.ndarray:
     """Whether d is nearest to b − a + c, once every spelling of a, b and c is left out."""
     if not questions:
@@ -123,7 +123,7 @@ def _correct(
         rows = start + np.flatnonzero(usable[start : start + _WORD_BLOCK])
         if not len(rows):
             continue
-        unit = (vectors.matrix[rows] * scales(vectors)[rows, None]).astype(np.float32).T
+        unit = (vectors.matrix[rows] * vectors.scales[rows, None]).astype(np.float32).T
         asked, inputs = barred[(barred[:, 1] >= rows[0]) & (barred[:, 1] <= rows[-1])].T
         columns = rows.searchsorted(inputs)
         for first in range(0, len(questions), _QUESTION_BLOCK):

@@ -21,7 +21,7 @@ from engine.models.registry import traits_of
 from engine.models.traits import Trait
 from engine.text.concordance import STRIP_BINS
 from engine.training.history import Snapshot
-from engine.training.repeats import Rerun, repeat
+from engine.training.repeats import RerunPlan, repeat
 from engine.vectors.repeated import rotations
 from engine.vectors.table import find
 
@@ -29,7 +29,7 @@ _CHUNK = {"compiled": 2**16, "numpy": 2**9}  # positions between reports of prog
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class PassageShares:
     """The cosine of a and b, split among the passages that moved a."""
 
     run: Snapshot
@@ -145,7 +145,7 @@ class Tracer:
     def _at_once(self) -> int:
         return (os.cpu_count() or 1) if self.run.settings.backend == "compiled" else 1
 
-    def account(self, a: int, b: int, progress: Progress = silent) -> Account:
+    def account(self, a: int, b: int, progress: Progress = silent) -> PassageShares:
         if a not in self._traces:
             self._follow([a, b], progress)
         trace = self._traces[a]
@@ -159,7 +159,9 @@ class Tracer:
             self._matrix[[a, b]], self.run.vectors.matrix[[a, b]], 1e-4, 1e-6
         )
         start = float(trace.start @ towards)
-        return Account(self.run, (a, b), cosine, start, passages[order], shares[order], retrained)
+        return PassageShares(
+            self.run, (a, b), cosine, start, passages[order], shares[order], retrained
+        )
 
     def _follow(self, rows: Sequence[int], progress: Progress) -> None:
         run = self.run
@@ -186,7 +188,7 @@ class Tracer:
 
 
 def _replay(
-    rerun: Rerun, until: int, rows: Sequence[int], progress: Progress
+    rerun: RerunPlan, until: int, rows: Sequence[int], progress: Progress
 ) -> tuple[np.ndarray, list[_Trace]]:
     schedule = rerun.schedule
     first = rerun.schedule.model()

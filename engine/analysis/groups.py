@@ -10,7 +10,7 @@ from engine.base.progress import Progress, silent
 from engine.base.ranking import highest
 from engine.text.stop_words import everyday_words
 from engine.text.tokeniser import Tokeniser
-from engine.vectors.table import Vectors, inverse_lengths, lexicon, scales
+from engine.vectors.table import WordVectors, inverse_lengths
 
 USUAL_GROUPS = 8
 MOST_GROUPS = 200
@@ -36,9 +36,9 @@ class Groups:
         return np.concatenate(self.members)
 
 
-def marking_rows(vectors: Vectors, limit: int) -> np.ndarray:
+def marking_rows(vectors: WordVectors, limit: int) -> np.ndarray:
     """The words that say most of a text: common, unlike the average word, and not everyday ones."""
-    rows = np.flatnonzero(scales(vectors))
+    rows = np.flatnonzero(vectors.scales)
     counts = vectors.counts
     if len(rows) <= _FEW_WORDS:
         return rows[:limit]
@@ -46,7 +46,7 @@ def marking_rows(vectors: Vectors, limit: int) -> np.ndarray:
         mean = np.average(vectors.matrix[rows], axis=0, weights=counts[rows])
         apart = np.linalg.norm(vectors.matrix[rows] - mean.astype(vectors.matrix.dtype), axis=1)
         rows = rows[np.argsort(-apart * counts[rows] ** 0.25, kind="stable")]
-    plain = everyday_words(lexicon(vectors).tokeniser or Tokeniser())
+    plain = everyday_words(vectors.lexicon.tokeniser or Tokeniser())
     rows = rows[: 2 * limit + 1500]
     dull = [
         vectors.words[row].lower() in plain or not vectors.words[row][:1].isalpha() for row in rows
@@ -54,17 +54,19 @@ def marking_rows(vectors: Vectors, limit: int) -> np.ndarray:
     return rows[np.argsort(dull, kind="stable")][:limit]
 
 
-def find_groups(vectors: Vectors, count: int | None = None, progress: Progress = silent) -> Groups:
+def find_groups(
+    vectors: WordVectors, count: int | None = None, progress: Progress = silent
+) -> Groups:
     """k-means on the directions of the marking words. Every other word joins the nearest group."""
     fitted = marking_rows(vectors, max(_FITTED, 20 * (count or 0)))
     count = min(USUAL_GROUPS, max(1, round(len(fitted) ** 0.5))) if count is None else count
     if not 1 <= count <= (most := min(MOST_GROUPS, len(fitted))):
         raise UserError(tr("The number of groups must be from 1 to {most}.").format(most=most))
-    origin = (vectors.matrix[fitted] * scales(vectors)[fitted, None]).mean(axis=0)
+    origin = (vectors.matrix[fitted] * vectors.scales[fitted, None]).mean(axis=0)
 
     def directions(rows: np.ndarray) -> np.ndarray:
         """From the mean, which all the vectors of a small text share."""
-        points = vectors.matrix[rows] * scales(vectors)[rows, None] - origin
+        points = vectors.matrix[rows] * vectors.scales[rows, None] - origin
         return points * inverse_lengths(points)[:, None]
 
     points = directions(fitted)
@@ -76,7 +78,7 @@ def find_groups(vectors: Vectors, count: int | None = None, progress: Progress =
     centres = max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
     of_row = np.full(len(vectors), -1)
     fit = np.zeros(len(vectors))
-    everything = np.flatnonzero(scales(vectors))
+    everything = np.flatnonzero(vectors.scales)
     for rows in np.array_split(everything, 1 + len(everything) // 20_000):
         cosines = directions(rows) @ centres.T
         of_row[rows] = cosines.argmax(axis=1)

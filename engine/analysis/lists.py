@@ -8,7 +8,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.vectors.expression import split_words
 from engine.vectors.query import MOST_LISTED, find_all, rare_among
-from engine.vectors.table import Vectors, lexicon, with_unseen
+from engine.vectors.table import WordVectors, with_unseen
 
 Listed = str | Sequence[str]  # as typed, or already split
 _NAMED = re.compile(r"\s*([^\n,，:：]{1,40}?)\s*(?::\s|：)(.*)", re.DOTALL)
@@ -24,16 +24,16 @@ def name_and_words(typed: str) -> tuple[str, str]:
 class FoundLists:
     """Several lists, found in the same vectors."""
 
-    vectors: Vectors  # with rows for any words that were built from pieces
+    vectors: WordVectors  # with rows for any words that were built from pieces
     names: list[str]  # each one's own, or else its first words
     rows: list[list[int]]
     notes: tuple[str, ...]  # on missing and rare words
 
 
-def find_lists(vectors: Vectors, *lists: Listed) -> FoundLists:
+def find_lists(vectors: WordVectors, *lists: Listed) -> FoundLists:
     parted = [name_and_words(each) if isinstance(each, str) else ("", each) for each in lists]
     split = [
-        split_words(words, lexicon(vectors)) if isinstance(words, str) else list(words)
+        split_words(words, vectors.lexicon) if isinstance(words, str) else list(words)
         for _, words in parted
     ]
     vectors = with_unseen(vectors, [word for words in split for word in words[:MOST_LISTED]])

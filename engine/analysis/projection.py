@@ -11,7 +11,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.libraries import library
 from engine.base.progress import Progress, silent
-from engine.vectors.table import Vectors, inverse_lengths
+from engine.vectors.table import WordVectors, inverse_lengths
 
 MOST_TSNE_WORDS = 50_000
 _FEWEST_TSNE_WORDS = 5
@@ -39,7 +39,7 @@ class Chart:
     axes: tuple[str, ...] = ()  # the user's own ends: left and right, then any bottom and top
 
 
-def pca_chart(vectors: Vectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
+def pca_chart(vectors: WordVectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
     """The directions of `rows` decide the plane. `guests` are placed on it as well."""
     fitted = pca(vectors.matrix[rows], unit=True)
     points = fitted.coordinates
@@ -71,7 +71,7 @@ def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
     return Components(points @ axes.T, axes, mean, kept)
 
 
-def axes_chart(vectors: Vectors, rows: np.ndarray, ends: Sequence[str]) -> Chart:
+def axes_chart(vectors: WordVectors, rows: np.ndarray, ends: Sequence[str]) -> Chart:
     """Each word's position from the first list to the second, and from the third to the fourth.
 
     Without those two, up is the direction in which the words then differ most.

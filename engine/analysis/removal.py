@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from engine.analysis.evidence import Account
+from engine.analysis.evidence import PassageShares
 from engine.base.errors import UserError
 from engine.base.i18n import Count, tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
-from engine.training.repeats import Rerun, cores_for
+from engine.training.repeats import RerunPlan, cores_for
 
 SEEDS = 2  # for each result
 _SEED_BY = 500_009  # none of the run's own repeats has such a seed
@@ -44,7 +44,7 @@ class Removal:
         return text.format(**vars(self) | {"removed": Count(self.removed)})
 
 
-def fifths(account: Account) -> tuple[np.ndarray, int]:
+def fifths(account: PassageShares) -> tuple[np.ndarray, int]:
     """The passages that hold the first word, largest share first, and a fifth of their number."""
     own = account.passages[account.holding(0)]
     if len(own) < 2:
@@ -53,7 +53,7 @@ def fifths(account: Account) -> tuple[np.ndarray, int]:
     return own, max(1, round(len(own) / 5))
 
 
-def removal(account: Account, progress: Progress = silent) -> Removal:
+def removal(account: PassageShares, progress: Progress = silent) -> Removal:
     (own, count) = fifths(account)
     rng = np.random.default_rng(account.run.settings.seed)
     random = [rng.choice(own, count, replace=False) for _ in range(SEEDS)]
@@ -64,14 +64,14 @@ def removal(account: Account, progress: Progress = silent) -> Removal:
 
 
 def cosines_without(
-    account: Account, removals: Sequence[np.ndarray], progress: Progress = silent
+    account: PassageShares, removals: Sequence[np.ndarray], progress: Progress = silent
 ) -> np.ndarray:
     """A run for each set of passages to leave out. They take `SEEDS` seeds in turn."""
     run = account.run
 
     def cosine(index: int, report: Progress) -> float:
         kept = np.delete(np.arange(len(run.corpus.passages)), removals[index])
-        rerun = Rerun.of(run.schedule, _SEED_BY + index % SEEDS, kept)
+        rerun = RerunPlan.of(run.schedule, _SEED_BY + index % SEEDS, kept)
         return rerun.schedule.vectors(rerun.train(run.now.cursor, report)).similarity(
             *account.words
         )

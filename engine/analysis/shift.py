@@ -26,7 +26,7 @@ from engine.text.dealing import joined, rearranged, recounted, runs_from
 from engine.training.repeats import bring_repeats_along, cores_for
 from engine.training.trainer import Trainer
 from engine.vectors.repeated import rotation
-from engine.vectors.table import RARE, Vectors, inverse_lengths
+from engine.vectors.table import RARE, WordVectors, inverse_lengths
 
 CONTROLS = 3
 STANDS_OUT = 4.0  # z
@@ -34,7 +34,7 @@ _FEWEST_WORDS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Portion:
+class Subcorpus:
     """A text, or some of its passages."""
 
     name: str
@@ -42,7 +42,7 @@ class Portion:
     passages: np.ndarray
 
     @classmethod
-    def whole(cls, corpus: Corpus) -> "Portion":
+    def whole(cls, corpus: Corpus) -> "Subcorpus":
         return cls(corpus.name, corpus, np.arange(len(corpus.passages)))
 
     def passages_with(self, word: str) -> np.ndarray:
@@ -54,8 +54,8 @@ class Portion:
 class Shifts:
     """The words that are common enough on both sides, the largest z first."""
 
-    sides: tuple[Portion, Portion]
-    vectors: tuple[Vectors, Vectors]
+    sides: tuple[Subcorpus, Subcorpus]
+    vectors: tuple[WordVectors, WordVectors]
     words: tuple[str, ...]
     z: np.ndarray
     counts: np.ndarray  # (words, 2)
@@ -90,7 +90,7 @@ def ways_to_part(corpus: Corpus) -> list[str]:
     return [*ways, half or f"passage=1-{len(corpus.passages) // 2}"]
 
 
-def parted(corpus: Corpus, condition: str) -> tuple[Portion, Portion]:
+def parted(corpus: Corpus, condition: str) -> tuple[Subcorpus, Subcorpus]:
     """The documents that meet FIELD=VALUE, and the rest. `passage=1-900` parts a single book."""
     documents = corpus.passages.documents
     firsts = corpus.passages.firsts
@@ -107,11 +107,11 @@ def parted(corpus: Corpus, condition: str) -> tuple[Portion, Portion]:
             "“{condition}” leaves no text on one side. Choose some documents, but not all."
         )
         raise UserError(message.format(condition=condition))
-    return Portion(condition, corpus, sides[0]), Portion(tr("the rest"), corpus, sides[1])
+    return Subcorpus(condition, corpus, sides[0]), Subcorpus(tr("the rest"), corpus, sides[1])
 
 
 def find_shifts(
-    a: Portion, b: Portion, wanted: Mapping[str, Any], progress: Progress = silent
+    a: Subcorpus, b: Subcorpus, wanted: Mapping[str, Any], progress: Progress = silent
 ) -> Shifts:
     texts = [recounted(rearranged(side.corpus, side.passages)) for side in (a, b)]
     # The result must not depend on which text is named first.
@@ -136,7 +136,7 @@ def find_shifts(
         cut = max(1, min(len(order) - 1, int(np.cumsum(lengths[order]).searchsorted(len(small)))))
         deals += map(np.sort, np.split(order, [cut]))
 
-    def train(number: int, report: Progress) -> Vectors:
+    def train(number: int, report: Progress) -> WordVectors:
         text = recounted(rearranged(whole, deals[number]))
         given = alike | {"seed": (first.seed + number) % 2**31}
         chosen = defaults.choose(text, **given)
@@ -168,7 +168,7 @@ def _rank(text: Corpus) -> tuple[int, tuple[str, ...], bytes]:
 
 
 def _distances(
-    a: Vectors, b: Vectors, row_of: Mapping[str, int], fewest: int
+    a: WordVectors, b: WordVectors, row_of: Mapping[str, int], fewest: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each word of both texts, its shift and its two counts. A rare word's shift is NaN."""
     counts, lines = np.zeros((2, len(row_of), 2), np.int64)

@@ -12,13 +12,13 @@ import numpy as np
 from engine.analysis.lists import Listed, find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.vectors.table import Vectors, extras, units
+from engine.vectors.table import WordVectors, units
 
 MOST_SPLITS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Association:
+class WeatResult:
     """The result of a WEAT. With repeats, `low` and `high` bound the effect size."""
 
     effect_size: float
@@ -60,7 +60,7 @@ class Association:
         return text.format(**dict(zip("xyab", self.names, strict=True)))
 
 
-def associate(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Association:
+def associate(vectors: WordVectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> WeatResult:
     found = find_lists(vectors, X, Y, A, B)
     rows = [row for rows in found.rows for row in rows]
     sizes = list(map(len, found.rows))
@@ -90,13 +90,13 @@ def associate(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> A
         splits = dealt[:, :in_x]
     p = float(np.mean(s[splits].sum(axis=1) >= s[:in_x].sum() - 1e-12))
     low = high = margins = None
-    if repeated := extras(found.vectors).repeated:
+    if repeated := found.vectors.extras.repeated:
         spread = repeated.margins(rows, figures)
         low = effect - float(spread[-1])
         high = effect + float(spread[-1])
         margins = spread[:-1]
     words = tuple(found.vectors.words[row] for row in rows[:both])
-    return Association(
+    return WeatResult(
         effect,
         p,
         low,

@@ -18,7 +18,7 @@ from engine.analysis.weat import associate
 from engine.base.ranking import how_many
 from engine.formats.portions import read_portions
 from engine.text import Reading
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 File = str | os.PathLike[str]
 
@@ -93,7 +93,7 @@ def shift(
 
 
 def axis(
-    vectors: Vectors, start: Listed, end: Listed, words: Listed | None = None
+    vectors: WordVectors, start: Listed, end: Listed, words: Listed | None = None
 ) -> list[Position]:
     """Where words lie from one list to another. Missing and rare words get a warning."""
     placed = place(vectors, start, end, words)
@@ -104,14 +104,14 @@ def axis(
     return list(map(Position, placed.words, placed.positions.tolist(), *bounds))
 
 
-def weat(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Weat:
+def weat(vectors: WordVectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Weat:
     """Whether X leans towards A more than Y does. Missing and rare words get a warning."""
     found = associate(vectors, X, Y, A, B)
     _warn(found.notes)
     return Weat(found.effect_size, found.p, found.low, found.high)
 
 
-def groups(vectors: Vectors, groups: int | None = None) -> dict[str, list[str]]:
+def groups(vectors: WordVectors, groups: int | None = None) -> dict[str, list[str]]:
     """Each group's name, and its words."""
     found = find_groups(vectors, groups)
     members = ([vectors.words[row] for row in rows] for rows in found.members)

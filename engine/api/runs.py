@@ -24,7 +24,7 @@ from engine.training import advice
 from engine.training.history import BUDGET
 from engine.training.repeats import bring_repeats_along, want_repeats
 from engine.training.trainer import Trainer
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 class Run:
@@ -36,7 +36,7 @@ class Run:
         self._tracer: Tracer | None = None
 
     @property
-    def vectors(self) -> Vectors:
+    def vectors(self) -> WordVectors:
         """The vectors as they stand, or the mean of the repeats. Training on leaves them alone."""
         return self._now.run.vectors
 
@@ -191,7 +191,7 @@ def load_run(path: File) -> Run:
     return Run(Trainer.resume(run, _budget(run.settings)))
 
 
-def load_vectors(path: File, *, limit: int | None = None, words: File | None = None) -> Vectors:
+def load_vectors(path: File, *, limit: int | None = None, words: File | None = None) -> WordVectors:
     """Vectors in any format, or V of a saved run, optionally only the first `limit` words.
 
     `words` is the Projector's metadata or CS224n's sentence file, if it is not beside `path`.
@@ -200,7 +200,7 @@ def load_vectors(path: File, *, limit: int | None = None, words: File | None = N
 
 
 def save_vectors(
-    vectors: Vectors, path: File, format: str | None = None, *, underscores: bool = False
+    vectors: WordVectors, path: File, format: str | None = None, *, underscores: bool = False
 ) -> None:
     """Write in `format`, or in the one that the name suggests. `underscores` replaces spaces."""
     write_vectors(vectors, Path(path), format, underscores=underscores)

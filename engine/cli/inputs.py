@@ -11,7 +11,7 @@ from engine.formats.word_lists import names_a_file, read_word_list
 from engine.text import ReadResult
 from engine.training import advice
 from engine.training.history import Snapshot
-from engine.vectors.table import Vectors, extras
+from engine.vectors.table import WordVectors
 
 
 def add_vectors_file(parser: ArgumentParser) -> None:
@@ -31,17 +31,17 @@ def add_top(parser: ArgumentParser) -> None:
     )
 
 
-def open_inputs(inputs: Inputs) -> ReadResult | Snapshot | Vectors:
+def open_inputs(inputs: Inputs) -> ReadResult | Snapshot | WordVectors:
     with progress_bar(tr("Reading")) as progress:
         opened = inputs.read(progress)
-    if isinstance(opened, Vectors):
+    if isinstance(opened, WordVectors):
         notify(opened.notices)
     elif isinstance(opened, Snapshot):
         notify(advice.on_repeats(opened))
     return opened
 
 
-def open_vectors(arguments: Namespace) -> Vectors:
+def open_vectors(arguments: Namespace) -> WordVectors:
     with progress_bar(tr("Reading")) as progress:
         inputs = vector_inputs(arguments.file, arguments.words_file)
         vectors = inputs.read_vectors(progress, arguments.limit)
@@ -67,6 +67,6 @@ def word_list(given: str) -> str:
     return read_word_list(Path(given)) if names_a_file(given) else given
 
 
-def notify_coverage(vectors: Vectors) -> None:
-    if repeated := extras(vectors).repeated:
+def notify_coverage(vectors: WordVectors) -> None:
+    if repeated := vectors.extras.repeated:
         notify([repeated.coverage])

@@ -12,7 +12,7 @@ from engine.formats.opening import Inputs
 from engine.text import ReadResult
 from engine.text.concordance import passages_with
 from engine.training import advice
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 HELP = mark("list the passages that hold a word or a phrase, as written")
 
@@ -26,7 +26,7 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     opened = open_inputs(Inputs.of([arguments.file], wanted_reading(arguments)))
-    if isinstance(opened, Vectors):
+    if isinstance(opened, WordVectors):
         raise UserError(tr("This needs a run, with its text. The open file holds vectors only."))
     if isinstance(opened, ReadResult):
         notify([advice.understood(opened)])

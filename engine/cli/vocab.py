@@ -11,7 +11,7 @@ from engine.formats.opening import Inputs
 from engine.models import defaults
 from engine.text import ReadResult
 from engine.training import advice
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 HELP = mark("list the words of a text, a run or vectors, with counts")
 
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
         words = corpus.words[:size]
         counts = corpus.counts[:size].tolist()
     else:
-        vectors = opened if isinstance(opened, Vectors) else opened.vectors
+        vectors = opened if isinstance(opened, WordVectors) else opened.vectors
         words = vectors.words
         counts = None if vectors.counts is None else vectors.counts.tolist()
     lines = words if counts is None else map("{}\t{}".format, words, counts)

@@ -8,8 +8,8 @@ import numpy as np
 from engine.base import limits
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
-from engine.formats.format import Order
-from engine.vectors.table import Vectors
+from engine.formats.format import ReadRequest
+from engine.vectors.table import WordVectors
 
 UNREADABLE = mark("Rows left out as incomplete or unreadable: {count:,}. The first is row {row:,}.")
 SURPLUS = mark(
@@ -41,15 +41,15 @@ class Collector:
         self._matrix = np.empty((0, dimensions), np.float32)
 
     @classmethod
-    def for_order(cls, order: Order) -> "Collector":
+    def for_order(cls, request: ReadRequest) -> "Collector":
         """Refuses at once a file whose header puts it past the limits."""
-        path = order.path
-        layout = order.layout
+        path = request.path
+        layout = request.layout
         if layout.declared:
-            count = min(layout.declared[0], order.limit or layout.declared[0])
+            count = min(layout.declared[0], request.limit or layout.declared[0])
             if count * layout.dimensions <= path.stat().st_size:  # else the header may be lying
                 refuse_past_limits(path.name, count, layout.dimensions)
-        return cls(path.name, layout.dimensions, order.limit)
+        return cls(path.name, layout.dimensions, request.limit)
 
     def add(self, words: Sequence[bytes | str | None], block: np.ndarray) -> None:
         """Take a row of `block` for each word. None stands for a row that could not be read."""
@@ -89,7 +89,7 @@ class Collector:
         self.problems[problem] += 1
         self._examples.setdefault(problem, (row or self.rows, word[:60]))
 
-    def finish(self, declared: tuple[int, int] | None, notices: Sequence[str] = ()) -> Vectors:
+    def finish(self, declared: tuple[int, int] | None, notices: Sequence[str] = ()) -> WordVectors:
         notices = list(notices)
         if self.stopped:
             notices.append(first_words_notice(len(self._words)))
@@ -105,7 +105,7 @@ class Collector:
             message = tr("{name} holds no usable vectors. Get a fresh copy.")
             raise UserError(" ".join([message.format(name=self.name), *notices]))
         self._matrix.resize((len(self._words), self.dimensions), refcheck=False)
-        return Vectors(tuple(self._words), self._matrix, notices=notices)
+        return WordVectors(tuple(self._words), self._matrix, notices=notices)
 
 
 def first_words_notice(count: int) -> str:

@@ -8,7 +8,7 @@ from engine.base.errors import UserError
 from engine.base.progress import Progress
 from engine.formats.head import Head
 from engine.training.history import Snapshot
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Order:
+class ReadRequest:
     """A file to be read."""
 
     path: Path
@@ -37,7 +37,7 @@ class Format:
 
     key: str
     knows: Callable[[Head], Layout | None]
-    read: Callable[[Order], Vectors | Snapshot]
+    read: Callable[[ReadRequest], WordVectors | Snapshot]
     holds_run: bool = False
     # For a format whose words are in a second file: where that is, and where the first is.
     find_words: Callable[[Path], Path | None] | None = None

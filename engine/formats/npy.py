@@ -13,11 +13,11 @@ from engine.base.i18n import tr
 from engine.base.progress import Progress
 from engine.formats import source
 from engine.formats.collector import Collector, refuse_past_limits
-from engine.formats.format import Format, Layout, Order, WordsNeeded
+from engine.formats.format import Format, Layout, ReadRequest, WordsNeeded
 from engine.formats.head import Head
 from engine.formats.projector import read_labels
 from engine.text.decoding import read_text
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 _SENTENCES = "datasetSentences.txt"
 
@@ -26,19 +26,19 @@ def _knows(head: Head) -> Layout | None:
     return Layout() if head.data.startswith(b"\x93NUMPY") else None
 
 
-def _read(order: Order) -> Vectors:
-    matrix = _read_matrix(order.path, order.progress)
-    name = order.path.name
-    if order.words is None:
+def _read(request: ReadRequest) -> WordVectors:
+    matrix = _read_matrix(request.path, request.progress)
+    name = request.path.name
+    if request.words is None:
         message = tr(
             "{name} holds numbers but no words. Choose a file with a word for each row or, for a "
             "CS224n checkpoint, the assignment's datasetSentences.txt."
         )
         raise WordsNeeded(message.format(name=name))
-    labels, notices = read_labels(order.words, len(matrix))
+    labels, notices = read_labels(request.words, len(matrix))
     if len(labels) != len(matrix):
-        return _label_checkpoint(matrix, name, order.words, order.limit)
-    rows = Collector(name, matrix.shape[1], order.limit)
+        return _label_checkpoint(matrix, name, request.words, request.limit)
+    rows = Collector(name, matrix.shape[1], request.limit)
     with np.errstate(over="ignore"):
         rows.add(labels, matrix.astype(np.float32))
     return rows.finish(None, notices)
@@ -78,7 +78,9 @@ def _read_matrix(path: Path, progress: Progress) -> np.ndarray:
     raise _damaged(path)
 
 
-def _label_checkpoint(theta: np.ndarray, name: str, sentences: Path, limit: int | None) -> Vectors:
+def _label_checkpoint(
+    theta: np.ndarray, name: str, sentences: Path, limit: int | None
+) -> WordVectors:
     """The assignment saves its V above its U."""
     words, counts, repaired = _vocabulary(sentences)
     if 2 * len(words) != len(theta):
@@ -99,7 +101,7 @@ def _label_checkpoint(theta: np.ndarray, name: str, sentences: Path, limit: int 
     rows = np.array([row_of[word] for word in kept.words])
     centre = theta[rows]
     outside = theta[len(words) + rows]
-    return Vectors(kept.words, centre, np.array(counts)[rows], kept.notices, outside=outside)
+    return WordVectors(kept.words, centre, np.array(counts)[rows], kept.notices, outside=outside)
 
 
 def _vocabulary(path: Path) -> tuple[list[str], list[int], int]:

@@ -8,14 +8,14 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.formats import source
-from engine.formats.format import Order
+from engine.formats.format import ReadRequest
 from engine.formats.head import Head
-from engine.formats.readers import Found, identify, recognise
+from engine.formats.readers import IdentifiedFile, identify, recognise
 from engine.text import Reading, ReadResult, read_corpus
 from engine.text.readers.pages import is_web_page
 from engine.text.readers.refusals import refusal
 from engine.training.history import Snapshot
-from engine.vectors.table import Extras, Vectors, extras
+from engine.vectors.table import Extras, WordVectors
 
 File = str | Path
 
@@ -25,7 +25,7 @@ class Inputs:
     """Files whose kind is known, ready to be read."""
 
     paths: tuple[Path, ...]
-    found: Found | None  # None for text
+    found: IdentifiedFile | None  # None for text
     reading: Reading
 
     @classmethod
@@ -47,28 +47,30 @@ class Inputs:
 
     def read(
         self, progress: Progress = silent, limit: int | None = None
-    ) -> ReadResult | Snapshot | Vectors:
+    ) -> ReadResult | Snapshot | WordVectors:
         """`limit` keeps only the first words of a file of vectors."""
         if limit is not None and limit < 1:
             raise UserError(tr("The number of words to read must be 1 or more."))
         if found := self.found:
-            return found.format.read(Order(found.path, found.layout, found.words, limit, progress))
+            return found.format.read(
+                ReadRequest(found.path, found.layout, found.words, limit, progress)
+            )
         return read_corpus(self.paths, self.reading, progress, is_not_text)
 
-    def read_vectors(self, progress: Progress = silent, limit: int | None = None) -> Vectors:
+    def read_vectors(self, progress: Progress = silent, limit: int | None = None) -> WordVectors:
         """The vectors in a file, or those of a saved run."""
         if not self.found:
             raise _not_vectors(self.paths[0])
         opened = self.read(progress, limit)
-        if isinstance(opened, Vectors):
+        if isinstance(opened, WordVectors):
             return opened
         assert isinstance(opened, Snapshot)
         vectors = opened.vectors
         if limit is None:
             return vectors
         counts = None if vectors.counts is None else vectors.counts[:limit]
-        first = Vectors(vectors.words[:limit], vectors.matrix[:limit], counts)
-        repeated = extras(vectors).repeated
+        first = WordVectors(vectors.words[:limit], vectors.matrix[:limit], counts)
+        repeated = vectors.extras.repeated
         repeated = repeated and replace(repeated, matrices=repeated.matrices[:, :limit])
         return first.with_matrix(first.matrix, Extras(repeated=repeated))
 
@@ -83,7 +85,7 @@ def vector_inputs(path: File, words: File | None = None) -> Inputs:
 
 def read_vectors(
     path: File, *, limit: int | None = None, words: File | None = None, progress: Progress = silent
-) -> Vectors:
+) -> WordVectors:
     return vector_inputs(path, words).read_vectors(progress, limit)
 
 

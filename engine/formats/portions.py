@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.analysis.shift import Portion, parted
+from engine.analysis.shift import Subcorpus, parted
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, part, silent
@@ -11,7 +11,7 @@ from engine.formats.opening import Inputs
 from engine.text import Reading, ReadResult
 from engine.text.corpus import Corpus
 from engine.training.advice import understood
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 def read_corpus_in(
@@ -23,18 +23,20 @@ def read_corpus_in(
         message = tr("{name} holds vectors, not text. Training needs a text or a saved run.")
         raise UserError(message.format(name=paths[0].name))
     opened = inputs.read(progress)
-    assert not isinstance(opened, Vectors)
+    assert not isinstance(opened, WordVectors)
     return opened.corpus, [understood(opened)] if isinstance(opened, ReadResult) else []
 
 
 def read_portions(
     paths: Sequence[Path], by: str | None, reading: Reading, progress: Progress = silent
-) -> tuple[tuple[Portion, Portion], list[str]]:
+) -> tuple[tuple[Subcorpus, Subcorpus], list[str]]:
     if len(paths) != (1 if by else 2):
         raise UserError(tr("Give two texts, or one text and the FIELD=VALUE by which to part it."))
     read = [
         read_corpus_in([path], reading, part(progress, at, len(paths)))
         for at, path in enumerate(paths)
     ]
-    sides = parted(read[0][0], by) if by else (Portion.whole(read[0][0]), Portion.whole(read[1][0]))
+    sides = (
+        parted(read[0][0], by) if by else (Subcorpus.whole(read[0][0]), Subcorpus.whole(read[1][0]))
+    )
     return sides, [notice for _, notices in read for notice in notices]

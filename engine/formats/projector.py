@@ -10,10 +10,10 @@ from engine.base.i18n import tr
 from engine.base.progress import part
 from engine.formats import source
 from engine.formats.collector import Collector
-from engine.formats.format import Format, Layout, Order, WordsNeeded
+from engine.formats.format import Format, Layout, ReadRequest, WordsNeeded
 from engine.formats.head import Head
 from engine.formats.text_rows import batches, parse_numbers
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 _LABELS = re.compile("metadata|meta|labels?")
 _ROLES = re.compile(rf"{_LABELS.pattern}|tensors?|vectors?|vecs?|embeddings?|[\W_]")
@@ -27,12 +27,12 @@ def _knows(head: Head) -> Layout | None:
     return Layout(rows.dimensions) if rows and not rows.named else None
 
 
-def _read(order: Order) -> Vectors:
-    tensors = order.path
-    metadata = order.words
-    progress = order.progress
-    dimensions = order.layout.dimensions
-    limit = order.limit
+def _read(request: ReadRequest) -> WordVectors:
+    tensors = request.path
+    metadata = request.words
+    progress = request.progress
+    dimensions = request.layout.dimensions
+    limit = request.limit
     if metadata is None:
         message = tr("{name} holds vectors but no words. Choose the metadata file that has them.")
         raise WordsNeeded(message.format(name=tensors.name))

@@ -21,7 +21,7 @@ FORMATS: list[Format] = [RUN, NPY, WORD2VEC_BINARY, WORD2VEC_TEXT, GLOVE, PROJEC
 
 
 @dataclass(frozen=True)
-class Found:
+class IdentifiedFile:
     """A file of vectors or a run, with any file that holds its words."""
 
     format: Format
@@ -38,7 +38,7 @@ def recognise(head: Head) -> tuple[Format, Layout] | None:
     return next(((format, layout) for format in FORMATS if (layout := format.knows(head))), None)
 
 
-def identify(paths: Sequence[Path], vectors_expected: bool = False) -> Found | None:
+def identify(paths: Sequence[Path], vectors_expected: bool = False) -> IdentifiedFile | None:
     """What some files are together, by their content; None for text.
 
     Only texts can be joined, or numbers and their words.
@@ -55,15 +55,15 @@ def identify(paths: Sequence[Path], vectors_expected: bool = False) -> Found | N
         raise UserError(message.format(name=found.path.name))
     if found.format.find_words:
         words = others[0] if others else found.format.find_words(found.path)
-        return Found(found.format, found.layout, found.path, words)
+        return IdentifiedFile(found.format, found.layout, found.path, words)
     return found
 
 
-def _identify_one(path: Path, vectors_expected: bool) -> Found | None:
+def _identify_one(path: Path, vectors_expected: bool) -> IdentifiedFile | None:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
         return None
     data = source.head(path)
     if not data.strip() and len(data) < source.HEAD:
         raise UserError(tr("{name} is empty. Choose another file.").format(name=path.name))
     known = recognise(Head(data, vectors_expected))
-    return Found(*known, path) if known else None
+    return IdentifiedFile(*known, path) if known else None

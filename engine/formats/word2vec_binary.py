@@ -9,9 +9,9 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.formats import source
 from engine.formats.collector import Collector
-from engine.formats.format import Format, Layout, Order
+from engine.formats.format import Format, Layout, ReadRequest
 from engine.formats.head import Head
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 _NOT_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _CONTROL = re.compile(rb"[\x00-\x1f]")
@@ -40,14 +40,14 @@ def _fits(body: bytes, count: int, dimensions: int) -> bool:
     return body[end:] in (b"", b"\n") and not written
 
 
-def _read(order: Order) -> Vectors:
-    path = order.path
-    layout = order.layout
-    progress = order.progress
+def _read(request: ReadRequest) -> WordVectors:
+    path = request.path
+    layout = request.layout
+    progress = request.progress
     size = 4 * layout.dimensions
     if size > source.CHUNK:
         raise _misaligned(path)
-    rows = Collector.for_order(order)
+    rows = Collector.for_order(request)
     buffer = b""
     at = layout.start
     previous = b""

@@ -2,10 +2,10 @@
 
 from engine.formats import source
 from engine.formats.collector import SURPLUS, Collector
-from engine.formats.format import Format, Layout, Order
+from engine.formats.format import Format, Layout, ReadRequest
 from engine.formats.head import Head
 from engine.formats.text_rows import batches, parse_rows
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 def _knows_with_header(head: Head) -> Layout | None:
@@ -22,11 +22,11 @@ def _knows_without_header(head: Head) -> Layout | None:
     return Layout(rows.dimensions) if rows and rows.named else None
 
 
-def _read(order: Order) -> Vectors:
-    rows = Collector.for_order(order)
-    layout = order.layout
+def _read(request: ReadRequest) -> WordVectors:
+    rows = Collector.for_order(request)
+    layout = request.layout
     header = layout.declared is not None
-    for lines in source.lines(order.path, order.progress):
+    for lines in source.lines(request.path, request.progress):
         for batch in batches(lines, layout.dimensions):
             if header:
                 batch = batch[1:]

@@ -21,7 +21,7 @@ from engine.formats.projector import PROJECTOR, all_quoted, metadata_path
 from engine.formats.readers import recognise
 from engine.formats.word2vec_binary import WORD2VEC_BINARY
 from engine.formats.word2vec_text import GLOVE, WORD2VEC_TEXT
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def output_paths(path: str | Path, format: str) -> list[Path]:
 
 
 def write_vectors(
-    vectors: Vectors,
+    vectors: WordVectors,
     path: str | Path,
     format: str | None = None,
     *,
@@ -107,7 +107,7 @@ def write_vectors(
     return paths
 
 
-def _words(vectors: Vectors, writer: Writer, underscores: bool) -> list[str]:
+def _words(vectors: WordVectors, writer: Writer, underscores: bool) -> list[str]:
     spaces = _PROJECTOR_SPACES if writer.words_apart else _SPACES
     spaced = [word for word in vectors.words if spaces.search(word)]
     if spaced and not underscores:
@@ -171,7 +171,7 @@ def _digits(block: np.ndarray) -> np.ndarray:
     return digits
 
 
-def _checked(pieces: Iterator[bytes], writer: Writer, vectors: Vectors) -> Iterator[bytes]:
+def _checked(pieces: Iterator[bytes], writer: Writer, vectors: WordVectors) -> Iterator[bytes]:
     """The same pieces, once their start is known to be recognised as what it is."""
     head = b""
     while len(head) < source.HEAD and (piece := next(pieces, None)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from engine.analysis.evidence import Account, Tracer, has_passages, pair_in
+from engine.analysis.evidence import PassageShares, Tracer, has_passages, pair_in
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
@@ -16,12 +16,12 @@ from engine.lessons.quantities import Quantities, Value
 from engine.models.settings import DECLARATIONS, Settings
 from engine.training.trainer import Trainer
 from engine.vectors.table import find
-from engine.watch.loss import Rival
+from engine.watch.loss import ComparedCurve
 from engine.watch.observer import Observer
 
 
 @dataclass(frozen=True)
-class Told:
+class FilledSection:
     """A section's text with the run's numbers in it."""
 
     markdown: str
@@ -32,8 +32,8 @@ class Told:
     hidden: tuple[Value, ...]  # the values to keep off the cards
     number: float | None  # that answers the question
     own_name: str  # of the run, among its rivals
-    rivals: tuple[Rival, ...]
-    account: Account | None
+    rivals: tuple[ComparedCurve, ...]
+    account: PassageShares | None
 
 
 @contextmanager
@@ -49,7 +49,9 @@ def make_trainer(lesson: Lesson, moment: Moment) -> Trainer:
         return moment.trainer()
 
 
-def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress = silent) -> Told:
+def tell(
+    lesson: Lesson, part: Section, observer: Observer, progress: Progress = silent
+) -> FilledSection:
     """Go to the part's moment, test its claims there, and put the numbers into its text."""
     trainer = observer.trainer
     moment = part.moment
@@ -91,7 +93,7 @@ def tell(lesson: Lesson, part: Section, observer: Observer, progress: Progress =
         )
     names = dict.fromkeys(name for name, _ in moment.against)
     own_name = ", ".join(_labelled(trainer.settings, name) for name in names)
-    return Told(
+    return FilledSection(
         "\n".join(lines).strip(),
         tuple(options),
         pinned,
@@ -115,7 +117,7 @@ def _pair(moment: Moment, trainer: Trainer) -> int | None:
     return window.outside.tolist().index(row)
 
 
-def _account(moment: Moment, trainer: Trainer, progress: Progress) -> Account | None:
+def _account(moment: Moment, trainer: Trainer, progress: Progress) -> PassageShares | None:
     if not moment.why:
         return None
     if not has_passages(run := trainer.snapshot()):
@@ -127,16 +129,16 @@ def _labelled(settings: Settings, name: str) -> str:
     return f"{'α' if name == 'rate' else tr(DECLARATIONS[name].label)} = {settings.shown(name)}"
 
 
-def _rivals(moment: Moment, progress: Progress) -> tuple[Rival, ...]:
+def _rivals(moment: Moment, progress: Progress) -> tuple[ComparedCurve, ...]:
     rivals = []
     for name, value in moment.against:
         trainer = replace(moment, settings=moment.settings | {name: value}).trainer()
         trainer.train(progress=progress)
-        rivals.append(Rival.of(_labelled(trainer.settings, name), trainer.glimpse()))
+        rivals.append(ComparedCurve.of(_labelled(trainer.settings, name), trainer.glimpse()))
     return tuple(rival for rival in rivals if len(rival.epochs))
 
 
-def rehearse(lesson: Lesson, progress: Progress = silent) -> list[Told]:
+def rehearse(lesson: Lesson, progress: Progress = silent) -> list[FilledSection]:
     """Play a whole lesson unseen, so that any mistake in it is found before the class."""
     parts = [part for page in lesson.pages for part in (page.question, page.answer) if part]
     told = []

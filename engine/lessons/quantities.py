@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.analysis.evidence import Account, Tracer, pair_in
+from engine.analysis.evidence import PassageShares, Tracer, pair_in
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.ranking import highest
@@ -21,7 +21,7 @@ from engine.models.word2vec.tree import Tree
 from engine.models.word2vec.truth import Truth
 from engine.vectors.query import ask
 from engine.vectors.table import find
-from engine.watch.counts import SPECTRUM, TALLY
+from engine.watch.counts import COUNTS, SPECTRUM
 from engine.watch.frame import Focus, Part
 from engine.watch.loss import LOSS
 from engine.watch.numbers import vector
@@ -62,7 +62,7 @@ class Quantities:
     def _tracer(self) -> Tracer:
         return Tracer(self._scene.run)
 
-    def _account(self, a: str, b: str) -> Account:
+    def _account(self, a: str, b: str) -> PassageShares:
         self._need(Trait.LEDGER)
         return self._tracer.account(*pair_in(self._scene.run, a, b))
 
@@ -76,7 +76,7 @@ class Quantities:
 
     def _in_tally(self, centre: str, word: str) -> tuple[int, ...]:
         self._need(Trait.COUNTING)
-        rows = self._scene[TALLY].rows.tolist()
+        rows = self._scene[COUNTS].rows.tolist()
         if missing := [each for each in (centre, word) if self._row(each) not in rows]:
             raise UserError(tr("“{word}” is not listed in this step.").format(word=missing[0]))
         return tuple(rows.index(self._row(each)) for each in (centre, word))
@@ -250,11 +250,11 @@ class Quantities:
 
     def pair_count(self, centre: str, word: str) -> int:
         cell = self._in_tally(centre, word)
-        return int(self._scene[TALLY].counts[cell])
+        return int(self._scene[COUNTS].counts[cell])
 
     def pmi(self, centre: str, word: str) -> float:
         cell = self._in_tally(centre, word)
-        return max(0.0, float(self._scene[TALLY].pmi[cell]))
+        return max(0.0, float(self._scene[COUNTS].pmi[cell]))
 
     def singular(self) -> float:
         """The largest."""

@@ -14,7 +14,7 @@ from engine.text.documents import Documents
 from engine.text.options import Reading
 from engine.text.phrases import join_phrases
 from engine.text.pieces import Numbering
-from engine.text.scripts import Habits
+from engine.text.scripts import ScriptConventions
 from engine.text.stop_words import stop_set
 from engine.text.stream import Stream
 from engine.text.tokeniser import Tokeniser, normalise
@@ -38,15 +38,15 @@ def count(
     stream = Stream()
     rules = set()
     text = documents.text
-    for volume, numbers in zip(documents.volumes, documents.volume_bounds(), strict=True):
+    for file_span, numbers in zip(documents.files, documents.file_bounds(), strict=True):
         begin, end = documents.offsets[list(numbers)].tolist()
         sample = layout.sample(text, begin, end)
-        known = (reading.lines_end_sentences, volume.lines_end)
+        known = (reading.lines_end_sentences, file_span.lines_end)
         lines_end = next((rule for rule in known if rule is not None), None)
         lines_end = not layout.is_wrapped(sample) if lines_end is None else lines_end
         rules.add(lines_end)
         if not sample.isascii():
-            numbering.adopt(Habits.of(sample))
+            numbering.adopt(ScriptConventions.of(sample))
         for offset, block in layout.blocks(text, begin, end):
             words, offsets = numbering.number(block, layout.breaks(block, lines_end), not lines_end)
             stream.add(words, offsets + offset)

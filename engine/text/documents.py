@@ -27,7 +27,7 @@ _LINE_ENDS = {
 
 
 @dataclass(frozen=True)
-class Volume:
+class FileSpan:
     """The documents of one file, which share their layout."""
 
     first: int  # document
@@ -42,7 +42,7 @@ class Documents:
     offsets: np.ndarray  # int64: where each document begins in `text`, then its length
     titles: Sequence[str]
     fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    volumes: Sequence[Volume] = (Volume(0),)
+    files: Sequence[FileSpan] = (FileSpan(0),)
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -69,16 +69,16 @@ class Documents:
         if chosen.all():
             return self
         builder = DocumentsBuilder()
-        for volume, (first, stop) in zip(self.volumes, self.volume_bounds(), strict=True):
+        for file_span, (first, stop) in zip(self.files, self.file_bounds(), strict=True):
             numbers = (first + np.flatnonzero(chosen[first:stop])).tolist()
             fields = {name: [values[n] for n in numbers] for name, values in self.fields.items()}
             titles = [self.titles[n] for n in numbers]
-            builder.add([self.text_of(n) for n in numbers], titles, fields, volume.lines_end)
+            builder.add([self.text_of(n) for n in numbers], titles, fields, file_span.lines_end)
         return builder.finish()
 
-    def volume_bounds(self) -> list[tuple[int, int]]:
+    def file_bounds(self) -> list[tuple[int, int]]:
         """The first document of each volume, and the one after its last."""
-        return list(pairwise([*(volume.first for volume in self.volumes), len(self)]))
+        return list(pairwise([*(file_span.first for file_span in self.files), len(self)]))
 
     def _field_names(self) -> str:
         return ", ".join(dict.fromkeys([*self.fields, TITLE, NUMBER]))
@@ -119,7 +119,7 @@ class DocumentsBuilder:
         self._texts: list[bytes] = []
         self._titles: list[str] = []
         self._fields: dict[str, list[str]] = {}
-        self._volumes: list[Volume] = []
+        self._files: list[FileSpan] = []
 
     def add(
         self,
@@ -131,7 +131,7 @@ class DocumentsBuilder:
         if not texts:
             return
         before = len(self._titles)
-        self._volumes.append(Volume(before, lines_end))
+        self._files.append(FileSpan(before, lines_end))
         self._texts += map(_tidied, texts)
         self._titles += titles
         self.size += sum(map(len, self._texts[before:]))
@@ -150,9 +150,7 @@ class DocumentsBuilder:
             for name, values in self._fields.items()
             if any(values)
         }
-        return Documents(
-            text, offsets.clip(0, len(text)), tuple(self._titles), fields, self._volumes
-        )
+        return Documents(text, offsets.clip(0, len(text)), tuple(self._titles), fields, self._files)
 
 
 def _tidied(text: str | bytes) -> bytes:

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from engine.text.scripts import HAN, KANA, WRAP, Habits
+from engine.text.scripts import HAN, KANA, WRAP, ScriptConventions
 from engine.text.tokeniser import END, Tokeniser
 
 END_NUMBER = 0
@@ -28,7 +28,7 @@ class Numbering:
 
     def __init__(self, tokeniser: Tokeniser) -> None:
         self.tokeniser = tokeniser
-        self.habits = Habits()
+        self.conventions = ScriptConventions()
         self.numbers = {END: END_NUMBER}
         self.made: set[str] = set()  # the words that jieba made
         self._codes: dict[bytes, int] = {}  # of pieces that are not simply a word
@@ -39,10 +39,10 @@ class Numbering:
         self._low, self._high = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
         self._cached = np.zeros(1 << _SLOT_BITS, np.int32)
 
-    def adopt(self, habits: Habits) -> None:
+    def adopt(self, conventions: ScriptConventions) -> None:
         """Go on with a text whose writer has these habits."""
-        if habits != self.habits:
-            self.habits = habits
+        if conventions != self.conventions:
+            self.conventions = conventions
             self._codes = {}
             self._low[:] = 0
 
@@ -56,18 +56,19 @@ class Numbering:
         data = b" " + block + b" " * _KEY_BYTES
         filled = np.frombuffer(data, np.uint8) > ord(" ")
         segmenting = self.tokeniser.split == "words" and not block.isascii()
-        if segmenting and wrapped and not self.habits.spaced:
+        if segmenting and wrapped and not self.conventions.spaced:
             for begin, end in _byte_spans(WRAP, data):
                 filled[begin:end] = True
         starts, stops = (np.flatnonzero(filled[1:] != filled[:-1]) + 1).reshape(-1, 2).T
         codes = self._look_up(data, starts, stops)
-        if segmenting and self.habits.spaced:
+        if segmenting and self.conventions.spaced:
             for begin, end in _byte_spans(_CLAUSE, block):
                 if (index := starts.searchsorted(begin + 1)) < len(starts) and stops[
                     index
                 ] == end + 1:
                     codes[index] = self._code(
-                        block[begin:end].decode(), Habits(False, self.habits.japanese)
+                        block[begin:end].decode(),
+                        ScriptConventions(False, self.conventions.japanese),
                     )
         before = starts.searchsorted(breaks + 1)
         return self._expand(
@@ -116,12 +117,12 @@ class Numbering:
         if piece.isalnum():
             return self.numbers.setdefault(self.tokeniser.fold(piece.decode()), len(self.numbers))
         if piece not in self._codes:
-            self._codes[piece] = self._code(piece.decode(), self.habits)
+            self._codes[piece] = self._code(piece.decode(), self.conventions)
         return self._codes[piece]
 
-    def _code(self, piece: str, habits: Habits) -> int:
+    def _code(self, piece: str, conventions: ScriptConventions) -> int:
         numbers = self.numbers
-        found = self.tokeniser.scan(piece, habits, self.made)
+        found = self.tokeniser.scan(piece, conventions, self.made)
         if len(found) == 1 and found[0][0] != END:
             return numbers.setdefault(found[0][0], len(numbers))
         self._parts.extend([numbers.setdefault(word, len(numbers)) for word, _, _ in found])

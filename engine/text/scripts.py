@@ -14,14 +14,14 @@ WRAP = re.compile(f"(?<=[{UNSPACED}]) *\n ?(?=[{UNSPACED}])")
 
 
 @dataclass(frozen=True)
-class Habits:
+class ScriptConventions:
     """How the writer of one text uses those scripts."""
 
     spaced: bool = False  # the words are already split
     japanese: bool = False
 
     @classmethod
-    def of(cls, text: str) -> "Habits":
+    def of(cls, text: str) -> "ScriptConventions":
         runs = [] if text.isascii() else RUN.findall(text)
         if not runs:
             return cls()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.libraries import library
-from engine.text.scripts import Habits
+from engine.text.scripts import ScriptConventions
 from engine.text.tokeniser import Tokeniser
 
 _ITEMS = re.compile(r"[\s,;，、；]+")
@@ -42,7 +42,7 @@ def stop_set(entries: Iterable[str], tokeniser: Tokeniser) -> set[str]:
             message = tr("There is no list of stop words called {name}. The lists are: {names}.")
             raise UserError(message.format(name=item, names=", ".join(_list_names())))
         else:  # a word of Chinese is taken as it is given, and not cut further
-            stops |= {tokeniser.fold(item), *tokeniser.words(item, Habits(spaced=True))}
+            stops |= {tokeniser.fold(item), *tokeniser.words(item, ScriptConventions(spaced=True))}
     return stops
 
 

@@ -11,7 +11,7 @@ import regex
 
 from engine.base.libraries import library
 from engine.text.options import Reading
-from engine.text.scripts import HAN, RUN, UNSPACED, Habits
+from engine.text.scripts import HAN, RUN, UNSPACED, ScriptConventions
 
 END = ""  # in place of a word, where a sentence ends
 Span = tuple[str, int, int]  # a word as it is counted, and where it begins and ends
@@ -83,12 +83,12 @@ class Tokeniser:
             word = normalise(word, fold_case=False).replace("I", "ı")
         return normalise(word, self.fold_case)
 
-    def words(self, text: str, habits: Habits | None = None) -> list[str]:
-        return [word for word, _, _ in self.spans(text, habits)]
+    def words(self, text: str, conventions: ScriptConventions | None = None) -> list[str]:
+        return [word for word, _, _ in self.spans(text, conventions)]
 
-    def spans(self, text: str, habits: Habits | None = None) -> list[Span]:
+    def spans(self, text: str, conventions: ScriptConventions | None = None) -> list[Span]:
         """The words of a short text, with phrases joined and other names replaced."""
-        found = self.scan(text, habits or Habits.of(text))
+        found = self.scan(text, conventions or ScriptConventions.of(text))
         joined = []
         at = 0
         while at < len(found):
@@ -104,18 +104,20 @@ class Tokeniser:
             at += length
         return joined
 
-    def scan(self, text: str, habits: Habits, made: set[str] | None = None) -> list[Span]:
+    def scan(
+        self, text: str, conventions: ScriptConventions, made: set[str] | None = None
+    ) -> list[Span]:
         """Words and sentence ends, before phrases are joined. `made` gathers jieba's words."""
         if self.split == "spaces":
             spans = ((self.fold(piece[0]), *piece.span()) for piece in re.finditer(r"\S+", text))
             return [span for span in spans if span[0]]
-        if text.isascii() or habits.spaced:
+        if text.isascii() or conventions.spaced:
             return self._scan_spaced(text, 0)
         found = []
         done = 0
         for run in _WRAPPED_RUN.finditer(text):
             found += self._scan_spaced(text[done : run.start()], done)
-            found += self._cut(run[0], run.start(), habits, made)
+            found += self._cut(run[0], run.start(), conventions, made)
             done = run.end()
         return found + self._scan_spaced(text[done:], done)
 
@@ -134,7 +136,9 @@ class Tokeniser:
                 found.append((END, origin + token.end(), origin + token.end()))
         return found
 
-    def _cut(self, run: str, origin: int, habits: Habits, made: set[str] | None) -> Iterator[Span]:
+    def _cut(
+        self, run: str, origin: int, conventions: ScriptConventions, made: set[str] | None
+    ) -> Iterator[Span]:
         """The words of a run of letters that has no spaces, though it may have line ends."""
         places: range | list[int] = range(origin, origin + len(run))
         if "\n" in run:
@@ -142,16 +146,18 @@ class Tokeniser:
             run = "".join(run.split())
         words: list[str] = []
         for index, part in enumerate(self._kept_whole.split(run) if self.terms else [run]):
-            words += [part] if index % 2 else self._segment(part, habits, made)
+            words += [part] if index % 2 else self._segment(part, conventions, made)
         edges = pairwise(accumulate(map(len, words), initial=0))
         if not unicodedata.is_normalized("NFC", run):
             words = [unicodedata.normalize("NFC", word) for word in words]
         return ((w, places[a], places[b - 1] + 1) for w, (a, b) in zip(words, edges, strict=True))
 
-    def _segment(self, run: str, habits: Habits, made: set[str] | None) -> list[str]:
+    def _segment(
+        self, run: str, conventions: ScriptConventions, made: set[str] | None
+    ) -> list[str]:
         if not run:
             return []
-        if habits.japanese or self.language == "ja" or not _ONLY_HAN.fullmatch(run):
+        if conventions.japanese or self.language == "ja" or not _ONLY_HAN.fullmatch(run):
             return list(library("icu4py.breakers").WordBreaker(run, self.language or "und"))
         words: list[str] = library("rjieba").cut(run)
         if made is not None:
@@ -168,7 +174,7 @@ class Tokeniser:
         """The word that each sequence of words is counted as."""
         phrases: dict[tuple[str, ...], str] = {}
         for forms in self.forms:
-            split = [[w for w, _, _ in self.scan(form, Habits()) if w] for form in forms]
+            split = [[w for w, _, _ in self.scan(form, ScriptConventions()) if w] for form in forms]
             if not split[0]:
                 continue
             word = join_words(split[0], "_")

@@ -14,7 +14,7 @@ from engine.models.settings import Settings
 from engine.models.tables import Tables
 from engine.text.corpus import Corpus
 from engine.training.schedule import Schedule
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 BUDGET = 256 * 1024**2  # bytes
 MOST_CHECKPOINTS = 64
@@ -59,12 +59,12 @@ class Snapshot:
     notes: Mapping[str, Any] = field(default_factory=dict)  # what the window keeps with the run
 
     @cached_property
-    def own_vectors(self) -> Vectors:
+    def own_vectors(self) -> WordVectors:
         """Those of the first repeat, which is the one that is watched."""
         return self.schedule.vectors(self.now.tables)
 
     @cached_property
-    def vectors(self) -> Vectors:
+    def vectors(self) -> WordVectors:
         if not (repeats := self.repeats):
             return self.own_vectors
         return self.schedule.vectors(self.now.tables, *repeats.tables, resampled=repeats.resample)

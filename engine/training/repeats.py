@@ -25,7 +25,7 @@ SEED_STRIDE = 1_000_003  # between repeats, so that runs with nearby seeds have 
 
 
 @dataclass(frozen=True, eq=False)
-class Rerun:
+class RerunPlan:
     """A run's plan, moved to other seeds or other passages."""
 
     schedule: Schedule
@@ -33,7 +33,7 @@ class Rerun:
     scale: tuple[int, int]  # its epoch's length, and the real one's
 
     @classmethod
-    def of(cls, run: Schedule, seed_by: int, passages: np.ndarray | None = None) -> "Rerun":
+    def of(cls, run: Schedule, seed_by: int, passages: np.ndarray | None = None) -> "RerunPlan":
         schedule = run.on(
             run.corpus if passages is None else rearranged(run.corpus, passages), seed_by
         )
@@ -53,13 +53,13 @@ class Rerun:
         return trainer.tables
 
 
-def repeat(run: Schedule, number: int, resample: bool) -> Rerun:
+def repeat(run: Schedule, number: int, resample: bool) -> RerunPlan:
     """Repeat 0 is the run itself, on the text as it is."""
     if not number:
-        return Rerun(run, None, (1, 1))
+        return RerunPlan(run, None, (1, 1))
     rng = np.random.default_rng([run.settings(0).seed, number])
     for _ in range(100):  # a tiny text may be drawn without any pair of words
-        rerun = Rerun.of(
+        rerun = RerunPlan.of(
             run, number * SEED_STRIDE, resampled(run.corpus, rng) if resample else None
         )
         if rerun.schedule.has_steps:

@@ -16,7 +16,7 @@ from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
 from engine.vectors.repeated import Repeated, rotations
-from engine.vectors.table import Extras, Vectors
+from engine.vectors.table import Extras, WordVectors
 
 _FIRST_LOOK = 32  # positions searched at a time
 _WIDEST_LOOK = 65_536
@@ -66,12 +66,12 @@ class Schedule:
         return tables
 
     @cached_property
-    def vocabulary(self) -> Vectors:
+    def vocabulary(self) -> WordVectors:
         """The words with their counts, and no numbers."""
         corpus = self.corpus
         size = self.model().size
         why = partial(_why_dropped, corpus, self.settings(0).min_count)
-        return Vectors(
+        return WordVectors(
             corpus.words[:size],
             np.zeros((size, 0)),
             corpus.counts[:size],
@@ -79,7 +79,7 @@ class Schedule:
             tokeniser=corpus.tokeniser,
         )
 
-    def vectors(self, *runs: Tables, resampled: bool = False) -> Vectors:
+    def vectors(self, *runs: Tables, resampled: bool = False) -> WordVectors:
         """The vectors of one θ, or the mean of several, each rotated onto the first."""
         model = self.model()
         matrices = [model.word_vectors(tables) for tables in runs]

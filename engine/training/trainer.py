@@ -17,7 +17,7 @@ from engine.models.tables import Tables
 from engine.text.corpus import Corpus
 from engine.training.history import BUDGET, Checkpoint, History, Repeats, Snapshot
 from engine.training.schedule import Schedule
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 CHUNK_SECONDS = 0.05
 
@@ -96,7 +96,7 @@ class Trainer:
     def furthest(self) -> int:
         return max(self.cursor, self.history.furthest.cursor if self.history.furthest else 0)
 
-    def vectors(self) -> Vectors:
+    def vectors(self) -> WordVectors:
         """They may share θ's memory, so they hold only until the next step."""
         return self.glimpse().vectors
 

@@ -11,12 +11,10 @@ from engine.vectors.expression import Term, parse, split_words
 from engine.vectors.lookup import normalise
 from engine.vectors.table import (
     RARE,
-    Vectors,
+    WordVectors,
     direction,
-    extras,
     find_words,
     inverse_lengths,
-    lexicon,
     nearest,
     units,
     with_unseen,
@@ -41,7 +39,7 @@ class Parallelogram:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class Neighbours:
     """The words nearest to a query, with how the query was understood."""
 
     terms: tuple[Term, ...]  # the query, spelt as the vocabulary spells it
@@ -68,20 +66,20 @@ class WordList:
     notes: tuple[str, ...]
 
 
-def ask(vectors: Vectors, text: str, *, top: int = 10, keep_inputs: bool = False) -> Answer:
+def ask(vectors: WordVectors, text: str, *, top: int = 10, keep_inputs: bool = False) -> Neighbours:
     """Answer a typed word, or arithmetic such as `king - man + woman`."""
-    terms, notes = parse(text, lexicon(vectors))
+    terms, notes = parse(text, vectors.lexicon)
     return answer(vectors, terms, top=top, keep_inputs=keep_inputs, notes=notes)
 
 
 def answer(
-    vectors: Vectors,
+    vectors: WordVectors,
     terms: Sequence[Term],
     *,
     top: int = 10,
     keep_inputs: bool = False,
     notes: Sequence[str] = (),
-) -> Answer:
+) -> Neighbours:
     """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
     notes = list(notes)
     size = len(vectors)
@@ -94,7 +92,7 @@ def answer(
     left_out = [row for row in inputs if row >= size or not keep_inputs]
     rows, cosines = nearest(vectors, unit, top, left_out)
     margins = unsure = None
-    if (repeated := extras(vectors).repeated) and len(rows):
+    if (repeated := vectors.extras.repeated) and len(rows):
         signs = np.array([sign for sign, _ in signed])
 
         def cosines_of(units: np.ndarray) -> np.ndarray:
@@ -110,7 +108,7 @@ def answer(
     words = tuple(vectors.words[row] for row in rows)
     counts = None if vectors.counts is None else vectors.counts[rows]
     known = tuple(row for row in inputs if row < size)
-    return Answer(
+    return Neighbours(
         tuple(found), known, rows, words, cosines, counts, tuple(notes), figure, margins, unsure
     )
 
@@ -119,7 +117,7 @@ def sure_among(size: int) -> int:
     return min(SURE_AMONG, size // 2)
 
 
-def rare_among(vectors: Vectors, rows: Sequence[int]) -> list[str]:
+def rare_among(vectors: WordVectors, rows: Sequence[int]) -> list[str]:
     """A note that names those of the words that are too rare to trust, if any are."""
     counts = vectors.counts
     rare = (
@@ -132,11 +130,11 @@ def rare_among(vectors: Vectors, rows: Sequence[int]) -> list[str]:
     return [tr("Too rare to trust far: {words}.").format(words=", ".join(rare))] if rare else []
 
 
-def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> list[int]:
+def _find_and_note(vectors: WordVectors, typed: str, notes: list[str]) -> list[int]:
     rows = find_words(vectors, typed)
     typed = typed.strip()
     words = " + ".join(vectors.words[row] for row in rows)
-    if max(rows) >= len(vectors) - extras(vectors).built:
+    if max(rows) >= len(vectors) - vectors.extras.built:
         notes.append(
             tr("“{word}” was not trained. Its vector is built from its pieces.").format(word=typed)
         )
@@ -148,7 +146,7 @@ def _find_and_note(vectors: Vectors, typed: str, notes: list[str]) -> list[int]:
     return rows
 
 
-def _parallelogram(vectors: Vectors, rows: list[int]) -> Parallelogram:
+def _parallelogram(vectors: WordVectors, rows: list[int]) -> Parallelogram:
     offsets = units(vectors, rows)
     offsets = np.pad(offsets - offsets[1], ((0, 0), (0, 1)))  # a plane needs two dimensions
     plane, sides = np.linalg.qr(offsets[[0, 2]].T)
@@ -159,16 +157,16 @@ def _parallelogram(vectors: Vectors, rows: list[int]) -> Parallelogram:
     return Parallelogram((a, b, c, best), points, points[0] + points[2], off_plane)
 
 
-def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], list[str]]:
+def find_all(vectors: WordVectors, words: str | Sequence[str]) -> tuple[list[int], list[str]]:
     """The distinct rows of a list of words, typed or already split, and notes on the rest."""
     if isinstance(words, str):
-        words = split_words(words, lexicon(vectors))
+        words = split_words(words, vectors.lexicon)
     if len(words) > MOST_LISTED:
         message = tr("A list can hold {limit} words, and this one has {count}. Shorten it.")
         raise UserError(message.format(limit=MOST_LISTED, count=len(words)))
     rows: list[int] = []
     notes: list[str] = []
-    unknown = [word for word in dict.fromkeys(words) if not lexicon(vectors).knows(word)]
+    unknown = [word for word in dict.fromkeys(words) if not vectors.lexicon.knows(word)]
     unexplained = unknown[3:]  # near spellings are slow to find, and long to read
     for word in dict.fromkeys(words):
         if word in unexplained:
@@ -184,10 +182,10 @@ def find_all(vectors: Vectors, words: str | Sequence[str]) -> tuple[list[int], l
     return list(dict.fromkeys(rows)), notes
 
 
-def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
+def compare(vectors: WordVectors, words: str | Sequence[str]) -> WordList:
     """The cosines within a list, and the word furthest from its mean."""
     size = len(vectors)
-    words = split_words(words, lexicon(vectors)) if isinstance(words, str) else words
+    words = split_words(words, vectors.lexicon) if isinstance(words, str) else words
     vectors = with_unseen(vectors, words[:MOST_LISTED])
     rows, notes = find_all(vectors, words)
     if len(rows) < 2:
@@ -203,9 +201,9 @@ def compare(vectors: Vectors, words: str | Sequence[str]) -> WordList:
     return WordList(known, spelt, np.clip(unit @ unit.T, -1, 1), fit, odd, tuple(notes))
 
 
-def complete(vectors: Vectors, prefix: str, top: int = 10) -> list[str]:
+def complete(vectors: WordVectors, prefix: str, top: int = 10) -> list[str]:
     """Words that begin with `prefix` in any case, in row order."""
-    return lexicon(vectors).complete(prefix, top)
+    return vectors.lexicon.complete(prefix, top)
 
 
 def median_cosine(matrix: np.ndarray) -> float:

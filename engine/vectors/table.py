@@ -1,6 +1,6 @@
 """Words with their vectors, and the cosine between them.
 
-`Vectors` is public. The functions after it are what the rest of the engine builds on.
+`WordVectors` is public. The functions after it are what the rest of the engine builds on.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -35,7 +35,7 @@ class Extras:
     built: int = 0  # how many of the last rows were made so
 
 
-class Vectors:
+class WordVectors:
     """An immutable table of words and vectors, a word per row.
 
     A word is found as typed or, failing that, in another case. An unknown word raises
@@ -64,16 +64,16 @@ class Vectors:
             raise ValueError(f"{len(words)} words need a row each, not shape {matrix.shape}")
         if counts is not None and len(counts) != len(words):
             raise ValueError(f"{len(words)} words need a count each, not {len(counts)}")
-        self._lexicon = Lexicon(words, tokeniser)
+        self.lexicon = Lexicon(words, tokeniser)
         self._matrix = _read_only(matrix)
         self._counts = None if counts is None else _read_only(counts)
         self._notices = tuple(notices)
         self._dropped = dropped
-        self._extras = Extras(None if outside is None else _read_only(outside))
+        self.extras = Extras(None if outside is None else _read_only(outside))
 
     @property
     def words(self) -> tuple[str, ...]:
-        return self._lexicon.words
+        return self.lexicon.words
 
     @property
     def matrix(self) -> np.ndarray:
@@ -92,7 +92,7 @@ class Vectors:
 
     @property
     def outside(self) -> np.ndarray | None:
-        return self._extras.outside
+        return self.extras.outside
 
     def __len__(self) -> int:
         return len(self._matrix)
@@ -101,7 +101,7 @@ class Vectors:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._lexicon.row(word) is not None
+        return isinstance(word, str) and self.lexicon.row(word) is not None
 
     def __getitem__(self, word: str) -> np.ndarray:
         vectors = with_unseen(self, [word])
@@ -145,26 +145,26 @@ class Vectors:
         """Where that cosine lands nine times in ten with other seeds. None without repeats."""
         vectors = with_unseen(self, [a, b])
         cosine = self.similarity(a, b)
-        if not (repeated := vectors._extras.repeated):
+        if not (repeated := vectors.extras.repeated):
             return None
         rows = [find(vectors, a), find(vectors, b)]
         margin = float(repeated.margins(rows, lambda units: units[0] @ units[1]))
         return max(-1.0, cosine - margin), min(1.0, cosine + margin)
 
-    def with_matrix(self, matrix: np.ndarray, extras: Extras | None = None) -> "Vectors":
+    def with_matrix(self, matrix: np.ndarray, extras: Extras | None = None) -> "WordVectors":
         """The same words with other vectors, sharing the word index. Not public."""
-        twin = Vectors(self.words, matrix, self._counts, self._notices, dropped=self._dropped)
-        twin._lexicon = self._lexicon
-        twin._extras = extras or Extras()
+        twin = WordVectors(self.words, matrix, self._counts, self._notices, dropped=self._dropped)
+        twin.lexicon = self.lexicon
+        twin.extras = extras or Extras()
         return twin
 
     @cached_property
-    def _scales(self) -> np.ndarray:
+    def scales(self) -> np.ndarray:
         return inverse_lengths(self._matrix)
 
     @cached_property
     def _directionless(self) -> np.ndarray:
-        return np.flatnonzero(self._scales == 0)
+        return np.flatnonzero(self.scales == 0)
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:
@@ -180,20 +180,7 @@ def inverse_lengths(matrix: np.ndarray) -> np.ndarray:
     return scales.astype(matrix.dtype)
 
 
-def scales(vectors: Vectors) -> np.ndarray:
-    """`inverse_lengths` of the matrix, worked out once."""
-    return vectors._scales
-
-
-def lexicon(vectors: Vectors) -> Lexicon:
-    return vectors._lexicon
-
-
-def extras(vectors: Vectors) -> Extras:
-    return vectors._extras
-
-
-def with_chosen_matrix(vectors: Vectors, matrix: str) -> Vectors:
+def with_chosen_matrix(vectors: WordVectors, matrix: str) -> WordVectors:
     """One of `MATRICES`."""
     if matrix == "V" or vectors.outside is None:
         return vectors
@@ -202,10 +189,10 @@ def with_chosen_matrix(vectors: Vectors, matrix: str) -> Vectors:
     )
 
 
-def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
+def with_unseen(vectors: WordVectors, typed: Sequence[str]) -> WordVectors:
     """With a further row for each typed word that is unknown and can be built from its pieces."""
-    own = vectors._extras
-    known = vectors._lexicon
+    own = vectors.extras
+    known = vectors.lexicon
     if not (own.build and known.tokeniser):
         return vectors
     words = [
@@ -220,7 +207,7 @@ def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
         return vectors
     stack = np.stack(list(built.values()), axis=1)
     counts = vectors.counts
-    more = Vectors(
+    more = WordVectors(
         (*vectors.words, *built),
         np.vstack([vectors.matrix, stack.mean(axis=0).astype(vectors.matrix.dtype)]),
         None if counts is None else np.pad(counts, (0, len(built))),
@@ -231,7 +218,7 @@ def with_unseen(vectors: Vectors, typed: Sequence[str]) -> Vectors:
     if repeated:
         matrices = np.concatenate([repeated.matrices, stack.astype(vectors.matrix.dtype)], axis=1)
         repeated = replace(repeated, matrices=matrices)
-    more._extras = Extras(repeated=repeated, built=len(built))
+    more.extras = Extras(repeated=repeated, built=len(built))
     return more
 
 
@@ -243,12 +230,12 @@ def _unit_given(numbers: ArrayLike, dim: int) -> np.ndarray:
     return vector / np.linalg.norm(vector)
 
 
-def find_words(vectors: Vectors, typed: str) -> list[int]:
+def find_words(vectors: WordVectors, typed: str) -> list[int]:
     """The row of a typed word or, where the text's tokeniser parts it, those of its words."""
-    if (row := vectors._lexicon.row(typed)) is not None:
+    if (row := vectors.lexicon.row(typed)) is not None:
         return [row]
-    words = vectors._lexicon.split(typed)
-    rows = [row for word in words if (row := vectors._lexicon.row(word)) is not None]
+    words = vectors.lexicon.split(typed)
+    rows = [row for word in words if (row := vectors.lexicon.row(word)) is not None]
     # Any run of Chinese can be cut into known words, which would hide that it is unknown.
     if words and len(rows) == len(words) and (len(words) == 1 or not RUN.fullmatch(typed.strip())):
         return rows
@@ -256,7 +243,7 @@ def find_words(vectors: Vectors, typed: str) -> list[int]:
     raise _unknown(vectors, typed if RUN.search(typed) and len(words) > 1 else missing)
 
 
-def find(vectors: Vectors, word: str) -> int:
+def find(vectors: WordVectors, word: str) -> int:
     """The row of one typed word, or a `UserError` that says why there is none."""
     rows = find_words(vectors, word)
     if len(rows) > 1:
@@ -270,12 +257,12 @@ def find(vectors: Vectors, word: str) -> int:
     return rows[0]
 
 
-def _unit_of(vectors: Vectors, typed: str) -> np.ndarray:
+def _unit_of(vectors: WordVectors, typed: str) -> np.ndarray:
     rows = find_words(vectors, typed)
     return units(vectors, rows)[0] if len(rows) == 1 else direction(vectors, rows)
 
 
-def _unknown(vectors: Vectors, word: str) -> UserError:
+def _unknown(vectors: WordVectors, word: str) -> UserError:
     word = normalise(word.strip())
     if not word:
         return UserError(tr("Type a word."))
@@ -284,16 +271,16 @@ def _unknown(vectors: Vectors, word: str) -> UserError:
         sentences = [tr("“{word}” {reason}.").format(word=word, reason=reason)]
     else:
         sentences = [tr("“{word}” is not among these words.").format(word=word)]
-    if parts := vectors._lexicon.parts(word):
+    if parts := vectors.lexicon.parts(word):
         sentences.append(tr("Its known parts: {words}.").format(words=", ".join(parts)))
-    if holding := vectors._lexicon.holding(word):
+    if holding := vectors.lexicon.holding(word):
         sentences.append(tr("Words that hold it: {words}.").format(words=", ".join(holding)))
-    if near := [other for other in vectors._lexicon.near(word) if other not in parts + holding]:
+    if near := [other for other in vectors.lexicon.near(word) if other not in parts + holding]:
         sentences.append(tr("Near spellings: {words}.").format(words=", ".join(near)))
     return UserError(" ".join(sentences))
 
 
-def units(vectors: Vectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+def units(vectors: WordVectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
     """These rows as float64 unit vectors, or a `UserError` about one that has no direction."""
     chosen = vectors.matrix[np.asarray(rows, np.intp)].astype(np.float64)
     factors = inverse_lengths(chosen)
@@ -308,7 +295,7 @@ def units(vectors: Vectors, rows: Sequence[int] | np.ndarray) -> np.ndarray:
 
 
 def direction(
-    vectors: Vectors,
+    vectors: WordVectors,
     plus: Sequence[int],
     minus: Sequence[int] = (),
     given: Sequence[np.ndarray] = (),
@@ -324,13 +311,13 @@ def direction(
 
 
 def nearest(
-    vectors: Vectors, unit: np.ndarray, top: int, exclude: Sequence[int] = ()
+    vectors: WordVectors, unit: np.ndarray, top: int, exclude: Sequence[int] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows closest to a unit vector, and their cosines. Ties go to the earlier row."""
     top = how_many(top, len(vectors))
     with np.errstate(invalid="ignore", over="ignore"):
         cosines = vectors.matrix @ unit.astype(vectors.matrix.dtype)
-        cosines *= vectors._scales
+        cosines *= vectors.scales
     cosines[vectors._directionless] = -2
     cosines[list(exclude)] = -2
     rows = highest(cosines, top)

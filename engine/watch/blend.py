@@ -11,7 +11,7 @@ from engine.watch.step import STEP
 
 
 @dataclass(frozen=True, eq=False)
-class Blend:
+class MeanParts:
     """The words are in the order of the text."""
 
     words: np.ndarray
@@ -20,10 +20,10 @@ class Blend:
 
 
 @part(Trait.MEAN)
-def BLEND(scene: Scene) -> Blend:
+def BLEND(scene: Scene) -> MeanParts:
     step = scene[STEP]
     assert isinstance(step, WorkedStep)
     assert step.mixture
-    return Blend(
+    return MeanParts(
         step.mixture.words, scene.model.word_vectors(scene.tables, step.mixture.words), step.v
     )

@@ -15,7 +15,7 @@ _SOME_WORDS = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class CountsSoFar:
     """Among some words: a row for each as the centre, and a column for each as an outside word."""
 
     rows: np.ndarray
@@ -28,7 +28,7 @@ class Tally:
 
 
 @part(Trait.COUNTING)
-def TALLY(scene: Scene) -> Tally:
+def COUNTS(scene: Scene) -> CountsSoFar:
     model = scene.model
     window = scene[WINDOW]
     cursor = scene.run.now.cursor
@@ -73,7 +73,7 @@ def TALLY(scene: Scene) -> Tally:
         int(line_of[window.centre]),
         int(next((at for at in line_of[window.outside] if at >= 0), 0)),
     )
-    return Tally(
+    return CountsSoFar(
         rows, counts, adding, values, np.nan_to_num(np.exp(-of_one)), int(as_centre.sum()), cell
     )
 

@@ -11,7 +11,7 @@ from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
 from engine.training.history import Checkpoint, Snapshot
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 T = TypeVar("T")
 
@@ -92,7 +92,7 @@ class Frame:
     corpus: Corpus
     settings: Settings
     traits: frozenset[str]
-    vocabulary: Vectors  # for its words only
+    vocabulary: WordVectors  # for its words only
     row_name: Callable[[str, int], str]  # of a table's row
     cursor: int
     steps: int

@@ -35,7 +35,7 @@ MOST_RIVALS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class ComparedCurve:
     """Another run's smoothed loss, to be drawn on the same plot."""
 
     name: str
@@ -43,6 +43,6 @@ class Rival:
     losses: np.ndarray
 
     @classmethod
-    def of(cls, name: str, run: Snapshot) -> "Rival":
+    def of(cls, name: str, run: Snapshot) -> "ComparedCurve":
         epochs, _, smoothed = run.loss_curve(run.now)
         return cls(name, epochs, smoothed)

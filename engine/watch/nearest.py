@@ -3,12 +3,12 @@
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.models.traits import Trait
-from engine.vectors.query import Answer, ask
+from engine.vectors.query import Neighbours, ask
 from engine.watch.frame import Pace, Scene, part
 
 
 @part(pace=Pace.SLOW, key=lambda scene: scene.focus.query)
-def NEAREST(scene: Scene) -> Answer | str:
+def NEAREST(scene: Scene) -> Neighbours | str:
     """The answer, or why there is none."""
     if not scene.focus.query.strip():
         return ""

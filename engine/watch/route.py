@@ -12,7 +12,7 @@ from engine.watch.step import SHARE
 
 
 @dataclass(frozen=True, eq=False)
-class Descent:
+class TreePath:
     """The arrays have an entry for each fork, from the root down."""
 
     word: int
@@ -24,7 +24,7 @@ class Descent:
 
 
 @part(Trait.FORKS)
-def ROUTE(scene: Scene) -> Descent:
+def ROUTE(scene: Scene) -> TreePath:
     """To the word of the pair in focus, or else to the last that the step predicts."""
     step = scene[SHARE]
     model = scene.model
@@ -34,4 +34,4 @@ def ROUTE(scene: Scene) -> Descent:
     word, forks, left = route = step.routes[-1]
     chances = step.chances(route)
     passed = [model.output.below(fork, not side) for fork, side in zip(forks, left, strict=True)]
-    return Descent(word, forks, left, chances, np.cumprod(chances), passed)
+    return TreePath(word, forks, left, chances, np.cumprod(chances), passed)

@@ -11,7 +11,7 @@ from engine.watch.step import WINDOW
 
 
 @dataclass(frozen=True, eq=False)
-class Spelling:
+class WordPieces:
     """The word's own row comes first."""
 
     names: list[str]
@@ -20,7 +20,7 @@ class Spelling:
 
 
 @part(Trait.PIECES)
-def SPELLING(scene: Scene) -> Spelling:
+def WORD_PIECES(scene: Scene) -> WordPieces:
     model = scene.model
     pinned = scene.focus.pinned
     assert isinstance(model, Word2Vec)
@@ -28,7 +28,7 @@ def SPELLING(scene: Scene) -> Spelling:
     rows = model.pieces.of(scene[WINDOW].centre if pinned is None else pinned)
     vectors = scene.tables["V"][rows].astype(np.float64)
     along = vectors @ vectors.sum(axis=0)
-    return Spelling(
+    return WordPieces(
         [model.pieces.names[row] for row in rows],
         model.pieces.users[rows],
         along / (along.sum() or 1),

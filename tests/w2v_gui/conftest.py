@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 )
 
 from w2v_gui.dialogs import paths
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.typeset import typesetter
-from w2v_gui.drawing.veil import veil
 from w2v_gui.shell import system
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
@@ -218,7 +218,7 @@ def user(qtbot, monkeypatch):
     user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
     system.speak("en")
-    veil.draw()
+    answer_mask.draw()
     gc.collect(1)
     gc.enable()
     assert "worker" not in [thread.name for thread in threading.enumerate()]

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
-from engine.analysis.contest import ENTRANTS, Entry, enter
 from engine.analysis.evaluation import evaluate
+from engine.analysis.model_comparison import ENTRANTS, TrainedModel, enter
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress, part
@@ -38,7 +38,7 @@ class ModelsCard(TableCard):
         )
         self._session = session
         self._view = session.view
-        self._scores: dict[tuple[Entry, Path], float | None] = {}
+        self._scores: dict[tuple[TrainedModel, Path], float | None] = {}
         self.ticks = {name: controls.switch(tr(name)) for name in ENTRANTS}
         for name, tick in self.ticks.items():
             tick.setChecked(name not in self._view.left_out_models)
@@ -83,13 +83,13 @@ class ModelsCard(TableCard):
             name: getattr(frame.settings, name) for name in ("dim", "radius", "min_count", "seed")
         }
 
-        def work(progress: Progress) -> list[Entry]:
+        def work(progress: Progress) -> list[TrainedModel]:
             return [
                 enter(frame.corpus, name, alike, part(progress, at, len(names)))
                 for at, name in enumerate(names)
             ]
 
-        def keep(entries: list[Entry]) -> None:
+        def keep(entries: list[TrainedModel]) -> None:
             session.view.contest = entries
             session.items_changed.emit()
 
@@ -114,7 +114,7 @@ class ModelsCard(TableCard):
         self._session.jobs.start(_ASKING, work, partial(self._show, entries), self.problem.say)
 
     def _rows(
-        self, entries: list[Entry], word: str, sets: list[Path], progress: Progress
+        self, entries: list[TrainedModel], word: str, sets: list[Path], progress: Progress
     ) -> list[list[str]]:
         rows = [
             [tr("Seconds"), *(f"{entry.seconds:,.1f}" for entry in entries)],
@@ -137,7 +137,7 @@ class ModelsCard(TableCard):
             for row in zip_longest(ranks[: max(map(len, columns))], *columns, fillvalue="")
         ]
 
-    def _show(self, entries: list[Entry], rows: list[list[str]]) -> None:
+    def _show(self, entries: list[TrainedModel], rows: list[list[str]]) -> None:
         self.fill(["", *(tr(entry.name) for entry in entries)], rows)
         self.table.horizontalHeader().setSectionResizeMode(
             0, QHeaderView.ResizeMode.ResizeToContents
@@ -151,7 +151,7 @@ class ModelsCard(TableCard):
         )
 
 
-def _nearest(entry: Entry, word: str) -> list[str]:
+def _nearest(entry: TrainedModel, word: str) -> list[str]:
     try:
         return list(ask(entry.vectors, word, top=_NEAREST).words)
     except UserError:

@@ -6,18 +6,18 @@ from itertools import zip_longest
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis.comparison import Comparer, Side
+from engine.analysis.comparison import ComparedRun, RunComparer
 from engine.base.i18n import mark, tr
 from engine.models.registry import applicable, traits_of
 from engine.models.settings import DECLARATIONS
 from engine.models.traits import Trait
 from engine.training.history import Snapshot
-from engine.vectors.query import Answer
+from engine.vectors.query import Neighbours
 from w2v_gui.compare.curves import CurvesCard
-from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.state.items import KeptRun
-from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.poller import SnapshotPoller
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.table import TableCard
@@ -32,20 +32,20 @@ class RunsPage(QWidget):
     key = "runs"
     name = mark("Two runs")
 
-    def __init__(self, session: Session, guard: Guard) -> None:
+    def __init__(self, session: Session, prompt: UnsavedWorkPrompt) -> None:
         super().__init__()
         self._session = session
-        self._comparer: Comparer | None = None
+        self._comparer: RunComparer | None = None
         self._finishing: KeptRun | None = None
         self.runs = TableCard(tr("Two runs"), tr("What differs, and what each has cost"))
-        self.keep = controls.button(tr("Keep this run"), guard.keep_run, role="main")
+        self.keep = controls.button(tr("Keep this run"), prompt.keep_run, role="main")
         self.swap = controls.button(
             tr("Swap"), session.swap, tr("Go back to the kept run, and keep this one")
         )
         self.finish = controls.button(
             tr("Finish it"), session.finish_kept, tr("Train the kept run to its end")
         )
-        self.forget = controls.button(tr("Forget"), guard.forget_kept, tr("Forget the kept run"))
+        self.forget = controls.button(tr("Forget"), prompt.forget_kept, tr("Forget the kept run"))
         self.runs.add(
             controls.row(self.keep, self.swap, self.finish, self.forget, controls.STRETCH)
         )
@@ -67,18 +67,18 @@ class RunsPage(QWidget):
         for part in (*self.cards, *rows):
             controls.share_evenly(part)
         self.setLayout(controls.column(*rows, spacing=7))
-        self.follower = Follower(session, self)
-        self.follower.changed.connect(self._compare)
+        self.poller = SnapshotPoller(session, self)
+        self.poller.changed.connect(self._compare)
         session.items_changed.connect(self._compare)
         session.controller.adopted.connect(self._take_word)
-        self._task = Task(mark("Comparing"), group=self.follower)
+        self._task = Task(mark("Comparing"), group=self.poller)
         self._take_word()
 
     def refresh(self) -> None:
         """Being shown is enough."""
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.follower.catch_up()
+        self.poller.catch_up()
         self._compare()
 
     def _take_word(self) -> None:
@@ -88,7 +88,7 @@ class RunsPage(QWidget):
 
     def _compare(self) -> None:
         session = self._session
-        run = self.follower.run
+        run = self.poller.run
         kept = self._session.open.kept
         session.view.compared_word = word = self.box.text()
         for button in (self.swap, self.forget):
@@ -104,11 +104,11 @@ class RunsPage(QWidget):
                 self._finishing = kept
                 session.finish_kept()
             if not (self._comparer and self._comparer.kept is kept.snapshot):
-                self._comparer = Comparer(kept.snapshot)
+                self._comparer = RunComparer(kept.snapshot)
             work = partial(self._comparer.compare, run, word)
             session.jobs.start(self._task, work, self._show, self.runs.problem.say)
 
-    def _show(self, sides: list[Side]) -> None:
+    def _show(self, sides: list[ComparedRun]) -> None:
         epochs = max((side.run.end / side.run.schedule.epoch_length for side in sides), default=1)
         self.loss.show_curves([side.loss for side in sides], epochs, _loss_note(sides))
         self.common.show_curves([side.common for side in sides], epochs, _common_note(sides))
@@ -129,7 +129,7 @@ class RunsPage(QWidget):
         self.runs.fill(["", tr("Kept run"), tr("This run")], rows)
         self._show_word(sides)
 
-    def _show_word(self, sides: list[Side]) -> None:
+    def _show_word(self, sides: list[ComparedRun]) -> None:
         names = (tr("Kept run"), tr("This run"))
         headings = []
         columns = []
@@ -139,7 +139,7 @@ class RunsPage(QWidget):
             columns.append(side.likeliest)
         for name, side in zip(names, sides, strict=True):
             headings += [name, "cos"]
-            if isinstance(answer := side.nearest, Answer):
+            if isinstance(answer := side.nearest, Neighbours):
                 columns.append(list(zip(answer.words, answer.cosines.tolist(), strict=True)))
             else:
                 columns.append([])
@@ -155,7 +155,7 @@ def _nearly_finished(run: Snapshot) -> bool:
     return left > 0 and left * run.now.seconds < _UNASKED_SECONDS * run.now.cursor
 
 
-def _differences(kept: Side, this: Side) -> list[list[str]]:
+def _differences(kept: ComparedRun, this: ComparedRun) -> list[list[str]]:
     runs = kept.run, this.run
     rows = []
     settings = [run.stretches[-1].settings for run in runs]
@@ -185,7 +185,7 @@ def _differences(kept: Side, this: Side) -> list[list[str]]:
     ]
 
 
-def _loss_note(sides: list[Side]) -> str:
+def _loss_note(sides: list[ComparedRun]) -> str:
     used = [stretch.settings for side in sides for stretch in side.run.stretches]
     if (
         len({(s.model, s.objective, s.negatives * (Trait.NEGATIVES in traits_of(s))) for s in used})
@@ -195,7 +195,7 @@ def _loss_note(sides: list[Side]) -> str:
     return ""
 
 
-def _common_note(sides: list[Side]) -> str:
+def _common_note(sides: list[ComparedRun]) -> str:
     if any(side.withheld for side in sides):
         return tr(
             "Withheld for a run that has no true ŷ beside one word: CBOW, a model that counts, or "

@@ -8,7 +8,7 @@ from engine.base.i18n import tr
 from w2v_gui.compare.models import ModelsCard
 from w2v_gui.compare.runs import RunsPage
 from w2v_gui.compare.texts import TextsPage
-from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -18,9 +18,9 @@ from w2v_gui.widgets.pages import Pages
 class CompareTab(QWidget):
     """One of the three at a time."""
 
-    def __init__(self, session: Session, guard: Guard) -> None:
+    def __init__(self, session: Session, prompt: UnsavedWorkPrompt) -> None:
         super().__init__()
-        self.runs = RunsPage(session, guard)
+        self.runs = RunsPage(session, prompt)
         self.texts = TextsPage(session)
         self.models = ModelsCard(session)
         turned = partial(setattr, session.view, "compare_page")

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.analysis.shift import STANDS_OUT, Portion, Shifts, find_shifts, parted, ways_to_part
+from engine.analysis.shift import STANDS_OUT, Shifts, Subcorpus, find_shifts, parted, ways_to_part
 from engine.base.i18n import Count, mark, tr
 from engine.base.progress import Progress, part
 from engine.formats.portions import read_corpus_in
@@ -24,7 +24,7 @@ from w2v_gui.widgets.table import TableCard, offer_table
 _COMPARING = Task(mark("Training both texts and the controls"), lasting=True)
 _TAKEN_OVER = ("model", "objective", "subwords", "radius", "seed")  # the rest must suit each side
 
-Sides = Callable[[Corpus, Progress], tuple[Portion, Portion]]
+Sides = Callable[[Corpus, Progress], tuple[Subcorpus, Subcorpus]]
 
 
 class SideCard(Card):
@@ -145,18 +145,20 @@ class TextsPage(QWidget):
                 card.show_word(shifts, side, shifts.words[line])
 
     def _with_file(self) -> None:
-        def sides(corpus: Corpus, progress: Progress) -> tuple[Portion, Portion]:
+        def sides(corpus: Corpus, progress: Progress) -> tuple[Subcorpus, Subcorpus]:
             own = corpus.reading or Reading()
             reading = replace(own, encoding=None, column=None, where=(), phrases=corpus.terms)
-            return Portion.whole(corpus), Portion.whole(read_corpus_in(files, reading, progress)[0])
+            return Subcorpus.whole(corpus), Subcorpus.whole(
+                read_corpus_in(files, reading, progress)[0]
+            )
 
         if files := paths.several_to_open(self, tr("Choose the other text")):
             self._compare(sides)
 
     def _with_kept(self) -> None:
         if kept := self._session.open.kept:
-            other = Portion.whole(kept.snapshot.corpus)
-            self._compare(lambda corpus, _: (Portion.whole(corpus), other))
+            other = Subcorpus.whole(kept.snapshot.corpus)
+            self._compare(lambda corpus, _: (Subcorpus.whole(corpus), other))
 
     def _with_rest(self) -> None:
         condition = self.condition.currentText()

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.theme import theme
-from w2v_gui.drawing.veil import veil
 
 LEFT = 0.0
 MIDDLE = 0.5
@@ -94,7 +94,7 @@ class Brush:
         room: float | None = None,
     ) -> float:
         """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
-        text = veil.over(text) if veil.values or veil.thick else text
+        text = answer_mask.over(text) if answer_mask.values or answer_mask.thick else text
         pixels = round(self.em * size)
         shown = text
         width = _width(text, pixels, bold)
@@ -204,7 +204,7 @@ class Brush:
         self, x: float, y: float, width: float, height: float, meaning: object, spoken: str = ""
     ) -> None:
         """Later ones lie on top."""
-        spoken = veil.over(spoken) if veil.values or veil.thick else spoken
+        spoken = answer_mask.over(spoken) if answer_mask.values or answer_mask.thick else spoken
         self.regions.append(Region(x, y, x + width, y + height, meaning, spoken))
 
     def _shape(self, fill: QColor | None, edge: QColor | None, weight: float) -> None:

@@ -6,18 +6,18 @@ from engine.base.i18n import tr
 from w2v_gui.drawing.brush import MIDDLE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.labels import Labels
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 
 
-class Figure(Canvas):
+class AnalogyFigure(Canvas):
     """The parallelogram, and the best answer beside its fourth corner."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Analogy"))
-        self._subject = subject
+        self._model = model
 
     def draw(self, brush: Brush) -> None:
-        answer = self._subject.answer
+        answer = self._model.answer
         em = brush.em
         c = brush.colours
         if not (answer and answer.parallelogram):

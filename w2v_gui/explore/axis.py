@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.analysis.axes import Placed, place
+from engine.analysis.axes import AxisPositions, place
 from engine.base.i18n import mark, tr
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from w2v_gui.drawing.scale import Scale, ScalePoint
 from w2v_gui.explore.list_card import ListsCard
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.state.explore import AXES
 
 
@@ -18,7 +18,7 @@ class AxisCard(ListsCard):
     key = "axis"
     name = mark("Axis")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         boxes = {
             tr("From"): tr("such as he, his, man"),
             tr("To"): tr("such as she, her, woman"),
@@ -27,7 +27,7 @@ class AxisCard(ListsCard):
             tr("Words"): tr("if empty, those at each end"),
         }
         super().__init__(
-            subject,
+            model,
             tr("Along an axis"),
             tr("Each word’s cosine with the direction from one list to the other"),
             boxes,
@@ -42,24 +42,26 @@ class AxisCard(ListsCard):
         self.add(self.labelled(2, 3))
 
     def typed(self) -> list[str]:
-        return [*self.subject.state.ends, self.subject.state.placed]
+        return [*self.model.state.ends, self.model.state.placed]
 
     def keep(self, typed: list[str]) -> None:
-        state = self.subject.state
+        state = self.model.state
         if typed[:4] != state.ends and all(typed[:2]):
             state.layout = AXES
             state.zoomed = []
         *state.ends, state.placed = typed
-        self.subject.arranged.emit()
+        self.model.arranged.emit()
 
-    def question(self, vectors: Vectors, typed: list[str]) -> Callable[[], Placed] | None:
+    def question(
+        self, vectors: WordVectors, typed: list[str]
+    ) -> Callable[[], AxisPositions] | None:
         return (
             partial(place, vectors, typed[0], typed[1], typed[4] or None)
             if all(typed[:2])
             else None
         )
 
-    def show_result(self, result: Placed | None) -> None:
+    def show_result(self, result: AxisPositions | None) -> None:
         if result is None:
             self.canvas.show_points(())
             return

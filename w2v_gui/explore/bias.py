@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.analysis.weat import Association, associate
+from engine.analysis.weat import WeatResult, associate
 from engine.base.i18n import mark, tr
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.scale import Scale, ScalePoint
 from w2v_gui.drawing.theme import group_colour
 from w2v_gui.explore.list_card import ListsCard
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.widgets import controls
 
 
@@ -20,7 +20,7 @@ class BiasCard(ListsCard):
     key = "bias"
     name = mark("Bias")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         boxes = {
             "X": tr("such as career: business, money"),
             "Y": tr("such as family: home, marriage"),
@@ -28,7 +28,7 @@ class BiasCard(ListsCard):
             "B": tr("such as female: she, her, woman"),
         }
         super().__init__(
-            subject,
+            model,
             tr("Association (WEAT)"),
             tr("Each word’s mean cosine with A, less that with B"),
             boxes,
@@ -49,15 +49,15 @@ class BiasCard(ListsCard):
             self.add(part, int(part is self.canvas))
 
     def typed(self) -> list[str]:
-        return self.subject.state.weat
+        return self.model.state.weat
 
     def keep(self, typed: list[str]) -> None:
-        self.subject.state.weat = typed
+        self.model.state.weat = typed
 
-    def question(self, vectors: Vectors, typed: list[str]) -> Callable[[], Association] | None:
+    def question(self, vectors: WordVectors, typed: list[str]) -> Callable[[], WeatResult] | None:
         return partial(associate, vectors, *typed) if all(typed) else None
 
-    def show_result(self, result: Association | None) -> None:
+    def show_result(self, result: WeatResult | None) -> None:
         if result is None:
             self.canvas.show_points(())
             self.legend.show_entries(())

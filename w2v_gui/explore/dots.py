@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from engine.analysis.projection import Chart
 from engine.base.i18n import tr
-from engine.vectors.query import Answer
+from engine.vectors.query import Neighbours
 from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.labels import Labels
@@ -20,7 +20,7 @@ _MOST_LABEL_TRIES = 260
 _LINES = 10  # to the nearest words
 
 
-class Dots(Canvas):
+class MapCanvas(Canvas):
     """It only draws. pyqtgraph's own scatter item pans 50,000 points too slowly."""
 
     def __init__(self, edges: Callable[[], list[list[float]]]) -> None:
@@ -28,7 +28,7 @@ class Dots(Canvas):
         super().__init__(tr("Map"))
         self.chart: Chart | None = None
         self.words: tuple[str, ...] = ()
-        self.answer: Answer | None = None
+        self.answer: Neighbours | None = None
         self.groups: np.ndarray | None = None  # for each point, its group's colour, or −1
         self.hovered: int | None = None
         self.band: QRectF | None = None  # being dragged out, to select words

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QSpinBox
 
 from engine.analysis.groups import MOST_GROUPS, Groups
 from engine.base.i18n import mark, tr
-from engine.vectors.table import Vectors
-from w2v_gui.explore.subject import Subject
+from engine.vectors.table import WordVectors
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import Table, TableCard
@@ -18,12 +18,12 @@ class GroupsCard(TableCard):
     key = "groups"
     name = mark("Groups")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(
             tr("Groups"), tr("Words that lie together, each group named by its central words")
         )
-        self._subject = subject
-        self._found: tuple[Vectors, Groups] | None = None
+        self._model = model
+        self._found: tuple[WordVectors, Groups] | None = None
         self.count = QSpinBox(minimum=1, maximum=MOST_GROUPS)
         self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(tr("Number of groups"))
@@ -40,7 +40,7 @@ class GroupsCard(TableCard):
             controls.share_evenly(table)
         self.table.chosen.connect(self._light)
         self.members.chosen.connect(self._ask)
-        subject.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
 
     @property
     def shown_table(self) -> Table:
@@ -50,14 +50,14 @@ class GroupsCard(TableCard):
         self.refresh()
 
     def refresh(self) -> None:
-        subject = self._subject
-        vectors = self._subject.vectors
-        count = self._subject.state.groups
+        model = self._model
+        vectors = self._model.vectors
+        count = self._model.state.groups
         if vectors is not None and self.isVisible():
-            subject.work(
+            model.work(
                 self,
                 mark("Grouping"),
-                lambda _: (vectors, subject.groups_of(vectors, count)),
+                lambda _: (vectors, model.groups_of(vectors, count)),
                 self._show,
                 self.say,
             )
@@ -67,28 +67,28 @@ class GroupsCard(TableCard):
         self.members.hide()
 
     def _ask(self, line: int) -> None:
-        self._subject.ask(self.members.rows[line][0])
-        self._subject.page_asked.emit("near")
+        self._model.ask(self.members.rows[line][0])
+        self._model.page_asked.emit("near")
 
     def _regroup(self, count: int) -> None:
-        self._subject.state.groups = count
-        self._subject.lit_group = None
-        self._subject.arranged.emit()
+        self._model.state.groups = count
+        self._model.lit_group = None
+        self._model.arranged.emit()
         self.refresh()
 
     def _light(self, line: int) -> None:
-        self._subject.lit_group = None if line == self._subject.lit_group else line
-        self._subject.arranged.emit()
+        self._model.lit_group = None if line == self._model.lit_group else line
+        self._model.arranged.emit()
         if self._found:
             self._show(self._found)
 
-    def _show(self, found: tuple[Vectors, Groups]) -> None:
+    def _show(self, found: tuple[WordVectors, Groups]) -> None:
         (vectors, groups) = found
-        lit = self._subject.lit_group
+        lit = self._model.lit_group
         self._found = found
         sizes = [len(rows) for rows in groups.members]
         self.count.blockSignals(True)
-        self.count.setValue(self._subject.state.groups or len(sizes))
+        self.count.setValue(self._model.state.groups or len(sizes))
         self.count.blockSignals(False)
         self.fill(
             [tr("Group"), tr("Words")],

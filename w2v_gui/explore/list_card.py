@@ -9,9 +9,9 @@ from engine.analysis.lists import name_and_words
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.formats.word_lists import read_word_list, write_word_list
-from engine.vectors.table import Vectors, extras
+from engine.vectors.table import WordVectors
 from w2v_gui.dialogs import paths
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -22,11 +22,13 @@ from w2v_gui.widgets.table import Table, offer_table
 class ListsCard(Card):
     """Boxes for lists, and a drawing whose numbers can be copied or saved from a hidden table."""
 
-    def __init__(self, subject: Subject, title: str, caption: str, boxes: dict[str, str]) -> None:
+    def __init__(
+        self, model: ExploreModel, title: str, caption: str, boxes: dict[str, str]
+    ) -> None:
         """`boxes` has each one's name, and its hint."""
         super().__init__(title, caption)
-        self.subject = subject
-        jobs = subject.session.jobs
+        self.model = model
+        jobs = model.session.jobs
         self.boxes = [ListBox(name, jobs, hint) for name, hint in boxes.items()]
         self.table = Table(title)
         self.verdict = controls.Note("heading")
@@ -38,8 +40,8 @@ class ListsCard(Card):
             box.entered.connect(self._enter)
             box.open_asked.connect(self._open)
             box.save_asked.connect(self._save)
-        subject.replaced.connect(self._restore)
-        subject.changed.connect(self.refresh)
+        model.replaced.connect(self._restore)
+        model.changed.connect(self.refresh)
 
     def typed(self) -> list[str]:
         """The lists, from the state."""
@@ -49,7 +51,7 @@ class ListsCard(Card):
         """Put the lists into the state."""
         raise NotImplementedError
 
-    def question(self, vectors: Vectors, typed: list[str]) -> Callable[[], Any] | None:
+    def question(self, vectors: WordVectors, typed: list[str]) -> Callable[[], Any] | None:
         """The work to do, unless too little has been typed."""
         raise NotImplementedError
 
@@ -66,19 +68,19 @@ class ListsCard(Card):
         return controls.panel(controls.row(*(part for pair in parts for part in pair)))
 
     def say_notes(self, *notes: str) -> None:
-        repeated = None if self.subject.vectors is None else extras(self.subject.vectors).repeated
+        repeated = None if self.model.vectors is None else self.model.vectors.extras.repeated
         self.note.say(" ".join([*notes, *([repeated.coverage] if repeated else [])]))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        if (vectors := self.subject.vectors) is None or not self.isVisible():
+        if (vectors := self.model.vectors) is None or not self.isVisible():
             return
         for box in self.boxes:
             box.box.vectors = vectors
         if work := self.question(vectors, self.typed()):
-            self.subject.work(self, mark("Comparing"), lambda _: work(), self._show, self._refuse)
+            self.model.work(self, mark("Comparing"), lambda _: work(), self._show, self._refuse)
         else:
             self._show(None)
 
@@ -96,7 +98,7 @@ class ListsCard(Card):
         for box, text in zip(self.boxes, self.typed(), strict=True):
             box.box.setText(text)
             box.box.setCursorPosition(0)
-            box.named = self.subject.state.named
+            box.named = self.model.state.named
 
     def _enter(self) -> None:
         self.keep([box.text() for box in self.boxes])
@@ -104,7 +106,7 @@ class ListsCard(Card):
 
     def _open(self, box: ListBox) -> None:
         if path := paths.to_open(self, tr("Open a list of words")):
-            self.subject.session.jobs.start(
+            self.model.session.jobs.start(
                 Task(mark("Reading"), box),
                 lambda _: f"{path.stem[:40]}: {as_one_line(read_word_list(path))}",
                 box.box.enter,
@@ -116,4 +118,4 @@ class ListsCard(Card):
         if chosen := paths.to_save(
             self, tr("Save the list"), name or "words", {tr("Text"): ".txt"}
         ):
-            self.subject.session.save([chosen[0]], lambda _: write_word_list(chosen[0], words))
+            self.model.session.save([chosen[0]], lambda _: write_word_list(chosen[0], words))

@@ -12,11 +12,11 @@ from engine.analysis.projection import Chart
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
-from engine.vectors.table import Vectors, find
+from engine.vectors.table import WordVectors, find
 from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.theme import COLOURED_GROUPS, group_colour, theme
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.explore.scatter import Scatter
-from w2v_gui.explore.subject import Subject
 from w2v_gui.state.explore import AXES, LIST, MAP_SIZES, PCA, TSNE
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
@@ -33,11 +33,11 @@ class MapCard(Card):
 
     selected = Signal(str)  # words, as a list to be typed
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Map"), " ")
-        self._subject = subject
+        self._model = model
         self._sought: int | None = None
-        self._mapped: Vectors | None = None
+        self._mapped: WordVectors | None = None
         self._groups: Groups | None = None
         self.scatter = Scatter()
         self.legend = Key()
@@ -49,7 +49,7 @@ class MapCard(Card):
         self.which = controls.choice(
             tr("Which words"), counts | {LIST: tr("The word list")}, self._start_afresh
         )
-        self.search = WordBox(tr("Find"), subject.session.jobs)
+        self.search = WordBox(tr("Find"), model.session.jobs)
         self.search.entered.connect(self._find)
         self.add_tool(controls.tool(tr("Fit"), tr("Show the whole map"), self.scatter.reset_view))
         self.add(controls.row(self.method, self.which, self.search))
@@ -58,23 +58,23 @@ class MapCard(Card):
         self.scatter.clicked.connect(self._ask)
         self.scatter.selected.connect(self._select)
         self.scatter.moved.connect(self._note_view)
-        subject.replaced.connect(self._restore)
-        subject.answered.connect(self._follow)
-        subject.arranged.connect(self._rearrange)
+        model.replaced.connect(self._restore)
+        model.answered.connect(self._follow)
+        model.arranged.connect(self._rearrange)
         theme.changed.connect(self._describe)
 
     def _restore(self) -> None:
-        self._subject.session.jobs.cancel(_TSNE)
+        self._model.session.jobs.cancel(_TSNE)
         self.scatter.canvas.answer = self._sought = self._groups = None
         self.scatter.show_chart(None)
-        self.search.vectors = self._subject.vectors
+        self.search.vectors = self._model.vectors
         self.search.clear()
         self._show_choices()
-        if self._subject.state.layout == TSNE:
+        if self._model.state.layout == TSNE:
             self._lay_out()
 
     def _show_choices(self) -> None:
-        state = self._subject.state
+        state = self._model.state
         self.scatter.look_at(state.zoomed)
         controls.select(self.method, state.layout)
         controls.select(self.which, state.mapped)
@@ -84,19 +84,19 @@ class MapCard(Card):
         self._follow()
 
     def _note_view(self, edges: list[float]) -> None:
-        self._subject.state.zoomed = edges
+        self._model.state.zoomed = edges
 
     def _start_afresh(self) -> None:
-        state = self._subject.state
+        state = self._model.state
         state.layout = self.method.currentData()
         state.mapped = self.which.currentData()
         if state.layout == AXES and not all(state.ends[:2]):
-            self._subject.page_asked.emit("axis")
+            self._model.page_asked.emit("axis")
         self.scatter.reset_view()
         self._lay_out()
 
     def _follow(self) -> None:
-        self.scatter.canvas.answer = self._subject.on_map
+        self.scatter.canvas.answer = self._model.on_map
         if self.method.currentData() == TSNE:  # too slow to redo for every question
             self._describe()
             self._colour()
@@ -104,12 +104,12 @@ class MapCard(Card):
             self._lay_out()
 
     def _lay_out(self) -> None:
-        subject = self._subject
-        vectors = self._subject.vectors
-        answer = self._subject.on_map
+        model = self._model
+        vectors = self._model.vectors
+        answer = self._model.on_map
         if vectors is None:
             return
-        state = deepcopy(subject.state)
+        state = deepcopy(model.state)
         method = state.layout
         count = state.mapped
         guests = [*answer.inputs, *answer.rows[:10].tolist()] if answer and count != LIST else []
@@ -133,18 +133,18 @@ class MapCard(Card):
         def show(chart: Chart) -> None:
             self._show(chart, vectors)
 
-        subject.session.jobs.cancel(_TSNE, subject.task(self, _LAYING_OUT))
+        model.session.jobs.cancel(_TSNE, model.task(self, _LAYING_OUT))
         if method == TSNE:
             self._show(None, vectors)
-            subject.session.jobs.start(_TSNE, work, show, self._refuse)
+            model.session.jobs.start(_TSNE, work, show, self._refuse)
         else:
-            subject.work(self, _LAYING_OUT, work, show, self._refuse)
+            model.work(self, _LAYING_OUT, work, show, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
         self._show(None, None)
         self.problem.say(error)
 
-    def _show(self, chart: Chart | None, vectors: Vectors | None) -> None:
+    def _show(self, chart: Chart | None, vectors: WordVectors | None) -> None:
         self._mapped = vectors
         self.problem.say()
         self.scatter.show_chart(chart, () if vectors is None else vectors.words)
@@ -152,22 +152,22 @@ class MapCard(Card):
         self._colour()
 
     def _colour(self) -> None:
-        subject = self._subject
+        model = self._model
         vectors = self._mapped
-        count = self._subject.state.groups
+        count = self._model.state.groups
 
         def take(groups: Groups | None) -> None:
             self._groups = groups
             self._describe()
 
         if vectors is not None and self.scatter.canvas.chart:
-            work = mark("Grouping"), lambda _: subject.groups_of(vectors, count)
-            subject.work(self, *work, take, lambda _: take(None))
+            work = mark("Grouping"), lambda _: model.groups_of(vectors, count)
+            model.work(self, *work, take, lambda _: take(None))
 
     def _show_key(self) -> None:
         canvas = self.scatter.canvas
         groups = self._groups
-        lit = self._subject.lit_group
+        lit = self._model.lit_group
         if not (groups and canvas.chart and len(groups.of_row) == len(canvas.words)):
             canvas.groups = None
             self.legend.show_entries(())
@@ -188,7 +188,7 @@ class MapCard(Card):
 
     def _describe(self) -> None:
         chart = self.scatter.canvas.chart
-        answer = self._subject.on_map
+        answer = self._model.on_map
         self._show_key()
         if chart is None:
             self.caption.set_text(tr("No layout yet. Choose one to start it."))
@@ -199,7 +199,7 @@ class MapCard(Card):
             caption = caption.format(across=chart.kept[0], up=chart.kept[1])
         elif chart.axes:
             caption = tr("Each word’s position on your axes")
-        elif self._mapped is self._subject.vectors:
+        elif self._mapped is self._model.vectors:
             caption = tr("t-SNE keeps neighbours close; long distances mean nothing")
         else:
             caption = tr("Of earlier vectors. Choose t-SNE again to renew it.")
@@ -207,7 +207,7 @@ class MapCard(Card):
         note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
         if not answer:
             note = tr("Distance on a map misleads. Colours and shapes are the groups.")
-        elif self._subject.state.page == "why":
+        elif self._model.state.page == "why":
             note = tr("Distance on a map misleads. The line joins the two words.")
         elif len(answer.inputs) > 1:
             note = tr("Distance on a map misleads. The true nearest words are in blue.")
@@ -224,19 +224,19 @@ class MapCard(Card):
         self.scatter.canvas.update()
 
     def _ask(self, row: int) -> None:
-        if not self._subject.on_map:
-            self._subject.page_asked.emit("near")
-        self._subject.ask(self.scatter.canvas.words[row])
+        if not self._model.on_map:
+            self._model.page_asked.emit("near")
+        self._model.ask(self.scatter.canvas.words[row])
 
     def _find(self, word: str) -> None:
         def found(row: int) -> None:
             self._sought = row
-            self._subject.page_asked.emit("near")
-            self._subject.ask(word)
+            self._model.page_asked.emit("near")
+            self._model.ask(word)
 
-        if (vectors := self._subject.vectors) is not None:
+        if (vectors := self._model.vectors) is not None:
             label = mark("Searching")
-            self._subject.work(self, label, lambda _: find(vectors, word), found, self.problem.say)
+            self._model.work(self, label, lambda _: find(vectors, word), found, self.problem.say)
 
     def _select(self, rows: list[int]) -> None:
         self.selected.emit(

@@ -4,10 +4,10 @@ from typing import Any
 
 from engine.base.i18n import mark, tr
 from engine.vectors.query import rare_among, sure_among
-from engine.vectors.table import MATRICES, RARE, extras
-from w2v_gui.explore.analogy import Figure
+from engine.vectors.table import MATRICES, RARE
+from w2v_gui.explore.analogy import AnalogyFigure
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.explore.repeats import RepeatsBar
-from w2v_gui.explore.subject import Subject
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.table import TableCard
 from w2v_gui.widgets.word_box import WordBox
@@ -19,26 +19,26 @@ class NearCard(TableCard):
     key = "near"
     name = mark("Near")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Nearest words"), " ")
-        self._subject = subject
+        self._model = model
         self._asked = ""
         self.box = WordBox(
-            tr("A word or a sum"), subject.session.jobs, tr("A word, or a sum: king - man + woman")
+            tr("A word or a sum"), model.session.jobs, tr("A word, or a sum: king - man + woman")
         )
-        self.box.entered.connect(subject.ask)
+        self.box.entered.connect(model.ask)
         self.matrix = controls.choice(
             tr("Which vectors"),
             {name: name for name in MATRICES},
-            lambda: subject.choose(self.matrix.currentData()),
+            lambda: model.choose(self.matrix.currentData()),
         )
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
         help = tr("Analogies look better than they are if inputs are left out")
         self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
         self.keep_inputs.clicked.connect(self._keep_inputs)
         self.note = controls.Note()
-        self.figure = Figure(subject)
-        self.repeats = RepeatsBar(subject)
+        self.figure = AnalogyFigure(model)
+        self.repeats = RepeatsBar(model)
         self._why_column: int | None = None
         self.add_above(controls.row(self.box, self.keep_inputs, self.matrix))
         self.add(self.figure, 3)
@@ -52,46 +52,46 @@ class NearCard(TableCard):
         )
         self.header.insertWidget(1, self.in_text)
         self.table.chosen.connect(self._choose)
-        subject.answered.connect(self._show)
-        subject.replaced.connect(self._restore)
+        model.answered.connect(self._show)
+        model.replaced.connect(self._restore)
 
     def _show_in_text(self) -> None:
-        answer = self._subject.answer
-        self._subject.session.show_in_text(answer.terms[0].word if answer else self.box.text())
+        answer = self._model.answer
+        self._model.session.show_in_text(answer.terms[0].word if answer else self.box.text())
 
     def _restore(self) -> None:
-        self.box.history = self._subject.state.history
-        self.keep_inputs.setChecked(self._subject.state.keep_inputs)
+        self.box.history = self._model.state.history
+        self.keep_inputs.setChecked(self._model.state.keep_inputs)
 
     def _keep_inputs(self, keep: bool) -> None:
-        self._subject.state.keep_inputs = keep
-        self._subject.ask(self._subject.state.query)
+        self._model.state.keep_inputs = keep
+        self._model.ask(self._model.state.query)
 
     def _show(self) -> None:
-        subject = self._subject
-        answer = self._subject.answer
-        whole = self._subject.whole
-        self.box.vectors = vectors = subject.vectors
-        if subject.state.query != self._asked:  # a refresh must not undo what is being typed
-            self._asked = subject.state.query
-            self.box.setText(subject.state.query)
+        model = self._model
+        answer = self._model.answer
+        whole = self._model.whole
+        self.box.vectors = vectors = model.vectors
+        if model.state.query != self._asked:  # a refresh must not undo what is being typed
+            self._asked = model.state.query
+            self.box.setText(model.state.query)
         self.keep_inputs.setVisible(
-            subject.state.keep_inputs or bool(answer and len(answer.terms) > 1)
+            model.state.keep_inputs or bool(answer and len(answer.terms) > 1)
         )
-        self.in_text.setVisible(subject.run is not None)
+        self.in_text.setVisible(model.run is not None)
         self.matrix.setEnabled(whole is not None and whole.outside is not None)
-        controls.select(self.matrix, subject.state.matrix)
+        controls.select(self.matrix, model.state.matrix)
         self.figure.setVisible(bool(answer and answer.parallelogram))
         self.figure.update()
         if answer is None or vectors is None or not answer.words:
             self.caption.set_text(tr("A word, or a sum: king - man + woman"))
-            self.say(subject.problem or tr("There are no other words to list."))
+            self.say(model.problem or tr("There are no other words to list."))
             self.note.say()
             return
-        self.caption.set_text(tr("By cosine with {query}").format(query=subject.state.query))
+        self.caption.set_text(tr("By cosine with {query}").format(query=model.state.query))
         columns: dict[str, Any] = {tr("Word"): answer.words, tr("Cosine"): answer.cosines.tolist()}
         notes = [*answer.notes, *rare_among(vectors, answer.inputs)]
-        if answer.margins is not None and (repeated := extras(vectors).repeated):
+        if answer.margins is not None and (repeated := vectors.extras.repeated):
             columns["±"] = answer.margins.tolist()
             unsure = tr(
                 "Words in italics are within the noise: they may drop out of the nearest {count}."
@@ -105,7 +105,7 @@ class NearCard(TableCard):
             )
         if answer.counts is not None:
             columns[tr("Count")] = answer.counts.tolist()
-        if subject.run and len(answer.inputs) == len(answer.terms) == 1:
+        if model.run and len(answer.inputs) == len(answer.terms) == 1:
             columns[""] = [tr("why?")] * len(answer.words)
         rows = list(map(list, zip(*columns.values(), strict=True)))
         self._why_column = len(columns) - 1 if "" in columns else None
@@ -119,10 +119,10 @@ class NearCard(TableCard):
 
     def _choose(self, line: int) -> None:
         word = self.table.rows[line][0]
-        subject = self._subject
-        if self.table.currentIndex().column() == self._why_column and subject.answer:
-            subject.state.pair = [subject.answer.terms[0].word, word]
-            subject.page_asked.emit("why")
+        model = self._model
+        if self.table.currentIndex().column() == self._why_column and model.answer:
+            model.state.pair = [model.answer.terms[0].word, word]
+            model.page_asked.emit("why")
         else:
             self.table.scrollToTop()
             self.box.enter(word)

@@ -6,7 +6,7 @@ from engine.base.i18n import tr
 from engine.models.settings import DECLARATIONS
 from engine.training.repeats import must_resample, seconds_for_repeats
 from w2v_gui.drawing.canvas import NOT_PICTURED
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.threads.session import REPEATING
 from w2v_gui.widgets import controls
 
@@ -16,9 +16,9 @@ _USUAL = 5
 class RepeatsBar(QWidget):
     """It is there for a trained run, and not for imported vectors."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__()
-        self._subject = subject
+        self._model = model
         self._count = _USUAL
         self.train = controls.button(" ", self._train)
         self.resample = controls.switch(
@@ -26,18 +26,18 @@ class RepeatsBar(QWidget):
         )
         self.resample.clicked.connect(self._refresh)
         self.drop = controls.button(
-            tr("One seed"), lambda: subject.session.repeat(1, False), tr("Forget the other repeats")
+            tr("One seed"), lambda: model.session.repeat(1, False), tr("Forget the other repeats")
         )
         self.setLayout(controls.row(self.train, self.resample, controls.STRETCH, self.drop))
         self.setProperty(NOT_PICTURED, True)
-        subject.changed.connect(self._follow)
-        subject.session.jobs.changed.connect(self._refresh)
+        model.changed.connect(self._follow)
+        model.session.jobs.changed.connect(self._refresh)
 
     def _train(self) -> None:
-        self._subject.session.repeat(self._count, self.resample.isChecked())
+        self._model.session.repeat(self._count, self.resample.isChecked())
 
     def _follow(self) -> None:
-        if run := self._subject.run:
+        if run := self._model.run:
             forced = must_resample(run.settings)
             self.resample.setEnabled(not forced)
             if forced or run.repeats or run.settings.resample:
@@ -45,7 +45,7 @@ class RepeatsBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        run = self._subject.run
+        run = self._model.run
         self.setVisible(bool(run and run.now.steps))
         if run is None:
             return
@@ -60,5 +60,5 @@ class RepeatsBar(QWidget):
             new = self._count - had
             text = tr("Train {count} more (about {seconds:,.0f} s)")
         self.train.setText(text.format(count=new, seconds=max(1, seconds_for_repeats(run, new))))
-        self.train.setEnabled(new > 0 and REPEATING not in self._subject.session.jobs.running)
+        self.train.setEnabled(new > 0 and REPEATING not in self._model.session.jobs.running)
         self.drop.setVisible(had > 1)

@@ -1,4 +1,4 @@
-"""A map that pans and zooms. pyqtgraph's ViewBox moves the view, and `Dots` draws it."""
+"""A map that pans and zooms. pyqtgraph's ViewBox moves the view, and `MapCanvas` draws it."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from engine.analysis.projection import Chart
 from engine.base.i18n import tr
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.drawing.plot import pg
-from w2v_gui.explore.dots import Dots
+from w2v_gui.explore.dots import MapCanvas
 from w2v_gui.widgets import controls
 
 _Key = Qt.Key
@@ -54,7 +54,7 @@ class Scatter(pg.GraphicsView):
         self._edges = list[float]()
         self.view.disableAutoRange()
         self.setCentralItem(self.view)
-        self.canvas = Dots(self.view.viewRange)
+        self.canvas = MapCanvas(self.view.viewRange)
         self.setLayout(controls.row(self.canvas))
         self.setAccessibleName(tr("Map"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

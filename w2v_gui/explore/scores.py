@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.analysis.evaluation import Evaluation, evaluate
 from engine.base.i18n import mark, tr
 from w2v_gui.dialogs import paths
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.table import TableCard
@@ -17,9 +17,9 @@ class ScoresCard(TableCard):
     key = "scores"
     name = mark("Scores")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Scores"), tr("Agreement with people’s ratings, or with analogies"))
-        self._subject = subject
+        self._model = model
         self._scored = False
         self.choose = controls.button(tr("Choose a set…"), self._choose, role="main")
         self.again = controls.button(tr("Score again"), self._score)
@@ -28,17 +28,17 @@ class ScoresCard(TableCard):
         self.add_above(controls.row(self.choose, self.again))
         self.add(self.note)
         self.say(tr("Choose a file of rated word pairs, such as WordSim-353, or of analogies."))
-        subject.changed.connect(self._outdate)
+        model.changed.connect(self._outdate)
 
     def _choose(self) -> None:
         if path := paths.to_open(self, tr("Choose a set")):
-            self._subject.state.scored_on = str(path)
+            self._model.state.scored_on = str(path)
             self.again.setEnabled(True)
             self._score()
 
     def _score(self) -> None:
-        vectors = self._subject.vectors
-        path = Path(self._subject.state.scored_on)
+        vectors = self._model.vectors
+        path = Path(self._model.state.scored_on)
         if vectors is None:
             return
 
@@ -52,12 +52,12 @@ class ScoresCard(TableCard):
             coverage = coverage.format(name=path.name, share=result.total.coverage)
             self.note.say(" ".join([coverage, *result.notices]))
             self._scored = True
-            if vectors is not self._subject.vectors:
+            if vectors is not self._model.vectors:
                 self._outdate()
 
         self._scored = False
         self.note.say()
-        self._subject.session.jobs.start(
+        self._model.session.jobs.start(
             Task(mark("Scoring")),
             lambda report: evaluate(vectors, path, report),
             show,
@@ -65,6 +65,6 @@ class ScoresCard(TableCard):
         )
 
     def _outdate(self) -> None:
-        self.again.setEnabled(bool(self._subject.state.scored_on))
+        self.again.setEnabled(bool(self._model.state.scored_on))
         if self._scored:
             self.problem.say(tr("The vectors have changed since these scores."))

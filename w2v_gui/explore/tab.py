@@ -11,9 +11,9 @@ from w2v_gui.explore.axis import AxisCard
 from w2v_gui.explore.bias import BiasCard
 from w2v_gui.explore.groups import GroupsCard
 from w2v_gui.explore.map import MapCard
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.explore.near import NearCard
 from w2v_gui.explore.scores import ScoresCard
-from w2v_gui.explore.subject import Subject
 from w2v_gui.explore.why import WhyCard
 from w2v_gui.explore.word_list import ListCard
 from w2v_gui.threads.session import Session
@@ -30,10 +30,10 @@ class ExploreTab(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.subject = subject = Subject(session, self)
-        self.pages = Pages(tr("Questions"), [kind(subject) for kind in PAGES], self._note_page)
+        self.model = model = ExploreModel(session, self)
+        self.pages = Pages(tr("Questions"), [kind(model) for kind in PAGES], self._note_page)
         self.page = self.pages.cards
-        self.map = MapCard(subject)
+        self.map = MapCard(model)
         self.query: NearCard = self.page["near"]
         self.setLayout(
             controls.row(
@@ -41,26 +41,26 @@ class ExploreTab(QWidget):
             )
         )
         self.map.selected.connect(self._list_selected)
-        subject.page_asked.connect(self.pages.turn_to)
-        subject.replaced.connect(self._restore)
-        subject.choose()
+        model.page_asked.connect(self.pages.turn_to)
+        model.replaced.connect(self._restore)
+        model.choose()
 
     @property
     def cards(self) -> list[Card]:
         return [self.page[self.pages.key], self.map]
 
     def _restore(self) -> None:
-        self.pages.turn_to(self.subject.state.page)
+        self.pages.turn_to(self.model.state.page)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.subject.follower.catch_up()
+        self.model.poller.catch_up()
 
     def turn_to(self, card: Card) -> None:
         self.pages.turn_to(card.key)
 
     def _note_page(self, key: str) -> None:
-        self.subject.state.page = key
-        self.subject.arranged.emit()
+        self.model.state.page = key
+        self.model.arranged.emit()
 
     def _list_selected(self, words: str) -> None:
         self.pages.turn_to("list")

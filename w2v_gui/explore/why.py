@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 
 from engine.analysis.contexts import SharedContext, shared_contexts
 from engine.analysis.evidence import (
-    Account,
+    PassageShares,
     Tracer,
     cursor_in,
     has_passages,
@@ -20,7 +20,7 @@ from engine.base.i18n import mark, tr
 from engine.training.history import Snapshot
 from engine.training.repeats import seconds_for_repeats
 from w2v_gui.drawing.strip import TextStrip
-from w2v_gui.explore.subject import Subject, needs_a_run
+from w2v_gui.explore.model import ExploreModel, needs_a_run
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.passage_table import TEXT, WATCH, PassageTable
@@ -45,13 +45,13 @@ class WhyCard(TableCard):
     key = "why"
     name = mark("Why")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Why are they alike?"), " ")
-        self._subject = subject
-        self._jobs = (jobs := subject.session.jobs)
+        self._model = model
+        self._jobs = (jobs := model.session.jobs)
         self._tracer: Tracer | None = None
         self._asked: tuple[object, ...] = ()
-        self.account: Account | None = None
+        self.account: PassageShares | None = None
         self.boxes = WordBox(tr("First word"), jobs), WordBox(tr("Second word"), jobs)
         for box in self.boxes:
             box.entered.connect(self._enter)
@@ -78,8 +78,8 @@ class WhyCard(TableCard):
         self.passages.chosen.connect(self._open)
         self.table.chosen.connect(self._open_document)
         self.strip.picked.connect(self._go_along)
-        subject.answered.connect(self.refresh)
-        subject.session.controller.settled.connect(self.refresh)
+        model.answered.connect(self.refresh)
+        model.session.controller.settled.connect(self.refresh)
 
     @property
     def shown_table(self) -> Table:
@@ -89,30 +89,26 @@ class WhyCard(TableCard):
         self.refresh()
 
     def _enter(self) -> None:
-        self._subject.state.pair = [box.text() for box in self.boxes]
-        self._subject.arranged.emit()
+        self._model.state.pair = [box.text() for box in self.boxes]
+        self._model.arranged.emit()
         self.refresh()
 
     def _swap(self) -> None:
-        self._subject.state.pair = [box.text() for box in self.boxes][::-1]
-        self._subject.arranged.emit()
+        self._model.state.pair = [box.text() for box in self.boxes][::-1]
+        self._model.arranged.emit()
         self.refresh()
 
     def _list_another(self) -> None:
-        self._subject.state.reasons = self.listing.currentData()
+        self._model.state.reasons = self.listing.currentData()
         self.refresh()
 
     def refresh(self, insisted: bool = False) -> None:
-        subject = self._subject
-        run = self._subject.run
-        words = self._subject.pair
-        playing = subject.session.controller.playing
-        asked = run, words, subject.state.reasons, playing
-        if (
-            not self.isVisible()
-            or subject.vectors is None
-            or (asked == self._asked and not insisted)
-        ):
+        model = self._model
+        run = self._model.run
+        words = self._model.pair
+        playing = model.session.controller.playing
+        asked = run, words, model.state.reasons, playing
+        if not self.isVisible() or model.vectors is None or (asked == self._asked and not insisted):
             return
         if asked[:2] != self._asked[:2]:
             self._jobs.cancel(_REPLAYING, _TESTING)
@@ -120,8 +116,8 @@ class WhyCard(TableCard):
             self.tested.say()
         self._asked = asked
         for box, word in zip(self.boxes, words, strict=True):
-            box.vectors = subject.vectors
-            if subject.state.pair or not box.hasFocus():
+            box.vectors = model.vectors
+            if model.state.pair or not box.hasFocus():
                 box.setText(word)
         self.caption.set_text(
             tr("Each passage’s share of the cosine of “{}” and “{}”").format(*words)
@@ -129,7 +125,7 @@ class WhyCard(TableCard):
             else " "
         )
         self.listing.setVisible(bool(run and has_passages(run)))
-        controls.select(self.listing, subject.state.reasons)
+        controls.select(self.listing, model.state.reasons)
         if run is None:
             self.say(needs_a_run())
             return
@@ -143,7 +139,7 @@ class WhyCard(TableCard):
                 tr("The words that stand beside both “{}” and “{}”").format(*words)
             )
             show = partial(self._show_contexts, run, words)
-            subject.work(
+            model.work(
                 self,
                 mark("Counting contexts"),
                 partial(shared_contexts, run, *rows),
@@ -183,7 +179,7 @@ class WhyCard(TableCard):
             self.table.word_columns = (0,)
         self.summary.say(only_contexts() * (not has_passages(run)))
 
-    def _show(self, account: Account) -> None:
+    def _show(self, account: PassageShares) -> None:
         self.account, run, listing = account, account.run, self.listing.currentData()
         if listing == "contexts":
             return
@@ -244,7 +240,7 @@ class WhyCard(TableCard):
 
     def _open(self, line: int) -> None:
         assert self.account
-        session = self._subject.session
+        session = self._model.session
         passage = self.passages.passages[line]
         if self.passages.currentIndex().column() != WATCH:
             session.show_in_text(self.account.words[0], passage)
@@ -258,7 +254,7 @@ class WhyCard(TableCard):
                 account.run.corpus.passages.document_of(account.passages)
                 == account.by_document[0][line]
             )
-            self._subject.session.show_in_text(
+            self._model.session.show_in_text(
                 account.words[0], int(account.passages[inside.argmax()])
             )
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 from engine.analysis.lists import name_and_words
 from engine.base.i18n import mark, tr
 from engine.vectors.query import WordList, compare
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.heat import draw_heat, draw_heat_key
 from w2v_gui.explore.list_card import ListsCard
-from w2v_gui.explore.subject import Subject
+from w2v_gui.explore.model import ExploreModel
 
 
 class ListCard(ListsCard):
@@ -22,23 +22,23 @@ class ListCard(ListsCard):
     key = "list"
     name = mark("List")
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, model: ExploreModel) -> None:
         boxes = {tr("Word list"): tr("Words, with spaces or commas")}
         super().__init__(
-            subject, tr("Word list"), tr("The cosine of every word with every other"), boxes
+            model, tr("Word list"), tr("The cosine of every word with every other"), boxes
         )
         self.canvas = Cosines()
         for part in (self.boxes[0], self.verdict, self.canvas, self.note):
             self.add(part, int(part is self.canvas))
 
     def typed(self) -> list[str]:
-        return [self.subject.state.listed]
+        return [self.model.state.listed]
 
     def keep(self, typed: list[str]) -> None:
-        self.subject.state.listed = typed[0]
-        self.subject.arranged.emit()
+        self.model.state.listed = typed[0]
+        self.model.arranged.emit()
 
-    def question(self, vectors: Vectors, typed: list[str]) -> Callable[[], WordList] | None:
+    def question(self, vectors: WordVectors, typed: list[str]) -> Callable[[], WordList] | None:
         return partial(compare, vectors, name_and_words(typed[0])[1]) if typed[0] else None
 
     def show_result(self, result: WordList | None) -> None:

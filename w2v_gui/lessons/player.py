@@ -10,10 +10,10 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.lessons.homework import Reply, typed_number
 from engine.lessons.pages import Lesson, Moment, Page, Section
-from engine.lessons.playing import Told, make_trainer, tell
+from engine.lessons.playing import FilledSection, make_trainer, tell
 from engine.lessons.reading import built_in_lessons
-from w2v_gui.drawing.veil import veil
-from w2v_gui.state.answers import Answers
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.items import Source
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import STARTING, Session
@@ -28,7 +28,7 @@ class LessonPlayer(QObject):
     changed = Signal()
     finished = Signal(object)  # the lesson whose last page has been turned
 
-    def __init__(self, session: Session, answers: Answers) -> None:
+    def __init__(self, session: Session, answers: LessonAnswers) -> None:
         super().__init__(session)
         self._session = session
         self._controller = session.controller
@@ -38,8 +38,8 @@ class LessonPlayer(QObject):
         self.revealed = False
         self.guess: int | str | None = None  # on this page: an option, or a number as typed
         self.reply: Reply | None = None  # and how it was judged
-        self.question: Told | None = None  # None until the run has reached its moment
-        self.answer: Told | None = None
+        self.question: FilledSection | None = None  # None until the run has reached its moment
+        self.answer: FilledSection | None = None
         self._running: tuple[Moment, object] | None = None  # with the run that was made for it
         self._awaited: Section | None = None
         self._controller.settled.connect(self._read_off)
@@ -159,7 +159,7 @@ class LessonPlayer(QObject):
         if not (part and self.lesson):
             return
 
-        def show(told: Told) -> None:
+        def show(told: FilledSection) -> None:
             self._dress(part, told)
             self._controller.look(pinned=told.pinned, pair=told.pair)
             self._controller.set_stage(part.moment.stage)
@@ -172,11 +172,11 @@ class LessonPlayer(QObject):
         told = self._controller.inspect(partial(tell, self.lesson, part))
         self._session.jobs.start(_TELLING, lambda _: told.result(), show, self._refuse)
 
-    def _dress(self, part: Section | None, told: Told | None) -> None:
+    def _dress(self, part: Section | None, told: FilledSection | None) -> None:
         """What the page adds to the cards, and what it keeps off them."""
         hidden = [line.text for line in part.hidden] if part else []
         view = self._session.view
-        veil.draw(
+        answer_mask.draw(
             hidden,
             told.hidden if told else (),
             told is None and any("{" in item for item in hidden),
@@ -184,7 +184,7 @@ class LessonPlayer(QObject):
         view.lesson_own, view.lesson_rivals = (told.own_name, told.rivals) if told else ("", ())
         view.lesson_account = told.account if told else None
 
-    def _judge(self, answer: Told) -> Reply:
+    def _judge(self, answer: FilledSection) -> Reply:
         page = self.page
         guess = self.guess
         if isinstance(guess, str) and answer.number is not None and page.answer:

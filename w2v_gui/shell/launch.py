@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QApplication
 
 from engine.base.errors import UserError
 from engine.flags import wanted_reading, wanted_settings
-from w2v_gui.dialogs.mishap import Mishaps
+from w2v_gui.dialogs.crash import CrashReporter
 from w2v_gui.drawing import pictures
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
 from w2v_gui.shell.opening import Request
 from w2v_gui.shell.window import MainWindow
-from w2v_gui.state.answers import Answers
+from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.preferences import Preferences
 
 
@@ -58,7 +58,7 @@ def launch(arguments: Namespace) -> None:
     store = QSettings()
     preferences = Preferences() if arguments.screenshot else Preferences.load(store)
     system.speak(arguments.lang or preferences.language)
-    window = MainWindow(preferences, Answers(None if arguments.screenshot else store))
+    window = MainWindow(preferences, LessonAnswers(None if arguments.screenshot else store))
     if arguments.size:
         window.resize(*arguments.size)
     elif not arguments.screenshot:
@@ -107,9 +107,9 @@ def _attend(app: QApplication, window: MainWindow, store: QSettings) -> None:
         window.recovery.end()
         app.exit()
 
-    mishaps = Mishaps(window)
-    mishaps.refused.connect(window.session.failed)
-    mishaps.watch()
+    crash_reporter = CrashReporter(window)
+    crash_reporter.refused.connect(window.session.failed)
+    crash_reporter.watch()
     storing = QTimer(window, interval=1000)
     storing.timeout.connect(store_preferences)
     storing.start()

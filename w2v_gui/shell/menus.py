@@ -108,7 +108,7 @@ class Menus(QMenuBar):
         add(tr("Keep this run for comparison"), self._keep, "Ctrl+D")
 
     def _keep(self) -> None:
-        self._services.guard.keep_run()
+        self._services.prompt.keep_run()
         self._space.show_tab("compare")
         self._space.compare.pages.turn_to("runs")
 

@@ -21,13 +21,13 @@ from engine.text.decoding import EncodingNeeded
 from engine.training.advice import understood
 from engine.training.history import Snapshot
 from engine.training.trainer import Trainer
-from engine.vectors.table import Vectors, lexicon, scales
+from engine.vectors.table import WordVectors
 from engine.watch.observer import Observer
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
-from w2v_gui.dialogs.losing import Guard
 from w2v_gui.dialogs.small import LimitDialog
 from w2v_gui.dialogs.typing import TypingDialog
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
@@ -79,19 +79,19 @@ class Opener(QObject):
     opened = Signal(str)  # with the tab that shows it
 
     def __init__(
-        self, window: QWidget, session: Session, guard: Guard, preferences: Preferences
+        self, window: QWidget, session: Session, prompt: UnsavedWorkPrompt, preferences: Preferences
     ) -> None:
         super().__init__(window)
         self.attended = True  # whether there is anyone to ask
         self._window = window
         self._session = session
-        self._guard = guard
+        self._prompt = prompt
         self._preferences = preferences
         self._typed = ""
 
     def start_example(self, name: str) -> None:
         start = partial(self._session.start_example, name, then=partial(self.opened.emit, "train"))
-        self._guard.before_losing_own(start)
+        self._prompt.before_losing_own(start)
 
     def start_first_example(self, name: str, wanted: dict[str, Any], then: Then) -> None:
         self._session.start_example(name, wanted, then=then, failed=self._refuse)
@@ -101,7 +101,7 @@ class Opener(QObject):
             self._typed = typed
             source = Source(corpus.name, speed=speed_for(corpus))
             show = partial(self.opened.emit, "train")
-            self._guard.before_losing_own(
+            self._prompt.before_losing_own(
                 partial(self._session.start_text, corpus, source, {}, then=show)
             )
 
@@ -133,8 +133,8 @@ class Opener(QObject):
             raise _LimitFirst
         reading = progress if inputs.holds_vectors else part(progress, 0, 2)
         read = inputs.read(reading, request.limit)
-        if isinstance(read, Vectors):
-            scales(read), lexicon(read).row(read.words[0])  # so that the first query is quick too
+        if isinstance(read, WordVectors):
+            read.scales, read.lexicon.row(read.words[0])  # so that the first query is quick too
             return OpenVectors(path.name, read, inputs.paths, request.explore)
         prepare = partial(self._session.prepare, progress=part(progress, 1, 2))
         if isinstance(read, Snapshot):
@@ -169,7 +169,7 @@ class Opener(QObject):
             show(ready.tab, ready.notice)
 
         if isinstance(loaded, _ReadyRun):
-            self._guard.before_losing_own(partial(watch, loaded))
+            self._prompt.before_losing_own(partial(watch, loaded))
         else:
             session.controller.pause()
             session.replace([session.open.imported], loaded)

@@ -15,13 +15,13 @@ from engine.training.history import Snapshot
 from engine.training.trainer import Trainer
 from engine.watch.observer import Observer
 from w2v_gui.dialogs.base import ask
-from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.shell.opening import OPENING, Opener, Request
 from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import KeptRun, OpenRun, Source, speed_for
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.recovery_folder import OWN, VECTORS, IndexEntry, RecoveryFolder
-from w2v_gui.threads.keeper import Keeper
+from w2v_gui.threads.autosaver import Autosaver
 from w2v_gui.threads.session import STARTING, Session
 
 _Loaded = Observer | Snapshot | UserError
@@ -34,39 +34,39 @@ class Recovery(QObject):
         self,
         window: QWidget,
         session: Session,
-        guard: Guard,
+        prompt: UnsavedWorkPrompt,
         opener: Opener,
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window = window
         self._session = session
-        self._guard = guard
+        self._prompt = prompt
         self._opener = opener
         self._preferences = preferences
         self._root = Path()
-        self.keeper: Keeper | None = None
+        self.autosaver: Autosaver | None = None
         self._logging_out = QTimer(self, interval=60_000, singleShot=True)  # it may be called off
 
     def begin(self, root: Path) -> None:
         self._root = root
-        self.keeper = Keeper(self._session, root)
+        self.autosaver = Autosaver(self._session, root)
         if self._preferences.recovery:
-            self.keeper.timer.start()
+            self.autosaver.timer.start()
             self.offer(asked=False)
 
     def switch(self, on: bool) -> None:
         self._preferences.recovery = on
-        if self.keeper and on:
-            self.keeper.timer.start()
-        elif self.keeper:
-            self.keeper.timer.stop()
+        if self.autosaver and on:
+            self.autosaver.timer.start()
+        elif self.autosaver:
+            self.autosaver.timer.stop()
             self.clear()
 
     def clear(self) -> None:
-        if not self.keeper:
+        if not self.autosaver:
             return
-        self.keeper.clear()
+        self.autosaver.clear()
         if waiting := self._waiting():
             text = tr("Delete the unsaved work that earlier windows left: {names}?")
             names = _names([entry for folder in waiting for entry in folder.entries()])
@@ -78,18 +78,18 @@ class Recovery(QObject):
 
     def before_logout(self) -> None:
         self._logging_out.start()
-        if self.keeper and self._preferences.recovery:
-            self.keeper.copy_now()
+        if self.autosaver and self._preferences.recovery:
+            self.autosaver.copy_now()
 
     def end(self) -> None:
         """Unless a logout closed the window, the user has agreed to lose what is unsaved."""
-        if self.keeper:
-            self.keeper.timer.stop()
-            (self.keeper.abandon if self._logging_out.isActive() else self.keeper.clear)()
+        if self.autosaver:
+            self.autosaver.timer.stop()
+            (self.autosaver.abandon if self._logging_out.isActive() else self.autosaver.clear)()
 
     def offer(self, asked: bool = True) -> None:
         """The newest work that no open window holds."""
-        folder = next(RecoveryFolder.abandoned_in(self._root), None) if self.keeper else None
+        folder = next(RecoveryFolder.abandoned_in(self._root), None) if self.autosaver else None
         if folder is None:
             if asked:
                 self._session.notified.emit(tr("There is nothing to recover."))
@@ -100,7 +100,7 @@ class Recovery(QObject):
             self.offer(asked=False)
 
         def recover() -> None:
-            self._guard.before_losing(self._session.open.items, partial(self._recover, folder))
+            self._prompt.before_losing(self._session.open.items, partial(self._recover, folder))
 
         text = tr("A window ended with work that was not saved: {names}, as of {time}.")
         time = QDateTime.fromSecsSinceEpoch(int(folder.changed)).toString("yyyy-MM-dd HH:mm")
@@ -142,8 +142,8 @@ class Recovery(QObject):
             if errors := [each for each in loaded if isinstance(each, UserError)]:
                 session.complain(errors[0])
                 return
-            if self.keeper and folder.claim():
-                self.keeper.take_over(folder)
+            if self.autosaver and folder.claim():
+                self.autosaver.take_over(folder)
             session.notified.emit(tr("Recovered: {names}.").format(names=_names(entries)))
 
         session.jobs.start(

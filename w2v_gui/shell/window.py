@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import delete
 
 from engine.base.i18n import language, tr
-from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
@@ -33,9 +33,9 @@ from w2v_gui.shell.opening import Opener
 from w2v_gui.shell.recovery import Recovery
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.workspace import Services, Workspace
-from w2v_gui.state.answers import Answers
+from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets.focus_ring import follow_focus
 
@@ -48,16 +48,16 @@ class MainWindow(QMainWindow):
 
     workspace: Workspace
 
-    def __init__(self, preferences: Preferences, answers: Answers | None = None) -> None:
+    def __init__(self, preferences: Preferences, answers: LessonAnswers | None = None) -> None:
         super().__init__()
         self.preferences = preferences
         self.session = (session := Session(self))
         self.saver = Saver(self, session, preferences)
-        self.guard = Guard(self, session, self.saver.save_whole_run)
-        self.opener = Opener(self, session, self.guard, preferences)
-        self.recovery = Recovery(self, session, self.guard, self.opener, preferences)
-        self.shelf = Shelf(session, self.guard)
-        self.player = LessonPlayer(session, answers or Answers())
+        self.prompt = UnsavedWorkPrompt(self, session, self.saver.save_whole_run)
+        self.opener = Opener(self, session, self.prompt, preferences)
+        self.recovery = Recovery(self, session, self.prompt, self.opener, preferences)
+        self.text_model = TextTabModel(session, self.prompt)
+        self.player = LessonPlayer(session, answers or LessonAnswers())
         self.appearance = Appearance(self, preferences)
         self._may_close = self._closing = False
         self.setMinimumSize(1000, 600)
@@ -80,8 +80,8 @@ class MainWindow(QMainWindow):
             self.session,
             self.opener,
             self.saver,
-            self.guard,
-            self.shelf,
+            self.prompt,
+            self.text_model,
             self.player,
             self.appearance,
             self.recovery,
@@ -151,7 +151,7 @@ class MainWindow(QMainWindow):
         """First any save is waited for, and then the user is asked about what is still unsaved."""
         self._closing = any(task.awaited for task in self.session.jobs.running)
         if not (self._closing or self._may_close):
-            self.guard.before_losing(self.session.open.items, self._agree_to_close)
+            self.prompt.before_losing(self.session.open.items, self._agree_to_close)
         event.setAccepted(self._may_close and not self._closing)
         if event.isAccepted():
             if not self.appearance.presenting:

@@ -17,8 +17,8 @@ from engine.watch.frame import Frame
 from w2v_gui.dialogs.animation import AnimationDialog
 from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.dialogs.gradient import GradientDialog
-from w2v_gui.dialogs.losing import Guard
 from w2v_gui.dialogs.small import TrainOnDialog
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.drawing.brush import shortened
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
@@ -30,10 +30,10 @@ from w2v_gui.shell.recovery import Recovery
 from w2v_gui.shell.saving import Saver
 from w2v_gui.shell.status import Banner, StatusLine
 from w2v_gui.state.view import TABS
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import STARTING, Session
-from w2v_gui.train.board import Board
+from w2v_gui.train.board import CardBoard
 from w2v_gui.train.nearest import NearestCard
 from w2v_gui.train.run_panel import TYPE, RunPanel
 from w2v_gui.train.transport import Transport
@@ -58,8 +58,8 @@ class Services:
     session: Session
     opener: Opener
     saver: Saver
-    guard: Guard
-    shelf: Shelf
+    prompt: UnsavedWorkPrompt
+    text_model: TextTabModel
     player: LessonPlayer
     appearance: Appearance
     recovery: Recovery
@@ -90,7 +90,7 @@ class Workspace(QWidget):
         side.setStretch(0, 1)
         side.setStretch(1, 1)
         self._side = controls.holder(side)
-        self.board = Board(session, sizes)
+        self.board = CardBoard(session, sizes)
         self._row = controls.row(self._side, spacing=7)
         self._area = controls.holder(self._row)
         controls.share_evenly(self._area)
@@ -128,7 +128,7 @@ class Workspace(QWidget):
     def text(self) -> "TextTab":
         from w2v_gui.text.tab import TextTab
 
-        tab = TextTab(self.services.shelf)
+        tab = TextTab(self.services.text_model)
         tab.options.train_asked.connect(self._train_on_text)
         return self._adopt(tab)
 
@@ -142,7 +142,7 @@ class Workspace(QWidget):
     def compare(self) -> "CompareTab":
         from w2v_gui.compare.tab import CompareTab
 
-        return self._adopt(CompareTab(self._session, self.services.guard))
+        return self._adopt(CompareTab(self._session, self.services.prompt))
 
     @cached_property
     def lessons(self) -> "LessonPanel":
@@ -249,7 +249,7 @@ class Workspace(QWidget):
             self.show_tab("train")
             self._session.controller.play()
 
-        self.services.shelf.train(play)
+        self.services.text_model.train(play)
 
     def _train_waiting_text(self) -> bool:
         """On the Text tab, Play is for the reading that is shown there."""
@@ -335,7 +335,7 @@ class Workspace(QWidget):
         if self._player.lesson:
             change()
         else:
-            self.services.guard.before_losing_own(change)
+            self.services.prompt.before_losing_own(change)
 
     def _choose_text(self, key: str) -> None:
         if key in EXAMPLES:

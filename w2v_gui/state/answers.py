@@ -12,7 +12,7 @@ from engine.lessons.pages import Lesson
 _KEY = "answers"
 
 
-class Answers:
+class LessonAnswers:
     """It reads the store before each change, so that two windows add to each other's."""
 
     def __init__(self, store: QSettings | None = None) -> None:

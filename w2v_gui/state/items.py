@@ -13,7 +13,7 @@ from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
 from engine.text.gathering import Gathered
 from engine.training.history import Snapshot
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from engine.watch.observer import Observer
 from w2v_gui.state.explore import ExploreState
 
@@ -98,7 +98,7 @@ class OpenVectors:
     """Vectors from a file, with no run behind them."""
 
     name: str
-    vectors: Vectors
+    vectors: WordVectors
     files: tuple[Path, ...]
     explore: ExploreState = field(default_factory=ExploreState)
 

@@ -9,7 +9,7 @@ from engine.base.i18n import Count, mark, tr
 from engine.text.concordance import Concordance, concordance
 from w2v_gui.drawing.strip import TextStrip
 from w2v_gui.drawing.theme import theme
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import Index, Table, TableCard
@@ -76,13 +76,13 @@ class ConcordanceCard(TableCard):
 
     opened = Signal()
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Find in the text"), " ")
-        self._shelf = shelf
-        self._session = shelf.session
+        self._model = model
+        self._session = model.session
         self.found: Concordance | None = None
         self._asked: tuple[object, str] | None = None
-        self.box = WordBox(tr("A word or a phrase"), shelf.session.jobs)
+        self.box = WordBox(tr("A word or a phrase"), model.session.jobs)
         self.strip = TextStrip(tr("Where it occurs"))
         self.add_above(self.box)
         self.add_above(self.strip)
@@ -91,14 +91,14 @@ class ConcordanceCard(TableCard):
         self.box.entered.connect(self._session.show_in_text)
         self.table.chosen.connect(self._open)
         self.strip.picked.connect(self._jump)
-        shelf.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
         self._session.passages_asked.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        corpus = self._shelf.corpus
+        corpus = self._model.corpus
         view = self._session.view
         frame = self._session.controller.frame
         if corpus is None:
@@ -162,7 +162,7 @@ class ConcordanceCard(TableCard):
             self._open(0)
 
     def _open(self, line: int) -> None:
-        if self.found and self.found.corpus is self._shelf.corpus:
+        if self.found and self.found.corpus is self._model.corpus:
             self.table.selectRow(line)
             self._session.view.passage = int(self.found.passages[line])
             self.opened.emit()

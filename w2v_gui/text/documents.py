@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.text.documents import NUMBER, TITLE
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import TableCard
@@ -24,9 +24,9 @@ class DocumentsCard(TableCard):
     key = "documents"
     name = mark("Documents")
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Documents"), " ")
-        self._shelf = shelf
+        self._model = model
         self._offered_for: object = None
         self.field = controls.choice(tr("Field"), {}, self._offer_values)
         self.value = controls.choice(tr("Value"), {}, self._add_condition)
@@ -41,7 +41,7 @@ class DocumentsCard(TableCard):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.conditions = controls.label(wrap=True)
         self.all = controls.button(
-            tr("All"), lambda: shelf.read_again(where=()), tr("Train on every document")
+            tr("All"), lambda: model.read_again(where=()), tr("Train on every document")
         )
         choosing = controls.row(
             controls.label(tr("Only")), self.field, controls.label("="), self.value
@@ -55,11 +55,11 @@ class DocumentsCard(TableCard):
         self.add_above(self._filter)
         self.add_above(self._in_force)
         self.table.chosen.connect(self._open)
-        shelf.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
         self.refresh()
 
     def _offer_values(self) -> None:
-        documents = self._shelf.documents
+        documents = self._model.documents
         name = self.field.currentData()
         values = (
             ()
@@ -74,28 +74,28 @@ class DocumentsCard(TableCard):
         self.value.setCurrentText("")
 
     def _add_condition(self) -> None:
-        shelf = self._shelf
+        model = self._model
         value = self.value.currentText().strip()
-        if value and shelf.documents:
-            where = (*shelf.reading.where, f"{self.field.currentData()}={value}")
+        if value and model.documents:
+            where = (*model.reading.where, f"{self.field.currentData()}={value}")
             try:
-                shelf.documents.matching(where[-1:])
+                model.documents.matching(where[-1:])
             except UserError as error:
                 self.problem.say(error)
             else:
-                shelf.read_again(where=tuple(dict.fromkeys(where)))
+                model.read_again(where=tuple(dict.fromkeys(where)))
 
     def _open(self, line: int) -> None:
-        corpus = self._shelf.corpus
-        session = self._shelf.session
+        corpus = self._model.corpus
+        session = self._model.session
         if corpus and line + 1 < len(corpus.passages.firsts):
             first = min(int(corpus.passages.firsts[line]), len(corpus.passages) - 1)
             session.show_in_text(session.view.sought, first)
 
     def refresh(self) -> None:
-        corpus = self._shelf.corpus
-        everything = self._shelf.documents
-        where = self._shelf.reading.where
+        corpus = self._model.corpus
+        everything = self._model.documents
+        where = self._model.reading.where
         self._filter.setVisible(everything is not None and len(everything) > 1)
         self._in_force.setVisible(bool(where) and everything is not None)
         self.conditions.setText("; ".join(where))

@@ -11,7 +11,7 @@ from engine.base.i18n import tr
 from engine.text import WHOLE_FILE, Reading
 from engine.text.options import SPLITS
 from engine.training import advice
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
@@ -25,9 +25,9 @@ class OptionsCard(Card):
 
     train_asked = Signal()
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("How it is read"), " ", plain=True)
-        self._shelf = shelf
+        self._model = model
         automatic = {None: tr("Automatic")}
         self.fields: dict[str, Any] = {
             "column": controls.choice("", {}, self._edited),
@@ -50,10 +50,10 @@ class OptionsCard(Card):
         self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
         self.state = controls.Note()
         self.train = controls.button(tr("Train"), self.train_asked.emit, role="main")
-        self.undo = controls.button(tr("Undo"), shelf.forget, tr("Go back to the run’s own text"))
+        self.undo = controls.button(tr("Undo"), model.forget, tr("Go back to the run’s own text"))
         self.add(self.state)
         self.add(controls.row(self.train, self.undo))
-        shelf.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
         self.refresh()
 
     def _editable(self, options: dict[Any, str]) -> QComboBox:
@@ -87,7 +87,7 @@ class OptionsCard(Card):
     def _edited(self) -> None:
         chosen = self.fields
         try:
-            self._shelf.read_again(
+            self._model.read_again(
                 column=chosen["column"].currentData(),
                 encoding=self._typed("encoding"),
                 language=self._typed("language"),
@@ -102,15 +102,15 @@ class OptionsCard(Card):
             self.problem.say(error)
 
     def refresh(self) -> None:
-        shelf = self._shelf
-        source = shelf.source
-        waiting = shelf.waiting
-        gathered = shelf.gathered
-        corpus = shelf.corpus
+        model = self._model
+        source = model.source
+        waiting = model.waiting
+        gathered = model.gathered
+        corpus = model.corpus
         if source is None:
             return
         columns = (waiting.columns if waiting else ()) or (gathered.columns if gathered else ())
-        self._show_reading(shelf.reading, columns)
+        self._show_reading(model.reading, columns)
         for name, line in self._lines.items():
             line.setVisible(bool(source.files) or name not in ("encoding", "column"))
             line.setEnabled(bool(source.files or gathered))
@@ -118,7 +118,7 @@ class OptionsCard(Card):
         self.problem.say(waiting.problem if waiting else "")
         self.notices.say("\n\n".join(source.read.notices) if source.read else "")
         summary = [advice.understood(source.read, notices=False)] if source.read else []
-        if corpus and (settings := shelf.settings):
+        if corpus and (settings := model.settings):
             summary.append(advice.vocabulary(corpus, settings))
         self.summary.say(
             "\n\n".join(summary if source.files or gathered else [*summary, advice.only_words()])

@@ -8,7 +8,7 @@ from engine.base.i18n import tr
 from engine.text.concordance import places_in
 from engine.text.corpus import Corpus
 from w2v_gui.drawing.theme import theme
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 from w2v_gui.widgets.marking import marked
@@ -19,10 +19,10 @@ _AROUND = 12  # passages on each side
 class PassageCard(Card):
     """Under it are the words that training sees there, with dropped ones struck out."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("The passage"), " ")
-        self._shelf = shelf
-        self._view = shelf.session.view
+        self._model = model
+        self._view = model.session.view
         self.page = controls.reader(tr("The passage"))
         self.words = controls.reader(tr("As training sees it"))
         self.earlier = controls.tool("‹", tr("The passage before"), lambda: self._turn(-1))
@@ -32,20 +32,20 @@ class PassageCard(Card):
         for part, stretch in ((self.page, 3), (self.words, 1)):
             controls.share_evenly(part)
             self.add(part, stretch)
-        for changed in (shelf.changed, shelf.session.passages_asked, theme.changed):
+        for changed in (model.changed, model.session.passages_asked, theme.changed):
             changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def _turn(self, by: int) -> None:
-        if corpus := self._shelf.corpus:
+        if corpus := self._model.corpus:
             passage = min(max(0, (self._view.passage or 0) + by), len(corpus.passages) - 1)
-            self._shelf.session.show_in_text(self._view.sought, passage)
+            self._model.session.show_in_text(self._view.sought, passage)
 
     def refresh(self) -> None:
-        corpus = self._shelf.corpus
-        settings = self._shelf.settings
+        corpus = self._model.corpus
+        settings = self._model.settings
         here = self._view.passage or 0
         if corpus is None or settings is None or not self.isVisible():
             self.caption.set_text(" ")
@@ -60,7 +60,7 @@ class PassageCard(Card):
             caption.format(title=corpus.title(document), number=here + 1, count=len(passages))
         )
         sought = corpus.tokeniser.words(
-            self._view.sought or self._shelf.session.controller.focus.query
+            self._view.sought or self._model.session.controller.focus.query
         )
         parts = []
         for passage in range(max(0, here - _AROUND), min(len(passages), here + _AROUND + 1)):

@@ -12,7 +12,7 @@ from engine.text.phrases import read_terms, tidy_terms, write_terms
 from engine.text.sources import build_corpus
 from engine.text.suggestions import suggest
 from w2v_gui.dialogs import paths
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -29,12 +29,12 @@ class PhrasesCard(Card):
     key = "phrases"
     name = mark("Phrases")
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(
             tr("Phrases and names"), tr("A ticked line counts as one word"), plain=True
         )
-        self._shelf = shelf
-        self._jobs = shelf.session.jobs
+        self._model = model
+        self._jobs = model.session.jobs
         self._suggested: list[str] = []
         self._suggested_for: object = None
         self.box = QLineEdit(placeholderText=tr("Add a phrase, or Name = Other name"))
@@ -53,27 +53,27 @@ class PhrasesCard(Card):
         self.add(self.list, 1)
         self.add(self.note)
         self.add(controls.row(self.all, self.open, self.save))
-        shelf.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     @property
     def _terms(self) -> tuple[str, ...]:
-        corpus = self._shelf.corpus
-        phrases = self._shelf.reading.phrases
+        corpus = self._model.corpus
+        phrases = self._model.reading.phrases
         return corpus.terms if corpus else phrases if isinstance(phrases, tuple) else ()
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(line) for line in range(self.list.count())]
 
     def refresh(self) -> None:
-        corpus = self._shelf.corpus
-        gathered = self._shelf.gathered
+        corpus = self._model.corpus
+        gathered = self._model.gathered
         self.setEnabled(gathered is not None)
         if not self.isVisible():
             return
-        reading = replace(self._shelf.reading, phrases=None)
+        reading = replace(self._model.reading, phrases=None)
         if corpus and gathered and (gathered.documents, reading) != self._suggested_for:
             self._suggested = []
             self._suggested_for = (gathered.documents, reading)
@@ -116,7 +116,7 @@ class PhrasesCard(Card):
 
     def _use(self, lines: list[str]) -> None:
         self.problem.say()
-        self._shelf.read_again(phrases=tuple(lines))
+        self._model.read_again(phrases=tuple(lines))
 
     def _take_ticks(self, changed: QListWidgetItem) -> None:
         """A line that has been edited is wanted, ticked or not."""
@@ -146,4 +146,4 @@ class PhrasesCard(Card):
     def _save(self) -> None:
         if chosen := paths.to_save(self, tr("Save the phrases"), "phrases", {tr("Text"): ".txt"}):
             terms = self._terms
-            self._shelf.session.save([chosen[0]], lambda _: write_terms(chosen[0], terms))
+            self._model.session.save([chosen[0]], lambda _: write_terms(chosen[0], terms))

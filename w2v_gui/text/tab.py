@@ -10,10 +10,10 @@ from engine.base.i18n import tr
 from w2v_gui.drawing.theme import theme
 from w2v_gui.text.concordance import ConcordanceCard
 from w2v_gui.text.documents import DocumentsCard
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.text.options import OptionsCard
 from w2v_gui.text.passage import PassageCard
 from w2v_gui.text.phrases import PhrasesCard
-from w2v_gui.text.shelf import Shelf
 from w2v_gui.text.words import WordsCard
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -25,15 +25,15 @@ PAGES: list[Any] = [WordsCard, DocumentsCard, PhrasesCard]
 class TextTab(QWidget):
     """The options, one of the pages, and the concordance above its open passage."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__()
-        view = shelf.session.view
-        self.options = OptionsCard(shelf)
-        self.concordance = ConcordanceCard(shelf)
-        self.passage = PassageCard(shelf)
+        view = model.session.view
+        self.options = OptionsCard(model)
+        self.concordance = ConcordanceCard(model)
+        self.passage = PassageCard(model)
         self.pages = Pages(
             tr("What the text holds"),
-            [kind(shelf) for kind in PAGES],
+            [kind(model) for kind in PAGES],
             partial(setattr, view, "text_page"),
         )
         self.pages.turn_to(view.text_page)

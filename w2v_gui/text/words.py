@@ -1,7 +1,7 @@
 """The words of the text, with their counts."""
 
 from engine.base.i18n import mark, tr
-from w2v_gui.text.shelf import Shelf
+from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import TableCard
 
@@ -12,16 +12,16 @@ class WordsCard(TableCard):
     key = "words"
     name = mark("Words")
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Words"), " ")
-        self._shelf = shelf
-        self.table.chosen.connect(lambda line: shelf.session.show_in_text(self.table.rows[line][0]))
-        shelf.changed.connect(self.refresh)
+        self._model = model
+        self.table.chosen.connect(lambda line: model.session.show_in_text(self.table.rows[line][0]))
+        model.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        corpus = self._shelf.corpus
-        settings = self._shelf.settings
+        corpus = self._model.corpus
+        settings = self._model.settings
         if corpus is None or settings is None:
             self.caption.set_text(" ")
             self.say("")

@@ -16,7 +16,7 @@ from engine.vectors.table import find
 from engine.watch.frame import Focus, Frame
 from engine.watch.observer import Observer
 from w2v_gui.threads import messages as m
-from w2v_gui.threads.sprint import Sprint
+from w2v_gui.threads.flat_out import FlatOutTraining
 
 _FRAME = 0.029  # seconds between frames: a little under 1/30, as some run late
 _NUMPY_CHUNK = 0.018  # seconds of training between frames; this back end rests during painting
@@ -43,7 +43,7 @@ class Worker:
         self._pace: float | None = None  # steps a second
         self._clock = 0.0  # when the last paced step was due
         self._journey: tuple[int, int, float] | None = None  # from, to, and when to start showing
-        self._sprint: Sprint | None = None
+        self._flat_out: FlatOutTraining | None = None
         self._full_due = 0.0  # when the next full frame is
         self._frame_cost = 0.0
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
@@ -69,12 +69,12 @@ class Worker:
                 self._halt()
                 sys.excepthook(*sys.exc_info())
         with suppress(Cancelled, UserError):
-            self._end_sprint()
+            self._end_flat_out()
 
     def _next_command(self) -> m.Command | None:
         """None when it is time to train."""
         wait = None
-        if self._sprint:
+        if self._flat_out:
             pass  # it sends None after each lap
         elif self._playing and self._pace:
             wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
@@ -87,18 +87,18 @@ class Worker:
 
     def _attempt(self, command: m.Command | None) -> None:
         self._handled += command is not None
-        if self._sprint and (self._sprint.over or not isinstance(command, m.Look | None)):
-            self._guarded(self._end_sprint)
+        if self._flat_out and (self._flat_out.over or not isinstance(command, m.Look | None)):
+            self._guarded(self._end_flat_out)
         if command:
             self._guarded(partial(self._obey, command))
-        elif not self._sprint and (self._playing or self._journey):
+        elif not self._flat_out and (self._playing or self._journey):
             self._guarded(self._train)
 
-    def _end_sprint(self) -> None:
-        sprint = self._sprint
-        self._sprint = None
-        if sprint:
-            sprint.stop()
+    def _end_flat_out(self) -> None:
+        training = self._flat_out
+        self._flat_out = None
+        if training:
+            training.stop()
 
     def _guarded(self, work: Callable[[], None]) -> None:
         try:
@@ -177,7 +177,7 @@ class Worker:
         flat_out = self._playing and not (self._pace or self._journey or trainer.finished)
         if flat_out and trainer.settings.backend == "compiled":
             lapped = partial(self._commands.put, None)
-            self._sprint = Sprint(self._observer, _FRAME, lapped, self._check)
+            self._flat_out = FlatOutTraining(self._observer, _FRAME, lapped, self._check)
             return
         target = goal = self._journey[1] if self._journey else trainer.end
         if self._playing and self._pace:
@@ -220,7 +220,7 @@ class Worker:
         brief = hurried and crowded and began < self._full_due
         if not brief:
             self._full_due = began + pause
-        seen = self._sprint.seen if self._sprint else None
+        seen = self._flat_out.seen if self._flat_out else None
         frame = observer.frame(self._focus, hurried, brief, seen)
         self._frame_cost = time.perf_counter() - began
         return frame

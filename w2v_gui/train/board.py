@@ -17,7 +17,7 @@ from w2v_gui.widgets.card import Card
 Rows = tuple[tuple[str, ...], ...]
 
 
-class Board(QWidget):
+class CardBoard(QWidget):
     """Arranges the cards that apply to the model, as each declares."""
 
     def __init__(self, session: Session, sizes: dict[str, list[int]]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from engine.base.i18n import Count, mark, tr
 from engine.models.traits import Trait
-from engine.watch.counts import TALLY, Tally
+from engine.watch.counts import COUNTS, CountsSoFar
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
@@ -27,7 +27,7 @@ class CountsCard(FrameCard):
     breadth = 50
     shown = Shown.ALWAYS
     applies_to = Trait.COUNTING
-    needs = TALLY, WINDOW
+    needs = COUNTS, WINDOW
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -40,7 +40,7 @@ class CountsCard(FrameCard):
             caption = tr(
                 "{pairs:pair|pairs} in all. A row is a centre, and a column an outside word."
             )
-        self.caption.set_text(caption.format(pairs=Count(frame[TALLY].pairs)))
+        self.caption.set_text(caption.format(pairs=Count(frame[COUNTS].pairs)))
         self.canvas.update()
 
 
@@ -53,7 +53,7 @@ class PmiCard(FrameCard):
     breadth = 50
     shown = Shown.ALWAYS
     applies_to = Trait.COUNTING
-    needs = TALLY, WINDOW
+    needs = COUNTS, WINDOW
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -61,7 +61,7 @@ class PmiCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        tally = frame[TALLY]
+        tally = frame[COUNTS]
         chosen = self.canvas.chosen
         cell = chosen[1] if chosen and chosen[0] is tally else tally.cell
         a, b = (shortened(frame.corpus.words[tally.rows[line]], 12) for line in cell)
@@ -79,14 +79,14 @@ class PmiCard(FrameCard):
 class CountTable(FrameCanvas):
     """Words down the side and along the top."""
 
-    def values(self, tally: Tally) -> np.ndarray:
+    def values(self, tally: CountsSoFar) -> np.ndarray:
         return tally.counts
 
     def written(self, value: float) -> str:
         return f"{value:,.0f}" if value < 10_000 else f"{value / 1000:,.0f}k"
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        tally = frame[TALLY]
+        tally = frame[COUNTS]
         em = brush.em
         c = brush.colours
         roles = role_colours(frame)
@@ -149,9 +149,9 @@ class CountTable(FrameCanvas):
 class PmiTable(CountTable):
     """The same cells, with what is under zero raised to it."""
 
-    chosen: tuple[Tally, tuple[int, int]] | None = None
+    chosen: tuple[CountsSoFar, tuple[int, int]] | None = None
 
-    def values(self, tally: Tally) -> np.ndarray:
+    def values(self, tally: CountsSoFar) -> np.ndarray:
         return tally.pmi.clip(0)
 
     def written(self, value: float) -> str:
@@ -159,5 +159,5 @@ class PmiTable(CountTable):
 
     def choose(self, meaning: object) -> None:
         if isinstance(meaning, tuple) and self.card.frame:
-            self.chosen = self.card.frame[TALLY], meaning
+            self.chosen = self.card.frame[COUNTS], meaning
             self.card.refresh()

@@ -31,7 +31,7 @@ class FitCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Diagonal(self)
+        self.canvas = FitScatter(self)
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
@@ -40,7 +40,7 @@ class FitCard(FrameCard):
         self.canvas.update()
 
 
-class Diagonal(FrameCanvas):
+class FitScatter(FrameCanvas):
     """A dot for each cell, as large as its weight, over a strip with f."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:

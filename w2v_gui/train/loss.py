@@ -7,16 +7,16 @@ import numpy as np
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.loss import LOSS, MOST_RIVALS, LossCurve, Rival
+from engine.watch.loss import LOSS, MOST_RIVALS, ComparedCurve, LossCurve
 from engine.watch.numbers import number
 from engine.watch.prediction import View
 from engine.watch.stages import Stage
 from engine.watch.step import STEP
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import tick_step
 from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.plot import Plot, pen, pg, small_font, thinned
 from w2v_gui.drawing.theme import blend, group_colour, theme
-from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCard, Shown
 from w2v_gui.widgets import controls
@@ -81,9 +81,17 @@ class LossCard(FrameCard):
         best = curve.baselines.best
         if Trait.NEGATIVES in frame.traits and self.session.view.bars is View.TARGETS:
             best = None  # against targets of 1 and 0, the least loss would be 0
-        best = None if veil.hides("best") else best
+        best = None if answer_mask.hides("best") else best
         rivals = self._rivals()
-        shown = curve, lit, best, rivals, self.enlarged, veil.values, veil.hides("guessing")
+        shown = (
+            curve,
+            lit,
+            best,
+            rivals,
+            self.enlarged,
+            answer_mask.values,
+            answer_mask.hides("guessing"),
+        )
         if shown == self._shown:
             return
         self._shown = shown
@@ -116,7 +124,7 @@ class LossCard(FrameCard):
         guessing = " = ".join(filter(None, (lines.formula, f"{lines.start:.2f}")))
         _set_level(
             self.start,
-            None if veil.hides("guessing") else lines.start,
+            None if answer_mask.hides("guessing") else lines.start,
             tr("guessing: {loss}").format(loss=guessing),
         )
         if lines.estimated:
@@ -128,15 +136,15 @@ class LossCard(FrameCard):
         marked = np.concatenate([[height], *(rival.losses for rival in rivals)])
         self.plot.set_limits(epochs, *_limits(curve, best, marked))
 
-    def _rivals(self) -> tuple[Rival, ...]:
+    def _rivals(self) -> tuple[ComparedCurve, ...]:
         """Other runs' curves: a lesson's or, on the enlarged card, the kept run's."""
         view = self.session.view
         kept = self.session.open.kept
         if view.lesson_bars or not (self.enlarged and kept and kept.snapshot.now.log.bins.any()):
             return view.lesson_rivals
-        return (Rival.of(tr("Kept run"), kept.snapshot),)
+        return (ComparedCurve.of(tr("Kept run"), kept.snapshot),)
 
-    def _show_rivals(self, rivals: tuple[Rival, ...]) -> None:
+    def _show_rivals(self, rivals: tuple[ComparedCurve, ...]) -> None:
         entries = [
             KeyEntry(rival.name, group_colour(index), index + 1)
             for index, rival in enumerate(rivals)
@@ -155,7 +163,7 @@ class LossCard(FrameCard):
 
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
     line.setVisible(height is not None)
-    text = veil.over(text)
+    text = answer_mask.over(text)
     if height is not None and (height, text) != (line.value(), line.label.format):
         line.setValue(height)
         line.label.setFormat(text)

@@ -29,7 +29,7 @@ class MeanCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Flow(self)
+        self.canvas = MeanDiagram(self)
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
@@ -38,7 +38,7 @@ class MeanCard(FrameCard):
         self.canvas.update()
 
 
-class Flow(FrameCanvas):
+class MeanDiagram(FrameCanvas):
     """A strip for each word's vector, with lines that gather into h's."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:

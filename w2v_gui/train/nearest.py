@@ -4,15 +4,15 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.vectors.expression import parse
-from engine.vectors.query import Answer
-from engine.vectors.table import find, lexicon
+from engine.vectors.query import Neighbours
+from engine.vectors.table import find
 from engine.watch.frame import Frame
 from engine.watch.nearest import NEAREST
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.theme import blend
-from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
@@ -64,7 +64,7 @@ class NearestCard(FrameCard):
         if not (frame := self.controller.frame):
             return None
         try:
-            terms, _ = parse(self.controller.focus.query, lexicon(frame.vocabulary))
+            terms, _ = parse(self.controller.focus.query, frame.vocabulary.lexicon)
             return find(frame.vocabulary, terms[0].word)
         except UserError as error:
             self.session.complain(error)
@@ -84,7 +84,7 @@ class NearestCard(FrameCard):
             self._shown = frame[NEAREST], self.controller.hovered
             for button in (self.pin, self.jump):
                 button.setEnabled(
-                    isinstance(frame[NEAREST], Answer) or self.box.text() in frame.vocabulary
+                    isinstance(frame[NEAREST], Neighbours) or self.box.text() in frame.vocabulary
                 )
             self.jump.setVisible(Trait.WINDOWS in frame.traits)
             self.pin.setVisible(Trait.PREDICTION in frame.traits)
@@ -103,7 +103,7 @@ class NearestList(FrameCanvas):
         em = brush.em
         c = brush.colours
         width = self.width()
-        if veil.hides("nearest"):
+        if answer_mask.hides("nearest"):
             brush.message(width, self.height(), "?")
             return
         if isinstance(answer, str):

@@ -9,9 +9,9 @@ from engine.watch.frame import Frame
 from engine.watch.parameters import PARAMETERS, Excerpt
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
 from w2v_gui.drawing.heat import draw_heat
-from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, role_colours
 from w2v_gui.widgets import controls
@@ -64,7 +64,7 @@ class ParametersCard(FrameCard):
         caption = tr("This step touches {touched:,} of {total:,} numbers (•)")
         parameters = frame[PARAMETERS]
         caption = caption.format(touched=parameters.touched, total=parameters.total)
-        self.caption.set_text(" " if veil.hides("changes") else caption)
+        self.caption.set_text(" " if answer_mask.hides("changes") else caption)
         self.canvas.update()
 
 
@@ -100,7 +100,7 @@ class HeatMaps(FrameCanvas):
                 name = f"∂J/∂{excerpt.name}" if layer == "gradient" else name
                 brush.text(area.center().x(), 0.62 * em, name, c.muted, 0.88, MIDDLE, room=wide)
                 draw_heat(brush, area, getattr(excerpt, layer), reach)
-                if not veil.hides("changes"):
+                if not answer_mask.hides("changes"):
                     self._mark(brush, excerpt, stage, area, looked_up=excerpt is excerpts[0])
                 x += wide
         if partial:

@@ -5,9 +5,9 @@ from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.theme import blend
-from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 
@@ -46,7 +46,7 @@ class Shares(FrameCanvas):
         em = brush.em
         c = brush.colours
         width = self.width()
-        hidden = veil.hides("passages")
+        hidden = answer_mask.hides("passages")
         lines = list(zip(account.passages.tolist(), account.shares.tolist(), strict=True))
         lines = (sorted(lines) if hidden else lines)[: int(self.height() / (1.9 * em))]
         for line, (passage, share) in enumerate(lines):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from engine.base.i18n import Count, mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.spelling import SPELLING
+from engine.watch.spelling import WORD_PIECES
 from engine.watch.stages import Stage
 from w2v_gui.drawing.brush import MIDDLE, Brush, shortened
 from w2v_gui.drawing.theme import blend
@@ -22,25 +22,25 @@ class PiecesCard(FrameCard):
     breadth = 36
     shown = Shown.ALWAYS
     applies_to = Trait.PIECES
-    needs = (SPELLING,)
+    needs = (WORD_PIECES,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Chips(self)
+        self.canvas = PieceLabels(self)
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        names = frame[SPELLING].names
+        names = frame[WORD_PIECES].names
         caption = tr("v of “{word}” is the mean of {count} rows. Darker counts for more.")
         self.caption.set_text(caption.format(word=shortened(names[0], 16), count=len(names)))
         self.canvas.update()
 
 
-class Chips(FrameCanvas):
+class PieceLabels(FrameCanvas):
     """A chip for each row. With room, each also says how many words have that piece."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        spelling = frame[SPELLING]
+        spelling = frame[WORD_PIECES]
         em = brush.em
         c = brush.colours
         roomy = self.height() > 10 * em

@@ -12,8 +12,8 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.prediction import PREDICTION, Bars, Prediction, View
 from engine.watch.stages import Stage
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened, tick_step
-from w2v_gui.drawing.veil import veil
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
@@ -76,7 +76,7 @@ class PredictionCard(FrameCard):
         else:
             title = tr("Scores σ")
             caption = tr("Beside “{word}”: scores, not a distribution")
-            caption = " " if veil.hides("bars") else caption
+            caption = " " if answer_mask.hides("bars") else caption
         pinned = self.controller.focus.pinned is not None
         if Trait.MEAN in frame.traits and not pinned:
             captions: dict[Stage | None, str] = {
@@ -145,14 +145,18 @@ class BarChart(FrameCanvas):
         if plan.bottom - plan.top < em:
             return
         self._draw_axis(brush, plan)
-        marks = [] if signed or bars.marks is None or veil.hides("marks") else bars.marks.tolist()
+        marks = (
+            []
+            if signed or bars.marks is None or answer_mask.hides("marks")
+            else bars.marks.tolist()
+        )
         target = c.centre if Trait.MEAN in frame.traits else c.outside
         zero = plan.y(0)
         hovered = self.controller.hovered
         x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
         names_at = self.height() - 1.1 * plan.tiers * em + 0.45 * em
         roof = plan.top - em
-        drawn = stage is not Stage.LOOK_UP and not veil.hides("bars")
+        drawn = stage is not Stage.LOOK_UP and not answer_mask.hides("bars")
         named_bar = self._named_bar(frame, bars, stage, view)
         truth = tr(", target {:.3f}")
         columns = (
@@ -193,7 +197,7 @@ class BarChart(FrameCanvas):
         if plan.sliver:
             crowd = plan.sliver * int((bars.as_outside == 0).sum())
             self._name_negatives(brush, frame, bars, crowd, names_at, plan.tiers)
-        if not signed and not veil.hides("marks"):
+        if not signed and not answer_mask.hides("marks"):
             self._legend(brush, bars, view, prediction.estimated)
         elif stage is Stage.ERROR and (bars.as_outside + bars.as_negative).max() > 1:
             text = tr("A word that is in the step twice gets both its errors")
@@ -334,7 +338,7 @@ class BarChart(FrameCanvas):
             View.TARGETS: tr("target: 1 for outside words, 0 for negatives"),
         }[view]
         rest = ""
-        if bars.total is not None and self.card.studied and not veil.hides("bars"):
+        if bars.total is not None and self.card.studied and not answer_mask.hides("bars"):
             rest = f"Σ{'ŷ' if view is View.IMPLIED else 'σ'} = {bars.total:.2f}"
         if bars.rest:
             rest = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")

@@ -27,7 +27,7 @@ class RouteCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Ladder(self)
+        self.canvas = TreePathView(self)
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
@@ -35,7 +35,7 @@ class RouteCard(FrameCard):
         self.canvas.update()
 
 
-class Ladder(FrameCanvas):
+class TreePathView(FrameCanvas):
     """A line for each fork, with a stub for the branch that is not taken."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:

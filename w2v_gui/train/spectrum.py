@@ -24,7 +24,7 @@ class SpectrumCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Columns(self)
+        self.canvas = SingularValueBars(self)
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
@@ -37,7 +37,7 @@ class SpectrumCard(FrameCard):
         self.canvas.update()
 
 
-class Columns(FrameCanvas):
+class SingularValueBars(FrameCanvas):
     """Those that are kept are coloured."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:

@@ -17,7 +17,7 @@ from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import draw_formula, typesetter
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
-from w2v_gui.train.working import Working
+from w2v_gui.train.working import WorkingView
 from w2v_gui.widgets import controls
 
 _NUMBER_SIZE = 0.95
@@ -36,8 +36,8 @@ class StepCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.canvas = Stages(self)
-        self.working = Working(self)
+        self.canvas = StageLines(self)
+        self.working = WorkingView(self)
         self._scroller = controls.scrolling(self.working)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scroller.setAccessibleName(self.working.accessibleName())
@@ -120,7 +120,7 @@ class StepCard(FrameCard):
         self.working.update()
 
 
-class Stages(FrameCanvas):
+class StageLines(FrameCanvas):
     """A line for each stage: its name, its formula and what it comes to."""
 
     def __init__(self, card: FrameCard) -> None:

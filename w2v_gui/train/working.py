@@ -16,7 +16,7 @@ _SOME_DIMENSIONS = 3
 _BETWEEN_TERMS = re.compile(r" (?=[+−] (?![^(]*\)))")
 
 
-class Working(FrameCanvas):
+class WorkingView(FrameCanvas):
     """As tall as its lines need, to be scrolled."""
 
     def __init__(self, card: FrameCard) -> None:

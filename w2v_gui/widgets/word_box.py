@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from engine.vectors.query import complete
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from w2v_gui.threads.jobs import Jobs, Task
 
 _COMPLETING = Task("", "completion")
@@ -22,7 +22,7 @@ class WordBox(QLineEdit):
     def __init__(self, name: str, jobs: Jobs, hint: str = "") -> None:
         super().__init__(placeholderText=hint or name)
         self.setAccessibleName(name)
-        self.vectors: Vectors | None = None
+        self.vectors: WordVectors | None = None
         self.history: list[str] = []
         self._jobs = jobs
         self._matches = QStringListModel(self)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.formats.runs import archive as members
 from engine.formats.runs.archive import Header, require
 from engine.text.corpus import Corpus, Passages
-from engine.text.documents import Documents, Volume
+from engine.text.documents import Documents, FileSpan
 
 
 def without_text(corpus: Corpus) -> Corpus:
@@ -20,8 +20,8 @@ def without_text(corpus: Corpus) -> Corpus:
 def header_of(corpus: Corpus) -> Header | None:
     if (documents := corpus.passages.documents) is None:
         return None
-    volumes = [asdict(volume) for volume in documents.volumes]
-    return {"titles": documents.titles, "fields": documents.fields, "volumes": volumes}
+    files = [asdict(file_span) for file_span in documents.files]
+    return {"titles": documents.titles, "fields": documents.fields, "volumes": files}
 
 
 def arrays_of(corpus: Corpus) -> Iterator[tuple[str, list[np.ndarray]]]:
@@ -50,14 +50,14 @@ def read(archive: zipfile.ZipFile, about: Header | None, tokens: int) -> Passage
     require(_runs_up(offsets, len(text)) and len(offsets) == len(firsts))
     for column in (about["titles"], *about["fields"].values()):
         require(len(column) == len(firsts) - 1 and all(isinstance(cell, str) for cell in column))
-    volumes = [Volume(members.count(v["first"]), v["lines_end"]) for v in about["volumes"]]
+    files = [FileSpan(members.count(v["first"]), v["lines_end"]) for v in about["volumes"]]
     require(
         _runs_up(
-            np.array([*(volume.first for volume in volumes), len(firsts) - 1]), len(firsts) - 1
+            np.array([*(file_span.first for file_span in files), len(firsts) - 1]), len(firsts) - 1
         )
     )
     return Passages(
-        starts, firsts, Documents(text, offsets, about["titles"], about["fields"], volumes), spans
+        starts, firsts, Documents(text, offsets, about["titles"], about["fields"], files), spans
     )
 
 

@@ -24,12 +24,12 @@ from engine.models.settings import Settings
 from engine.models.tables import Shapes, Tables
 from engine.models.teamwork import Team
 from engine.models.traits import Trait
+from engine.models.word2vec.defaults import suited
 from engine.models.word2vec.inputs import CentreWord, Input, WindowMean
 from engine.models.word2vec.negatives import NegativeSampling
 from engine.models.word2vec.outputs import Mixture, Output, WorkedStep
 from engine.models.word2vec.softmax import Softmax
 from engine.models.word2vec.subwords import pieces_for
-from engine.models.word2vec.suited import suited
 from engine.models.word2vec.tree import Tree
 from engine.models.word2vec.truth import Truth
 from engine.text.corpus import Corpus

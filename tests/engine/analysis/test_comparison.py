@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from engine.analysis.comparison import Comparer
+from engine.analysis.comparison import RunComparer
 from engine.analysis.contexts import shared_contexts
 from engine.analysis.evidence import pair_in
 from engine.base.errors import UserError
@@ -39,8 +39,8 @@ def test_shared_contexts_are_those_of_the_text(make_trainer):
 def test_the_verdict_on_two_texts_is_the_same_in_either_order(make_trainer):
     texts = TEXT, "a cat drinks water. the dog met the cat. the dog sleeps. a dog drinks milk."
     a, b = (finished(make_trainer(text, radius=1, epochs=30)) for text in texts)
-    there = Comparer(a).compare(b, "cat")
-    back = Comparer(b).compare(a, "cat")[::-1]
+    there = RunComparer(a).compare(b, "cat")
+    back = RunComparer(b).compare(a, "cat")[::-1]
     assert [side.common[1][-1] for side in there] == [side.common[1][-1] for side in back]
 
 
@@ -52,7 +52,9 @@ def test_the_common_measure(make_trainer):
     words = runs[0].corpus.words
     centres, outside = np.array([[*map(words.index, pair)] for pair in pairs_in(TEXT)]).T
     log_noise = 0.75 * np.log(runs[0].corpus.counts)
-    for side, shift in zip(Comparer(runs[0]).compare(runs[1], "cat"), (0, log_noise), strict=True):
+    for side, shift in zip(
+        RunComparer(runs[0]).compare(runs[1], "cat"), (0, log_noise), strict=True
+    ):
         log_y_hat = log_softmax(
             side.run.now.tables["V"] @ side.run.now.tables["U"].T + shift, axis=1
         )

@@ -4,7 +4,7 @@ import pytest
 from engine.analysis.evaluation import evaluate
 from engine.analysis.evaluation_sets import SetItem, read_set
 from engine.base.errors import Cancelled, UserError
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from tests.helpers import reference
 
 PAIRS = [
@@ -17,7 +17,7 @@ PAIRS = [
 def with_peer(words, matrix):
     peer = reference("gensim.models").KeyedVectors(matrix.shape[1])
     peer.add_vectors(words, matrix)
-    return Vectors(words, peer.vectors), peer
+    return WordVectors(words, peer.vectors), peer
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_row_numbers_are_not_scores(tmp_path):
 
 def test_unreadable_lines_and_zero_vectors_are_counted(tmp_path):
     (tmp_path / "set").write_text("a b 1\na c\na zero 3\n")
-    result = evaluate(Vectors(["a", "b", "zero"], np.eye(3, 2)), tmp_path / "set")
+    result = evaluate(WordVectors(["a", "b", "zero"], np.eye(3, 2)), tmp_path / "set")
     assert (result.total.items, result.total.covered, result.total.value) == (2, 1, None)
     assert "The first is line 2" in result.notices[0]
 
@@ -133,4 +133,4 @@ def test_unreadable_lines_and_zero_vectors_are_counted(tmp_path):
 )
 def test_the_wrong_file_is_explained(data, name, message):
     with pytest.raises(UserError, match=message):
-        evaluate(Vectors(["a", "b"], np.eye(2)), data / name)
+        evaluate(WordVectors(["a", "b"], np.eye(2)), data / name)

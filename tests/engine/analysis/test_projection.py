@@ -3,7 +3,7 @@ import pytest
 
 from engine.analysis.projection import axes_chart, pca, tsne
 from engine.base.errors import Cancelled, UserError
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 
 @pytest.mark.parametrize("shape", [(200, 6), (4, 30)])
@@ -28,7 +28,7 @@ def test_pca_of_degenerate_points(matrix, kept):
 
 def test_own_axes_are_cosines_with_the_two_directions():
     matrix = np.array([[-1, 0], [3, 0], [0, -1], [0, 2], [3, -4], [0, 0]])
-    vectors = Vectors(["he", "she", "poor", "rich", "maid", "zero"], matrix, np.arange(6))
+    vectors = WordVectors(["he", "she", "poor", "rich", "maid", "zero"], matrix, np.arange(6))
     chart = axes_chart(vectors, np.array([4]), ["he", "she", "poor", "rich"])
     assert chart.points[0] == pytest.approx([0.6, -0.8])
 

@@ -14,7 +14,7 @@ from engine.formats import source
 from engine.formats.format import WordsNeeded
 from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 
 CUT = r"\xe3\x83"
 PANG = {0: ".", 2: "</s>", 148: r"\x97", 282: r"clich\xe9s", 1571: r"am\xe9lie's"}
@@ -129,7 +129,7 @@ def test_metadata_of_several_columns_is_told_to_have_a_header(read):
 
 @pytest.mark.parametrize("words", [('"a"', '"b""c"'), ('"a"', "b"), ('"', '""')])
 def test_words_keep_their_own_quotation_marks(tmp_path, words):
-    path = write_vectors(Vectors(words, np.eye(2)), tmp_path / "out.tsv")[0]
+    path = write_vectors(WordVectors(words, np.eye(2)), tmp_path / "out.tsv")[0]
     assert read_vectors(path).words == words
 
 
@@ -206,7 +206,7 @@ def test_binary_rows_that_do_not_fit_the_header(data, read, dimensions):
 
 @pytest.mark.parametrize("name", ["out.txt", "out.bin", "out.tsv", "out.bin.gz"])
 def test_many_chunks_limits_and_cancelling(tmp_path, monkeypatch, name):
-    original = Vectors(
+    original = WordVectors(
         [f"字{i}" for i in range(900)], np.random.default_rng(0).random((900, 4), "f")
     )
     path = write_vectors(original, tmp_path / name)[0]

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from engine.base.errors import UserError
 from engine.formats.opening import read_vectors
 from engine.formats.writing import WRITERS, SpacesInWords, format_for, write_vectors
-from engine.vectors.table import Vectors
+from engine.vectors.table import WordVectors
 from tests.helpers import reference
 
 AWKWARD = ["\ufeffa", "a\xa0b", "\u2009", "\x85", "\u3000", "国王", "<unk>", "=1+1", '"', "#"]
@@ -22,7 +22,9 @@ WORDS = st.lists(
 
 
 def made(words, dimensions=6):
-    return Vectors(words, np.random.default_rng(0).standard_normal((len(words), dimensions), "f"))
+    return WordVectors(
+        words, np.random.default_rng(0).standard_normal((len(words), dimensions), "f")
+    )
 
 
 @pytest.mark.parametrize("format", WRITERS)
@@ -33,10 +35,10 @@ def test_what_is_written_reads_back(tmp_path_factory, format, words, dimensions,
     path = tmp_path_factory.mktemp("trip") / ("out.gz" if zipped else "out")
     try:
         try:
-            write_vectors(Vectors(words, matrix), path, format)
+            write_vectors(WordVectors(words, matrix), path, format)
         except SpacesInWords:
             words = [word.translate(dict.fromkeys(b" \t\n\r\v\f", "_")) for word in words]
-            write_vectors(Vectors(words, matrix), path, format)
+            write_vectors(WordVectors(words, matrix), path, format)
     except UserError:
         assert format in ("glove", "projector")  # with no header, a small file can be ambiguous
         assert not list(path.parent.iterdir())
@@ -49,7 +51,7 @@ def test_what_is_written_reads_back(tmp_path_factory, format, words, dimensions,
 def test_awkward_words_and_numbers_are_not_refused(tmp_path, format):
     matrix = made(AWKWARD).matrix.copy()
     matrix[0, :3] = np.uint32([0x15AE43FD, 1, 0x7F7FFFFF]).view("f")  # the first rounds badly
-    write_vectors(Vectors(AWKWARD, matrix), tmp_path / "out", format)
+    write_vectors(WordVectors(AWKWARD, matrix), tmp_path / "out", format)
     back = read_vectors(tmp_path / "out")
     assert (back.words, back.matrix.tobytes()) == (tuple(AWKWARD), matrix.tobytes())
 
@@ -102,7 +104,7 @@ def test_spaces_are_refused_with_underscores_on_offer(tmp_path):
         (made(["a b", "a_b"]), "glove", "would both be written"),
         (made(["a", ""]), "projector", "row 2 is empty"),
         (made(["3"], 1), "glove", "mistaken"),
-        (Vectors(["a"], np.array([[1e99]])), "word2vec-binary", "not finite"),
+        (WordVectors(["a"], np.array([[1e99]])), "word2vec-binary", "not finite"),
         (made([]), "glove", "no vectors"),
         (made(["a"]), "parquet", "not a format"),
     ],

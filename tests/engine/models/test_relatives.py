@@ -10,7 +10,7 @@ from scipy import sparse
 import engine
 from engine.models.counts.svd import leading
 from engine.models.word2vec.subwords import pieces_of
-from engine.watch.counts import TALLY
+from engine.watch.counts import COUNTS
 from engine.watch.frame import Focus
 from engine.watch.observer import Observer
 from tests.helpers import reference, spelled
@@ -168,7 +168,7 @@ def test_ppmi_svd_is_the_dense_calculation(make_trainer, backend):
 def test_the_table_fills_as_the_window_slides(make_trainer):
     trainer = make_trainer(model="ppmi-svd")
     trainer.step(700)
-    tally = Observer(trainer, 0).scene(Focus())[TALLY]
+    tally = Observer(trainer, 0).scene(Focus())[COUNTS]
     X, after = (counted(trainer, lambda _: 1, steps) for steps in (700, 701))
     shown = np.ix_(tally.rows, tally.rows)
     assert tally.pairs == X.sum()

@@ -5,7 +5,7 @@ from engine.base.errors import UserError
 from engine.vectors.expression import Term, parse
 from engine.vectors.lookup import Lexicon
 from engine.vectors.query import answer, ask, compare, complete, median_cosine
-from engine.vectors.table import Vectors, lexicon
+from engine.vectors.table import WordVectors
 from tests.helpers import reference
 
 WORDS = [
@@ -16,7 +16,7 @@ WORDS = [
 
 def made(words, dimensions=8, **options):
     matrix = np.random.default_rng(0).normal(size=(len(words), dimensions))
-    return Vectors(words, matrix, **options)
+    return WordVectors(words, matrix, **options)
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def twins(data):
     peer = reference("gensim.models").KeyedVectors.load_word2vec_format(
         data / "vectors/euclidean_vectors.bin", binary=True
     )
-    return Vectors(peer.index_to_key, peer.vectors), peer
+    return WordVectors(peer.index_to_key, peer.vectors), peer
 
 
 def test_queries_agree_with_gensim(twins):
@@ -111,7 +111,7 @@ def test_a_run_says_why_a_word_is_missing():
 
 def test_rows_without_a_direction_are_explained_and_never_ranked():
     matrix = np.array([[1, 0], [0, 0], [-1e25, 0], [np.nan, 1], [np.inf, 1]], np.float32)
-    vectors = Vectors(["a", "zero", "opposite", "nan", "inf"], matrix)
+    vectors = WordVectors(["a", "zero", "opposite", "nan", "inf"], matrix)
     assert vectors.similar("a") == [("opposite", pytest.approx(-1))]
     with pytest.raises(UserError, match="“zero” is all zeros"):
         vectors.similarity("a", "zero")
@@ -157,9 +157,9 @@ def test_completion_is_in_row_order_across_blocks():
 def test_a_twin_shares_the_index_and_takes_a_view(vectors):
     theta = np.random.default_rng(2).normal(size=(len(WORDS), 16)).astype(np.float32)
     twin = vectors.with_matrix(theta[:, ::2])
-    assert lexicon(twin) is lexicon(vectors)
+    assert twin.lexicon is vectors.lexicon
     assert np.shares_memory(twin.matrix, theta)
-    copy = Vectors(WORDS, theta[:, ::2].copy())
+    copy = WordVectors(WORDS, theta[:, ::2].copy())
     assert dict(twin.similar("king")) == pytest.approx(dict(copy.similar("king")), abs=1e-6)
     with pytest.raises(ValueError, match="read-only"):
         twin["king"][0] = 1

@@ -96,7 +96,7 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     user.tab("explore")
     assert card.isVisible()
     assert [box.text() for box in card.boxes] == lists
-    assert np.array_equal(explore.subject.vectors.matrix, vectors.matrix)
+    assert np.array_equal(explore.model.vectors.matrix, vectors.matrix)
     user.turn_to(explore.pages, "axis")
     start, end = explore.page["axis"].boxes[:2]
     start.menu.aboutToShow.emit()

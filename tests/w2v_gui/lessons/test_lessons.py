@@ -11,7 +11,7 @@ from engine.lessons.reading import built_in_lessons
 from tests.helpers import theta
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.lessons import player as lesson_player
-from w2v_gui.state.answers import Answers
+from w2v_gui.state.answers import LessonAnswers
 
 NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
 
@@ -118,7 +118,7 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
 
 def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     store = QSettings(str(tmp_path / "settings.ini"), QSettings.IniFormat)
-    user.window.player.answers = Answers(store)
+    user.window.player.answers = LessonAnswers(store)
     user.tab("lessons")
     panel = user.space.lessons
     panel.list.setCurrentRow(1)
@@ -139,7 +139,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     assert "Not quite: it is 18." in panel.page.answer.plain
     user.click(panel.next)
     assert panel.list.item(1).text().endswith("✓ 1/3")
-    assert Answers(store).records[built_in_lessons()[1].key].score == "1/3"
+    assert LessonAnswers(store).records[built_in_lessons()[1].key].score == "1/3"
     for name in ("mine.html", "mine.pdf"):
         user.click(panel.hand_in)
         user.type(user.dialog().name, "<b>=1+1", enter=False)
@@ -152,7 +152,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.click(panel.hand_in)
     user.answer("Clear my answers…")
     user.answer("Clear")
-    assert Answers(store).records == {}
+    assert LessonAnswers(store).records == {}
     assert not panel.hand_in.isEnabled()
 
 

@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings, QTimer
 from w2v_gui.app import main
 from w2v_gui.dialogs import paths
 from w2v_gui.shell import launch, saving
-from w2v_gui.threads import keeper
+from w2v_gui.threads import autosaver
 
 folder = Path(sys.argv[1])
 fatal = sys.argv[2]
@@ -22,7 +22,7 @@ pieces = int(sys.argv[3])
 saved = folder / "saved.w2v"
 attend = launch._attend
 write_run = saving.write_run
-keeper.EVERY = 50
+autosaver.EVERY = 50
 launch.recovery_root = lambda: folder / "recovery"
 launch.QSettings = lambda: QSettings(str(folder / "settings.ini"), QSettings.IniFormat)
 paths.to_save = lambda parent, title, stem, kinds: (saved, next(iter(kinds)))
@@ -38,7 +38,7 @@ def write_until_killed(run, path, progress, *more):
 
 
 if fatal != "nowhere":
-    {"save": saving, "copy": keeper}[fatal].write_run = write_until_killed
+    {"save": saving, "copy": autosaver}[fatal].write_run = write_until_killed
 
 
 def work(app, window, store):

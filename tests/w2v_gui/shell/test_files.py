@@ -135,7 +135,7 @@ def test_a_large_file_offers_its_first_words(user, tmp_path, monkeypatch):
     user.open(tmp_path / "v.txt")
     user.type(user.dialog().count, "3", enter=False)
     user.click(user.dialog().first)
-    assert user.space.explore.subject.vectors.words == ("a", "b", "c")
+    assert user.space.explore.model.vectors.words == ("a", "b", "c")
     assert "first words" in user.banner
 
 
@@ -144,7 +144,7 @@ def test_a_checkpoint_asks_for_its_sentences(user, data, tmp_path):
     user.open(shutil.copy(checkpoint, tmp_path / "theta.npy"))
     user.will_open(data / "cs224n" / "datasetSentences.txt")
     user.answer("Choose…")
-    assert user.space.explore.subject.vectors.words == engine.load_vectors(checkpoint).words
+    assert user.space.explore.model.vectors.words == engine.load_vectors(checkpoint).words
 
 
 def test_get_data_downloads_and_opens(user, tmp_path):

@@ -14,8 +14,8 @@ from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.view import TABS
 from w2v_gui.threads.controller import SLOW_MOTION
-from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.poller import SnapshotPoller
 from w2v_gui.widgets.card import Line
 
 
@@ -242,10 +242,10 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
     user.go(60)
     user.session.keep()
     user.tab(tab)
-    earlier = user.space.findChildren(Follower)
+    earlier = user.space.findChildren(SnapshotPoller)
     jobs = user.session.jobs
-    for follower in earlier:  # busy, and with a newer moment to ask for next
-        jobs.start(Task("", follower, group=follower), lambda _: None, print, print)
+    for poller in earlier:  # busy, and with a newer moment to ask for next
+        jobs.start(Task("", poller, group=poller), lambda _: None, print, print)
     user.session.edition += 1
     user.window.appearance.translated.emit()
     assert not any(map(jobs.busy_with, earlier))

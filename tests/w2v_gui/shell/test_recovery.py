@@ -27,15 +27,15 @@ def root(user, tmp_path):
 
 
 def copy(user, window=None):
-    keeper = (window or user.window).recovery.keeper
-    keeper.timer.timeout.emit()
-    user.until(lambda: not keeper.jobs.running)
+    autosaver = (window or user.window).recovery.autosaver
+    autosaver.timer.timeout.emit()
+    user.until(lambda: not autosaver.jobs.running)
 
 
 def crash(user):
     """The copies are left as a dead window leaves them, and other work is on the screen."""
     copy(user)
-    user.window.recovery.keeper.abandon()
+    user.window.recovery.autosaver.abandon()
     user.session.replace([user.session.open.kept, user.session.open.imported])
     user.start("banking")
 
@@ -195,7 +195,7 @@ def test_turning_it_off_clears_it(user, root):
     user.window.recovery.before_logout()
     assert not list(root.iterdir())
     assert not user.window.preferences.recovery
-    assert not user.window.recovery.keeper.timer.isActive()
+    assert not user.window.recovery.autosaver.timer.isActive()
 
 
 def test_a_logout_that_closes_the_window_leaves_the_work(user, root):

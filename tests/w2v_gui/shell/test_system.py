@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from w2v_gui.dialogs.mishap import Mishaps
+from w2v_gui.dialogs.crash import CrashReporter
 from w2v_gui.shell import desktop, system
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.jobs import Task
@@ -100,7 +100,7 @@ def test_a_fault_keeps_the_run_and_reports_none_of_the_text(user, monkeypatch, t
 
     for module in (sys, threading):
         monkeypatch.setattr(module, "excepthook", module.excepthook)
-    Mishaps(user.window).watch()
+    CrashReporter(user.window).watch()
     user.go(7)
     for _ in range(2):
         if where == "window":

@@ -34,7 +34,7 @@ class _Plan:
     copies: dict[tuple[object, ...], str] = field(default_factory=dict)  # files, by what they hold
 
 
-class Keeper(QObject):
+class Autosaver(QObject):
     """A run is written again only if it has moved, and Explore's state only if it has changed."""
 
     def __init__(self, session: Session, root: Path) -> None:

@@ -7,7 +7,7 @@ from engine.base.progress import Progress
 from engine.watch.observer import Observer
 
 
-class Sprint:
+class FlatOutTraining:
     """Runs the compiled back end on a thread of its own, a lap at a time.
 
     Making a frame takes many small calls, each of which waits for the GIL while the window

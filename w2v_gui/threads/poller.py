@@ -13,7 +13,7 @@ from w2v_gui.threads.session import Session
 _PAUSE_MILLISECONDS = 700
 
 
-class Follower(QObject):
+class SnapshotPoller(QObject):
     """It waits for the jobs in its group before it takes the next snapshot."""
 
     changed = Signal()

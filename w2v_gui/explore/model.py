@@ -13,18 +13,18 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.training.history import Snapshot
-from engine.vectors.query import Answer, ask
-from engine.vectors.table import Vectors, lexicon, with_chosen_matrix
+from engine.vectors.query import Neighbours, ask
+from engine.vectors.table import WordVectors, with_chosen_matrix
 from w2v_gui.state.explore import ExploreState
-from w2v_gui.threads.follower import Follower
 from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.poller import SnapshotPoller
 from w2v_gui.threads.session import Session
 
 T = TypeVar("T")
 NEIGHBOURS = 1000
 
 
-class Subject(QObject):
+class ExploreModel(QObject):
     """The cards read their choices from `state`, and write them there."""
 
     replaced = Signal()  # another state, or other words altogether
@@ -37,22 +37,22 @@ class Subject(QObject):
         super().__init__(tab)
         self.session = session
         self.state = ExploreState()
-        self.vectors: Vectors | None = None
+        self.vectors: WordVectors | None = None
         self.run: Snapshot | None = None  # None for imported vectors
-        self.answer: Answer | None = None
+        self.answer: Neighbours | None = None
         self.lit_group: int | None = None
-        self._groups: tuple[Vectors, int, Groups] | None = None
+        self._groups: tuple[WordVectors, int, Groups] | None = None
         self.problem = ""  # why there is no answer
-        self.follower = Follower(session, tab)
-        self.follower.changed.connect(self._follow)
+        self.poller = SnapshotPoller(session, tab)
+        self.poller.changed.connect(self._follow)
         session.items_changed.connect(self.choose)
 
     @property
-    def whole(self) -> Vectors | None:
+    def whole(self) -> WordVectors | None:
         """V, with U if there is one."""
         if imported := self.session.open.imported:
             return imported.vectors
-        return self.follower.run.vectors if self.follower.run else None
+        return self.poller.run.vectors if self.poller.run else None
 
     def work(
         self,
@@ -66,13 +66,13 @@ class Subject(QObject):
         self.session.jobs.start(self.task(asker, label), work, done, failed)
 
     def task(self, asker: object, label: str) -> Task:
-        return Task(label, asker, group=self.follower)
+        return Task(label, asker, group=self.poller)
 
     @property
-    def on_map(self) -> Answer | None:
+    def on_map(self) -> Neighbours | None:
         """What the question beside the map marks on it: the nearest words, or Why's two."""
         if self.state.page == "why" and self.answer and self.vectors is not None:
-            a, b = (lexicon(self.vectors).row(word) for word in self.pair)
+            a, b = (self.vectors.lexicon.row(word) for word in self.pair)
             if a is not None and b is not None:
                 return replace(self.answer, inputs=(a,), rows=np.array([b]))
         return self.answer if self.state.page == "near" else None
@@ -85,7 +85,7 @@ class Subject(QObject):
         first = self.answer.terms[0].word
         return [first, next((word for word in self.answer.words if word != first), "")]
 
-    def groups_of(self, vectors: Vectors, count: int) -> Groups:
+    def groups_of(self, vectors: WordVectors, count: int) -> Groups:
         """For a job to call. The map and the Groups card share the result."""
         known = self._groups
         if not (known and known[0] is vectors and known[1] == count):
@@ -99,13 +99,13 @@ class Subject(QObject):
     def choose(self, matrix: str = "") -> None:
         item = self.session.open.explored
         whole = self.whole
-        run = None if self.session.open.imported else self.follower.run
-        if item is None or whole is None or (run and not self.follower.is_current):
+        run = None if self.session.open.imported else self.poller.run
+        if item is None or whole is None or (run and not self.poller.is_current):
             return
         state = item.explore
         state.matrix = "V" if whole.outside is None else matrix or state.matrix
 
-        def take(vectors: Vectors) -> None:
+        def take(vectors: WordVectors) -> None:
             same = (
                 state is self.state
                 and self.vectors is not None
@@ -137,12 +137,12 @@ class Subject(QObject):
         if vectors is None:
             return
 
-        def take(answer: Answer) -> None:
+        def take(answer: Neighbours) -> None:
             self.answer = answer
             self.problem = ""
             self.answered.emit()
 
-        def work(_: Progress) -> Answer:
+        def work(_: Progress) -> Neighbours:
             return ask(vectors, query, top=NEIGHBOURS, keep_inputs=keep)
 
         self.work(self, mark("Searching"), work, take, self._refuse)

@@ -11,7 +11,7 @@ from w2v_gui.state.items import Item, KeptRun, OpenRun
 from w2v_gui.threads.session import Session, Then
 
 
-class Guard:
+class UnsavedWorkPrompt:
     """Everything that would drop a run goes through here."""
 
     def __init__(

@@ -37,7 +37,7 @@ def report_on(error: BaseException) -> str:
     return "\n".join(lines)
 
 
-class Mishaps(QObject):
+class CrashReporter(QObject):
     """Each fault is shown once, since one in painting comes back with every frame."""
 
     refused = Signal(str)  # with a user's error that nothing else caught
@@ -66,11 +66,11 @@ class Mishaps(QObject):
             self._happened.emit(report)
 
     def _show(self, report: str) -> None:
-        if not any(each.isVisible() for each in self._window.findChildren(MishapDialog)):
-            MishapDialog(self._window, report).show()
+        if not any(each.isVisible() for each in self._window.findChildren(CrashDialog)):
+            CrashDialog(self._window, report).show()
 
 
-class MishapDialog(Dialog):
+class CrashDialog(Dialog):
     """It shows the whole report, so that the user can see what they would send."""
 
     def __init__(self, parent: QWidget, report: str) -> None:

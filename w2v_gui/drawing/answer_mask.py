@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 _NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:\.\d+)?(?![\w.%])")
 
 
-class Veil:
+class AnswerMask:
     """It holds the names of whole parts, such as "marks", and single values."""
 
     def __init__(self) -> None:
@@ -44,4 +44,4 @@ class Veil:
         )
 
 
-veil = Veil()
+answer_mask = AnswerMask()

@@ -16,7 +16,7 @@ from engine.text.corpus import Corpus
 from engine.text.documents import Documents
 from engine.text.gathering import Gathered, gather
 from engine.text.sources import build_corpus, gathered_from
-from w2v_gui.dialogs.losing import Guard
+from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.state.items import OpenText, Source, speed_for
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session, Then
@@ -24,15 +24,15 @@ from w2v_gui.threads.session import Session, Then
 _READING = Task(mark("Reading"), "the Text tab", lasting=True)
 
 
-class Shelf(QObject):
+class TextTabModel(QObject):
     """Shows a reading that waits to be trained on or, if none does, the text of the run."""
 
     changed = Signal()
 
-    def __init__(self, session: Session, guard: Guard) -> None:
+    def __init__(self, session: Session, prompt: UnsavedWorkPrompt) -> None:
         super().__init__(session)
         self.session = session
-        self._guard = guard
+        self._prompt = prompt
         self._shown: tuple[object, ...] = ()
         session.items_changed.connect(self._follow)
 
@@ -127,7 +127,7 @@ class Shelf(QObject):
                 then=then,
                 failed=refuse,
             )
-            self._guard.before_losing_own(start)
+            self._prompt.before_losing_own(start)
         elif not text:
             then()
 
