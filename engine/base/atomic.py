@@ -13,7 +13,10 @@ from typing import BinaryIO
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 
-_HELD = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+_NAME_LETTERS = 40  # of a target's name go into its draft's, which must not grow too long
 
 
 @contextmanager
@@ -43,7 +46,7 @@ def atomic_writes(paths: Sequence[str | Path]) -> Iterator[list[BinaryIO]]:
         if len(targets) == 1:
             drafts[0].replace(targets[0])
         else:
-            with _signals_held():
+            with _signals_deferred():
                 _replace_together(drafts, targets)
     except OSError as error:
         raise _unwritable(paths[0], error) from error
@@ -54,34 +57,46 @@ def atomic_writes(paths: Sequence[str | Path]) -> Iterator[list[BinaryIO]]:
 
 
 def _hidden_beside(target: Path) -> Path:
-    return target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    """A new, hidden name in the same folder, since only there is a rename atomic."""
+    return target.with_name(f".{target.name[:_NAME_LETTERS]}.{secrets.token_hex(4)}.tmp")
 
 
 def _replace_together(drafts: list[Path], targets: list[Path]) -> None:
-    """The old files step aside first, so that not even a kill leaves an old one by a new one."""
-    aside = [(target, _hidden_beside(target)) for target in targets if target.exists()]
+    """Move each draft onto its target, and undo every move if one fails.
+
+    The old files are moved aside first, so that not even a kill leaves an old one by a new one.
+    """
+    backups = [(target, _hidden_beside(target)) for target in targets if target.exists()]
+    moves = backups + list(zip(drafts, targets, strict=True))
     done: list[tuple[Path, Path]] = []
     try:
-        for old, new in [*aside, *zip(drafts, targets, strict=True)]:
-            old.replace(new)
-            done.append((old, new))
+        for source, destination in moves:
+            source.replace(destination)
+            done.append((source, destination))
     except BaseException:
-        for old, new in reversed(done):
-            new.replace(old)
+        for source, destination in reversed(done):
+            destination.replace(source)
         raise
-    for _, earlier in aside:
-        earlier.unlink()
+    for _, backup in backups:
+        backup.unlink()
 
 
 @contextmanager
-def _signals_held() -> Iterator[None]:
-    """Ctrl-C and its like take effect after the block. Only the main thread ever gets them."""
+def _signals_deferred() -> Iterator[None]:
+    """Put off Ctrl-C and its like until the block ends. Only the main thread ever gets them."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     caught: list[int] = []
-    held = [number for number in _HELD if signal.getsignal(number) is not None]
-    handlers = {number: signal.signal(number, lambda n, _: caught.append(n)) for number in held}
+
+    def remember(number: int, frame: object) -> None:
+        caught.append(number)
+
+    handlers = {}
+    for number in _STOP_SIGNALS:
+        # None means a handler that was installed outside Python, and could not be put back.
+        if signal.getsignal(number) is not None:
+            handlers[number] = signal.signal(number, remember)
     try:
         yield
     finally:
@@ -102,6 +117,7 @@ def check_output(path: str | Path, inputs: Iterable[str | Path] = ()) -> None:
 
 
 def _problem(path: str | Path, inputs: Iterable[str | Path]) -> str | None:
+    """The message that says why `path` cannot be written, or None if it can."""
     target = Path(os.path.realpath(path))
     with suppress(FileNotFoundError, NotADirectoryError):
         target.stat()  # it raises for a name that cannot be, such as one that is too long
@@ -119,14 +135,15 @@ def _problem(path: str | Path, inputs: Iterable[str | Path]) -> str | None:
                 "{path} is read-only, or open in another program such as Excel. "
                 "Close it there, or choose another name."
             )
-    if not _opens(trial := _hidden_beside(target), "xb"):
+    trial = _hidden_beside(target)
+    if not _opens(trial, "xb"):
         return tr("You may not write in the folder {folder}. Choose another.")
     trial.unlink()
     return None
 
 
 def _opens(path: Path, mode: str) -> bool:
-    """Only trying tells: on Windows, `os.access` knows neither permissions nor locks."""
+    """Whether the file can be opened. On Windows, `os.access` ignores permissions and locks."""
     try:
         path.open(mode).close()
     except PermissionError:
@@ -135,7 +152,7 @@ def _opens(path: Path, mode: str) -> bool:
 
 
 def _is_or_holds(source: Path, target: Path) -> bool:
-    """Any file that is already in an input folder counts as an input."""
+    """Whether `source` is the target itself, or a folder that has the target inside."""
     return source.exists() and any(source.samefile(place) for place in (target, *target.parents))
 
 

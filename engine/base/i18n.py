@@ -23,9 +23,11 @@ def set_language(code: str) -> None:
 
 
 def system_language() -> str:
+    """The code of the interface language that suits the system's locale."""
     names = [os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
-    name = next(filter(None, [*names, locale.getlocale()[0]]), "")
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+    names.append(locale.getlocale()[0])
+    first_set = next(filter(None, names), "")
+    return "zh" if first_set.lower().startswith(("zh", "chinese")) else "en"
 
 
 def language() -> str:
@@ -46,5 +48,8 @@ class Count(int):
     """A number whose format may name its noun: `{steps:step|steps}` gives "1 step"."""
 
     def __format__(self, form: str) -> str:
-        one, bar, many = form.partition("|")
-        return f"{int(self):,} {one if self == 1 else many}" if bar else format(int(self), form)
+        if "|" not in form:
+            return format(int(self), form)
+        singular, _, plural = form.partition("|")
+        noun = singular if self == 1 else plural
+        return f"{int(self):,} {noun}"

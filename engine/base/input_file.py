@@ -10,13 +10,15 @@ from pathlib import Path
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 
+_GZIP_MAGIC = b"\x1f\x8b"
+
 
 @contextmanager
 def input_file(path: Path) -> Iterator[tuple[BufferedReader, bool]]:
     """The open file, and whether it is gzipped."""
     try:
         with path.open("rb") as file:
-            yield file, file.peek(2).startswith(b"\x1f\x8b")
+            yield file, file.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         message = tr("{name} is a damaged or unfinished gzip file. Download or compress it again.")
         raise UserError(message.format(name=path.name)) from None

@@ -8,9 +8,10 @@ from engine.base.i18n import tr
 
 
 def library(module: str, package: str = "") -> Any:
-    """The module, or a message that names the package to install."""
+    """Import a module. If it is missing, raise a `UserError` that names the package to install."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        package = package or module.partition(".")[0]
         message = tr("This needs the library {package}. Install it with: pip install {package}")
-        raise UserError(message.format(package=package or module.partition(".")[0])) from error
+        raise UserError(message.format(package=package)) from error

@@ -4,15 +4,23 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.libraries import library
 
+_GIGABYTE = 2**30
+
 
 def installed() -> int:
-    """Not what is free just now: the system makes room, and a refusal should not come and go."""
+    """The machine's total memory, in bytes.
+
+    Free memory is not used, because the system makes room and a refusal should not come and go.
+    """
     return int(library("psutil").virtual_memory().total)
 
 
 def require(needed: float, advice: str) -> None:
-    if needed > (total := installed()):
+    """Raise a `UserError` that ends with `advice` if `needed` bytes cannot fit."""
+    total = installed()
+    if needed > total:
         message = tr(
             "This needs at least {needed:,.1f} GB of memory, and there is {total:,.1f} GB."
         )
-        raise UserError(f"{message.format(needed=needed / 2**30, total=total / 2**30)} {advice}")
+        shortage = message.format(needed=needed / _GIGABYTE, total=total / _GIGABYTE)
+        raise UserError(f"{shortage} {advice}")

@@ -11,29 +11,32 @@ from engine.base.progress import Progress
 
 T = TypeVar("T")
 
+_REPORT_SECONDS = 0.1
+
 
 def in_parallel(
     works: Sequence[Callable[[Progress], T]], progress: Progress, cores_each: int = 1
 ) -> list[T]:
     """The results in order. If one fails, or `progress` cancels, the others are stopped."""
-    shares = [0.0] * len(works)
+    fractions = [0.0] * len(works)
     stopped = False
 
     def report(index: int, fraction: float) -> None:
         if stopped:
             raise Cancelled
-        shares[index] = fraction
+        fractions[index] = fraction
 
-    with ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // cores_each)) as pool:
+    workers = max(1, (os.cpu_count() or 1) // cores_each)
+    with ThreadPoolExecutor(workers) as pool:
         futures = [pool.submit(work, partial(report, index)) for index, work in enumerate(works)]
         try:
             while True:
-                done, waiting = wait(futures, 0.1, FIRST_EXCEPTION)
+                done, waiting = wait(futures, timeout=_REPORT_SECONDS, return_when=FIRST_EXCEPTION)
                 for future in done:
-                    future.result()
+                    future.result()  # raises the error of a work that failed
                 if not waiting:
                     return [future.result() for future in futures]
-                progress(sum(shares) / len(shares))
+                progress(sum(fractions) / len(fractions))
         finally:
             stopped = True
             pool.shutdown(cancel_futures=True)

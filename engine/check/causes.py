@@ -6,7 +6,7 @@ from engine.base.i18n import mark
 
 
 class Status(Enum):
-    """The values are labels, for `tr`."""
+    """The broad outcome for one function. The values are labels, for `tr`."""
 
     PASSED = mark("passed")
     WARNING = mark("warning")
@@ -16,7 +16,10 @@ class Status(Enum):
 
 
 class Cause(Enum):
-    """A message may use {part}, the result that is wrong, and {detail}."""
+    """The reason for an outcome: its status, a message and a hint.
+
+    A message may use {part}, the result that is wrong, and {detail}.
+    """
 
     def __init__(self, status: Status, message: str, hint: str = "") -> None:
         self.status = status

@@ -1,6 +1,6 @@
 """The process in which a student's code runs.
 
-It reads job.json in its working folder, and appends a line of JSON to news.jsonl for each thing
+It reads job.json in its working folder, and appends a line of JSON to events.jsonl for each thing
 that happens. If it hangs or crashes, `faulthandler` leaves the traceback in trace.txt.
 """
 
@@ -22,17 +22,18 @@ from engine.check.examiner import STUDENT_FILE, Examiner
 from engine.check.report import FUNCTIONS, Finding
 
 JOB = "job.json"
-NEWS = "news.jsonl"
+EVENTS = "events.jsonl"
 TRACE = "trace.txt"
+LOADING = ""  # the step of loading the file; every other step is named after its function
 MEMORY_BYTES = 4 * 1024**3
 
 
-class Printed(io.TextIOWrapper):
+class PrintDetector(io.TextIOWrapper):
     """Discards what is printed, and reports the first line of the student's that prints."""
 
-    def __init__(self, news: TextIO) -> None:
+    def __init__(self, events: TextIO) -> None:
         super().__init__(Path(os.devnull).open("wb"), "utf-8")  # noqa: SIM115
-        self.news = news
+        self.events = events
         self.reported = False
 
     def write(self, text: str) -> int:
@@ -40,62 +41,75 @@ class Printed(io.TextIOWrapper):
             for frame, line in traceback.walk_stack(sys._getframe()):
                 if frame.f_code.co_filename == STUDENT_FILE:
                     self.reported = True
-                    _send(self.news, printed_at=line)
+                    _send(self.events, printed_at=line)
                     break
         return len(text)
 
 
 def main() -> None:
     job = json.loads(Path(JOB).read_text("utf-8"))
-    with Path(NEWS).open("w", encoding="utf-8") as news, Path(TRACE).open("w") as trace:
+    with Path(EVENTS).open("w", encoding="utf-8") as events, Path(TRACE).open("w") as trace:
         faulthandler.enable(trace, all_threads=False)
         _limit_memory()
-        sys.stdout = Printed(news)
-        _work(job, news, trace)
+        sys.stdout = PrintDetector(events)
+        _check(job, events, trace)
     os._exit(0)  # without waiting for any thread that the student's code started
 
 
-def _work(job: dict[str, Any], news: TextIO, trace: TextIO) -> None:
+def _check(job: dict[str, Any], events: TextIO, trace: TextIO) -> None:
+    """Load the student's file, and examine each function that has no finding yet."""
+
     def begin(step: str) -> None:
-        _send(news, begun=step)
+        _send(events, begun=step)
         faulthandler.dump_traceback_later(job["time_limit"], exit=True, file=trace)
 
-    module = sys.modules["word2vec"] = ModuleType("word2vec")
-    module.__file__ = job["path"]
-    module.__package__ = supplied.PACKAGE
-    sys.argv = [job["path"]]
-    sys.path.append(str(Path(job["path"]).parent))  # for helper modules of the student's own
+    namespace = _student_namespace(job["path"])
     supplied.install(job["source"])
-    examiner = Examiner(vars(module), job["source"])
-    begin("")
+    examiner = Examiner(namespace, job["source"])
+
+    begin(LOADING)
     try:
-        exec(compile(job["source"], STUDENT_FILE, "exec"), vars(module))
+        exec(compile(job["source"], STUDENT_FILE, "exec"), namespace)
     except BaseException as error:
         for function in FUNCTIONS:
-            _send_finding(news, examiner.explain(function, error))
+            _send_finding(events, examiner.explain(function, error))
         return
+
     for function in FUNCTIONS:
-        if function in job["settled"]:
+        if function in job["settled"]:  # by an earlier child
             examiner.settle(function, Status[job["settled"][function]])
             continue
         begin(function)
         findings = examiner.examine(function)
         for finding in findings:
-            _send_finding(news, finding)
+            _send_finding(events, finding)
         examiner.settle(function, findings[-1].status)
 
 
-def _send_finding(news: TextIO, finding: Finding) -> None:
-    _send(news, finding={**asdict(finding), "cause": finding.cause.name})
+def _student_namespace(path: str) -> dict[str, Any]:
+    """The globals of an empty module, set up as if the file at `path` were being imported."""
+    module = ModuleType("word2vec")
+    module.__file__ = path
+    module.__package__ = supplied.PACKAGE
+    sys.modules["word2vec"] = module
+    sys.argv = [path]
+    sys.path.append(str(Path(path).parent))  # for helper modules of the student's own
+    return vars(module)
 
 
-def _send(news: TextIO, **item: Any) -> None:
-    news.write(json.dumps(item) + "\n")
-    news.flush()
+def _send_finding(events: TextIO, finding: Finding) -> None:
+    fields = asdict(finding)
+    fields["cause"] = finding.cause.name
+    _send(events, finding=fields)
+
+
+def _send(events: TextIO, **event: Any) -> None:
+    events.write(json.dumps(event) + "\n")
+    events.flush()
 
 
 def _limit_memory() -> None:
-    """A loop that keeps allocating gets a MemoryError, where the system allows such a limit."""
+    """Make a loop that keeps allocating raise MemoryError, where the system has such a limit."""
     if sys.platform != "win32":
         import resource
 

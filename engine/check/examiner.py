@@ -4,7 +4,6 @@ import traceback
 from bdb import BdbQuit
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,7 @@ _RETURNED_NAMES = (
 )
 _FILLED_IN = ("dataset", "word2vecLossAndGradient")
 _SHAPE_WORDS = ("shape", "dimension", "aligned")
+_LONGEST_DETAIL = 300  # characters
 
 
 class Failed(Exception):
@@ -40,34 +40,39 @@ class Examiner:
 
     def __init__(self, namespace: dict[str, Any], source: str) -> None:
         self.namespace = namespace
+        self.source = source
         self.lines = source.split("\n")
-        self._named = partial(name_in, source)
         self.odd_shapes: dict[str, Finding] = {}  # forgiven, unless skipgram trips over them
 
     def examine(self, function: str) -> list[Finding]:
         """The finding for `function`, after any earlier ones that it overturns."""
-        finding = self._judge(function)
+        finding = self._run_trials(function)
         if function != SKIPGRAM or finding.status is Status.PASSED or not self.odd_shapes:
             return [finding]
-        culprits = []
+
+        # An odd shape is to blame if skipgram fares differently once that function is replaced.
+        overturned = []
         for name, odd_shape in self.odd_shapes.items():
-            self.namespace[self._named(name)] = STAND_INS[name]
-            if (retried := self._judge(function)) != finding:
-                culprits.append(odd_shape)
+            self.namespace[self._name_in_file(name)] = STAND_INS[name]
+            retried = self._run_trials(function)
+            if retried != finding:
+                overturned.append(odd_shape)
                 finding = retried
-        return [*culprits, finding]
+        return [*overturned, finding]
 
     def settle(self, function: str, status: Status) -> None:
         """Put a right version in place of a wrong one, so that its callers are not blamed."""
         if status is not Status.PASSED and function in STAND_INS:
             if status is Status.WARNING and function in (SOFTMAX, NEGATIVE):
                 return  # skipgram has no extreme trial, and may rely on their shapes
-            self.namespace[self._named(function)] = STAND_INS[function]
+            self.namespace[self._name_in_file(function)] = STAND_INS[function]
 
     def explain(self, function: str, error: BaseException) -> Finding:
+        """The finding for an error that the student's code raised."""
         frames = traceback.extract_tb(error.__traceback__)
-        line = next((f.lineno for f in reversed(frames) if f.filename == STUDENT_FILE), None)
-        detail = f"{type(error).__name__}: {error}".strip().removesuffix(":")[:300]
+        student_lines = [frame.lineno for frame in frames if frame.filename == STUDENT_FILE]
+        line = student_lines[-1] if student_lines else None
+        detail = f"{type(error).__name__}: {error}".strip().removesuffix(":")[:_LONGEST_DETAIL]
         cause = Cause.EXCEPTION
         if isinstance(error, SyntaxError) and error.filename in (STUDENT_FILE, None):
             cause = Cause.SYNTAX
@@ -87,6 +92,9 @@ class Examiner:
             cause = Cause.BAD_DRAWS
         return Finding(function, cause, detail=detail, line=line)
 
+    def _name_in_file(self, function: str) -> str:
+        return name_in(self.source, function)
+
     def _returns_unset_name(self, error: BaseException, line: int | None) -> bool:
         return (
             isinstance(error, NameError)
@@ -95,73 +103,104 @@ class Examiner:
             and self.lines[line - 1].lstrip().startswith("return")
         )
 
-    def _judge(self, function: str) -> Finding:
-        if not callable(self.namespace.get(self._named(function))):
+    def _run_trials(self, function: str) -> Finding:
+        if not callable(self.namespace.get(self._name_in_file(function))):
             return Finding(function, Cause.MISSING)
-        every = trials(function)
+        all_trials = trials(function)
+        ordinary = [trial for trial in all_trials if not trial.extreme]
+        extreme = [trial for trial in all_trials if trial.extreme]
+
         attempts = []
         try:
-            for trial in every:
-                if not trial.extreme:
-                    attempts.append(self._attempt(function, trial))
+            for trial in ordinary:
+                attempts.append(self._attempt(function, trial))
         except Failed as failure:
             # A wrong answer to a smaller input is the better evidence.
-            return (diagnose(function, attempts) if attempts else None) or failure.finding
-        if finding := diagnose(function, attempts):
-            return finding
+            earlier_mistake = diagnose(function, attempts) if attempts else None
+            return earlier_mistake or failure.finding
+        if mistake := diagnose(function, attempts):
+            return mistake
         if function in (SOFTMAX, NEGATIVE):
             self._note_odd_shape(function, attempts[0])
-        warnings = (self._overflow(function, trial) for trial in every if trial.extreme)
-        return next(filter(None, warnings), Finding(function, Cause.NONE))
+
+        for trial in extreme:
+            if warning := self._overflow(function, trial):
+                return warning
+        return Finding(function, Cause.NONE)
 
     def _note_odd_shape(self, function: str, attempt: Attempt) -> None:
-        for index, (got, right) in enumerate(
-            zip(attempt.results, attempt.trial.expected, strict=True)
-        ):
-            if got.shape != right.shape:
+        for index, expected in enumerate(attempt.trial.expected):
+            if attempt.results[index].shape != expected.shape:
                 self.odd_shapes[function] = compared(function, Cause.SHAPE, attempt, index)
 
     def _overflow(self, function: str, trial: Trial) -> Finding | None:
+        """The warning for a function that fails an extreme trial, or None if it passes."""
         try:
             attempt = self._attempt(function, trial)
         except Failed as failure:
             return replace(failure.finding, cause=Cause.OVERFLOW, got=failure.finding.detail)
-        wrong = filter(attempt.is_wrong, range(len(trial.expected)))
-        return next((compared(function, Cause.OVERFLOW, attempt, index) for index in wrong), None)
+        for index in range(len(trial.expected)):
+            if attempt.is_wrong(index):
+                return compared(function, Cause.OVERFLOW, attempt, index)
+        return None
 
     def _attempt(self, function: str, trial: Trial) -> Attempt:
-        def failed(finding: Finding) -> Failed:
-            unwritten = finding.status is Status.NOT_WRITTEN
-            return Failed(finding if unwritten else replace(finding, inputs=show_inputs(trial)))
-
-        arguments = deepcopy(trial.arguments)
+        """Call the student's function once. Raises `Failed` if it gives no results to compare."""
         dataset = Dataset(trial.window.script if trial.window else ())
+        arguments = self._arguments(function, trial, dataset)
+        try:
+            returned = self.namespace[self._name_in_file(function)](*arguments.values())
+        except BaseException as error:
+            raise _failure(self.explain(function, error), trial) from None
+        if returned is None:
+            raise _failure(Finding(function, Cause.UNWRITTEN), trial)
+        if changed := _changed_input(function, trial, arguments):
+            raise _failure(changed, trial)
+
+        results = _as_results(returned, len(trial.expected))
+        if results is None:
+            raise _failure(Finding(function, Cause.RETURNS, got=show(returned)), trial)
+        if function == NEGATIVE and not dataset.draws and any(map(np.any, results)):
+            raise _failure(Finding(function, Cause.OWN_NEGATIVES), trial)
+        if function == DRAW:  # the order of the negatives does not matter
+            results = (np.sort(results[0], axis=None),)
+        return Attempt(trial, results)
+
+    def _arguments(self, function: str, trial: Trial, dataset: Dataset) -> dict[str, Any]:
+        """A copy of the trial's arguments, with the dataset and the loss function filled in."""
+        arguments = deepcopy(trial.arguments)
         if "dataset" in arguments:
             arguments["dataset"] = dataset
         if function == SKIPGRAM:
             objective = arguments["word2vecLossAndGradient"]
-            arguments["word2vecLossAndGradient"] = self.namespace[self._named(objective)]
-        try:
-            returned = self.namespace[self._named(function)](*arguments.values())
-        except BaseException as error:
-            raise failed(self.explain(function, error)) from None
-        if returned is None:
-            raise failed(Finding(function, Cause.UNWRITTEN))
-        for name, before in trial.arguments.items():
-            after = arguments[name]
-            if name not in _FILLED_IN and not np.array_equal(before, after):
-                shown = show(before, f"{name} = "), show(after, f"{name} = ")
-                finding = Finding(function, Cause.CHANGED_INPUT, detail=name)
-                raise failed(replace(finding, expected=shown[0], got=shown[1]))
-        results = _as_results(returned, len(trial.expected))
-        if results is None:
-            raise failed(Finding(function, Cause.RETURNS, got=show(returned)))
-        if function == NEGATIVE and not dataset.draws and any(map(np.any, results)):
-            raise failed(Finding(function, Cause.OWN_NEGATIVES))
-        return Attempt(trial, (np.sort(results[0], axis=None),) if function == DRAW else results)
+            arguments["word2vecLossAndGradient"] = self.namespace[self._name_in_file(objective)]
+        return arguments
+
+
+def _failure(finding: Finding, trial: Trial) -> Failed:
+    """The exception for a finding, which shows the trial's inputs if the function is written."""
+    if finding.status is Status.NOT_WRITTEN:
+        return Failed(finding)
+    return Failed(replace(finding, inputs=show_inputs(trial)))
+
+
+def _changed_input(function: str, trial: Trial, arguments: dict[str, Any]) -> Finding | None:
+    """The finding for the first of `arguments` that a call changed in place, if it changed one."""
+    for name, before in trial.arguments.items():
+        after = arguments[name]
+        if name not in _FILLED_IN and not np.array_equal(before, after):
+            return Finding(
+                function,
+                Cause.CHANGED_INPUT,
+                detail=name,
+                expected=show(before, f"{name} = "),
+                got=show(after, f"{name} = "),
+            )
+    return None
 
 
 def _as_results(returned: Any, count: int) -> Results | None:
+    """What a function returned as `count` arrays of numbers, or None if it is not that."""
     values = [returned] if count == 1 else returned
     if not isinstance(values, tuple | list) or len(values) != count:
         return None

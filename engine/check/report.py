@@ -28,16 +28,15 @@ PARTS = {
     "grad_V": mark("the gradient for the centre vectors"),
     "grad_U": mark("the gradient for the outside vectors"),
 }
+_RIGHT = (Status.PASSED, Status.WARNING)
 
 
 def name_in(source: str, function: str) -> str:
     """What a file calls one of the functions."""
     online = any(f"def {name}" in source for name in ONLINE_NAMES.values())
-    return (
-        ONLINE_NAMES.get(function, function)
-        if online and f"def {function}" not in source
-        else function
-    )
+    if online and f"def {function}" not in source:
+        return ONLINE_NAMES.get(function, function)
+    return function
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Finding:
 
     @property
     def hint(self) -> str:
-        return self.cause.hint and tr(self.cause.hint)
+        return tr(self.cause.hint) if self.cause.hint else ""
 
     def evidence(self) -> list[tuple[str, str]]:
         """Headings, each with text for a fixed-width font."""
@@ -87,11 +86,11 @@ class Findings:
 
     @property
     def ok(self) -> bool:
-        return all(finding.status in (Status.PASSED, Status.WARNING) for finding in self.findings)
+        return all(finding.status in _RIGHT for finding in self.findings)
 
     @property
     def summary(self) -> str:
-        right = sum(f.status in (Status.PASSED, Status.WARNING) for f in self.findings)
+        right = sum(finding.status in _RIGHT for finding in self.findings)
         message = tr("Functions that are right: {right} of {total}")
         return message.format(right=right, total=len(self.findings))
 
@@ -103,7 +102,7 @@ class Findings:
         return (message.format(line=self.printed_at),)
 
     def text(self) -> str:
-        """For a terminal. What stops the whole file is said once."""
+        """The report for a terminal. A problem that stops the whole file is explained once."""
         paragraphs = []
         for finding, alike in groupby(self.findings, lambda found: replace(found, function="")):
             status = tr(finding.status.value)

@@ -16,13 +16,14 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.check.causes import Cause, Status
-from engine.check.child import JOB, NEWS, TRACE
+from engine.check.child import EVENTS, JOB, LOADING, TRACE
 from engine.check.examiner import STUDENT_FILE
 from engine.check.report import DRAW, FUNCTIONS, SKIPGRAM, Finding, Findings, name_in
 
 TIME_LIMIT = 10.0  # seconds, for loading the file and again for each function
-GRACE = 30.0  # the child keeps its own time; this covers its start, and its failing to
+GRACE = 30.0  # further seconds before a silent child is killed, in case its own timer fails
 SOURCE_BYTES = 1024**2
+_POLL_SECONDS = 0.02
 _START = "import sys; sys.path[:] = sys.argv[1:]; from engine.check.child import main; main()"
 
 
@@ -30,28 +31,46 @@ def check_file(
     path: Path, *, time_limit: float = TIME_LIMIT, progress: Progress = silent
 ) -> Findings:
     """Run the student's functions against the engine. Show RUNS_YOUR_CODE before calling this."""
-    path, source = Path(path), _read_source(Path(path))
+    path = Path(path)
+    source = _read_source(path)
     job = {"path": str(path.resolve()), "source": source, "time_limit": time_limit}
     findings: dict[str, Finding] = {}
     printed_at = None
     while len(findings) < len(FUNCTIONS):
         settled = {function: finding.status.name for function, finding in findings.items()}
-        news, death = _run_child({**job, "settled": settled}, time_limit, progress)
-        steps = [item["begun"] for item in news if "begun" in item]
+        events, death = _run_child({**job, "settled": settled}, time_limit, progress)
+        steps = [event["begun"] for event in events if "begun" in event]
         if not steps:
             raise UserError(tr("A second Python process could not be started to run the check."))
-        for item in news:
-            printed_at = printed_at or item.get("printed_at")
-            if fields := item.get("finding"):
-                findings[fields["function"]] = Finding(**fields | {"cause": Cause[fields["cause"]]})
-        for function in [steps[-1]] if steps[-1] else FUNCTIONS:  # a function, or loading
+
+        for event in events:
+            printed_at = printed_at or event.get("printed_at")
+            if "finding" in event:
+                finding = _parse_finding(event["finding"])
+                findings[finding.function] = finding
+
+        # If the last step gave no finding, the child died in it. Loading counts for every function.
+        last_functions = FUNCTIONS if steps[-1] == LOADING else (steps[-1],)
+        for function in last_functions:
             findings.setdefault(function, replace(death, function=function))
+    return Findings(_listed(findings, source), printed_at)
+
+
+def _parse_finding(fields: dict[str, Any]) -> Finding:
+    fields = fields | {"cause": Cause[fields["cause"]]}
+    return Finding(**fields)
+
+
+def _listed(findings: dict[str, Finding], source: str) -> tuple[Finding, ...]:
+    """The findings to show, in order, under the names that the file gives its functions."""
     # The assignment supplies DRAW, so it is listed only when the student has broken it.
-    broken = findings[DRAW].status in (Status.MISTAKE, Status.COULD_NOT_RUN)
-    if not broken or replace(findings[DRAW], function=SKIPGRAM) == findings[SKIPGRAM]:
-        del findings[DRAW]
-    named = (replace(findings[f], function=name_in(source, f)) for f in FUNCTIONS if f in findings)
-    return Findings(tuple(named), printed_at)
+    draw = findings[DRAW]
+    draw_is_broken = draw.status in (Status.MISTAKE, Status.COULD_NOT_RUN)
+    whole_file_failed = replace(draw, function=SKIPGRAM) == findings[SKIPGRAM]
+    functions = list(FUNCTIONS)
+    if whole_file_failed or not draw_is_broken:
+        functions.remove(DRAW)
+    return tuple(replace(findings[name], function=name_in(source, name)) for name in functions)
 
 
 def _read_source(path: Path) -> str:
@@ -77,31 +96,42 @@ def _read_source(path: Path) -> str:
 def _run_child(
     job: dict[str, Any], time_limit: float, progress: Progress
 ) -> tuple[list[dict[str, Any]], Finding]:
-    """The child's news, and the finding for its last step if it did not live to give one."""
+    """The child's events, and the finding for its last step if it did not live to give one."""
     with TemporaryDirectory(prefix="w2v-check-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
         (folder / JOB).write_text(json.dumps(job), "utf-8")
-        (folder / NEWS).touch()
+        (folder / EVENTS).touch()
         (folder / TRACE).touch()
         child = _start(folder)
         try:
-            heard = -1
-            deadline = 0.0
-            while child.poll() is None:
-                news = _read_news(folder)
-                if len(news) > heard:
-                    heard = len(news)
-                    deadline = time.monotonic() + time_limit + GRACE
-                elif time.monotonic() > deadline:
-                    break
-                done = len(job["settled"]) + sum("finding" in item for item in news)
-                progress(min(1.0, done / len(FUNCTIONS)))
-                time.sleep(0.02)
-            status = child.poll()
+            status = _wait(child, folder, len(job["settled"]), time_limit, progress)
         finally:
             _stop(child)
         trace = (folder / TRACE).read_text("ascii", "replace")
-        return _read_news(folder), _cause_of_death(trace, status, time_limit)
+        return _read_events(folder), _cause_of_death(trace, status, time_limit)
+
+
+def _wait(
+    child: subprocess.Popen[bytes],
+    folder: Path,
+    settled: int,
+    time_limit: float,
+    progress: Progress,
+) -> int | None:
+    """The child's exit status, or None if it is still running and has been silent too long."""
+    events_seen = -1
+    deadline = 0.0
+    while child.poll() is None:
+        events = _read_events(folder)
+        if len(events) > events_seen:
+            events_seen = len(events)
+            deadline = time.monotonic() + time_limit + GRACE
+        elif time.monotonic() > deadline:
+            break
+        done = settled + sum("finding" in event for event in events)
+        progress(min(1.0, done / len(FUNCTIONS)))
+        time.sleep(_POLL_SECONDS)
+    return child.poll()
 
 
 def _start(folder: Path) -> subprocess.Popen[bytes]:
@@ -129,8 +159,9 @@ def _stop(child: subprocess.Popen[bytes]) -> None:
     child.wait()
 
 
-def _read_news(folder: Path) -> list[dict[str, Any]]:
-    whole_lines = (folder / NEWS).read_text("utf-8").split("\n")[:-1]
+def _read_events(folder: Path) -> list[dict[str, Any]]:
+    # The child may be in the middle of writing the last line.
+    whole_lines = (folder / EVENTS).read_text("utf-8").split("\n")[:-1]
     return [json.loads(line) for line in whole_lines]
 
 

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 PACKAGE = "student"  # the one that the file is taken to be in, for its relative imports
-_THROUGH = re.compile(r"\b(?:from|import)\s+(\.?)((?:\w+\.)*)utils\b")
+# An import of utils. The groups are a leading dot, and the packages that come before "utils".
+_UTILS_IMPORT = re.compile(r"\b(?:from|import)\s+(\.?)((?:\w+\.)*)utils\b")
 
 
 def softmax(x: np.ndarray) -> np.ndarray:
-    """Of a vector, or of each row. Like the assignment's, it shifts its argument in place."""
+    """The softmax of a vector, or of each row. Like the assignment's, it shifts x in place."""
     x -= x.max(axis=-1, keepdims=True)
     powers = np.exp(x)
     return powers / powers.sum(axis=-1, keepdims=True)
@@ -25,11 +26,11 @@ def normalize_rows(x: np.ndarray) -> np.ndarray:
 
 
 def skip_test(*arguments: Any, **keywords: Any) -> None:
-    """The file's own tests are skipped: a failure in them would hide every other finding."""
+    """Stands in for the file's own tests, as a failure in them would hide every other finding."""
 
 
 def install(source: str = "") -> None:
-    """Also under each package through which `source` imports it, unless that is a real library."""
+    """Make `utils` importable, by itself and under each package that `source` looks for it in."""
     tests = ("gradcheck_naive", "grad_tests_softmax", "grad_tests_negsamp")
     modules: dict[str, dict[str, Any]] = {
         "utils": {
@@ -40,11 +41,18 @@ def install(source: str = "") -> None:
         "gradcheck": dict.fromkeys(tests, skip_test),
         "treebank": {"StanfordSentiment": object},
     }
-    found = {f"{PACKAGE}." * bool(dot) + path for dot, path in _THROUGH.findall(source)}
-    for prefix in ["", *(path for path in found if path and not _is_library(path.split(".")[0]))]:
+    for prefix in ["", *_package_prefixes(source)]:
         for name, contents in modules.items():
             for module in (f"{prefix}utils", f"{prefix}utils.{name}"):
                 vars(_module(module)).update(contents)
+
+
+def _package_prefixes(source: str) -> list[str]:
+    """What comes before "utils" in the imports of `source`, unless it is a real library."""
+    prefixes = set()
+    for leading_dot, packages in _UTILS_IMPORT.findall(source):
+        prefixes.add(f"{PACKAGE}.{packages}" if leading_dot else packages)
+    return [prefix for prefix in prefixes if prefix and not _is_library(prefix.split(".")[0])]
 
 
 def _is_library(name: str) -> bool:
@@ -53,8 +61,9 @@ def _is_library(name: str) -> bool:
 
 
 def _module(name: str) -> ModuleType:
-    """An empty package, inside whatever its name says that it is in."""
-    if getattr(sys.modules.get(name), "__path__", None) != []:
+    """The stand-in package of this dotted name. It and its parents are made when first needed."""
+    is_stand_in = getattr(sys.modules.get(name), "__path__", None) == []
+    if not is_stand_in:
         sys.modules[name] = ModuleType(name)
         sys.modules[name].__path__ = []
         parent, _, last = name.rpartition(".")

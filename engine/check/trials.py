@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from engine.base.arithmetic import ceil_div
 from engine.check.report import DRAW, NEGATIVE, SIGMOID, SKIPGRAM, SOFTMAX
 from engine.models.word2vec import lecture
 
 Results = tuple[np.ndarray, ...]
 DEFAULT_K = 10
+_MOST_DRAWS = 100_000
+_SEED = 224
 
 
 class EndlessDraws(BaseException):
@@ -18,7 +21,10 @@ class EndlessDraws(BaseException):
 
 
 class Dataset:
-    """Draws go round a script, so any K usable ones in a row are the same negatives."""
+    """The assignment's dataset, with scripted draws.
+
+    The script repeats, so any K usable draws in a row are the same negatives.
+    """
 
     def __init__(self, script: Sequence[int]) -> None:
         self.script = script or [0]
@@ -26,7 +32,7 @@ class Dataset:
 
     def sampleTokenIdx(self) -> int:
         self.draws += 1
-        if self.draws > 100_000:
+        if self.draws > _MOST_DRAWS:
             raise EndlessDraws
         return self.script[(self.draws - 1) % len(self.script)]
 
@@ -48,9 +54,15 @@ class Case:
         return [row for row in self.script if row not in self.outside]
 
     @property
+    def radius(self) -> int:
+        """The smallest window size that holds the outside words."""
+        return ceil_div(len(self.outside), 2)
+
+    @property
     def has_ties(self) -> bool:
         """Whether different words have the same score."""
-        return len(np.unique((self.U @ self.V[self.centre]).round(9))) < len(self.U)
+        scores = self.U @ self.V[self.centre]
+        return len(np.unique(scores.round(9))) < len(self.U)
 
     def solve(self) -> Results:
         """The loss, and the gradients for the whole of V and U."""
@@ -63,6 +75,7 @@ class Case:
         return np.array(step.loss), grad_V, grad_U
 
     def solve_pair(self) -> Results:
+        """The loss, and the gradients for the centre's own vector and for the whole of U."""
         loss, grad_V, grad_U = self.solve()
         return loss, grad_V[self.centre], grad_U
 
@@ -87,61 +100,108 @@ RESULT_PARTS = {
 
 
 def trials(function: str) -> list[Trial]:
-    if function == SIGMOID:
-        grid = np.array([[-3.0, -0.5, 0.0], [0.25, 1.5, 6.0]])
-        inputs = [1.0, -2.0, 0, np.array([-1.0, 2.0]), np.array([1, 2, 3]), grid]
-        return [*map(_sigmoid, inputs), _sigmoid(np.array([-800.0, 800.0]), extreme=True)]
-    if function == SOFTMAX:
-        ordinary = [_window(3, 2, [0]), _window(3, 2, [2]), _window(5, 3, [1]), _window(4, 7, [3])]
-        ordinary += _with_ties(_window(5, 3, [1]))
-        return [*map(_pair, ordinary), _pair(_extreme([20.0, 19.98, 19.96], ()), extreme=True)]
-    pairs = [
-        _window(3, 2, [0], [1, 2]),
-        _window(3, 2, [0], [2, 2]),
-        _window(5, 3, [3], [4, 0, 4, 1]),
-        _window(5, 3, [2], [0, 2, 4, 1]),  # the outside word is drawn, and must be drawn again
-        _window(6, 8, [1], [5, 0, 2, 2, 4, 0, 3, 2, 5, 4]),
+    """The trials of one of the assignment's functions."""
+    makers = {
+        SIGMOID: _sigmoid_trials,
+        SOFTMAX: _softmax_trials,
+        DRAW: _draw_trials,
+        NEGATIVE: _negative_trials,
+        SKIPGRAM: _skipgram_trials,
+    }
+    return makers[function]()
+
+
+def _sigmoid_trials() -> list[Trial]:
+    grid = np.array([[-3.0, -0.5, 0.0], [0.25, 1.5, 6.0]])
+    inputs = [1.0, -2.0, 0, np.array([-1.0, 2.0]), np.array([1, 2, 3]), grid]
+    extreme = _sigmoid(np.array([-800.0, 800.0]), extreme=True)
+    return [_sigmoid(x) for x in inputs] + [extreme]
+
+
+def _softmax_trials() -> list[Trial]:
+    windows = [
+        _window(words=3, d=2, outside=[0]),
+        _window(words=3, d=2, outside=[2]),
+        _window(words=5, d=3, outside=[1]),
+        _window(words=4, d=7, outside=[3]),
     ]
-    if function == DRAW:
-        return [_draw(window) for window in pairs]
-    if function == NEGATIVE:
-        pairs += _with_ties(_window(5, 3, [0], [1, 2, 2, 4]))
-        return [*map(_pair, pairs), _pair(_extreme([-20.0, 20.0, 1.0], (1, 2)), extreme=True)]
+    windows += _with_ties(_window(words=5, d=3, outside=[1]))
+    extreme = _pair(_extreme([20.0, 19.98, 19.96], script=()), extreme=True)
+    return [_pair(window) for window in windows] + [extreme]
+
+
+def _draw_trials() -> list[Trial]:
+    return [_draw(window) for window in _windows_with_negatives()]
+
+
+def _negative_trials() -> list[Trial]:
+    windows = _windows_with_negatives()
+    windows += _with_ties(_window(words=5, d=3, outside=[0], script=[1, 2, 2, 4]))
+    extreme = _pair(_extreme([-20.0, 20.0, 1.0], script=(1, 2)), extreme=True)
+    return [_pair(window) for window in windows] + [extreme]
+
+
+def _skipgram_trials() -> list[Trial]:
+    windows = [
+        _window(words=3, d=2, outside=[0]),
+        _window(words=3, d=2, outside=[0, 2]),
+        _window(words=3, d=2, outside=[2, 2]),
+        _window(words=3, d=2, outside=[1, 0]),  # the centre word is also an outside word
+        _window(words=3, d=2, outside=[0], script=[1, 2] * 5),
+        _window(words=5, d=3, outside=[0, 1, 4, 3, 1, 2], centre=2),
+        _window(words=7, d=4, outside=[6, 0, 6], script=[1, 5, 2, 2, 4, 3, 3, 1, 5, 2], centre=4),
+    ]
+    windows += _with_ties(_window(words=5, d=3, outside=[0, 2, 3], script=[4] * 10))
+    return [_skipgram(window) for window in windows]
+
+
+def _windows_with_negatives() -> list[Case]:
     return [
-        _skipgram(_window(3, 2, [0])),
-        _skipgram(_window(3, 2, [0, 2])),
-        _skipgram(_window(3, 2, [2, 2])),
-        _skipgram(_window(3, 2, [1, 0])),  # the centre word is also an outside word
-        _skipgram(_window(3, 2, [0], [1, 2] * 5)),
-        _skipgram(_window(5, 3, [0, 1, 4, 3, 1, 2], centre=2)),
-        _skipgram(_window(7, 4, [6, 0, 6], [1, 5, 2, 2, 4, 3, 3, 1, 5, 2], centre=4)),
-        *map(_skipgram, _with_ties(_window(5, 3, [0, 2, 3], [4] * 10))),
+        _window(words=3, d=2, outside=[0], script=[1, 2]),
+        _window(words=3, d=2, outside=[0], script=[2, 2]),
+        _window(words=5, d=3, outside=[3], script=[4, 0, 4, 1]),
+        # The outside word is drawn here, and must be drawn again.
+        _window(words=5, d=3, outside=[2], script=[0, 2, 4, 1]),
+        _window(words=6, d=8, outside=[1], script=[5, 0, 2, 2, 4, 0, 3, 2, 5, 4]),
     ]
 
 
 def _window(
     words: int, d: int, outside: Sequence[int], script: Sequence[int] = (), centre: int = 1
 ) -> Case:
-    """Vectors of one decimal place, none zero, so that a student can follow them by hand."""
-    random = np.random.default_rng([words, d, 224])
-    V, U = random.integers(1, 10, (2, words, d)) * random.choice([-1, 1], (2, words, d)) / 10
+    """A case whose numbers have one decimal place and are not zero, to be followed by hand."""
+    random = np.random.default_rng([words, d, _SEED])
+    shape = (2, words, d)
+    tenths = random.integers(1, 10, shape)
+    signs = random.choice([-1, 1], shape)
+    V, U = tenths * signs / 10
     return Case(V, U, centre, tuple(outside), tuple(script))
 
 
 def _with_ties(case: Case) -> list[Case]:
-    """U at zero, as training starts; two words with one vector; and two with one score only."""
-    twins = case.U.copy()
-    level = case.U.copy()
+    """Three versions of a case in which different words have the same score."""
+    # U is zero, as it is when training starts.
+    all_zero = replace(case, U=0 * case.U)
+
+    # Two words have the same vector.
+    U = case.U.copy()
+    U[2] = U[1]
+    same_vector = replace(case, U=U)
+
+    # Two words differ only in a column that the centre's vector ignores.
     V = case.V.copy()
-    twins[2] = twins[1]
     V[case.centre, 0] = 0
-    level[2, 1:] = level[1, 1:]
-    return [replace(case, U=0 * case.U), replace(case, U=twins), replace(case, U=level, V=V)]
+    U = case.U.copy()
+    U[2, 1:] = U[1, 1:]
+    same_score = replace(case, V=V, U=U)
+    return [all_zero, same_vector, same_score]
 
 
 def _extreme(column: list[float], script: tuple[int, ...]) -> Case:
+    """A case whose scores are about 40 times `column`, large enough to overflow exp."""
     U = np.column_stack([column, np.ones(len(column))])
-    return Case(np.tile([40.0, 1.0], (len(U), 1)), U, 1, (0,), script)
+    V = np.tile([40.0, 1.0], (len(U), 1))
+    return Case(V, U, centre=1, outside=(0,), script=script)
 
 
 def _sigmoid(x: Any, extreme: bool = False) -> Trial:
@@ -169,7 +229,7 @@ def _skipgram(window: Case) -> Trial:
     words = "abcdefg"[: len(window.V)]
     arguments = {
         "currentCenterWord": words[window.centre],
-        "windowSize": (len(window.outside) + 1) // 2,
+        "windowSize": window.radius,
         "outsideWords": [words[row] for row in window.outside],
         "word2Ind": {word: row for row, word in enumerate(words)},
         "centerWordVectors": window.V,
@@ -184,8 +244,13 @@ def _skipgram(window: Case) -> Trial:
 
 
 def _right_draw(outsideWordIdx: int, dataset: Dataset, K: int) -> list[int]:
-    draws = (row for row in iter(dataset.sampleTokenIdx, None) if row != outsideWordIdx)
-    return [next(draws) for _ in range(K)]
+    negatives: list[int] = []
+    for _ in range(K):
+        row = dataset.sampleTokenIdx()
+        while row == outsideWordIdx:
+            row = dataset.sampleTokenIdx()
+        negatives.append(row)
+    return negatives
 
 
 def _right_softmax(
@@ -203,7 +268,8 @@ def _right_negative(
 ) -> tuple[Any, ...]:
     script = tuple(_right_draw(outsideWordIdx, dataset, K))
     V = np.reshape(centerWordVec, (1, -1))
-    loss, grad_v, grad_U = Case(V, outsideVectors, 0, (outsideWordIdx,), script).solve_pair()
+    case = Case(V, outsideVectors, centre=0, outside=(outsideWordIdx,), script=script)
+    loss, grad_v, grad_U = case.solve_pair()
     return np.float64(loss), grad_v, grad_U
 
 
