@@ -21,27 +21,43 @@ _UNPACKED = VENV / "system"
 
 
 def prepare(for_tests: bool) -> None:
+    """Make .venv and install what the app or its tests need, unless that is already done."""
     if obstacle := System.here().obstacle(sys.version_info[:2]):
         sys.exit(obstacle)
     if VENV.exists() and not _made_by_this_python():
         print("Remaking .venv, which belongs to another Python", flush=True)
         shutil.rmtree(VENV)
-    pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
-    stamp = VENV / f"{'tests' if for_tests else 'app'}.sha256"
-    wanted = hashlib.sha256(pins + bytes(ROOT)).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+
+    stamp = VENV / ("tests.sha256" if for_tests else "app.sha256")
+    checksum = _checksum_of_requirements()
+    if stamp.exists() and stamp.read_text() == checksum:
         return
+
     VENV.mkdir(exist_ok=True)
-    debian.provide(debian.APP_PACKAGES + debian.TEST_PACKAGES * for_tests, _UNPACKED)
+    system_packages = debian.APP_PACKAGES
+    if for_tests:
+        system_packages += debian.TEST_PACKAGES
+    debian.provide(system_packages, _UNPACKED)
+    _install(".[dev]" if for_tests else ".")
+    stamp.write_text(checksum)
+
+
+def _checksum_of_requirements() -> str:
+    """A checksum of the pins and the checkout's path, as an editable install cannot be moved."""
+    pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    return hashlib.sha256(pins + bytes(ROOT)).hexdigest()
+
+
+def _install(requirement: str) -> None:
     print("Installing Python packages into .venv", flush=True)
     # Debian's Python comes without pip, which can be run from its unpacked wheel.
     wheel = None if find_spec("ensurepip") else next(_UNPACKED.glob("**/pip-*.whl"), None)
     if Path(sys.prefix).resolve() != VENV.resolve():
-        _run(sys.executable, "-m", "venv", VENV, *["--without-pip"] * bool(wheel))
-    install = ["install", "-q", "--only-binary=:all:", "-c", "constraints.txt", "-e"]
+        venv_options = ["--without-pip"] if wheel else []
+        _run(sys.executable, "-m", "venv", VENV, *venv_options)
     pip = [wheel / "pip"] if wheel else ["-m", "pip"]
-    _run(PYTHON, *pip, *install, ".[dev]" if for_tests else ".")
-    stamp.write_text(wanted)
+    pip_options = ["-q", "--only-binary=:all:", "-c", "constraints.txt"]
+    _run(PYTHON, *pip, "install", *pip_options, "-e", requirement)
 
 
 def hand_over(module: str, *arguments: str, **variables: str) -> None:
@@ -51,18 +67,20 @@ def hand_over(module: str, *arguments: str, **variables: str) -> None:
     environment = {**debian.environment_with(_UNPACKED), **variables}
     if os.name != "nt":
         os.execve(PYTHON, command, environment)
+    # Windows cannot replace a process, so this one ignores Ctrl-C and waits.
     signal.signal(signal.SIGINT, lambda *_: None)
     sys.exit(subprocess.call(command, env=environment))
 
 
 def _made_by_this_python() -> bool:
-    question = [str(PYTHON), "-I", "-c", "import sys; print(sys.version)"]
+    command = [str(PYTHON), "-I", "-c", "import sys; print(sys.version)"]
     try:
-        return subprocess.check_output(question, text=True).strip() == sys.version
+        return subprocess.check_output(command, text=True).strip() == sys.version
     except (OSError, subprocess.CalledProcessError):
         return False
 
 
 def _run(*command: object) -> None:
-    if subprocess.call([str(part) for part in command], cwd=ROOT):
-        sys.exit(f"Set-up stopped, as this failed: {' '.join(map(str, command))}")
+    words = [str(part) for part in command]
+    if subprocess.call(words, cwd=ROOT) != 0:
+        sys.exit(f"Set-up stopped, as this failed: {' '.join(words)}")

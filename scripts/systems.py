@@ -28,23 +28,20 @@ class System(NamedTuple):
 
     @classmethod
     def here(cls) -> System:
-        # Windows on ARM runs an x86-64 Python too, so there it is the Python that counts.
-        built = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
-        chip = built.split("-")[-1].replace("amd64", "x86_64").replace("arm64", "aarch64")
-        releases = {"win32": platform.version(), "darwin": platform.mac_ver()[0]}
-        release = releases.get(sys.platform) or platform.libc_ver()[1]
-        numbers = tuple(int(part) for part in release.split(".")[:2] if part.isdigit())
-        return cls(sys.platform, chip if sys.maxsize > 2**32 else "32-bit", numbers)
+        return cls(sys.platform, _this_chip(), _this_release())
 
     def __str__(self) -> str:
-        return f"{_NAMES.get(self.kind, self.kind)} {_dotted(self.release)} on {self.chip}"
+        return f"{_NAMES.get(self.kind, self.kind)} {dotted(self.release)} on {self.chip}"
 
     def obstacle(self, python: tuple[int, ...]) -> str:
+        """Why the app cannot be set up on this system and Python, or "" if it can."""
         if python not in PYTHONS:
-            return f"w2v-gui needs Python 3.11 to 3.14. This is {_dotted(python)}."
+            return f"w2v-gui needs Python 3.11 to 3.14. This is {dotted(python)}."
         if (self.kind, self.chip) not in _OLDEST:
-            advice = " Install the x86-64 Python, which Windows on ARM runs too."
-            return f"Some libraries are not built for {self}." + advice * (self.kind == "win32")
+            problem = f"Some libraries are not built for {self}."
+            if self.kind == "win32":
+                problem += " Install the x86-64 Python, which Windows on ARM runs too."
+            return problem
         oldest, oldest_for_latest = _OLDEST[self.kind, self.chip]
         if self.release < oldest:
             return f"w2v-gui needs {self._replace(release=oldest)} or later. This is {self}."
@@ -54,9 +51,29 @@ class System(NamedTuple):
 
 
 def oldest_systems() -> list[System]:
-    found = [System(*key, release) for key, releases in _OLDEST.items() for release in releases]
-    return [*dict.fromkeys(found), System("win32", "aarch64", (11,))]
+    """The oldest systems that are supported, and Windows on ARM, which is not."""
+    systems = []
+    for (kind, chip), releases in _OLDEST.items():
+        for release in releases:
+            system = System(kind, chip, release)
+            if system not in systems:
+                systems.append(system)
+    return [*systems, System("win32", "aarch64", (11,))]
 
 
-def _dotted(numbers: tuple[int, ...]) -> str:
+def _this_chip() -> str:
+    if sys.maxsize <= 2**32:
+        return "32-bit"
+    # Windows on ARM runs an x86-64 Python too, so there it is the Python that counts.
+    built = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
+    return built.split("-")[-1].replace("amd64", "x86_64").replace("arm64", "aarch64")
+
+
+def _this_release() -> tuple[int, ...]:
+    releases = {"win32": platform.version(), "darwin": platform.mac_ver()[0]}
+    release = releases.get(sys.platform) or platform.libc_ver()[1]
+    return tuple(int(part) for part in release.split(".")[:2] if part.isdigit())
+
+
+def dotted(numbers: tuple[int, ...]) -> str:
     return ".".join(map(str, numbers))

@@ -5,8 +5,11 @@ import sys
 
 from bootstrap import ROOT, hand_over, prepare
 
+MOST_PROCESSES = 5
+
 prepare(for_tests=True)
 os.chdir(ROOT)
 # One more process than cores, as the window's tests spend part of their time waiting.
-spread = f"--numprocesses={min(5, (os.cpu_count() or 1) + 1)}", "--dist=worksteal"
-hand_over("pytest", *spread, *sys.argv[1:], OPENBLAS_NUM_THREADS="1", PYTHONDONTWRITEBYTECODE="")
+processes = min(MOST_PROCESSES, (os.cpu_count() or 1) + 1)
+arguments = [f"--numprocesses={processes}", "--dist=worksteal", *sys.argv[1:]]
+hand_over("pytest", *arguments, OPENBLAS_NUM_THREADS="1", PYTHONDONTWRITEBYTECODE="")

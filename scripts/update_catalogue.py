@@ -12,7 +12,8 @@ CATALOGUE = ROOT / "assets" / "translations" / "zh.po"
 def messages() -> dict[str, str]:
     """Every string that is passed to `tr` or `mark`, with the first file that has it."""
     found: dict[str, str] = {}
-    for path in sorted([*(ROOT / "engine").rglob("*.py"), *(ROOT / "w2v_gui").rglob("*.py")]):
+    sources = [*(ROOT / "engine").rglob("*.py"), *(ROOT / "w2v_gui").rglob("*.py")]
+    for path in sorted(sources):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             match node:
                 case ast.Call(ast.Name("tr" | "mark"), [ast.Constant(str(message))]):
