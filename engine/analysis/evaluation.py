@@ -1,5 +1,6 @@
 """Scoring vectors on word-pair and analogy sets, by gensim's definitions."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,8 @@ from engine.vectors.table import WordVectors, units
 
 _WORD_BLOCK = 2048  # a block of scores stays in the processor's cache
 _QUESTION_BLOCK = 512
+
+_ItemRows = list[list[int]]  # for each word of an item, the rows of its spellings
 
 
 @dataclass(frozen=True)
@@ -49,27 +52,20 @@ def evaluate(
     progress(0)
     items, notices = read_set(Path(path))
     usable = vectors.scales[:top] > 0
-    spellings = {
-        word: [r for r in vectors.lexicon.spellings(word) if r < len(usable) and usable[r]]
-        for word in {word for item in items for word in item.words}
-    }
+    spellings = _spellings(vectors, items, usable)
     covered = [item for item in items if all(spellings[word] for word in item.words)]
     rows = [[spellings[word] for word in item.words] for item in covered]
-    pairs = len(items[0].words) == 2
-    results = _cosines(vectors, rows) if pairs else _correct(vectors, rows, usable, progress)
-    every: dict[str, int] = {}
-    known: dict[str, list[int]] = {}
-    for item in items:
-        every[item.section] = every.get(item.section, 0) + 1
-    for index, item in enumerate(covered):
-        known.setdefault(item.section, []).append(index)
+    are_pairs = len(items[0].words) == 2
+    results = _cosines(vectors, rows) if are_pairs else _correct(vectors, rows, usable, progress)
 
     def score(name: str, count: int, chosen: list[int]) -> Score:
-        if pairs:
+        """The score on `count` items, of which those at `chosen` are covered."""
+        if are_pairs:
             rho = _spearman([covered[index] for index in chosen], results[chosen])
-            return Score(name, count, len(chosen), rho)
+            return Score(name, items=count, covered=len(chosen), value=rho)
         correct = int(results[chosen].sum())
-        return Score(name, count, len(chosen), correct / len(chosen) if chosen else None, correct)
+        accuracy = correct / len(chosen) if chosen else None
+        return Score(name, items=count, covered=len(chosen), value=accuracy, correct=correct)
 
     total = score(tr("Total"), len(items), list(range(len(covered))))
     if not covered:
@@ -80,24 +76,41 @@ def evaluate(
         raise UserError(message.format(name=Path(path).name))
     if total.value is None:
         notices.append(tr("Too few different pairs are covered to give a correlation."))
-    sections = [score(name, count, known.get(name, [])) for name, count in every.items()]
+
+    section_sizes = Counter(item.section for item in items)
+    covered_in: dict[str, list[int]] = {name: [] for name in section_sizes}
+    for index, item in enumerate(covered):
+        covered_in[item.section].append(index)
+    sections = [score(name, size, covered_in[name]) for name, size in section_sizes.items()]
+    has_sections = any(name != "" for name in section_sizes)
     progress(1)
     return Evaluation(
-        "pairs" if pairs else "analogies",
-        total,
-        tuple(sections) if any(every) else (),
-        tuple(notices),
+        kind="pairs" if are_pairs else "analogies",
+        total=total,
+        sections=tuple(sections) if has_sections else (),
+        notices=tuple(notices),
     )
 
 
-def _column(vectors: WordVectors, items: list[list[list[int]]], place: int) -> np.ndarray:
+def _spellings(
+    vectors: WordVectors, items: list[SetItem], usable: np.ndarray
+) -> dict[str, list[int]]:
+    """For each word of the items, the usable rows that spell it in any case."""
+    spellings = {}
+    for word in {word for item in items for word in item.words}:
+        rows = vectors.lexicon.spellings(word)
+        spellings[word] = [row for row in rows if row < len(usable) and usable[row]]
+    return spellings
+
+
+def _column(vectors: WordVectors, items: list[_ItemRows], place: int) -> np.ndarray:
     """Unit vectors for one word of every item. Its commonest spelling stands for a word."""
     return units(vectors, [item[place][0] for item in items])
 
 
-def _cosines(vectors: WordVectors, pairs: list[list[list[int]]]) -> np.ndarray:
-    # Rounded, so that pairs such as "tiger tiger" tie at 1.
-    return (_column(vectors, pairs, 0) * _column(vectors, pairs, 1)).sum(axis=1).round(12)
+def _cosines(vectors: WordVectors, pairs: list[_ItemRows]) -> np.ndarray:
+    cosines = (_column(vectors, pairs, 0) * _column(vectors, pairs, 1)).sum(axis=1)
+    return cosines.round(12)  # so that pairs such as "tiger tiger" tie at 1
 
 
 def _spearman(items: list[SetItem], cosines: np.ndarray) -> float | None:
@@ -108,31 +121,57 @@ def _spearman(items: list[SetItem], cosines: np.ndarray) -> float | None:
 
 
 def _correct(
-    vectors: WordVectors, questions: list[list[list[int]]], usable: np.ndarray, progress: Progress
+    vectors: WordVectors, questions: list[_ItemRows], usable: np.ndarray, progress: Progress
 ) -> np.ndarray:
     """Whether d is nearest to b − a + c, once every spelling of a, b and c is left out."""
     if not questions:
         return np.zeros(0, bool)
     a, b, c = (_column(vectors, questions, place).astype(np.float32) for place in range(3))
-    targets = b - a + c
-    barred = np.array([(i, r) for i, q in enumerate(questions) for word in q[:3] for r in word])
-    best = np.full(len(questions), -np.inf, np.float32)
-    answers = np.full(len(questions), -1)
+    answers = _nearest_rows(vectors, b - a + c, _excluded(questions), usable, progress)
+    answered = zip(answers.tolist(), questions, strict=True)
+    return np.array([answer in d_rows for answer, (_, _, _, d_rows) in answered])
+
+
+def _excluded(questions: list[_ItemRows]) -> np.ndarray:
+    """(n, 2): a question's number and a row of its a, b or c, in order of question."""
+    excluded = []
+    for number, question in enumerate(questions):
+        for spellings in question[:3]:
+            for row in spellings:
+                excluded.append((number, row))
+    return np.array(excluded)
+
+
+def _nearest_rows(
+    vectors: WordVectors,
+    targets: np.ndarray,
+    excluded: np.ndarray,
+    usable: np.ndarray,
+    progress: Progress,
+) -> np.ndarray:
+    """The nearest row to each target by cosine, among those that are usable and not excluded."""
+    best_scores = np.full(len(targets), -np.inf, np.float32)
+    answers = np.full(len(targets), -1)
     for start in range(0, len(usable), _WORD_BLOCK):
         progress(start / len(usable))
         rows = start + np.flatnonzero(usable[start : start + _WORD_BLOCK])
         if not len(rows):
             continue
         unit = (vectors.matrix[rows] * vectors.scales[rows, None]).astype(np.float32).T
-        asked, inputs = barred[(barred[:, 1] >= rows[0]) & (barred[:, 1] <= rows[-1])].T
-        columns = rows.searchsorted(inputs)
-        for first in range(0, len(questions), _QUESTION_BLOCK):
-            scores = targets[first : first + _QUESTION_BLOCK] @ unit
-            here = slice(*asked.searchsorted([first, first + _QUESTION_BLOCK]))
-            scores[asked[here] - first, columns[here]] = -np.inf
+        in_block = (excluded[:, 1] >= rows[0]) & (excluded[:, 1] <= rows[-1])
+        excluded_targets, excluded_rows = excluded[in_block].T
+        excluded_columns = rows.searchsorted(excluded_rows)
+
+        for first in range(0, len(targets), _QUESTION_BLOCK):
+            stop = first + _QUESTION_BLOCK
+            scores = targets[first:stop] @ unit
+            low, high = excluded_targets.searchsorted([first, stop])
+            scores[excluded_targets[low:high] - first, excluded_columns[low:high]] = -np.inf
+
+            # Each target's best word in this block replaces any worse one from earlier blocks.
             winners = scores.argmax(axis=1)
             highest = scores[np.arange(len(scores)), winners]
-            better = np.flatnonzero(highest > best[first : first + _QUESTION_BLOCK])
-            best[first + better] = highest[better]
+            better = np.flatnonzero(highest > best_scores[first:stop])
+            best_scores[first + better] = highest[better]
             answers[first + better] = rows[winners[better]]
-    return np.array([row in q[3] for row, q in zip(answers.tolist(), questions, strict=True)])
+    return answers

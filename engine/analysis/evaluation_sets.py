@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -16,9 +17,18 @@ _NO_SCORE = re.compile(r"(?i)|[-+]?(nan|inf|infinity)|n/?a|null|none|[-–?]|#.*
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _SECTION = re.compile(r'[\s,;"]*[:：][\s,;"]*(\w.*?)[\s,;"]*')
 _IGNORED = re.compile(r'[\s,;|"]*(#.*)?|sep=.')
+_LONGEST_HEADING = 1000  # letters
+_SEPARATORS = "\t;,| "  # in the order in which they are tried
 
-Line = tuple[int, str, str]  # its number, its section and its text
 Items = dict[int, "SetItem | None"]  # by line number; None for a pair whose score is unreadable
+
+
+class Line(NamedTuple):
+    """A line of the file that should hold an item."""
+
+    number: int
+    section: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -35,33 +45,54 @@ def read_set(path: Path) -> tuple[list[SetItem], list[str]]:
     if path.is_file() and path.stat().st_size > LARGEST_SET:
         message = tr("{name} is too large for an evaluation set: the limit is {limit} MB.")
         raise UserError(message.format(name=path.name, limit=LARGEST_SET // 10**6))
-    lines: list[Line] = []
-    section = ""
-    for number, text in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1):
-        if len(text) < 1000 and (heading := _SECTION.fullmatch(text)):
-            section = heading[1]
-        elif not _IGNORED.fullmatch(text):
-            lines.append((number, section, text))
-    best: tuple[Items, list[str]] = {}, []
-    for separator in "\t;,| ":
-        table = [_fields(text, separator) for _, _, text in lines]
-        readings = best, _pairs(lines, table), _analogies(lines, table)
-        best = max(readings, key=lambda reading: len(_readable(reading[0])))
-        if len(_readable(best[0])) == len(lines):
-            break
-    items = _readable(best[0])
-    notices = best[1]
+    lines = _item_lines(read_text(path))
+    parsed, notices = _best_parse(lines)
+    items = _readable(parsed)
     if not items or len(items) < len(lines) / 2:
         message = tr(
             "{name} is not an evaluation set. Each line should hold two words and a score, "
             "or the four words of an analogy."
         )
         raise UserError(message.format(name=path.name))
-    first = min(best[0])  # what comes before it, outside any section, is a title or a header
-    if skipped := [n for n, section, _ in lines if (n >= first or section) and n not in items]:
+
+    # What comes before the first item, outside any section, is a title or a header.
+    first = min(parsed)
+    body = [line for line in lines if line.number >= first or line.section]
+    skipped = [line.number for line in body if line.number not in items]
+    if skipped:
         message = tr("Lines left out as unreadable: {count:,}. The first is line {line}.")
         notices.append(message.format(count=len(skipped), line=skipped[0]))
     return list(items.values()), notices
+
+
+def _item_lines(content: str) -> list[Line]:
+    """The lines that are not section headings, comments or blank."""
+    lines = []
+    section = ""
+    for number, text in enumerate(re.split(r"\r\n?|\n", content), 1):
+        heading = _SECTION.fullmatch(text) if len(text) < _LONGEST_HEADING else None
+        if heading:
+            section = heading[1]
+        elif not _IGNORED.fullmatch(text):
+            lines.append(Line(number, section, text))
+    return lines
+
+
+def _best_parse(lines: list[Line]) -> tuple[Items, list[str]]:
+    """The items and notices from the separator and kind of set that read the most lines."""
+    best: tuple[Items, list[str]] = {}, []
+    most_read = 0
+    for separator in _SEPARATORS:
+        table = [_fields(line.text, separator) for line in lines]
+        for parse in (_pairs, _analogies):
+            items, notices = parse(lines, table)
+            read = len(_readable(items))
+            if read > most_read:
+                best = items, notices
+                most_read = read
+        if most_read == len(lines):
+            break
+    return best
 
 
 def _readable(items: Items) -> dict[int, SetItem]:
@@ -69,7 +100,9 @@ def _readable(items: Items) -> dict[int, SetItem]:
 
 
 def _score(field: str) -> float | None:
-    if not _SCORE.fullmatch(field := field if field.isascii() else field.translate(_FULL_WIDTH)):
+    if not field.isascii():
+        field = field.translate(_FULL_WIDTH)
+    if not _SCORE.fullmatch(field):
         return None
     return float(field.replace(",", ".").replace("−", "-"))
 
@@ -85,7 +118,36 @@ def _fields(text: str, separator: str) -> list[str]:
 
 
 def _pairs(lines: list[Line], table: list[list[str]]) -> tuple[Items, list[str]]:
-    """The words are the first two columns of text; the score, the first of numbers after them."""
+    """The lines as pairs of words with scores, and any notice on the choice of column."""
+    word_columns, score_columns = _pair_columns(table)
+    if not score_columns:
+        return {}, []
+    score_column = score_columns[0]
+
+    items: Items = {}
+    for line, fields in zip(lines, table, strict=True):
+        first = _cell(fields, word_columns[0])
+        second = _cell(fields, word_columns[1])
+        if not first or not second or score_column >= len(fields):
+            continue
+        score = _score(fields[score_column])
+        if score is not None:
+            items[line.number] = SetItem(line.section, (first, second), score)
+        elif _NO_SCORE.fullmatch(fields[score_column]):
+            items[line.number] = None
+
+    if len(score_columns) == 1:
+        return items, []
+    notice = tr("Several columns hold numbers. Column {column} was taken as the score.")
+    return items, [notice.format(column=score_column + 1)]
+
+
+def _cell(fields: list[str], column: int) -> str:
+    return fields[column] if column < len(fields) else ""
+
+
+def _pair_columns(table: list[list[str]]) -> tuple[list[int], list[int]]:
+    """The first two columns of text, and the columns of numbers that could be their score."""
     numbers: Counter[int] = Counter()
     texts: Counter[int] = Counter()
     fractional = set()
@@ -97,29 +159,30 @@ def _pairs(lines: list[Line], table: list[list[str]]) -> tuple[Items, list[str]]
                     fractional.add(column)
             elif field:
                 texts[column] += 1
-    words = sorted(c for c in texts if texts[c] > max(numbers[c], len(table) / 2))[:2]
-    numeric = sorted(c for c in numbers if len(words) == 2 and numbers[c] >= len(table) / 2)
-    # With none after the words, the score may come sooner, but whole numbers there count rows.
-    scores = [c for c in numeric if c > words[1]] or [c for c in numeric if c in fractional]
-    if not scores:
-        return {}, []
-    items: Items = {}
-    for (number, section, _), fields in zip(lines, table, strict=True):
-        first, second, cell = (fields[c] if c < len(fields) else "" for c in (*words, scores[0]))
-        if first and second and (score := _score(cell)) is not None:
-            items[number] = SetItem(section, (first, second), score)
-        elif first and second and len(fields) > scores[0] and _NO_SCORE.fullmatch(cell):
-            items[number] = None
-    notice = tr("Several columns hold numbers. Column {column} was taken as the score.")
-    return items, [notice.format(column=scores[0] + 1)] if len(scores) > 1 else []
+
+    half = len(table) / 2
+    words = [column for column in sorted(texts) if texts[column] > max(numbers[column], half)][:2]
+    if len(words) < 2:
+        return words, []
+    numeric = [column for column in sorted(numbers) if numbers[column] >= half]
+    after_words = [column for column in numeric if column > words[1]]
+    if after_words:
+        return words, after_words
+    # The score may come sooner, but whole numbers there only count the rows.
+    return words, [column for column in numeric if column in fractional]
 
 
 def _analogies(lines: list[Line], table: list[list[str]]) -> tuple[Items, list[str]]:
-    sectioned = any(section for _, section, _ in lines[-1:])
+    """The lines as analogies of four words. These need no notices."""
+    has_sections = bool(lines and lines[-1].section)
     items: Items = {}
-    for (number, section, _), fields in zip(lines, table, strict=True):
+    for line, fields in zip(lines, table, strict=True):
         words = tuple(filter(None, fields))
+        if len(words) != 4:
+            continue
+        if has_sections and not line.section:
+            continue
         # Numbers are words only under a section line: elsewhere they are scores, or vectors.
-        if len(words) == 4 and (section if sectioned else not any(map(_SCORE.fullmatch, words))):
-            items[number] = SetItem(section, words)
+        if line.section or not any(map(_SCORE.fullmatch, words)):
+            items[line.number] = SetItem(line.section, words)
     return items, []

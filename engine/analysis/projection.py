@@ -17,6 +17,11 @@ MOST_TSNE_WORDS = 50_000
 _FEWEST_TSNE_WORDS = 5
 _TSNE_STEPS = 750  # the library's default: 250 with exaggeration, then 500
 _NEIGHBOUR_SHARE = 0.15  # of the progress bar
+_PERPLEXITY = 30
+_NEIGHBOURS_PER_PERPLEXITY = 3
+_NEIGHBOUR_BLOCK = 128  # rows whose neighbours are found at a time
+_START_SPREAD = 1e-4  # the standard deviation of the first layout, along its first axis
+_START_JITTER = 1e-6  # parts equal vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,7 @@ class Chart:
 
 
 def pca_chart(vectors: WordVectors, rows: np.ndarray, guests: Sequence[int] = ()) -> Chart:
-    """The directions of `rows` decide the plane. `guests` are placed on it as well."""
+    """A PCA map of the directions of `rows`. `guests` are placed on it, but do not shape it."""
     fitted = pca(vectors.matrix[rows], unit=True)
     points = fitted.coordinates
     extra = np.setdiff1d(np.array(guests, np.intp), rows)
@@ -55,20 +60,29 @@ def pca(matrix: np.ndarray, *, unit: bool = False) -> Components:
     points = _points(matrix, unit)
     mean = points.mean(axis=0)
     points -= mean
-    if len(points) < points.shape[1]:
-        _, singular, directions = np.linalg.svd(points, full_matrices=False)
-        variances = singular**2
-    else:
-        variances, directions = np.linalg.eigh(points.T @ points)
-        variances = variances[::-1].clip(0)
-        directions = directions.T[::-1]
+    variances, directions = _principal_directions(points)
+
+    # With fewer than two directions, the rest stay zero.
     axes = np.zeros((2, len(mean)))
     kept = np.zeros(2)
     axes[: len(directions)] = directions[:2]
     kept[: len(variances)] = variances[:2] / (variances.sum() or 1)
+
     # An eigenvector's sign is arbitrary, so make its largest entry positive.
-    axes *= np.sign(axes[[0, 1], np.abs(axes).argmax(axis=1)])[:, None]
-    return Components(points @ axes.T, axes, mean, kept)
+    largest_entries = axes[[0, 1], np.abs(axes).argmax(axis=1)]
+    axes *= np.sign(largest_entries)[:, None]
+    return Components(coordinates=points @ axes.T, axes=axes, mean=mean, kept=kept)
+
+
+def _principal_directions(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sum of squares along each principal direction, largest first, and those directions."""
+    count, dimensions = centred.shape
+    if count < dimensions:
+        _, singular, directions = np.linalg.svd(centred, full_matrices=False)
+        return singular**2, directions
+    # With many points, the d × d matrix is quicker. Its eigenvalues come smallest first.
+    variances, directions = np.linalg.eigh(centred.T @ centred)
+    return variances[::-1].clip(0), directions.T[::-1]
 
 
 def axes_chart(vectors: WordVectors, rows: np.ndarray, ends: Sequence[str]) -> Chart:
@@ -77,11 +91,13 @@ def axes_chart(vectors: WordVectors, rows: np.ndarray, ends: Sequence[str]) -> C
     Without those two, up is the direction in which the words then differ most.
     """
     points = _points(vectors.matrix[rows], unit=True)
-    found = [find_lists(vectors, *pair) for pair in (ends[:2], ends[2:]) if any(pair)]
-    axes = [direction_of(each) for each in found]
+    list_pairs = [find_lists(vectors, *pair) for pair in (ends[:2], ends[2:]) if any(pair)]
+    axes = [direction_of(lists) for lists in list_pairs]
     if len(axes) == 1:
-        axes.append(pca(points - np.outer(points @ axes[0], axes[0])).axes[0])
-    return Chart(rows, points @ np.transpose(axes), axes=tuple(n for f in found for n in f.names))
+        along_first = np.outer(points @ axes[0], axes[0])
+        axes.append(pca(points - along_first).axes[0])
+    names = tuple(name for lists in list_pairs for name in lists.names)
+    return Chart(rows, points @ np.transpose(axes), axes=names)
 
 
 def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> np.ndarray:
@@ -94,14 +110,18 @@ def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> n
     progress(0)
     open_tsne = library("openTSNE")
     points = _points(matrix, unit=True)
-    count = min(90, len(points) - 1)
-    nearest = _neighbours(points.astype(np.float32), count, progress)
-    neighbours = open_tsne.nearest_neighbors.PrecomputedNeighbors(*nearest)
-    affinities = open_tsne.affinity.PerplexityBasedNN(knn_index=neighbours, perplexity=count / 3)
+    count = min(_NEIGHBOURS_PER_PERPLEXITY * _PERPLEXITY, len(points) - 1)
+    rows, distances = _neighbours(points.astype(np.float32), count, progress)
+    affinities = open_tsne.affinity.PerplexityBasedNN(
+        knn_index=open_tsne.nearest_neighbors.PrecomputedNeighbors(rows, distances),
+        perplexity=count / _NEIGHBOURS_PER_PERPLEXITY,
+    )
+
     start = pca(points).coordinates
-    start *= 1e-4 / (start[:, 0].std() or 1)
-    start += np.random.default_rng(seed).normal(0, 1e-6, start.shape)  # parts equal vectors
-    every = 25 if len(points) < 500 else 5 if len(points) < 10_000 else 2  # a report costs a step
+    start *= _START_SPREAD / (start[:, 0].std() or 1)
+    start += np.random.default_rng(seed).normal(0, _START_JITTER, start.shape)
+
+    every = _steps_between_reports(len(points))
     steps = iter(range(every, _TSNE_STEPS + every, every))
 
     def report(*_: object) -> None:
@@ -111,21 +131,31 @@ def tsne(matrix: np.ndarray, progress: Progress = silent, *, seed: int = 0) -> n
     return np.array(method.fit(affinities=affinities, initialization=start))
 
 
+def _steps_between_reports(points: int) -> int:
+    """A report costs as much as a step, so there are fewer of them where steps are quick."""
+    if points < 500:
+        return 25
+    if points < 10_000:
+        return 5
+    return 2
+
+
 def _neighbours(unit: np.ndarray, count: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest rows and cosine distances. The library's search cannot be cancelled."""
     rows = np.empty((len(unit), count), np.int64)
     distances = np.empty((len(unit), count))
-    for start in range(0, len(unit), 128):
+    for start in range(0, len(unit), _NEIGHBOUR_BLOCK):
         progress(_NEIGHBOUR_SHARE * start / len(unit))
-        block = slice(start, start + 128)
+        block = slice(start, start + _NEIGHBOUR_BLOCK)
         apart = 1 - unit[block] @ unit.T
-        np.fill_diagonal(apart[:, block], np.inf)
+        np.fill_diagonal(apart[:, block], np.inf)  # a row is not its own neighbour
         rows[block] = np.argpartition(apart, count - 1, axis=1)[:, :count]
         distances[block] = np.take_along_axis(apart, rows[block], axis=1).clip(0)
     return rows, distances
 
 
 def _points(matrix: np.ndarray, unit: bool) -> np.ndarray:
+    """A float64 copy of the rows, scaled to length 1 if `unit`."""
     points = np.array(matrix, np.float64)
     if not len(points):
         raise UserError(tr("There are no words to map. List some known words."))

@@ -24,10 +24,14 @@ _NAMELESS = mark("Rows left out for having no word: {count:,}. The first is row 
 _REPEATED = mark("Repeated words, kept only the first time: {count:,}. The first is “{word}”.")
 _NOT_FINITE = mark("Rows left out for holding NaN or infinity: {count:,}. The first is “{word}”.")
 _ZERO = mark("Words whose vector is all zeros, with no cosine: {count:,}. The first is “{word}”.")
+_LONGEST_EXAMPLE = 60  # letters of a word that a notice quotes
 
 
 class Collector:
-    """Grows with the rows that really arrive, so that a lying header allocates nothing."""
+    """The words and vectors of a file that is being read, and the problems found in it.
+
+    It grows with the rows that really arrive, so that a false header allocates nothing.
+    """
 
     def __init__(self, name: str, dimensions: int, limit: int | None) -> None:
         self.name = name
@@ -36,18 +40,21 @@ class Collector:
         self.rows = 0  # met so far, kept or not
         self.stopped = False  # at the limit, with rows to spare
         self.problems: Counter[str] = Counter()
-        self._examples: dict[str, tuple[int, str]] = {}
-        self._words: dict[str, None] = {}
+        self._examples: dict[str, tuple[int, str]] = {}  # each problem's first row and word
+        self._words: dict[str, None] = {}  # an ordered set
         self._matrix = np.empty((0, dimensions), np.float32)
 
     @classmethod
-    def for_order(cls, request: ReadRequest) -> "Collector":
-        """Refuses at once a file whose header puts it past the limits."""
+    def for_request(cls, request: ReadRequest) -> "Collector":
+        """A collector for a file. One whose header puts it past the limits is refused at once."""
         path = request.path
         layout = request.layout
         if layout.declared:
-            count = min(layout.declared[0], request.limit or layout.declared[0])
-            if count * layout.dimensions <= path.stat().st_size:  # else the header may be lying
+            count, _ = layout.declared
+            if request.limit:
+                count = min(count, request.limit)
+            header_is_plausible = count * layout.dimensions <= path.stat().st_size
+            if header_is_plausible:
                 refuse_past_limits(path.name, count, layout.dimensions)
         return cls(path.name, layout.dimensions, request.limit)
 
@@ -56,7 +63,7 @@ class Collector:
         not_finite = set(np.flatnonzero(~np.isfinite(block).all(axis=1)).tolist())
         zero = set(np.flatnonzero(~block.any(axis=1)).tolist())
         known = self._words
-        start = len(self._words)
+        start = len(known)
         kept = []
         for index, word in enumerate(words):
             if len(known) == self.limit:
@@ -81,24 +88,23 @@ class Collector:
                 if index in zero:
                     self.note(_ZERO, word)
         refuse_past_limits(self.name, len(known), self.dimensions)
-        if len(known) > len(self._matrix):
-            self._matrix.resize((len(known) * 5 // 4, self.dimensions), refcheck=False)
-        self._matrix[start : len(known)] = block if len(kept) == len(block) else block[kept]
+        self._store(start, block if len(kept) == len(block) else block[kept])
+
+    def _store(self, start: int, vectors: np.ndarray) -> None:
+        end = start + len(vectors)
+        if end > len(self._matrix):
+            capacity = end * 5 // 4  # a quarter to spare, so that it is seldom resized
+            self._matrix.resize((capacity, self.dimensions), refcheck=False)
+        self._matrix[start:end] = vectors
 
     def note(self, problem: str, word: str = "", row: int | None = None) -> None:
+        """Count a problem, which is in the latest row unless `row` is given."""
         self.problems[problem] += 1
-        self._examples.setdefault(problem, (row or self.rows, word[:60]))
+        self._examples.setdefault(problem, (row or self.rows, word[:_LONGEST_EXAMPLE]))
 
     def finish(self, declared: tuple[int, int] | None, notices: Sequence[str] = ()) -> WordVectors:
-        notices = list(notices)
-        if self.stopped:
-            notices.append(first_words_notice(len(self._words)))
-        elif declared and declared[0] != self.rows:
-            message = tr("Rows that the header promises: {declared:,}. Rows found: {count:,}.")
-            notices.append(message.format(declared=declared[0], count=self.rows))
-        if declared and declared[1] != self.dimensions:
-            message = tr("Dimensions in the header: {declared:,}. In the rows, as used: {count:,}.")
-            notices.append(message.format(declared=declared[1], count=self.dimensions))
+        """The vectors that were kept. `declared` has the header's rows and dimensions."""
+        notices = [*notices, *self._size_notices(declared)]
         for problem, (row, word) in self._examples.items():
             notices.append(tr(problem).format(count=self.problems[problem], row=row, word=word))
         if not self._words:
@@ -106,6 +112,20 @@ class Collector:
             raise UserError(" ".join([message.format(name=self.name), *notices]))
         self._matrix.resize((len(self._words), self.dimensions), refcheck=False)
         return WordVectors(tuple(self._words), self._matrix, notices=notices)
+
+    def _size_notices(self, declared: tuple[int, int] | None) -> list[str]:
+        """Notices for a file that was not read to its end, or that differs from its header."""
+        rows, dimensions = declared or (self.rows, self.dimensions)
+        notices = []
+        if self.stopped:
+            notices.append(first_words_notice(len(self._words)))
+        elif rows != self.rows:
+            message = tr("Rows that the header promises: {declared:,}. Rows found: {count:,}.")
+            notices.append(message.format(declared=rows, count=self.rows))
+        if dimensions != self.dimensions:
+            message = tr("Dimensions in the header: {declared:,}. In the rows, as used: {count:,}.")
+            notices.append(message.format(declared=dimensions, count=self.dimensions))
+        return notices
 
 
 def first_words_notice(count: int) -> str:

@@ -9,7 +9,8 @@ from engine.base.libraries import library
 from engine.base.progress import Progress, silent
 
 _RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
-_PATIENCE = 15  # seconds of silence from the server
+_TIMEOUT = 15  # seconds of silence from the server
+_CHUNK_BYTES = 16_384
 
 
 @dataclass(frozen=True)
@@ -29,74 +30,79 @@ class DataSet:
 
 DATA_SETS = (
     DataSet(
-        "text8",
-        mark("17 million words of Wikipedia, to train on"),
-        33_182_058,
-        "68799af40b6bda07dfa47a32612e5364",
+        name="text8",
+        description=mark("17 million words of Wikipedia, to train on"),
+        size=33_182_058,
+        md5="68799af40b6bda07dfa47a32612e5364",
     ),
     DataSet(
-        "glove-wiki-gigaword-50",
-        mark("GloVe vectors for 400,000 words, in 50 dimensions"),
-        69_182_535,
-        "c289bc5d7f2f02c6dc9f2f9b67641813",
+        name="glove-wiki-gigaword-50",
+        description=mark("GloVe vectors for 400,000 words, in 50 dimensions"),
+        size=69_182_535,
+        md5="c289bc5d7f2f02c6dc9f2f9b67641813",
     ),
 )
 
 
 def cache_path(data_set: DataSet, folder: Path | None = None) -> Path:
     """Where a data set is kept. The file exists only once it has arrived whole."""
-    return Path(folder or library("pooch").os_cache("w2v-gui")) / f"{data_set.name}.gz"
+    cache = Path(folder or library("pooch").os_cache("w2v-gui"))
+    return cache / f"{data_set.name}.gz"
 
 
 def download(data_set: DataSet, progress: Progress = silent, folder: Path | None = None) -> Path:
     """The path of a data set, fetched first unless the cache has it with the right checksum."""
     pooch = library("pooch")
-    requests = library("requests")
+    library("requests")  # pooch imports it late, and would not say how to install it
     path = cache_path(data_set, folder)
     log = pooch.get_logger()
     level = log.level
     log.setLevel("WARNING")
     progress(0)
     try:
+        bar = _ProgressBar(progress, data_set.size)
+        fetch = pooch.HTTPDownloader(progressbar=bar, chunk_size=_CHUNK_BYTES, timeout=_TIMEOUT)
         pooch.retrieve(
             data_set.url,
-            f"md5:{data_set.md5}",
-            path.name,
-            path.parent,
-            downloader=pooch.HTTPDownloader(
-                progressbar=_Bar(progress, data_set.size), chunk_size=16_384, timeout=_PATIENCE
-            ),
+            known_hash=f"md5:{data_set.md5}",
+            fname=path.name,
+            path=path.parent,
+            downloader=fetch,
         )
     except (OSError, ValueError) as error:  # the errors of requests are OSErrors
-        if isinstance(error, requests.HTTPError):
-            message = tr("The server would not send {url} (status {status}). Try again later.")
-        elif isinstance(error, requests.RequestException) and _goes_by_proxy(data_set.url):
-            message = tr(
-                "Could not download {name} through your proxy. Check the system’s proxy settings, "
-                "or fetch {url} some other way and open that file."
-            )
-        elif isinstance(error, requests.RequestException):
-            message = tr(
-                "Could not download {name}: you seem to be offline, or the connection broke. "
-                "Try again, or fetch {url} some other way and open that file."
-            )
-        elif isinstance(error, OSError):
-            message = tr("Could not save {name} in {folder}: {reason}. Free some space there.")
-        else:
-            message = tr("{name} arrived damaged (wrong checksum) and was deleted. Try again.")
-        raise UserError(
-            message.format(
-                name=data_set.name,
-                url=data_set.url,
-                status=getattr(getattr(error, "response", None), "status_code", ""),
-                folder=path.parent,
-                reason=getattr(error, "strerror", None) or error,
-            )
-        ) from error
+        raise _download_failed(error, data_set, path.parent) from error
     finally:
         log.setLevel(level)
     progress(1)
     return path
+
+
+def _download_failed(error: Exception, data_set: DataSet, folder: Path) -> UserError:
+    requests = library("requests")
+    if isinstance(error, requests.HTTPError):
+        message = tr("The server would not send {url} (status {status}). Try again later.")
+    elif isinstance(error, requests.RequestException) and _goes_by_proxy(data_set.url):
+        message = tr(
+            "Could not download {name} through your proxy. Check the system’s proxy settings, "
+            "or fetch {url} some other way and open that file."
+        )
+    elif isinstance(error, requests.RequestException):
+        message = tr(
+            "Could not download {name}: you seem to be offline, or the connection broke. "
+            "Try again, or fetch {url} some other way and open that file."
+        )
+    elif isinstance(error, OSError):
+        message = tr("Could not save {name} in {folder}: {reason}. Free some space there.")
+    else:
+        message = tr("{name} arrived damaged (wrong checksum) and was deleted. Try again.")
+
+    response = getattr(error, "response", None)
+    status = getattr(response, "status_code", "")
+    reason = getattr(error, "strerror", None) or error
+    text = message.format(
+        name=data_set.name, url=data_set.url, status=status, folder=folder, reason=reason
+    )
+    return UserError(text)
 
 
 def _goes_by_proxy(url: str) -> bool:
@@ -105,7 +111,7 @@ def _goes_by_proxy(url: str) -> bool:
 
 
 @dataclass
-class _Bar:
+class _ProgressBar:
     """The progress bar that pooch expects."""
 
     progress: Progress

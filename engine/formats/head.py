@@ -13,6 +13,9 @@ _FRACTION = re.compile(rb"\.\d|\b0,\d|\de-\d")
 _SENTENCE = re.compile(".[，。！？；\ufffd]|.{40}")
 _SAMPLE = 200  # lines
 _SURELY_VECTORS = 5  # with this many numbers after one word, a line is no sentence
+_ARCHIVE_HEADER = 512  # bytes, as in a tar file
+_MOST_STRAY_NULS = 3
+_BYTES_PER_FRACTION = 30  # at most, in a line that is mostly numbers
 
 
 class BareRows(NamedTuple):
@@ -26,7 +29,7 @@ class Head:
     """The first bytes of a file, unzipped."""
 
     def __init__(self, data: bytes, expected: bool = False) -> None:
-        """Less evidence is asked for where vectors are `expected`."""
+        """If vectors are `expected`, less evidence is needed to take the file for vectors."""
         self.data = data
         self._expected = expected
         self.declared: tuple[int, int] | None = None  # a header's rows and dimensions
@@ -50,13 +53,13 @@ class Head:
 
     @cached_property
     def bare_rows(self) -> BareRows | None:
-        """NUL bytes at the start mean an archive, though rows of vectors may follow."""
-        archive = not self.declared and self.data.count(b"\0", 0, 512) > 3
-        return (
-            None
-            if archive or not self.lines
-            else _bare_rows(self.lines, self.widths, self._expected)
-        )
+        """What `lines` hold if they are rows of numbers, judged without any header."""
+        # NUL bytes at the start mean an archive, though rows of vectors may follow.
+        nuls = self.data.count(b"\0", 0, _ARCHIVE_HEADER)
+        is_archive = not self.declared and nuls > _MOST_STRAY_NULS
+        if is_archive or not self.lines:
+            return None
+        return _bare_rows(self.lines, self.widths, self._expected)
 
     @cached_property
     def text_width(self) -> int:
@@ -64,15 +67,19 @@ class Head:
         dimensions = self.declared[1] if self.declared else 0
         if dimensions and 2 * self.widths.count(dimensions) >= len(self.widths):
             return dimensions
-        return self.bare_rows.dimensions if self.bare_rows and self.bare_rows.named else 0
+        if self.bare_rows and self.bare_rows.named:
+            return self.bare_rows.dimensions
+        return 0
 
     @property
     def is_mostly_numbers(self) -> bool:
         """Whether a file in no format of vectors seems meant to be, as a CSV of vectors is."""
-        rows = [
-            line for line in self.lines if len(_FRACTION.findall(line)) >= max(2, len(line) / 30)
-        ]
-        return 2 * len(rows) > len(self.lines)
+        numeric_lines = sum(map(_has_many_fractions, self.lines))
+        return 2 * numeric_lines > len(self.lines)
+
+
+def _has_many_fractions(line: bytes) -> bool:
+    return len(_FRACTION.findall(line)) >= max(2, len(line) / _BYTES_PER_FRACTION)
 
 
 def _sample_lines(head: bytes, start: int = 0) -> list[bytes]:
@@ -84,31 +91,56 @@ def _sample_lines(head: bytes, start: int = 0) -> list[bytes]:
 
 def _width(fields: list[bytes]) -> int:
     """How many numbers end a row. Its first field is a word, even if it looks like a number."""
-    numbers = map(_NUMBER.fullmatch, reversed(fields[1:]))
-    return next((count for count, number in enumerate(numbers) if not number), len(fields) - 1)
+    for count, field in enumerate(reversed(fields[1:])):
+        if not _NUMBER.fullmatch(field):
+            return count
+    return len(fields) - 1
+
+
+def _commonest_width(widths: list[int]) -> int:
+    """The width that most rows have. Ties go to the widest."""
+    counts = Counter(widths)
+    return max(counts, key=lambda width: (counts[width], width))
 
 
 def _bare_rows(lines: list[bytes], widths: list[int], expected: bool) -> BareRows | None:
+    """What some lines hold if they are rows of vectors, or None if they are text."""
     table = [line.split() for line in lines]
-    width = min(Counter(widths).items(), key=lambda item: (-item[1], -item[0]))[0]
-    plain = [i for i, fields in enumerate(table) if widths[i] == width == len(fields) - 1]
-    fractions = any(_FRACTION.search(b" ".join(table[i][1:])) for i in plain)
+    width = _commonest_width(widths)
     tabbed = 2 * sum(b"\t" in line.strip() for line in lines) > len(lines)
-    labels = [table[i][0] for i in plain]
-    numbers = [label for label in labels if _NUMBER.fullmatch(label)]
-    measured = 2 * sum(bool(_FRACTION.search(number)) for number in numbers) > len(table)
-    # The first column is numbers too, even if a few of its cells say n/a.
-    if len(numbers) >= 0.8 * len(table) and (measured or (tabbed and numbers == labels)):
-        return BareRows(False, width + 1)
-    words = [label for label in labels if not _SENTENCE.search(label.decode(errors="replace"))]
+
+    # A regular row is one label, and then the usual count of numbers.
+    regular = [row for i, row in enumerate(table) if widths[i] == width and len(row) == width + 1]
+    labels = [row[0] for row in regular]
+    if _labels_are_data(labels, len(table), tabbed):
+        return BareRows(named=False, dimensions=width + 1)
+
     if width >= _SURELY_VECTORS:
         # A table's header names its columns, and makes the first of them a column of text.
-        titled = tabbed and widths[0] < width and len(table[0]) > width
-        vectors = 2 * len(plain) >= len(table) and not titled
+        has_header = tabbed and widths[0] < width and len(table[0]) > width
+        are_vectors = 2 * len(regular) >= len(table) and not has_header
     else:
-        # With tabs it could be a table of short texts and their scores.
-        scored = tabbed and not (
-            len(plain) == len(table) and (expected or all(map(bytes.isalpha, labels)))
-        )
-        vectors = width >= 2 and fractions and not scored and 3 * len(words) >= 2 * len(table)
-    return BareRows(True, width) if vectors else None
+        are_vectors = width >= 2 and _are_short_vectors(regular, len(table), tabbed, expected)
+    return BareRows(named=True, dimensions=width) if are_vectors else None
+
+
+def _labels_are_data(labels: list[bytes], rows: int, tabbed: bool) -> bool:
+    """Whether the first column is numbers like the rest, even if a few of its cells say n/a."""
+    numbers = [label for label in labels if _NUMBER.fullmatch(label)]
+    if len(numbers) < 0.8 * rows:
+        return False
+    fractions = [number for number in numbers if _FRACTION.search(number)]
+    return 2 * len(fractions) > rows or (tabbed and numbers == labels)
+
+
+def _are_short_vectors(regular: list[list[bytes]], rows: int, tabbed: bool, expected: bool) -> bool:
+    """Whether rows with only a few numbers are words with vectors, and not texts with scores."""
+    if not any(_FRACTION.search(b" ".join(row[1:])) for row in regular):
+        return False
+    labels = [row[0] for row in regular]
+    if tabbed:  # it could be a table, so every row must look like a word and its vector
+        plain_words = all(label.isalpha() for label in labels)
+        if len(regular) < rows or not (expected or plain_words):
+            return False
+    words = [label for label in labels if not _SENTENCE.search(label.decode(errors="replace"))]
+    return 3 * len(words) >= 2 * rows

@@ -20,6 +20,7 @@ _ROLES = re.compile(rf"{_LABELS.pattern}|tensors?|vectors?|vecs?|embeddings?|[\W
 _HEADINGS = (b"word", b"words", b"token", b"term", b"label", b"name")
 _NUMBER = re.compile(rb"[-\d.]*")
 _QUOTED = re.compile(rb'"(?:[^"]|"")+"')
+_SAMPLE_ROWS = 99  # that show whether a column of metadata is text
 
 
 def _knows(head: Head) -> Layout | None:
@@ -29,34 +30,45 @@ def _knows(head: Head) -> Layout | None:
 
 def _read(request: ReadRequest) -> WordVectors:
     tensors = request.path
-    metadata = request.words
     progress = request.progress
     dimensions = request.layout.dimensions
-    limit = request.limit
-    if metadata is None:
+    if request.words is None:
         message = tr("{name} holds vectors but no words. Choose the metadata file that has them.")
         raise WordsNeeded(message.format(name=tensors.name))
-    batched = source.lines(tensors, part(progress, 0, 10))
-    count = sum(len(batch) for lines in batched for batch in batches(lines, dimensions))
-    labels, notices = read_labels(metadata, count)
-    if len(labels) != count:
-        message = tr(
-            "{metadata} does not go with {tensors}. Words: {labels:,}. Vectors: {count:,}. "
-            "Choose the metadata that was saved with these vectors."
-        )
-        if notices and len(labels) == count - 1:
-            message += " " + tr("Metadata with several columns needs a header row.")
-        names = {"metadata": metadata.name, "tensors": tensors.name}
-        raise UserError(message.format(labels=len(labels), count=count, **names))
-    rows = Collector(tensors.name, dimensions, limit)
+
+    # A first pass only counts the rows, and gets a tenth of the progress bar.
+    count = 0
+    for lines in source.lines(tensors, part(progress, 0, 10)):
+        count += sum(len(batch) for batch in batches(lines, dimensions))
+    labels, notices = _labels_for(tensors, request.words, count)
+
+    collector = Collector(tensors.name, dimensions, request.limit)
     for lines in source.lines(tensors, lambda fraction: progress(0.1 + 0.9 * fraction)):
         for batch in batches(lines, dimensions):
             readable, block = parse_numbers(batch, dimensions)
-            named = zip(labels[rows.rows : rows.rows + len(batch)], readable, strict=False)
-            rows.add([label if read else None for label, read in named], block)
-        if rows.stopped:
+            batch_labels = labels[collector.rows : collector.rows + len(batch)]
+            labelled = zip(batch_labels, readable, strict=False)
+            collector.add([label if was_read else None for label, was_read in labelled], block)
+        if collector.stopped:
             break
-    return rows.finish(None, notices)
+    return collector.finish(None, notices)
+
+
+def _labels_for(tensors: Path, metadata: Path, count: int) -> tuple[list[bytes], list[str]]:
+    """The metadata's words and notices, provided that it has a word for each of `count` rows."""
+    labels, notices = read_labels(metadata, count)
+    if len(labels) == count:
+        return labels, notices
+    message = tr(
+        "{metadata} does not go with {tensors}. Words: {labels:,}. Vectors: {count:,}. "
+        "Choose the metadata that was saved with these vectors."
+    )
+    if notices and len(labels) == count - 1:
+        message += " " + tr("Metadata with several columns needs a header row.")
+    text = message.format(
+        metadata=metadata.name, tensors=tensors.name, labels=len(labels), count=count
+    )
+    raise UserError(text)
 
 
 def all_quoted(cells: Iterable[bytes]) -> bool:
@@ -65,41 +77,66 @@ def all_quoted(cells: Iterable[bytes]) -> bool:
 
 
 def _unquoted(cells: list[bytes]) -> list[bytes]:
-    return [cell[1:-1].replace(b'""', b'"') for cell in cells] if all_quoted(cells) else cells
+    if not all_quoted(cells):
+        return cells
+    return [cell[1:-1].replace(b'""', b'"') for cell in cells]
 
 
 def read_labels(path: Path, count: int) -> tuple[list[bytes], list[str]]:
-    """The words of a metadata file, which has a header only if it has several columns."""
+    """The words of a metadata file for `count` vectors, and notices on how it was read.
+
+    By the Projector's rule, the file has a header only if it has several columns.
+    """
+    lines = _metadata_lines(path, count)
+    first = next((line for line in lines if line.strip()), b"")
+    several_columns = b"\t" in first.rstrip()
+    expected_lines = count + 1 if several_columns else count
+
+    # A blank line is either the empty word, which Keras puts first, or nothing at all.
+    while len(lines) > expected_lines and not lines[-1].strip():
+        lines.pop()
+    if len(lines) != expected_lines:
+        lines = [line for line in lines if line.strip()]
+
+    table = [line.split(b"\t") for line in lines]
+    if several_columns:
+        return _labels_from_table(table)
+    labels = _unquoted([row[0] for row in table])
+    if len(labels) == count + 1 and labels[0].strip().lower() in _HEADINGS:
+        return labels[1:], [tr("The first line of the metadata was taken as a header.")]
+    return labels, []
+
+
+def _metadata_lines(path: Path, count: int) -> list[bytes]:
+    most = 3 * count + 100_000  # any longer, and it is some other file, perhaps a huge one
     lines: list[bytes] = []
     for batch in source.lines(path):
         lines += [line.rstrip(b"\r") for line in batch]
-        if len(lines) > 3 * count + 100_000:  # surely some other file, and perhaps a huge one
+        if len(lines) > most:
             break
-    first = next((line for line in lines if line.strip()), b"")
-    columns = b"\t" in first.rstrip()
-    # A blank line is either the empty word, which Keras puts first, or nothing at all.
-    while len(lines) > count + columns and not lines[-1].strip():
-        lines.pop()
-    if len(lines) != count + columns:
-        lines = [line for line in lines if line.strip()]
-    table = [line.split(b"\t") for line in lines]
-    if not columns:
-        labels = _unquoted([row[0] for row in table])
-        if len(labels) == count + 1 and labels[0].strip().lower() in _HEADINGS:
-            return labels[1:], [tr("The first line of the metadata was taken as a header.")]
-        return labels, []
+    return lines
+
+
+def _labels_from_table(table: list[list[bytes]]) -> tuple[list[bytes], list[str]]:
+    """The words of metadata with a header and several columns, and a notice that names theirs."""
     header = _unquoted(table[0])
-    table = table[1:]
-    table = [row + [b""] * (len(header) - len(row)) for row in table]
-    headings = [heading.strip().lower() for heading in header]
-    named = [headings.index(heading) for heading in _HEADINGS if heading in headings]
-    textual = [
-        c for c in range(len(header)) if not all(_NUMBER.fullmatch(r[c]) for r in table[:99])
-    ]
-    column = [*named, *textual, 0][0]
+    rows = [row + [b""] * (len(header) - len(row)) for row in table[1:]]
+    column = _word_column(header, rows)
+    labels = _unquoted([row[column] for row in rows])
     notice = tr("The words were taken from the metadata column “{column}”.")
-    heading = header[column].decode(errors="replace")
-    return _unquoted([row[column] for row in table]), [notice.format(column=heading)]
+    return labels, [notice.format(column=header[column].decode(errors="replace"))]
+
+
+def _word_column(header: list[bytes], rows: list[list[bytes]]) -> int:
+    """The column with a heading such as "word", else the first with text, else the first."""
+    headings = [heading.strip().lower() for heading in header]
+    for heading in _HEADINGS:
+        if heading in headings:
+            return headings.index(heading)
+    for column in range(len(header)):
+        if not all(_NUMBER.fullmatch(row[column]) for row in rows[:_SAMPLE_ROWS]):
+            return column
+    return 0
 
 
 def metadata_path(tensors: Path) -> Path:
@@ -134,12 +171,16 @@ def _stem(path: Path) -> str:
 
 def _namesakes(path: Path) -> list[Path]:
     """The files beside it whose names differ only by role, as vecs.tsv and meta.tsv do."""
-    key = _ROLES.sub("", _stem(path).lower())
+    key = _name_without_role(path)
     try:
         others = [other for other in path.parent.iterdir() if other.name != path.name]
-        return [o for o in others if _ROLES.sub("", _stem(o).lower()) == key and o.is_file()]
+        return [other for other in others if _name_without_role(other) == key and other.is_file()]
     except OSError:
         return []
+
+
+def _name_without_role(path: Path) -> str:
+    return _ROLES.sub("", _stem(path).lower())
 
 
 PROJECTOR = Format(

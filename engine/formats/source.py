@@ -48,11 +48,13 @@ def lines(path: Path, progress: Progress = silent) -> Iterator[list[bytes]]:
 
 
 def line_end(start: bytes) -> bytes:
+    """The byte that ends the lines of a file that starts so: CR only if there is no LF."""
     return b"\r" if b"\r" in start and b"\n" not in start else b"\n"
 
 
 def _unzipped(path: Path, progress: Progress) -> Iterator[bytes]:
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (Path's raise)
+    # The methods of Path would raise in a folder that may not be read.
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
         raise UserError(tr("{path} is not an ordinary file. Choose a file.").format(path=path))
     with (
         input_file(path) as (file, zipped),

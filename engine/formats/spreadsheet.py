@@ -28,11 +28,16 @@ def copy_text(rows: Rows) -> str:
 
 def _join(rows: Rows, dialect: str) -> str:
     text = io.StringIO()
-    csv.writer(text, dialect).writerows([_cell(value) for value in row] for row in rows)
+    writer = csv.writer(text, dialect)
+    for row in rows:
+        writer.writerow([_cell(value) for value in row])
     return text.getvalue()
 
 
 def _cell(value: object) -> str:
+    """A value as text. A leading apostrophe keeps a spreadsheet from running or rewriting it."""
+    if value is None:
+        return ""
     if isinstance(value, str) and _REWRITTEN.fullmatch(value):
         return value if _PLAIN_NUMBER.fullmatch(value) else "'" + value
-    return "" if value is None else str(value)
+    return str(value)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 _ENDS_IN_NUMBER = re.compile(rb"\s-?\d+\.\d+(e[-+]?\d+)?$")
+_BATCH_LINES = 5000
+_BATCH_NUMBERS = 200_000
 
 
 def batches(lines: list[bytes], dimensions: int) -> Iterator[list[bytes]]:
     """The lines that are not blank, few enough at a time that short ones cost little memory."""
     lines = [line for line in lines if line and not line.isspace()]
-    step = max(1, min(5000, 200_000 // dimensions))
+    step = max(1, min(_BATCH_LINES, _BATCH_NUMBERS // dimensions))
     return (lines[start : start + step] for start in range(0, len(lines), step))
 
 
@@ -23,22 +25,33 @@ def parse_rows(
     block = _regular([half[-1] for half in halves], dimensions)
     if block is not None and all(len(half) == 2 for half in halves):
         return [half[0] for half in halves], block, []
+
+    # Some line is irregular, so each is read by itself.
     words: list[bytes | None] = []
     vectors = {}
-    long = []
+    too_long = []
     for index, line in enumerate(lines):
-        fields = line.rsplit(None, dimensions)
-        word: bytes | None = fields[0].strip()
-        if len(fields) == dimensions and line[:1].isspace():  # the word is itself a space
-            word = line[: len(line) - len(line.lstrip()) - 1]
-        elif len(fields) <= dimensions:
-            word = None
-        if word is not None and (vector := _numbers(fields[-dimensions:])):
+        word, vector = _parse_row(line, dimensions)
+        words.append(word)
+        if word is not None:
             vectors[index] = vector
             if _ENDS_IN_NUMBER.search(word):
-                long.append(index)
-        words.append(word if index in vectors else None)
-    return words, _block(vectors, len(lines), dimensions), long
+                too_long.append(index)
+    return words, _block(vectors, len(lines), dimensions), too_long
+
+
+def _parse_row(line: bytes, dimensions: int) -> tuple[bytes | None, list[float]]:
+    """A line's word, which may hold spaces, and its vector. The word is None if unreadable."""
+    fields = line.rsplit(None, dimensions)
+    if len(fields) > dimensions:
+        word = fields[0].strip()
+    elif len(fields) == dimensions and line[:1].isspace():  # the word is itself a space
+        indent = len(line) - len(line.lstrip())
+        word = line[: indent - 1]
+    else:
+        return None, []
+    vector = _numbers(fields[-dimensions:])
+    return (word if vector else None), vector
 
 
 def parse_numbers(lines: list[bytes], dimensions: int) -> tuple[list[bool], np.ndarray]:
@@ -46,13 +59,17 @@ def parse_numbers(lines: list[bytes], dimensions: int) -> tuple[list[bool], np.n
     block = _regular(lines, dimensions)
     if block is not None:
         return [True] * len(lines), block
-    rows = enumerate(_numbers(line.split()) for line in lines)
-    vectors = {index: vector for index, vector in rows if len(vector) == dimensions}
-    return [i in vectors for i in range(len(lines))], _block(vectors, len(lines), dimensions)
+    vectors = {}
+    for index, line in enumerate(lines):
+        vector = _numbers(line.split())
+        if len(vector) == dimensions:
+            vectors[index] = vector
+    readable = [index in vectors for index in range(len(lines))]
+    return readable, _block(vectors, len(lines), dimensions)
 
 
 def _regular(lines: list[bytes], dimensions: int) -> np.ndarray | None:
-    """The quick way, for a batch in which every line is just `dimensions` numbers."""
+    """The lines as a matrix, read the quick way. None unless each is just `dimensions` numbers."""
     try:
         block = np.loadtxt(lines, np.float32, comments=None, ndmin=2, encoding="ascii")
     except ValueError:
@@ -61,6 +78,7 @@ def _regular(lines: list[bytes], dimensions: int) -> np.ndarray | None:
 
 
 def _numbers(fields: list[bytes]) -> list[float]:
+    """The fields as numbers, with a decimal point or comma. Empty if any is not a number."""
     try:
         return [float(field.replace(b",", b".")) for field in fields]
     except ValueError:
@@ -68,6 +86,7 @@ def _numbers(fields: list[bytes]) -> list[float]:
 
 
 def _block(vectors: dict[int, list[float]], rows: int, dimensions: int) -> np.ndarray:
+    """A matrix with these vectors in their rows, and zeros in the rest."""
     block = np.zeros((rows, dimensions), np.float32)
     with np.errstate(over="ignore"):
         for index, vector in vectors.items():

@@ -12,9 +12,12 @@ def _knows_with_header(head: Head) -> Layout | None:
     if not head.declared:
         return None
     count, dimensions = head.declared
-    phrases = len(head.lines) == count and 0 < dimensions <= min(head.widths, default=0)
-    width = head.text_width or dimensions * phrases
-    return Layout(width, head.declared, head.start) if width else None
+    if head.text_width:
+        return Layout(head.text_width, head.declared, head.start)
+    # Rows that begin with phrases look like text, unless they agree with the header throughout.
+    if len(head.lines) == count and 0 < dimensions <= min(head.widths, default=0):
+        return Layout(dimensions, head.declared, head.start)
+    return None
 
 
 def _knows_without_header(head: Head) -> Layout | None:
@@ -23,23 +26,29 @@ def _knows_without_header(head: Head) -> Layout | None:
 
 
 def _read(request: ReadRequest) -> WordVectors:
-    rows = Collector.for_order(request)
+    collector = Collector.for_request(request)
     layout = request.layout
-    header = layout.declared is not None
+    skip_header = layout.declared is not None
     for lines in source.lines(request.path, request.progress):
         for batch in batches(lines, layout.dimensions):
-            if header:
+            if skip_header:
                 batch = batch[1:]
-                header = False
+                skip_header = False
             if batch:
-                words, block, long = parse_rows(batch, layout.dimensions)
-                before = rows.rows
-                rows.add(words, block)
-                for row in (before + index + 1 for index in long if before + index < rows.rows):
-                    rows.note(SURPLUS, row=row)
-        if rows.stopped:
+                _add_batch(collector, batch)
+        if collector.stopped:
             break
-    return rows.finish(layout.declared)
+    return collector.finish(layout.declared)
+
+
+def _add_batch(collector: Collector, batch: list[bytes]) -> None:
+    words, block, too_long = parse_rows(batch, collector.dimensions)
+    first_row = collector.rows + 1
+    collector.add(words, block)
+    for index in too_long:
+        row = first_row + index
+        if row <= collector.rows:  # the limit may have stopped it sooner
+            collector.note(SURPLUS, row=row)
 
 
 WORD2VEC_TEXT = Format("word2vec-text", _knows_with_header, _read)

@@ -11,8 +11,13 @@ _PLUS = "+＋﹢"
 _MINUS = "-−－–—﹣"
 _SIGNS = frozenset(_PLUS + _MINUS)
 _ESCAPED = re.escape(_PLUS + _MINUS)
+# An atom is one sign, or a run of anything but signs and spaces.
 _ATOM = re.compile(rf"[{_ESCAPED}]|[^\s{_ESCAPED}]+")
+# Any sign but a hyphen between two letters.
 _ARITHMETIC = re.compile(rf"[{re.escape(_PLUS + _MINUS[1:])}=＝]|(?<!\w)-|-(?!\w)")
+_TRAILING_EQUALS = re.compile(r"[=＝][\s?？]*$")
+_HYPHENATED = re.compile(r"\w+(-\w+)+")
+_LONGEST_PHRASE = 200  # letters
 _MOST_ATOMS = 200
 _ATOMS_IN_A_WORD = 15
 
@@ -30,47 +35,61 @@ def parse(text: str, lexicon: Lexicon) -> tuple[list[Term], list[str]]:
 
     The longest known word wins, so `e-mail` and `new york` stay whole where they are words.
     """
-    if lexicon.row(text) is not None:
+    if lexicon.row(text) is not None or _is_phrase(text, lexicon):
         return [Term(1, text)], []
-    if (
-        lexicon.tokeniser
-        and not _ARITHMETIC.search(text)
-        and len(text) < 200
-        and lexicon.split(text)
-    ):
-        return [Term(1, text)], []  # the text's own tokeniser will part it
-    text = re.sub(r"[=＝][\s?？]*$", "", text).strip()
+    text = _TRAILING_EQUALS.sub("", text).strip()
     atoms = list(_ATOM.finditer(text))
     if not atoms:
         raise UserError(tr("Type a word."))
     if len(atoms) > _MOST_ATOMS:
         raise UserError(tr("This query is too long. Type a word, or a few joined by + and -."))
-    terms: list[Term] = []
+
+    terms, sign_missing = _read_terms(text, atoms, lexicon)
     notes = []
+    if sign_missing:
+        notes.append(tr("Words with no sign between them were added."))
+    if len(terms) > 1 and _HYPHENATED.fullmatch(text):
+        message = tr("“{word}” is not among these words, so each hyphen was read as a minus.")
+        notes.append(message.format(word=text))
+    return terms, notes
+
+
+def _is_phrase(text: str, lexicon: Lexicon) -> bool:
+    """Whether a query has no arithmetic, and can be left for the text's own tokeniser to split."""
+    if not lexicon.tokeniser or _ARITHMETIC.search(text):
+        return False
+    return len(text) < _LONGEST_PHRASE and bool(lexicon.split(text))
+
+
+def _read_terms(text: str, atoms: list[re.Match[str]], lexicon: Lexicon) -> tuple[list[Term], bool]:
+    """The terms that the atoms make, and whether any two had no sign between them."""
+    terms = []
+    sign_missing = False
     at = 0
     sign = 1
     wants_word = True
     while at < len(atoms):
+        # Straight after a word, a sign is an operator. Elsewhere it may begin a word, such as -1.
         is_sign = atoms[at][0] in _SIGNS
         last = None if is_sign and not wants_word else _longest_word(text, atoms, at, lexicon)
         if is_sign and last is None:
-            sign *= 1 if atoms[at][0] in _PLUS else -1
+            if atoms[at][0] in _MINUS:
+                sign = -sign
             wants_word = True
-            at = at + 1
+            at += 1
             continue
+
         if not wants_word:
-            notes.append(tr("Words with no sign between them were added."))
-        last = at if last is None else last
+            sign_missing = True
+        if last is None:  # an unknown word is a single atom
+            last = at
         terms.append(Term(sign, text[atoms[at].start() : atoms[last].end()]))
         at = last + 1
         sign = 1
         wants_word = False
     if wants_word:
         raise UserError(tr("A word is missing after the last sign."))
-    if len(terms) > 1 and re.fullmatch(r"\w+(-\w+)+", text):
-        message = tr("“{word}” is not among these words, so each hyphen was read as a minus.")
-        notes.append(message.format(word=text))
-    return terms, list(dict.fromkeys(notes))
+    return terms, sign_missing
 
 
 def _longest_word(text: str, atoms: list[re.Match[str]], at: int, lexicon: Lexicon) -> int | None:
@@ -83,7 +102,8 @@ def _longest_word(text: str, atoms: list[re.Match[str]], at: int, lexicon: Lexic
                 continue
         # The tokeniser drops signs, so it is asked only about words that have none at their ends.
         bare = word[0] not in _SIGNS and word[-1] not in _SIGNS and not _ARITHMETIC.search(word)
-        if lexicon.knows(word) if bare else lexicon.row(word) is not None:
+        known = lexicon.knows(word) if bare else lexicon.row(word) is not None
+        if known:
             return last
     return None
 

@@ -11,7 +11,10 @@ from engine.text.scripts import RUN
 from engine.text.tokeniser import Tokeniser
 
 _BLOCK = 20_000  # words per call into C, which holds the GIL throughout
-_LONGEST_PART = 8
+_LONGEST_PART = 8  # letters of a known word inside a Chinese one
+_LONGEST_SPLIT = 1000  # letters that are passed to the tokeniser
+_LEAST_SIMILARITY = 0.65  # of a near spelling, by difflib's ratio
+_MOST_LENGTH_DIFFERENCE = 2  # letters, for a near spelling
 
 
 def normalise(word: str) -> str:
@@ -37,7 +40,8 @@ class Lexicon:
         # Backwards, so that the first of a repeated word wins.
         for start in reversed(range(0, len(self.words), _BLOCK)):
             block = self.words[start : start + _BLOCK]
-            rows.update(zip(block[::-1], reversed(range(start, start + len(block))), strict=True))
+            block_rows = range(start, start + len(block))
+            rows.update(zip(block[::-1], block_rows[::-1], strict=True))
         return rows
 
     @cached_property
@@ -45,18 +49,20 @@ class Lexicon:
         """By folded form, the rows of the words that folding changes."""
         rows: dict[str, tuple[int, ...]] = {}
         for row, word in enumerate(self.words):
-            if (folded := fold(word)) != word:
+            folded = fold(word)
+            if folded != word:
                 rows[folded] = (*rows.get(folded, ()), row)
         return rows
 
     @cached_property
     def _pages(self) -> list[str]:
         """Blocks of folded words, each word after a newline, for `str.find` to search."""
-        starts = range(0, len(self.words), _BLOCK)
-        return [
-            "".join(["\n" + fold(w).replace("\n", " ") for w in self.words[at : at + _BLOCK]])
-            for at in starts
-        ]
+        pages = []
+        for start in range(0, len(self.words), _BLOCK):
+            block = self.words[start : start + _BLOCK]
+            lines = ["\n" + fold(word).replace("\n", " ") for word in block]
+            pages.append("".join(lines))
+        return pages
 
     def spellings(self, typed: str) -> list[int]:
         """The rows of a word in every case, in row order."""
@@ -65,23 +71,36 @@ class Lexicon:
         return sorted([*plain, *self._unfolded_rows.get(folded, ())])
 
     def row(self, typed: str) -> int | None:
-        """An exact match, else as the text was read, else another case, else with underscores."""
+        """The row of a word, or None.
+
+        An exact match is best, then the word as the text was read, then another case, and then
+        underscores in place of spaces.
+        """
         if typed in self._rows:
             return self._rows[typed]
-        if self.tokeniser and (read := self.tokeniser.fold(typed.strip())) in self._rows:
-            return self._rows[read]
-        for word in dict.fromkeys((typed, typed.strip(), "_".join(typed.split()))):
+        if self.tokeniser:
+            as_read = self.tokeniser.fold(typed.strip())
+            if as_read in self._rows:
+                return self._rows[as_read]
+        variants = (typed, typed.strip(), "_".join(typed.split()))
+        for word in dict.fromkeys(variants):
             if rows := self.spellings(word):
-                # Maße is maße in another case, and masse only in a looser sense.
-                for form in (normalise, text.normalise):
-                    if alike := [row for row in rows if form(self.words[row]) == form(word)]:
-                        return alike[0]
-                return rows[0]
+                return self._closest_spelling(word, rows)
         return None
+
+    def _closest_spelling(self, word: str, rows: list[int]) -> int:
+        """The best match among the rows. Maße is maße in another case, but masse only loosely."""
+        for form in (normalise, text.normalise):  # with the case kept, and then without
+            for row in rows:
+                if form(self.words[row]) == form(word):
+                    return row
+        return rows[0]
 
     def split(self, typed: str) -> list[str]:
         """The words that the text's tokeniser makes of it, if that gives anything new."""
-        words = self.tokeniser.words(typed) if self.tokeniser and len(typed) < 1000 else []
+        if not self.tokeniser or len(typed) >= _LONGEST_SPLIT:
+            return []
+        words = self.tokeniser.words(typed)
         return [] if words == [typed] else words
 
     def knows(self, typed: str) -> bool:
@@ -93,25 +112,27 @@ class Lexicon:
 
     def holding(self, typed: str, top: int = 5) -> list[str]:
         """Words that have this one inside, set off by a tag or a prefix: dog_NOUN, /c/en/dog."""
+        words = [self.words[row] for row in islice(self._rows_holding(typed), top)]
+        return list(dict.fromkeys(words))
+
+    def _rows_holding(self, typed: str) -> Iterator[int]:
         pattern = re.compile(rf"{re.escape(fold(typed))}(?![^\W_])")
-        found = (
-            self.words[number * _BLOCK + page.count("\n", 0, at.start()) - 1]
-            for number, page in enumerate(self._pages)
-            for at in pattern.finditer(page)
-            if not page[at.start() - 1].isalnum()
-        )
-        return list(dict.fromkeys(islice(found, top)))
+        for number, page in enumerate(self._pages):
+            for match in pattern.finditer(page):
+                if not page[match.start() - 1].isalnum():
+                    yield number * _BLOCK + page.count("\n", 0, match.start()) - 1
 
     def complete(self, prefix: str, top: int = 10) -> list[str]:
         """The first words, which are usually the commonest, that begin so in any case."""
-        return [self.words[row] for row in islice(self._beginning(prefix), top)]
+        return [self.words[row] for row in islice(self._rows_beginning(prefix), top)]
 
-    def _beginning(self, prefix: str) -> Iterator[int]:
+    def _rows_beginning(self, prefix: str) -> Iterator[int]:
         needle = "\n" + fold(prefix).replace("\n", " ")
         for number, page in enumerate(self._pages):
-            at = -1
-            while (at := page.find(needle, at + 1)) >= 0:
+            at = page.find(needle)
+            while at >= 0:
                 yield number * _BLOCK + page.count("\n", 0, at)
+                at = page.find(needle, at + 1)
 
     def near(self, typed: str, top: int = 5) -> list[str]:
         """Words spelt nearly so: the closest first, then the commonest."""
@@ -124,20 +145,30 @@ class Lexicon:
         for number, page in enumerate(self._pages):
             for row, word in enumerate(page.split("\n")[1:], number * _BLOCK):
                 # A slip rarely spoils both ends, and comparing every word would take seconds.
-                if (word[:1] == first or word[-2:] == last) and abs(len(word) - size) <= 2:
-                    matcher.set_seq1(word)
-                    if matcher.quick_ratio() >= 0.65 and (ratio := matcher.ratio()) >= 0.65:
-                        found.append((-ratio, row))
+                if word[:1] != first and word[-2:] != last:
+                    continue
+                if abs(len(word) - size) > _MOST_LENGTH_DIFFERENCE:
+                    continue
+                matcher.set_seq1(word)
+                if matcher.quick_ratio() < _LEAST_SIMILARITY:  # a cheap upper bound
+                    continue
+                ratio = matcher.ratio()
+                if ratio >= _LEAST_SIMILARITY:
+                    found.append((-ratio, row))
         return [self.words[row] for _, row in sorted(found)[:top]]
 
     def parts(self, typed: str) -> list[str]:
         """The known words inside a Chinese one, longest first from the left."""
+        if not RUN.search(typed):
+            return []
         parts = []
         start = 0
-        while start < len(typed) and RUN.search(typed):
+        while start < len(typed):
             ends = range(min(len(typed), start + _LONGEST_PART), start, -1)
             end = next((end for end in ends if typed[start:end] in self._rows), None)
-            if end:
+            if end is None:
+                start += 1
+            else:
                 parts.append(typed[start:end])
-            start = end or start + 1
+                start = end
         return list(dict.fromkeys(parts))
