@@ -51,35 +51,47 @@ class Concordance:
         return np.bincount(self.positions * bins // len(self.corpus), minlength=bins)
 
     def aligned(self, index: int) -> Aligned:
+        """The passage of an occurrence, parted where that occurrence stands."""
         passage = int(self.passages[index])
         line = self.corpus.line(passage)
         places = places_in(self.corpus, line, self.words)
         if not places:
             return Aligned("", "", line)
-        begin, end = places[min(len(places) - 1, index - int(self.passages.searchsorted(passage)))]
+        earlier_in_passage = index - int(self.passages.searchsorted(passage))
+        begin, end = places[min(earlier_in_passage, len(places) - 1)]
         return Aligned(line[:begin], line[begin:end], line[end:])
 
 
 def concordance(corpus: Corpus, typed: str) -> Concordance:
-    """Rare words and stop words are found too, and several words where they stand together."""
+    """Every occurrence of a word or a phrase. Rare words and stop words are found too."""
     tokeniser = corpus.tokeniser
     typed = typed.strip()
-    readings = [typed], [tokeniser.fold(typed)], tokeniser.words(typed)
-    if not readings[-1] and typed not in corpus.words:
+    as_split = tokeniser.words(typed)
+    if not as_split and typed not in corpus.words:
         raise UserError(tr("Type a word."))
-    for words in readings:
+
+    # Try it as typed, then folded, then split into words, and last in another case.
+    for words in [typed], [tokeniser.fold(typed)], as_split:
         if all(word in corpus.words for word in words):
-            rows = [corpus.words.index(word) for word in words]
-            positions = np.flatnonzero(corpus.tokens[: len(corpus) - len(rows) + 1] == rows[0])
-            for step, row in enumerate(rows[1:], 1):
-                positions = positions[corpus.tokens[positions + step] == row]
-            if len(rows) > 1:
-                positions = positions[within_sentences(corpus, positions, len(rows))]
+            positions = _occurrences(corpus, words)
             if len(positions):
                 return Concordance(corpus, tuple(words), positions)
-    if other := next((w for w in corpus.words if w.lower() == typed.lower() and w != typed), None):
-        return concordance(corpus, other)
+    for word in corpus.words:
+        if word.lower() == typed.lower() and word != typed:
+            return concordance(corpus, word)
     raise UserError(tr("“{word}” {reason}.").format(word=typed, reason=tr("is not in the text")))
+
+
+def _occurrences(corpus: Corpus, words: list[str]) -> np.ndarray:
+    """The positions at which these words begin, one after another within a sentence."""
+    rows = [corpus.words.index(word) for word in words]
+    possible_starts = corpus.tokens[: len(corpus) - len(rows) + 1]
+    positions = np.flatnonzero(possible_starts == rows[0])
+    for step, row in enumerate(rows[1:], 1):
+        positions = positions[corpus.tokens[positions + step] == row]
+    if len(rows) > 1:
+        positions = positions[within_sentences(corpus, positions, len(rows))]
+    return positions
 
 
 def passages_with(corpus: Corpus, typed: str, top: int) -> tuple[list[tuple[str, str]], int]:
@@ -91,23 +103,28 @@ def passages_with(corpus: Corpus, typed: str, top: int) -> tuple[list[tuple[str,
 
 def within_sentences(corpus: Corpus, positions: np.ndarray, length: int) -> np.ndarray:
     """Whether so many words from each position stay in one sentence."""
-    ends = corpus.starts[corpus.starts.searchsorted(positions.astype(np.int32), side="right")]
-    return positions + length <= ends
+    next_sentences = corpus.starts.searchsorted(positions.astype(np.int32), side="right")
+    return positions + length <= corpus.starts[next_sentences]
 
 
 def places_in(corpus: Corpus, line: str, words: Sequence[str]) -> list[tuple[int, int]]:
     """Where consecutive words stand in the line of a passage."""
-    tokeniser = corpus.tokeniser
-    count = len(words)
-    sought = "".join(words)
-    spans = tokeniser.spans(line)
-    places = [
-        (spans[at][1], spans[at + count - 1][2])
-        for at in range(len(spans) - count + 1)
-        if all(spans[at + step][0] == word for step, word in enumerate(words))
-    ]
-    if not places and RUN.search(sought):  # out of context, such a line may be cut another way
-        at = -1
-        while (at := line.find(sought, at + 1)) >= 0:
-            places.append((at, at + len(sought)))
+    spans = corpus.tokeniser.spans(line)
+    line_words = [word for word, _, _ in spans]
+    wanted = list(words)
+    places = []
+    for first in range(len(spans) - len(wanted) + 1):
+        stop = first + len(wanted)
+        if line_words[first:stop] == wanted:
+            _, begin, _ = spans[first]
+            _, _, end = spans[stop - 1]
+            places.append((begin, end))
+
+    # Out of context, a line without spaces may be cut another way, so look for the letters.
+    letters = "".join(words)
+    if not places and RUN.search(letters):
+        begin = line.find(letters)
+        while begin >= 0:
+            places.append((begin, begin + len(letters)))
+            begin = line.find(letters, begin + 1)
     return places

@@ -10,7 +10,7 @@ from engine.base.i18n import tr
 from engine.base.progress import Progress
 from engine.text import chinese, hints, layout
 from engine.text.corpus import Corpus, Passages
-from engine.text.documents import Documents
+from engine.text.documents import Documents, FileSpan
 from engine.text.options import Reading
 from engine.text.phrases import join_phrases
 from engine.text.pieces import Numbering
@@ -32,64 +32,100 @@ class Counted:
 def count(
     documents: Documents, name: str, reading: Reading, terms: tuple[str, ...], progress: Progress
 ) -> Counted:
+    """The corpus of some documents, with the phrases in `terms` joined."""
     tokeniser = Tokeniser.of(reading, terms)
     stops = stop_set(reading.stop_words, tokeniser)
     numbering = Numbering(tokeniser)
-    stream = Stream()
-    rules = set()
-    text = documents.text
-    for file_span, numbers in zip(documents.files, documents.file_bounds(), strict=True):
-        begin, end = documents.offsets[list(numbers)].tolist()
-        sample = layout.sample(text, begin, end)
-        known = (reading.lines_end_sentences, file_span.lines_end)
-        lines_end = next((rule for rule in known if rule is not None), None)
-        lines_end = not layout.is_wrapped(sample) if lines_end is None else lines_end
-        rules.add(lines_end)
-        if not sample.isascii():
-            numbering.adopt(ScriptConventions.of(sample))
-        for offset, block in layout.blocks(text, begin, end):
-            words, offsets = numbering.number(block, layout.breaks(block, lines_end), not lines_end)
-            stream.add(words, offsets + offset)
-            _refuse_past_limits(name, len(stream), len(numbering.numbers) - 1)
-            progress((offset + len(block)) / len(text))
-        stream.end_sentence(end)
+    stream, lines_end_sentences = _tokenise(documents, name, reading, numbering, progress)
     if not len(stream):
         message = tr("There are no words in {name}. Type or open a text that has some.")
         raise UserError(message.format(name=name))
 
-    numbers_of = numbering.numbers
+    # Part the words that jieba glued together, and join the phrases.
+    numbers = numbering.numbers
     if numbering.made:
-        _unglue(stream, numbers_of, numbering.made - set(tokeniser.phrases.values()))
+        _unglue(stream, numbers, numbering.made - set(tokeniser.phrases.values()))
     if terms:
-        join_phrases(stream, tokeniser.phrases, numbers_of)
-    spellings = list(numbers_of)
-    counts = _counts(stream, len(numbers_of))
-    stopped = np.zeros(len(spellings), bool)
+        join_phrases(stream, tokeniser.phrases, numbers)
+
+    # Number the words anew: stop words last, the commonest first, and ties by first appearance.
+    spellings = list(numbers)
+    counts = _counts(stream, len(numbers))
+    is_stop_word = np.zeros(len(spellings), bool)
     if stops:
-        stopped[:] = [normalise(word) in stops for word in spellings]
-    rewritten = bool(numbering.made or terms)
-    first_seen = _first_places(stream, len(counts)) if rewritten else np.arange(len(counts))
-    order = np.lexsort((first_seen, -counts, stopped))
+        is_stop_word[:] = [normalise(word) in stops for word in spellings]
+    if numbering.made or terms:
+        first_seen = _first_places(stream, len(counts))
+    else:  # the words are still numbered in order of first appearance
+        first_seen = np.arange(len(counts))
+    order = np.lexsort((first_seen, -counts, is_stop_word))
     order = order[counts[order] > 0]
-    rank = np.zeros(len(counts), np.int32)
+    _renumber(stream, order, len(counts))
+
+    corpus = Corpus(
+        name=name,
+        words=tuple(np.array(spellings, object)[order]),
+        counts=counts[order],
+        tokens=stream.tokens,
+        starts=stream.sentence_starts(),
+        stop_words=int(is_stop_word[order].sum()),
+        reading=reading,
+        layout=_passages(stream, documents),
+        terms=terms,
+    )
+    sample = layout.sample(documents.text, 0, len(documents.text))
+    return Counted(corpus, lines_end_sentences, hints.on_split(corpus, sample))
+
+
+def _tokenise(
+    documents: Documents, name: str, reading: Reading, numbering: Numbering, progress: Progress
+) -> tuple[Stream, bool | None]:
+    """The documents as word numbers, and whether lines ended sentences (None if files differ)."""
+    text = documents.text
+    stream = Stream()
+    line_rules = set()
+    for file_span, bounds in zip(documents.files, documents.file_bounds(), strict=True):
+        begin, end = documents.offsets[list(bounds)].tolist()
+        sample = layout.sample(text, begin, end)
+        lines_end = _lines_end_sentences(reading, file_span, sample)
+        line_rules.add(lines_end)
+        if not sample.isascii():
+            numbering.adopt(ScriptConventions.of(sample))
+        for offset, block in layout.blocks(text, begin, end):
+            breaks = layout.breaks(block, lines_end)
+            words, offsets = numbering.number(block, breaks, wrapped=not lines_end)
+            stream.add(words, offsets + offset)
+            distinct_words = len(numbering.numbers) - 1  # one number is the sentence end's
+            _refuse_past_limits(name, len(stream), distinct_words)
+            progress((offset + len(block)) / len(text))
+        stream.end_sentence(end)
+    common_rule = line_rules.pop() if len(line_rules) == 1 else None
+    return stream, common_rule
+
+
+def _lines_end_sentences(reading: Reading, file_span: FileSpan, sample: str) -> bool:
+    """The user's choice, or else what the kind of file implies, or else a guess from its text."""
+    if reading.lines_end_sentences is not None:
+        return reading.lines_end_sentences
+    if file_span.lines_end is not None:
+        return file_span.lines_end
+    return not layout.is_wrapped(sample)
+
+
+def _renumber(stream: Stream, order: np.ndarray, words: int) -> None:
+    """Give each token its word's place in `order`."""
+    rank = np.zeros(words, np.int32)
     rank[order] = np.arange(len(order))
     for chunk in stream.chunks():
         chunk[:] = rank[chunk]
+
+
+def _passages(stream: Stream, documents: Documents) -> Passages:
     starts, spans = stream.passages()
-    firsts = spans[:, 1].searchsorted(documents.offsets.astype(np.uint32), side="right")
-    corpus = Corpus(
-        name,
-        tuple(np.array(spellings, object)[order]),
-        counts[order],
-        stream.tokens,
-        stream.sentence_starts(),
-        int(stopped[order].sum()),
-        reading,
-        Passages(starts, firsts.astype(np.int32), documents, spans),
-        terms,
-    )
-    notices = hints.on_split(corpus, layout.sample(text, 0, len(text)))
-    return Counted(corpus, rules.pop() if len(rules) == 1 else None, notices)
+    # A document's first passage is the first that ends after the document begins.
+    ends = spans[:, 1]
+    firsts = ends.searchsorted(documents.offsets.astype(np.uint32), side="right")
+    return Passages(starts=starts, firsts=firsts.astype(np.int32), documents=documents, spans=spans)
 
 
 def _refuse_past_limits(name: str, tokens: int, words: int) -> None:
@@ -109,19 +145,19 @@ def _counts(stream: Stream, words: int) -> np.ndarray:
 
 
 def _first_places(stream: Stream, words: int) -> np.ndarray:
+    """The position at which each word first occurs."""
     first = np.full(words, len(stream))
     done = 0
     for chunk in stream.chunks():
-        np.minimum.at(first, chunk, np.arange(done, done := done + len(chunk)))
+        np.minimum.at(first, chunk, np.arange(done, done + len(chunk)))
+        done += len(chunk)
     return first
 
 
 def _unglue(stream: Stream, numbers: dict[str, int], made: set[str]) -> None:
+    """Split the words of `made` that jieba glued together. New words are added to `numbers`."""
     counts = dict(zip(numbers, _counts(stream, len(numbers)).tolist(), strict=True))
-    glued = chinese.glued(made & set(counts), counts)
-    stream.split(
-        {
-            numbers[word]: [numbers.setdefault(part, len(numbers)) for part in parts]
-            for word, parts in glued.items()
-        }
-    )
+    splits = {}
+    for word, parts in chinese.glued(made & set(counts), counts).items():
+        splits[numbers[word]] = [numbers.setdefault(part, len(numbers)) for part in parts]
+    stream.split(splits)

@@ -5,8 +5,14 @@ import re
 from engine.base.i18n import tr
 from engine.text.corpus import Corpus
 from engine.text.scripts import UNSPACED
+from engine.text.tokeniser import Tokeniser
 
 LONG_WORD = 200  # letters
+# The shares of a sample's pieces that must show a sign, before it gets a notice.
+_UNSPLIT_SHARE = 0.05
+_SYMBOLIC_SHARE = 0.01
+_LANGUAGE_SHARE = 0.01
+_LONGEST_EXAMPLE = 40  # letters of a word that a notice quotes
 _SYMBOLIC = re.compile(r"(?<!\S)(?:\w+(?:\+\+|#)|_[A-Z]{2,}_|\S+[/|][A-Z][A-Z$]{1,5})(?!\S)")
 _ELIDED = {
     "it": re.compile(r"\b(?:un|[ad]?all|[dn]ell|sull|quest|quell)['’]\w", re.IGNORECASE),
@@ -17,47 +23,70 @@ _UNSPLIT = re.compile(rf"[^\W\d][,.!?;]+[\"”’]?(?!\S)|[{UNSPACED}]{{12}}")
 
 
 def on_split(corpus: Corpus, sample: str) -> list[str]:
+    """Notices on how a corpus was split. `sample` is some of its text as written."""
     tokeniser = corpus.tokeniser
-    notices = []
     pieces = max(1, len(sample.split()))
+    notices = [
+        _on_split_option(tokeniser, sample, pieces),
+        _on_language(tokeniser, sample, pieces),
+        _on_long_words(corpus),
+        _on_absent_phrases(corpus),
+    ]
+    return [notice for notice in notices if notice is not None]
 
-    def share(pattern: re.Pattern[str]) -> float:
-        return len(pattern.findall(sample)) / pieces
 
+def _on_split_option(tokeniser: Tokeniser, sample: str, pieces: int) -> str | None:
     if tokeniser.split == "spaces":
-        if share(_UNSPLIT) > 0.05:
-            notices.append(
-                tr(
-                    "Much of this text is not split by spaces, so punctuation or whole clauses "
-                    "count as words. --split words would part them."
-                )
-            )
-    elif share(_SYMBOLIC) > 0.01:
-        message = tr(
-            "Words such as “{word}” lost their symbols or tags. --split spaces keeps them."
+        if len(_UNSPLIT.findall(sample)) / pieces <= _UNSPLIT_SHARE:
+            return None
+        return tr(
+            "Much of this text is not split by spaces, so punctuation or whole clauses "
+            "count as words. --split words would part them."
         )
-        notices.append(message.format(word=_SYMBOLIC.findall(sample)[0][:40]))
-    if tokeniser.split == "words" and tokeniser.language is None:
-        shares = {"tr": share(_TURKISH) / 10} | {
-            "it": share(_ELIDED["it"]) * 3,
-            "fr": share(_ELIDED["fr"]),
-        }
-        if code := next((code for code, found in shares.items() if found > 0.01), None):
+    symbolic = _SYMBOLIC.findall(sample)
+    if len(symbolic) / pieces <= _SYMBOLIC_SHARE:
+        return None
+    message = tr("Words such as “{word}” lost their symbols or tags. --split spaces keeps them.")
+    return message.format(word=symbolic[0][:_LONGEST_EXAMPLE])
+
+
+def _on_language(tokeniser: Tokeniser, sample: str, pieces: int) -> str | None:
+    if tokeniser.split != "words" or tokeniser.language is not None:
+        return None
+    # Each sign is scaled, as they are not equally common in their own languages.
+    shares = {
+        "tr": len(_TURKISH.findall(sample)) / pieces / 10,
+        "it": len(_ELIDED["it"].findall(sample)) / pieces * 3,
+        "fr": len(_ELIDED["fr"].findall(sample)) / pieces,
+    }
+    for code, share in shares.items():
+        if share > _LANGUAGE_SHARE:
             message = tr("This text seems to need --language {code}, for its case or its elisions.")
-            notices.append(message.format(code=code))
-    if max(map(len, corpus.words)) > LONG_WORD:
-        message = tr(
-            "Words of over {letters} letters, which are probably not text: {count:,}. "
-            "The very longest are cut into pieces."
-        )
-        count = sum(len(word) > LONG_WORD for word in corpus.words)
-        notices.append(message.format(letters=LONG_WORD, count=count))
-    phrases = set(corpus.words) if corpus.terms else set()
-    if absent := [
-        f[0]
-        for f in tokeniser.forms
-        if not {w + s for w in tokeniser.words(f[0]) for s in ("", "'s")} & phrases
-    ]:
-        message = tr("Phrases that are not in the text: {count:,}. The first is “{phrase}”.")
-        notices.append(message.format(count=len(absent), phrase=absent[0]))
-    return notices
+            return message.format(code=code)
+    return None
+
+
+def _on_long_words(corpus: Corpus) -> str | None:
+    if max(map(len, corpus.words)) <= LONG_WORD:
+        return None
+    message = tr(
+        "Words of over {letters} letters, which are probably not text: {count:,}. "
+        "The very longest are cut into pieces."
+    )
+    count = sum(len(word) > LONG_WORD for word in corpus.words)
+    return message.format(letters=LONG_WORD, count=count)
+
+
+def _on_absent_phrases(corpus: Corpus) -> str | None:
+    if not corpus.terms:
+        return None
+    vocabulary = set(corpus.words)
+    absent = []
+    for forms in corpus.tokeniser.forms:
+        words = corpus.tokeniser.words(forms[0])
+        if not any(word in vocabulary or word + "'s" in vocabulary for word in words):
+            absent.append(forms[0])
+    if not absent:
+        return None
+    message = tr("Phrases that are not in the text: {count:,}. The first is “{phrase}”.")
+    return message.format(count=len(absent), phrase=absent[0])

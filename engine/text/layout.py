@@ -7,15 +7,21 @@ from itertools import pairwise
 import numpy as np
 
 BLOCK = 1 << 17  # bytes handled at once: a few milliseconds of holding the GIL
-SAMPLE = 1 << 14
+SAMPLE = 1 << 14  # bytes
+_NARROWEST_MARGIN = 28  # columns at which prose may be wrapped
+_WIDEST_MARGIN = 200
+_FULL_LINE = 0.7  # of the margin
 
 _SENTENCE_END = re.compile(r"[.!?](?!\w)|[。！？।؟]")
 _FINISHED_LINE = re.compile(r"[.!?。！？।؟…][\W_]*$")
 _PARAGRAPH = re.compile("\n(?:(?:[ \t\f\v]|\xa0|\u3000)*\n|(?=\t|\u3000))".encode())
-# Best first. A line end after a letter that is not ASCII may be inside a Chinese word.
-_CUTS = [
+# Where a block may end, best first. A line end after a letter that is not ASCII may be inside a
+# Chinese word.
+_CUTS_BETWEEN_WORDS = [
     re.compile(rb"[!-~](?=\s)|" + "(?:。|，|！|？)(?:”|’|」|』)*".encode()),
     re.compile(rb"\S(?=\s)"),
+]
+_CUTS_ANYWHERE = [
     re.compile(rb"[^\w\x80-\xff]"),
     re.compile(rb".(?![\x80-\xbf])", re.DOTALL),
 ]
@@ -34,11 +40,16 @@ def is_wrapped(text: str) -> bool:
     lines = [line.strip() for line in text.split("\n")]
     widths = sorted(_width(line) for line in lines if line)
     pairs = [(line, after) for line, after in pairwise(lines) if line and after]
-    if not pairs or len(_SENTENCE_END.findall(text)) < len(widths) / 10:
+    if not pairs:
         return False
-    margin = widths[len(widths) * 9 // 10]
+    is_punctuated = len(_SENTENCE_END.findall(text)) >= len(widths) / 10
+    if not is_punctuated:
+        return False
+    margin = widths[len(widths) * 9 // 10]  # the 90th percentile, which ignores a few long lines
+    if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
+        return False
     running_on = sum(_runs_on(line, after, margin) for line, after in pairs)
-    return 28 <= margin <= 200 and running_on >= max(len(pairs) / 3, len(widths) / 10)
+    return running_on >= max(len(pairs) / 3, len(widths) / 10)
 
 
 def breaks(block: bytes, lines_end_sentences: bool) -> np.ndarray:
@@ -51,12 +62,20 @@ def breaks(block: bytes, lines_end_sentences: bool) -> np.ndarray:
 def blocks(text: bytes, begin: int, end: int) -> Iterator[tuple[int, bytes]]:
     """Part of a text in blocks, each with its offset."""
     while begin < end:
-        stop = min(end, begin + BLOCK)
-        usable = _CUTS if stop + SAMPLE < end else _CUTS[:2]  # the last two may cut a word
-        cuts = (cut.search(text, stop, min(end, stop + SAMPLE)) for cut in usable)
-        stop = next((found.end() for found in cuts if found), end)
+        stop = _next_cut(text, min(end, begin + BLOCK), end)
         yield begin, text[begin:stop]
         begin = stop
+
+
+def _next_cut(text: bytes, start: int, end: int) -> int:
+    """The best place for a cut soon after `start`, or `end` if there is none."""
+    cuts = _CUTS_BETWEEN_WORDS
+    if start + SAMPLE < end:  # too much is left to take whole, so a word may have to be cut
+        cuts = _CUTS_BETWEEN_WORDS + _CUTS_ANYWHERE
+    for cut in cuts:
+        if found := cut.search(text, start, min(end, start + SAMPLE)):
+            return found.end()
+    return end
 
 
 def _width(line: str) -> int:
@@ -65,9 +84,10 @@ def _width(line: str) -> int:
 
 
 def _runs_on(line: str, after: str, margin: int) -> bool:
-    return (
-        _width(line) >= 0.7 * margin
-        and (" " in line or _width(line) > len(line))
-        and not _FINISHED_LINE.search(line[-8:])
-        and not (after[0].isupper() and not after[:12].isupper())
-    )
+    """Whether a line broke because it was full, so that its sentence goes on in the next."""
+    width = _width(line)
+    if width < _FULL_LINE * margin:
+        return False
+    is_prose = " " in line or width > len(line)  # it has spaces, or Chinese characters
+    next_starts_sentence = after[0].isupper() and not after[:12].isupper()
+    return is_prose and not next_starts_sentence and not _FINISHED_LINE.search(line[-8:])

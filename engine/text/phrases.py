@@ -13,11 +13,12 @@ from engine.text.decoding import read_text
 from engine.text.stream import Stream
 
 MOST_TERMS = 50_000
-_LONGEST_TERM = 1000
+_LONGEST_TERM = 1000  # letters
+_LARGEST_FILE = 100 * MOST_TERMS  # bytes
 
 
 def read_terms(path: Path) -> tuple[str, ...]:
-    if path.is_file() and path.stat().st_size > MOST_TERMS * 100:
+    if path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise _too_many()
     return tidy_terms(re.split(r"\r\n?|\n", read_text(path)))
 
@@ -28,7 +29,7 @@ def write_terms(path: Path, terms: Iterable[str]) -> None:
 
 
 def tidy_terms(lines: Iterable[str]) -> tuple[str, ...]:
-    """Without comments and blank lines, or the quotation marks and commas of a spreadsheet."""
+    """The distinct terms, without comments, blank lines, or a spreadsheet's quotes and commas."""
     terms = []
     for line in lines:
         forms = (form.strip().strip('",;').strip() for form in re.split("[=＝\t]", line))
@@ -45,46 +46,82 @@ def tidy_terms(lines: Iterable[str]) -> tuple[str, ...]:
 def join_phrases(
     stream: Stream, phrases: Mapping[tuple[str, ...], str], numbers: dict[str, int]
 ) -> None:
-    """Within each sentence, the phrase that begins first wins, and of those the longest."""
-    tokens = stream.tokens
-    size = len(numbers)
-    # A trie: the key of an edge is its state × the number of words + its word.
-    edges: dict[int, int] = {}
-    results = [0]  # by state: the word that a phrase ending there is counted as, or 0
-    for words, result in phrases.items():
-        if all(numbers.get(word, size) < size for word in words):
+    """Replace each phrase in the stream by its word. New words are added to `numbers`.
+
+    Within each sentence, the phrase that begins first wins, and of those the longest.
+    """
+    trie = _Trie(phrases, numbers)
+    begins, lengths, words = trie.longest_matches(stream.tokens, stream.sentence_starts())
+    chosen = []
+    free_from = 0
+    for index in np.flatnonzero(lengths).tolist():
+        if begins[index] >= free_from:
+            chosen.append(index)
+            free_from = begins[index] + lengths[index]
+    stream.join(begins[chosen], lengths[chosen], words[chosen])
+
+
+class _Trie:
+    """Phrases as a tree of word numbers, held in arrays so that a whole text is matched at once.
+
+    The root is state 0. The key of an edge is its state × the number of words + its word.
+    """
+
+    def __init__(self, phrases: Mapping[tuple[str, ...], str], numbers: dict[str, int]) -> None:
+        """The words that the phrases are counted as are added to `numbers`."""
+        size = len(numbers)
+        edges: dict[int, int] = {}
+        results = [0]  # by state: the word that a phrase ending there is counted as, or 0
+        for words, result in phrases.items():
+            # Numbers from `size` up are those of joined words, which the text does not have yet.
+            if not all(word in numbers and numbers[word] < size for word in words):
+                continue
             state = 0
             for word in words:
-                state = edges.setdefault(state * size + numbers[word], len(results))
-                results += [0] * (state == len(results))
+                key = state * size + numbers[word]
+                if key not in edges:
+                    edges[key] = len(results)
+                    results.append(0)
+                state = edges[key]
             results[state] = numbers.setdefault(result, len(numbers))
-    keys = np.array([*sorted(edges), -1])
-    targets = np.array([edges.get(key, 0) for key in keys.tolist()])
-    outcomes = np.array(results)
-    begins = np.flatnonzero(np.isin(tokens, keys[keys < size]))
-    starts = stream.sentence_starts()
-    room = starts[starts.searchsorted(begins.astype(np.int32), side="right")] - begins
-    lengths, joined = np.zeros((2, len(begins)), np.intp)
-    going = np.arange(len(begins))
-    states = np.zeros(len(begins), np.int64)
-    depth = 0
-    while len(going):
-        wanted = states * size + tokens[begins[going] + depth]
-        edge = keys[:-1].searchsorted(wanted)
-        depth = depth + 1
-        going = going[keys[edge] == wanted]
-        states = targets[edge[keys[edge] == wanted]]
-        ended = outcomes[states] > 0
-        lengths[going[ended]] = depth
-        joined[going[ended]] = outcomes[states[ended]]
-        going, states = going[room[going] > depth], states[room[going] > depth]
-    chosen = []
-    free = 0
-    for index in np.flatnonzero(lengths).tolist():
-        if begins[index] >= free:
-            chosen.append(index)
-            free = begins[index] + lengths[index]
-    stream.join(begins[chosen], lengths[chosen], joined[chosen])
+
+        self._size = size
+        self._keys = np.array([*sorted(edges), -1])  # a search past the last key finds the −1
+        self._targets = np.array([edges.get(key, 0) for key in self._keys.tolist()])
+        self._results = np.array(results)
+
+    def longest_matches(
+        self, tokens: np.ndarray, sentence_starts: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where a phrase could begin, the length of the longest there (or 0), and its word."""
+        keys = self._keys
+        first_words = keys[keys < self._size]
+        begins = np.flatnonzero(np.isin(tokens, first_words))
+        next_sentences = sentence_starts.searchsorted(begins.astype(np.int32), side="right")
+        words_left = sentence_starts[next_sentences] - begins
+        lengths = np.zeros(len(begins), np.intp)
+        words = np.zeros(len(begins), np.intp)
+
+        # Walk down from every beginning at once. `active` indexes those that still match.
+        active = np.arange(len(begins))
+        states = np.zeros(len(begins), np.int64)
+        depth = 0
+        while len(active):
+            wanted = states * self._size + tokens[begins[active] + depth]
+            edges = keys[:-1].searchsorted(wanted)
+            matched = keys[edges] == wanted
+            active = active[matched]
+            states = self._targets[edges[matched]]
+            depth += 1
+
+            complete = self._results[states] > 0
+            lengths[active[complete]] = depth
+            words[active[complete]] = self._results[states[complete]]
+
+            sentence_goes_on = words_left[active] > depth
+            active = active[sentence_goes_on]
+            states = states[sentence_goes_on]
+        return begins, lengths, words
 
 
 def _too_many() -> UserError:

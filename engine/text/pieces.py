@@ -12,6 +12,7 @@ from engine.text.tokeniser import END, Tokeniser
 END_NUMBER = 0
 _SLOT_BITS = 19
 _KEY_BYTES = 16
+# _MASKS[n] keeps the first n bytes of a 64-bit number.
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ / φ, for Fibonacci hashing
 # In a text that its writer has split, a whole clause on a line of its own was left unsplit.
@@ -35,12 +36,14 @@ class Numbering:
         self._parts = array("i")
         self._places = array("i")
         self._bounds = array("q", [0])
-        # A cache of codes, keyed by a piece's bytes, which a whole block can consult at once.
-        self._low, self._high = np.zeros((2, 1 << _SLOT_BITS), np.uint64)
+        # A cache of codes, which a whole block can consult at once. The key in each slot is a
+        # piece's bytes, as two 64-bit halves.
+        self._low = np.zeros(1 << _SLOT_BITS, np.uint64)
+        self._high = np.zeros(1 << _SLOT_BITS, np.uint64)
         self._cached = np.zeros(1 << _SLOT_BITS, np.int32)
 
     def adopt(self, conventions: ScriptConventions) -> None:
-        """Go on with a text whose writer has these habits."""
+        """Go on with a text that has these conventions. Codes made under others are forgotten."""
         if conventions != self.conventions:
             self.conventions = conventions
             self._codes = {}
@@ -53,45 +56,60 @@ class Numbering:
 
         With them come their offsets in the block. `breaks` are further ends, between pieces.
         """
-        data = b" " + block + b" " * _KEY_BYTES
-        filled = np.frombuffer(data, np.uint8) > ord(" ")
+        # With spaces round it, every piece has two edges and a whole key can be read from it.
+        # An offset in `padded` is one more than in `block`.
+        padded = b" " + block + b" " * _KEY_BYTES
+        in_piece = np.frombuffer(padded, np.uint8) > ord(" ")
         segmenting = self.tokeniser.split == "words" and not block.isascii()
         if segmenting and wrapped and not self.conventions.spaced:
-            for begin, end in _byte_spans(WRAP, data):
-                filled[begin:end] = True
-        starts, stops = (np.flatnonzero(filled[1:] != filled[:-1]) + 1).reshape(-1, 2).T
-        codes = self._look_up(data, starts, stops)
+            for begin, end in _byte_spans(WRAP, padded):
+                in_piece[begin:end] = True
+        edges = np.flatnonzero(in_piece[1:] != in_piece[:-1]) + 1
+        starts = edges[0::2]
+        stops = edges[1::2]
+
+        codes = self._look_up(padded, starts, stops)
         if segmenting and self.conventions.spaced:
-            for begin, end in _byte_spans(_CLAUSE, block):
-                if (index := starts.searchsorted(begin + 1)) < len(starts) and stops[
-                    index
-                ] == end + 1:
-                    codes[index] = self._code(
-                        block[begin:end].decode(),
-                        ScriptConventions(False, self.conventions.japanese),
-                    )
-        before = starts.searchsorted(breaks + 1)
-        return self._expand(
-            np.insert(codes, before, END_NUMBER), np.insert(starts - 1, before, breaks)
-        )
+            self._segment_clauses(block, starts, stops, codes)
+
+        break_places = starts.searchsorted(breaks + 1)
+        codes = np.insert(codes, break_places, END_NUMBER)
+        offsets = np.insert(starts - 1, break_places, breaks)
+        return self._expand(codes, offsets)
+
+    def _segment_clauses(
+        self, block: bytes, starts: np.ndarray, stops: np.ndarray, codes: np.ndarray
+    ) -> None:
+        """Recode the pieces that are whole clauses, as if the text had not been split."""
+        unspaced = ScriptConventions(spaced=False, japanese=self.conventions.japanese)
+        for begin, end in _byte_spans(_CLAUSE, block):
+            index = starts.searchsorted(begin + 1)
+            if index < len(starts) and stops[index] == end + 1:
+                codes[index] = self._code(block[begin:end].decode(), unspaced)
 
     def _look_up(self, data: bytes, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+        """The code of each piece of `data`, from the cache if it is there."""
         lengths = stops - starts
         eight_bytes_from = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
         low = eight_bytes_from[starts] & _MASKS[np.minimum(lengths, 8)]
         high = eight_bytes_from[starts + 8] & _MASKS[np.clip(lengths - 8, 0, 8)]
-        slots = ((low + high * _MIX) * _MIX >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        hashes = (low + high * _MIX) * _MIX
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
         codes = self._cached[slots]
+
+        # Python works out the pieces that are not in their slots, or are too long for a key.
         fits = lengths <= _KEY_BYTES
         missed = np.flatnonzero((self._low[slots] != low) | (self._high[slots] != high) | ~fits)
         spans = zip(starts[missed].tolist(), stops[missed].tolist(), strict=True)
         codes[missed] = [self._piece_code(data[start:stop]) for start, stop in spans]
+
+        # Cache them. Where several want one slot, the first gets it.
         new = missed[fits[missed]]
-        taken, first = np.unique(slots[new], return_index=True)
+        new_slots, first = np.unique(slots[new], return_index=True)
         new = new[first]
-        self._low[taken] = low[new]
-        self._high[taken] = high[new]
-        self._cached[taken] = codes[new]
+        self._low[new_slots] = low[new]
+        self._high[new_slots] = high[new]
+        self._cached[new_slots] = codes[new]
         return codes
 
     def _expand(self, codes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -102,13 +120,18 @@ class Numbering:
         bounds = np.frombuffer(self._bounds, np.int64)
         groups = ~codes[grouped]
         sizes = bounds[groups + 1] - bounds[groups]
+
+        # Repeat each such code once for each of its parts.
         repeats = np.ones(len(codes), np.intp)
         repeats[grouped] = sizes
         numbers = codes.repeat(repeats)
         offsets = offsets.repeat(repeats)
-        within = np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
+
+        # Then overwrite the copies with those parts.
+        group_starts = sizes.cumsum() - sizes
+        within_group = np.arange(sizes.sum()) - group_starts.repeat(sizes)
+        entries = bounds[groups].repeat(sizes) + within_group
         inside = numbers < 0
-        entries = bounds[groups].repeat(sizes) + within
         numbers[inside] = np.frombuffer(self._parts, np.int32)[entries]
         offsets[inside] += np.frombuffer(self._places, np.int32)[entries]
         return numbers, offsets
@@ -121,28 +144,34 @@ class Numbering:
         return self._codes[piece]
 
     def _code(self, piece: str, conventions: ScriptConventions) -> int:
+        """Tokenise a piece, and give its word's number or else a new negative code."""
         numbers = self.numbers
-        found = self.tokeniser.scan(piece, conventions, self.made)
-        if len(found) == 1 and found[0][0] != END:
-            return numbers.setdefault(found[0][0], len(numbers))
-        self._parts.extend([numbers.setdefault(word, len(numbers)) for word, _, _ in found])
-        # An opening quotation mark belongs with the first word.
-        starts = [
-            start if index or word == END else 0 for index, (word, start, _) in enumerate(found)
-        ]
+        spans = self.tokeniser.scan(piece, conventions, self.made)
+        first_word = spans[0][0] if spans else END
+        if len(spans) == 1 and first_word != END:
+            return numbers.setdefault(first_word, len(numbers))
+
+        starts = [start for _, start, _ in spans]
+        if first_word != END:
+            starts[0] = 0  # an opening quotation mark belongs with the first word
+        group = len(self._bounds) - 1
+        self._parts.extend([numbers.setdefault(word, len(numbers)) for word, _, _ in spans])
         self._places.extend(_in_bytes(piece, starts))
         self._bounds.append(len(self._parts))
-        return ~(len(self._bounds) - 2)
+        return ~group
 
 
 def _in_bytes(text: str, places: list[int]) -> list[int]:
     """Ascending places in a string, as offsets in its UTF-8."""
     if text.isascii():
         return places
-    return list(accumulate(len(text[a:b].encode()) for a, b in pairwise([0, *places])))
+    gaps = (len(text[begin:end].encode()) for begin, end in pairwise([0, *places]))
+    return list(accumulate(gaps))
 
 
 def _byte_spans(pattern: re.Pattern[str], data: bytes) -> list[tuple[int, int]]:
+    """Where a pattern for text matches in some UTF-8, as offsets in bytes."""
     text = data.decode()
-    edges = _in_bytes(text, [edge for found in pattern.finditer(text) for edge in found.span()])
+    places = [edge for match in pattern.finditer(text) for edge in match.span()]
+    edges = _in_bytes(text, places)
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -22,19 +22,25 @@ class ScriptConventions:
 
     @classmethod
     def of(cls, text: str) -> "ScriptConventions":
+        """The conventions that a sample of text seems to follow."""
         runs = [] if text.isascii() else RUN.findall(text)
         if not runs:
             return cls()
         letters = "".join(runs)
-        kana, southeast = (len(re.findall(f"[{each}]", letters)) for each in (KANA, SOUTHEAST))
+        kana = len(re.findall(f"[{KANA}]", letters))
+        southeast = len(re.findall(f"[{SOUTHEAST}]", letters))
         japanese = kana > len(letters) / 20
-        gaps = re.findall(f"[{UNSPACED}][ \t\u3000\xa0]+(?=[{UNSPACED}])", text)
-        longest_mean = 9 if southeast > len(letters) / 2 else 4  # of words, and not of clauses
-        return cls(
-            len(gaps) >= len(runs) / 4 and len(letters) <= longest_mean * len(runs), japanese
-        )
+
+        # The words are split if spaces are common, and the runs are as short as words.
+        spaces = re.findall(f"[{UNSPACED}][ \t\u3000\xa0]+(?=[{UNSPACED}])", text)
+        many_spaces = len(spaces) >= len(runs) / 4
+        longest_mean = 9 if southeast > len(letters) / 2 else 4  # letters to a word
+        short_runs = len(letters) <= longest_mean * len(runs)
+        return cls(spaced=many_spaces and short_runs, japanese=japanese)
 
 
 def one_line(text: str) -> str:
-    """With each run of white space as one space, and a word that a line end broke made whole."""
-    return " ".join((text if text.isascii() else WRAP.sub("", text)).split())
+    """The text with single spaces, and with each word that a line end broke made whole."""
+    if not text.isascii():
+        text = WRAP.sub("", text)
+    return " ".join(text.split())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -32,18 +33,27 @@ _OWN_LISTS = {"en": _ENGLISH, "english": _ENGLISH, "zh": _CHINESE, "chinese": _C
 def stop_set(entries: Iterable[str], tokeniser: Tokeniser) -> set[str]:
     """The lower-case words that `entries` stand for. One entry may list several, as typed."""
     tokeniser = replace(tokeniser, fold_case=True)
-    stops = set()
     typed = " ".join(entries)
-    for item in filter(None, typed.split() if tokeniser.split == "spaces" else _ITEMS.split(typed)):
-        listed = _named_list(item[1:].lower(), tokeniser.language) if item[0] == "@" else None
+    items = typed.split() if tokeniser.split == "spaces" else _ITEMS.split(typed)
+    stops: set[str] = set()
+    for item in filter(None, items):
+        stops |= _words_of_item(item, tokeniser)
+    return stops
+
+
+def _words_of_item(item: str, tokeniser: Tokeniser) -> set[str]:
+    """The stop words that one word, or the @name of a list, stands for."""
+    if item.startswith("@"):
+        listed = _named_list(item[1:].lower(), tokeniser.language)
         if listed is not None:
-            stops |= {tokeniser.fold(word) + end for word in listed for end in ("", "'")}
-        elif item[0] == "@" and tokeniser.split != "spaces":
+            words = {tokeniser.fold(word) for word in listed}
+            elided = {word + "'" for word in words}  # a list has l where a text has l'
+            return words | elided
+        if tokeniser.split != "spaces":  # only that split lets a word begin with @
             message = tr("There is no list of stop words called {name}. The lists are: {names}.")
             raise UserError(message.format(name=item, names=", ".join(_list_names())))
-        else:  # a word of Chinese is taken as it is given, and not cut further
-            stops |= {tokeniser.fold(item), *tokeniser.words(item, ScriptConventions(spaced=True))}
-    return stops
+    # A word of Chinese is taken as it is given, and not cut further.
+    return {tokeniser.fold(item), *tokeniser.words(item, ScriptConventions(spaced=True))}
 
 
 def function_words(tokeniser: Tokeniser) -> set[str]:
@@ -54,7 +64,7 @@ def function_words(tokeniser: Tokeniser) -> set[str]:
 
 def everyday_words(tokeniser: Tokeniser) -> set[str]:
     """The function words, and a much longer list of English ones that any text may have."""
-    return function_words(tokeniser) | set(library("stop_words", "stop-words").get_stop_words("en"))
+    return function_words(tokeniser) | set(_library().get_stop_words("en"))
 
 
 def _named_list(name: str, language: str | None) -> list[str] | None:
@@ -64,12 +74,14 @@ def _named_list(name: str, language: str | None) -> list[str] | None:
         name = language
     if name in _OWN_LISTS:
         return _OWN_LISTS[name].split()
-    lists = library("stop_words", "stop-words")
+    lists = _library()
     known = name in lists.LANGUAGE_MAPPING or name in lists.LANGUAGE_MAPPING.values()
     return lists.get_stop_words(name) if known else None
 
 
 def _list_names() -> list[str]:
-    return sorted(
-        f"@{name}" for name in library("stop_words", "stop-words").LANGUAGE_MAPPING.values()
-    )
+    return sorted(f"@{name}" for name in _library().LANGUAGE_MAPPING.values())
+
+
+def _library() -> Any:
+    return library("stop_words", "stop-words")

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise, product
+from itertools import pairwise, product
 
 import regex
 
@@ -19,8 +18,12 @@ Span = tuple[str, int, int]  # a word as it is counted, and where it begins and 
 _APOSTROPHES = "’‘ʼ＇"
 _INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f"
 _JOINER = "\u034f"  # a combining mark that stands in for invisible characters, and keeps the places
-_SAME_PLACES = str.maketrans(_APOSTROPHES + _INVISIBLE, "'" * 4 + _JOINER * len(_INVISIBLE))
-_SPELLING = str.maketrans(_APOSTROPHES, "'" * 4, _INVISIBLE + _JOINER)
+_PLAIN_APOSTROPHES = "'" * len(_APOSTROPHES)
+# For finding words, with every character left in its place; and for spelling them.
+_SAME_PLACES = str.maketrans(
+    _APOSTROPHES + _INVISIBLE, _PLAIN_APOSTROPHES + _JOINER * len(_INVISIBLE)
+)
+_SPELLING = str.maketrans(_APOSTROPHES, _PLAIN_APOSTROPHES, _INVISIBLE + _JOINER)
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TITLES = "mr|mrs|ms|messrs|mme|mlle|dr|prof|rev|st|mt|capt|col|gen|lt|sgt|jr|sr|vs|cf"
 _TOKEN = regex.compile(
@@ -76,7 +79,11 @@ class Tokeniser:
 
     @classmethod
     def of(cls, reading: Reading | None, terms: tuple[str, ...] = ()) -> "Tokeniser":
-        return cls(reading.fold_case, reading.split, reading.language, terms) if reading else cls()
+        if reading is None:
+            return cls()
+        return cls(
+            fold_case=reading.fold_case, split=reading.split, language=reading.language, terms=terms
+        )
 
     def fold(self, word: str) -> str:
         if self.fold_case and self.language in _DOTLESS_I:
@@ -92,15 +99,18 @@ class Tokeniser:
         joined = []
         at = 0
         while at < len(found):
-            word = found[at][0]
+            word, begin, end = found[at]
             length = 1
+            # The longest phrase that begins here, if any does, takes the word's place.
             for size in range(min(self._longest_phrase, len(found) - at), 0, -1):
-                if phrase := self.phrases.get(tuple(w for w, _, _ in found[at : at + size])):
+                words = tuple(each for each, _, _ in found[at : at + size])
+                if phrase := self.phrases.get(words):
                     word = phrase
                     length = size
+                    _, _, end = found[at + size - 1]
                     break
             if word != END:
-                joined.append((word, found[at][1], found[at + length - 1][2]))
+                joined.append((word, begin, end))
             at += length
         return joined
 
@@ -109,8 +119,7 @@ class Tokeniser:
     ) -> list[Span]:
         """Words and sentence ends, before phrases are joined. `made` gathers jieba's words."""
         if self.split == "spaces":
-            spans = ((self.fold(piece[0]), *piece.span()) for piece in re.finditer(r"\S+", text))
-            return [span for span in spans if span[0]]
+            return self._scan_pieces(text)
         if text.isascii() or conventions.spaced:
             return self._scan_spaced(text, 0)
         found = []
@@ -121,16 +130,32 @@ class Tokeniser:
             done = run.end()
         return found + self._scan_spaced(text[done:], done)
 
-    def _scan_spaced(self, text: str, origin: int) -> list[Span]:
+    def _scan_pieces(self, text: str) -> list[Span]:
+        """Whatever stands between spaces, as words."""
         found = []
+        for piece in re.finditer(r"\S+", text):
+            if word := self.fold(piece[0]):
+                found.append((word, piece.start(), piece.end()))
+        return found
+
+    def _scan_spaced(self, text: str, origin: int) -> list[Span]:
+        """The words and sentence ends of text in a script with spaces, which begins at `origin`."""
+        if not text.isascii():
+            text = text.translate(_SAME_PLACES)
         elision = _ELISIONS.get(self.language or "")
-        for token in _TOKEN.finditer(text if text.isascii() else text.translate(_SAME_PLACES)):
+        found = []
+        for token in _TOKEN.finditer(text):
             if word := token["word"]:
-                start, end = (origin + at for at in token.span("word"))
-                while elision and (short := elision.match(word)):
-                    found.append((self.fold(short[0]), start, start + short.end()))
-                    word = word[short.end() :]
-                    start = start + short.end()
+                start = origin + token.start("word")
+                end = origin + token.end("word")
+                # An elided word, such as the l' of l'eau, is a word of its own.
+                while elision:
+                    elided = elision.match(word)
+                    if not elided:
+                        break
+                    found.append((self.fold(elided[0]), start, start + elided.end()))
+                    word = word[elided.end() :]
+                    start += elided.end()
                 found.append((self.fold(word.replace("_'", "'")), start, end))
             elif token["end"]:
                 found.append((END, origin + token.end(), origin + token.end()))
@@ -138,23 +163,36 @@ class Tokeniser:
 
     def _cut(
         self, run: str, origin: int, conventions: ScriptConventions, made: set[str] | None
-    ) -> Iterator[Span]:
+    ) -> list[Span]:
         """The words of a run of letters that has no spaces, though it may have line ends."""
-        places: range | list[int] = range(origin, origin + len(run))
+        places: range | list[int] = range(origin, origin + len(run))  # of each letter in the text
         if "\n" in run:
             places = [at for at, letter in zip(places, run, strict=True) if letter not in " \n"]
             run = "".join(run.split())
+
+        # Splitting by the terms leaves them at the odd indices.
+        parts = self._kept_whole.split(run) if self.terms else [run]
         words: list[str] = []
-        for index, part in enumerate(self._kept_whole.split(run) if self.terms else [run]):
-            words += [part] if index % 2 else self._segment(part, conventions, made)
-        edges = pairwise(accumulate(map(len, words), initial=0))
-        if not unicodedata.is_normalized("NFC", run):
-            words = [unicodedata.normalize("NFC", word) for word in words]
-        return ((w, places[a], places[b - 1] + 1) for w, (a, b) in zip(words, edges, strict=True))
+        for index, part in enumerate(parts):
+            if index % 2:
+                words.append(part)
+            else:
+                words += self._segment(part, conventions, made)
+
+        is_normalised = unicodedata.is_normalized("NFC", run)
+        spans = []
+        first = 0
+        for word in words:
+            stop = first + len(word)
+            spelling = word if is_normalised else unicodedata.normalize("NFC", word)
+            spans.append((spelling, places[first], places[stop - 1] + 1))
+            first = stop
+        return spans
 
     def _segment(
         self, run: str, conventions: ScriptConventions, made: set[str] | None
     ) -> list[str]:
+        """The words of a run of letters, by jieba for Chinese and by ICU for the rest."""
         if not run:
             return []
         if conventions.japanese or self.language == "ja" or not _ONLY_HAN.fullmatch(run):
@@ -174,17 +212,21 @@ class Tokeniser:
         """The word that each sequence of words is counted as."""
         phrases: dict[tuple[str, ...], str] = {}
         for forms in self.forms:
-            split = [[w for w, _, _ in self.scan(form, ScriptConventions()) if w] for form in forms]
-            if not split[0]:
+            spellings = [self._words_of_form(form) for form in forms]
+            if not spellings[0]:
                 continue
-            word = join_words(split[0], "_")
-            for *first, last in filter(
-                None, [*split, *(way for form in forms for way in _ways_to_split(form))]
-            ):
-                phrases.setdefault((*first, last), word)
-                if not RUN.match(last):
-                    phrases.setdefault((*first, last + "'s"), word + "'s")
+            word = join_words(spellings[0], "_")
+            for form in forms:
+                spellings += _ways_to_split(form)
+            for spelling in filter(None, spellings):
+                phrases.setdefault(tuple(spelling), word)
+                *earlier, last = spelling
+                if not RUN.match(last):  # its possessive counts as the word's
+                    phrases.setdefault((*earlier, last + "'s"), word + "'s")
         return phrases
+
+    def _words_of_form(self, form: str) -> list[str]:
+        return [word for word, _, _ in self.scan(form, ScriptConventions()) if word != END]
 
     @cached_property
     def _longest_phrase(self) -> int:
@@ -192,20 +234,27 @@ class Tokeniser:
 
     @cached_property
     def _kept_whole(self) -> re.Pattern[str]:
-        """A segmenter could cut through these terms, so they are taken out before it runs."""
-        whole = {form for forms in self.forms for form in forms if RUN.fullmatch(form)}
-        return re.compile(f"({'|'.join(sorted(whole, key=len, reverse=True)) or '(?!)'})")
+        """A pattern for the terms without spaces, which are taken out before a segmenter runs."""
+        terms = {form for forms in self.forms for form in forms if RUN.fullmatch(form)}
+        longest_first = sorted(terms, key=len, reverse=True)
+        alternatives = "|".join(longest_first) or "(?!)"  # which matches nothing
+        return re.compile(f"({alternatives})")
 
 
 def _ways_to_split(form: str) -> list[list[str]]:
-    """A writer who puts spaces into Chinese may have put them inside a short term."""
+    """Every way to split a short Chinese term, as a writer may have put spaces inside it."""
     if not RUN.fullmatch(form) or len(form) > _LONGEST_SPLIT_TERM:
         return []
-    spaced = product(*([letter, letter + " "] for letter in form[:-1]), form[-1])
-    return ["".join(way).split() for way in spaced]
+    # Each letter but the last may have a space after it.
+    choices = [(letter, letter + " ") for letter in form[:-1]]
+    return [("".join(letters) + form[-1]).split() for letters in product(*choices)]
 
 
 def join_words(words: list[str], between: str) -> str:
-    """Nothing goes between two words of a script that has no spaces."""
-    gaps = ["" if RUN.match(a[-1]) and RUN.match(b[0]) else between for a, b in pairwise(words)]
-    return "".join(word + gap for word, gap in zip(words, [*gaps, ""], strict=True))
+    """The words with `between` between them, except within a script that has no spaces."""
+    gaps = []
+    for word, following in pairwise(words):
+        unspaced = RUN.match(word[-1]) and RUN.match(following[0])
+        gaps.append("" if unspaced else between)
+    gaps.append("")
+    return "".join(word + gap for word, gap in zip(words, gaps, strict=True))
