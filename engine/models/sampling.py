@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.base.arithmetic import round_up
 from engine.models.interface import Steps, Stretch, Window
 from engine.models.settings import Settings
 from engine.text.corpus import Corpus
 
+# The constants of SplitMix64.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 MIX_A = np.uint64(0xBF58476D1CE4E5B9)
 MIX_B = np.uint64(0x94D049BB133111EB)
@@ -57,14 +59,18 @@ def chance(bits: Any) -> Any:
 
 
 def rate_at(rules: Rules, cursor: int) -> float:
-    return rules.rate * max(RATE_FLOOR, 1.0 - (cursor - rules.ramp_begin) * rules.ramp_slope)
+    """α at a cursor."""
+    remaining = 1.0 - (cursor - rules.ramp_begin) * rules.ramp_slope
+    return rules.rate * max(RATE_FLOOR, remaining)
 
 
 def draw(key: Any, number: np.ndarray) -> np.ndarray:
+    """64 random bits for each draw number, decided by the key and that number alone."""
     return mix(key + number.astype(np.uint64) * GOLDEN)
 
 
 def keep_probability(counts: np.ndarray, subsample: float) -> np.ndarray:
+    """Each word's chance of surviving subsampling: √(t/f) + t/f, and at most 1."""
     if subsample == 0:
         return np.ones(len(counts))
     ratio = subsample * counts.sum() / counts
@@ -77,8 +83,15 @@ def make_rules(corpus: Corpus, settings: Settings) -> Rules:
     keep = np.zeros(len(corpus.words), np.uint32)
     keep[: len(counts)] = keep_probability(counts, settings.subsample) * ALWAYS
     seed = draw(GOLDEN, np.array([settings.seed]))[0]
-    reach = settings.radius, settings.vary_radius
-    return Rules(corpus.tokens, corpus.starts, keep, seed, *reach, settings.rate)
+    return Rules(
+        tokens=corpus.tokens,
+        starts=corpus.starts,
+        keep=keep,
+        seed=seed,
+        radius=settings.radius,
+        vary_radius=settings.vary_radius,
+        rate=settings.rate,
+    )
 
 
 def with_ramp(rules: Rules, stretch: Stretch) -> Rules:
@@ -105,16 +118,24 @@ class Span(Steps):
         cursors = self._kept_with_margins(begin, end)
         epochs, self._positions = np.divmod(cursors, len(rules.tokens))
         self._words = rules.tokens[self._positions].astype(np.intp)
+        # Sentences are numbered on through the epochs, so that no window reaches into the next.
         sentence = rules.starts.searchsorted(self._positions.astype(np.int32), side="right")
         sentence += epochs * len(rules.starts)
 
-        index = np.arange(*cursors.searchsorted([begin, end]))
+        # The centres are the kept words that are not in the margins.
+        low, high = cursors.searchsorted([begin, end])
+        index = np.arange(low, high)
         keys = draw(rules.seed, cursors[index])
-        reach = (
-            scaled(keys, rules.radius).astype(np.intp) + 1 if rules.vary_radius else rules.radius
-        )
-        first = np.maximum(index - reach, sentence.searchsorted(sentence[index]))
-        stop = np.minimum(index + reach + 1, sentence.searchsorted(sentence[index], side="right"))
+        reach: np.ndarray | int = rules.radius
+        if rules.vary_radius:
+            reach = scaled(keys, rules.radius).astype(np.intp) + 1
+
+        # A window stops at the edges of its sentence.
+        sentence_first = sentence.searchsorted(sentence[index])
+        sentence_stop = sentence.searchsorted(sentence[index], side="right")
+        first = np.maximum(index - reach, sentence_first)
+        stop = np.minimum(index + reach + 1, sentence_stop)
+
         is_step = stop - first > 1
         self._index = index[is_step]
         self._first = first[is_step]
@@ -124,20 +145,20 @@ class Span(Steps):
         self.centres = self._words[self._index]
 
     def _kept_with_margins(self, begin: int, end: int) -> np.ndarray:
-        """Widen the span until it holds a full window's words on each side, or an epoch's edge."""
+        """The kept cursors of a span that is widened by a full window, or to an epoch's edge."""
         rules = self._rules
-        size = len(self._rules.tokens)
-        lowest = begin - begin % size
-        highest = end + -end % size
-        margin = 4 * rules.radius + 16
+        size = len(rules.tokens)
+        epoch_begin = begin - begin % size
+        epoch_end = round_up(end, size)
+        margin = 4 * rules.radius + 16  # usually enough, though subsampling drops words
         while True:
-            low = max(lowest, begin - margin)
-            high = min(highest, end + margin)
+            low = max(epoch_begin, begin - margin)
+            high = min(epoch_end, end + margin)
             cursors = kept(rules, low, high)
-            before, until = cursors.searchsorted([begin, end])
-            if (low == lowest or before >= rules.radius) and (
-                high == highest or len(cursors) - until >= rules.radius
-            ):
+            first, stop = cursors.searchsorted([begin, end])
+            enough_before = low == epoch_begin or first >= rules.radius
+            enough_after = high == epoch_end or len(cursors) - stop >= rules.radius
+            if enough_before and enough_after:
                 return cursors
             margin *= 8
 
@@ -145,9 +166,15 @@ class Span(Steps):
         index = self._index[number]
         cursor = int(self.cursors[number])
         around = np.arange(self._first[number], self._stop[number] - 1)
-        around += around >= index
+        around += around >= index  # those from the centre on move up by one, which skips it
         centre = int(self._words[index])
         outside = self._words[around]
-        negatives = self._negatives(self._keys[number], centre, outside)
-        places = int(self._positions[index]), outside, self._positions[around]
-        return Window(cursor, centre, *places, negatives, rate_at(self._rules, cursor))
+        return Window(
+            cursor=cursor,
+            centre=centre,
+            position=int(self._positions[index]),
+            outside=outside,
+            positions=self._positions[around],
+            negatives=self._negatives(self._keys[number], centre, outside),
+            rate=rate_at(self._rules, cursor),
+        )

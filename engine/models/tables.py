@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from engine.base.arithmetic import round_up
+
 Shapes = Mapping[str, tuple[int, int]]
 _CACHE_LINE = 64  # bytes
 
@@ -14,25 +16,27 @@ class Tables(Mapping[str, np.ndarray]):
     def __init__(
         self, shapes: Shapes, dtype: type | np.dtype, padded: Collection[str] = (), spare: int = 0
     ) -> None:
-        """The rows of the `padded` tables are whole cache lines, as the kernels need.
+        """Allocate the tables. The rows of the `padded` ones are whole cache lines, for kernels.
 
         `spare` numbers follow the last table, as room for the kernels.
         """
         self.shapes = dict(shapes)
         self.dtype = np.dtype(dtype)
         line = _CACHE_LINE // self.dtype.itemsize
-        widths = [width + -width % line * (name in padded) for name, (_, width) in shapes.items()]
-        sizes = [rows * width for (rows, _), width in zip(shapes.values(), widths, strict=True)]
-        memory = np.zeros(sum(sizes) + spare + line, dtype)
-        first = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-        self.memory = memory[first : first + sum(sizes) + spare]
-        blocks = np.split(self.memory, np.cumsum(sizes, dtype=int))[:-1]
-        # With their padding, so that each is one run of memory.
-        self.blocks = {
-            name: block.reshape(-1, width)
-            for name, width, block in zip(shapes, widths, blocks, strict=True)
-        }
-        self._arrays = {name: self.blocks[name][:, :width] for name, (_, width) in shapes.items()}
+        row_lengths = {}
+        for name, (_, width) in shapes.items():
+            row_lengths[name] = round_up(width, line) if name in padded else width
+        total = sum(rows * row_lengths[name] for name, (rows, _) in shapes.items())
+        self.memory = _aligned_zeros(total + spare, self.dtype)
+
+        self.blocks: dict[str, np.ndarray] = {}  # with their padding, so each is one run of memory
+        self._arrays: dict[str, np.ndarray] = {}
+        start = 0
+        for name, (rows, width) in shapes.items():
+            stop = start + rows * row_lengths[name]
+            self.blocks[name] = self.memory[start:stop].reshape(-1, row_lengths[name])
+            self._arrays[name] = self.blocks[name][:, :width]
+            start = stop
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
@@ -60,3 +64,11 @@ class Tables(Mapping[str, np.ndarray]):
 
     def copy(self, dtype: type | None = None) -> "Tables":
         return Tables(self.shapes, dtype or self.dtype).assign(self)
+
+
+def _aligned_zeros(size: int, dtype: np.dtype) -> np.ndarray:
+    """An array of zeros that begins at the start of a cache line."""
+    memory = np.zeros(size + _CACHE_LINE // dtype.itemsize, dtype)
+    address = memory.ctypes.data
+    first = (round_up(address, _CACHE_LINE) - address) // dtype.itemsize
+    return memory[first : first + size]

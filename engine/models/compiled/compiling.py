@@ -18,17 +18,16 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 
 
 def inlined(function: Any) -> Any:
-    """A part of a kernel. It cannot allocate."""
+    """Compile a function to be inlined into kernels. It cannot allocate."""
     return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
 def by_kind(declared: Any) -> Any:
-    """A part of a kernel with a form for each class of named tuple that it is first given.
+    """Declare an inlined function that dispatches on the named tuple that is its first argument.
 
-    `@part.of(SomeTuple)` adds a form. The choice is made while compiling, so it costs nothing.
+    `@function.of(SomeTuple)` adds a form. The choice is made while compiling, so it costs nothing.
     """
     forms: dict[type, Any] = {}
-
     options: Any = {"forceinline": True, **_OPTIONS}
 
     @overload(declared, strict=False, jit_options=options)
@@ -37,14 +36,17 @@ def by_kind(declared: Any) -> Any:
         return lambda *arguments: form(*arguments)
 
     def of(kind: type) -> Callable[[Any], Any]:
-        return lambda function: forms.setdefault(kind, inlined(function))
+        def register(function: Any) -> Any:
+            return forms.setdefault(kind, inlined(function))
+
+        return register
 
     declared.of = of
     return declared
 
 
 def kernel(function: Any) -> Any:
-    """An entry point, cached beside its source or else in the user's cache folder."""
+    """Compile an entry point, cached beside its source or else in the user's cache folder."""
     # Numba notices changes to a kernel's own file only, not to the parts that it takes in.
     function.__qualname__ += f"_{_checksum_of_models():08x}"
     compiled = njit(**_OPTIONS)(function)
@@ -54,7 +56,7 @@ def kernel(function: Any) -> Any:
 
 
 class _ForgivingCache(FunctionCache):
-    """A cache that a power cut has damaged, or a full disk, costs only the time to compile."""
+    """Numba's cache, except that a damaged file or a full disk costs only the time to compile."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:

@@ -21,14 +21,20 @@ def draw(key: Any, number: int) -> Any:
 
 @inlined
 def survives(rules: Rules, origin: int, position: int) -> bool:
+    """Whether a word is kept by subsampling, in the epoch that begins at cursor `origin`."""
     word = np.uint32(rules.tokens[np.uint64(position)])
     return chance(draw(rules.seed, origin + position)) < rules.keep[word]
 
 
 @inlined
 def sentence_at(starts: np.ndarray, position: int) -> int:
-    low, high = 0, len(starts) - 1
+    """The number of the sentence that holds a position, by binary search."""
+    low = 0
+    high = len(starts) - 1
     while high - low > 1:
         middle = (low + high) >> 1
-        low, high = (middle, high) if starts[middle] <= position else (low, middle)
+        # Conditional expressions, so that the compiler need not make an unpredictable branch.
+        in_upper_half = starts[middle] <= position
+        low = middle if in_upper_half else low
+        high = high if in_upper_half else middle
     return low

@@ -6,13 +6,16 @@ from engine.models.compiled.compiling import kernel
 
 
 def positions_by_word(tokens: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Every position in order of its word, by a counting sort."""
     positions = np.empty_like(tokens)
-    _deal(tokens, np.cumsum(counts) - counts, positions)
+    first_places = np.cumsum(counts) - counts
+    _counting_sort(tokens, first_places, positions)
     return positions
 
 
 @kernel
-def _deal(tokens: np.ndarray, next_place: np.ndarray, positions: np.ndarray) -> None:
+def _counting_sort(tokens: np.ndarray, next_place: np.ndarray, positions: np.ndarray) -> None:
     for position in range(len(tokens)):
-        positions[next_place[tokens[position]]] = position
-        next_place[tokens[position]] += 1
+        word = tokens[position]
+        positions[next_place[word]] = position
+        next_place[word] += 1

@@ -13,10 +13,23 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
+from engine.base.arithmetic import ceil_div
+
 intrinsic: Any = extending.intrinsic  # its declared type keeps the argument that callers omit
 LANES = 16  # float32 numbers in a cache line
 _INT = ir.IntType(32)
 _LINE = ir.VectorType(ir.FloatType(), LANES)
+_EXPONENT_BIAS = 127  # of a float32
+_MANTISSA_BITS = 23
+_INVERSE_ROOT_MAGIC = 0x5F375A86  # Lomont's constant for the fast inverse square root
+
+
+def cache_lines(width: int) -> tuple[int, ...]:
+    """The `lines` argument for rows of `width` numbers: a tuple with an entry for each cache line.
+
+    Only its length matters. That is part of its type, so Numba knows it while compiling.
+    """
+    return (0,) * ceil_div(width, LANES)
 
 
 class Pack(types.Type):
@@ -40,9 +53,10 @@ def _integers(values: Any) -> ir.Constant:
 
 
 def _llvm(builder: Any, name: str, *lines: Any) -> Any:
+    """Call one of LLVM's functions on vectors of one cache line."""
     signature = ir.FunctionType(_LINE, [_LINE] * len(lines))
-    name = f"llvm.{name}.v{LANES}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), lines)
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
+    return builder.call(function, lines)
 
 
 def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: Any, count: int) -> Any:
@@ -62,11 +76,14 @@ def _lanewise(emit: Callable[..., Any], *operands: Any) -> Any:
             return cgutils.unpack_tuple(builder, value)
         number = context.cast(builder, value, kind, types.float32)
         line = builder.insert_element(_LINE(ir.Undefined), number, _INT(0))
-        return [builder.shuffle_vector(line, line, _integers([0] * LANES))] * pack.lines
+        filled = builder.shuffle_vector(line, line, _integers([0] * LANES))
+        return [filled] * pack.lines
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        inputs = [lines(context, builder, *pair) for pair in zip(args, signature.args, strict=True)]
-        results = [emit(builder, *line) for line in zip(*inputs, strict=True)]
+        inputs = []
+        for value, kind in zip(args, signature.args, strict=True):
+            inputs.append(lines(context, builder, value, kind))
+        results = [emit(builder, *same_line) for same_line in zip(*inputs, strict=True)]
         return cgutils.pack_array(builder, results)
 
     return pack(*operands), generate
@@ -79,7 +96,9 @@ def _define_operator(python_operator: Any, instruction: str) -> None:
 
     @overload(python_operator)
     def on_packs(a, b):  # type: ignore[no-untyped-def]  # Numba wants the lambda's own signature
-        return (lambda a, b: apply(a, b)) if Pack in (type(a), type(b)) else None
+        if isinstance(a, Pack) or isinstance(b, Pack):
+            return lambda a, b: apply(a, b)
+        return None
 
 
 _define_operator(operator.add, "fadd")
@@ -111,19 +130,26 @@ def floor(_: Any, pack: Any) -> Any:
 
 @intrinsic
 def power_of_two(_: Any, whole_numbers: Any) -> Any:
+    """2ⁿ in each lane, made by writing n into the exponent of a float."""
+
     def emit(builder: Any, x: Any) -> Any:
-        bias = _integers([127] * LANES)
+        bias = _integers([_EXPONENT_BIAS] * LANES)
         exponent = builder.add(builder.fptosi(x, bias.type), bias)
-        return builder.bitcast(builder.shl(exponent, _integers([23] * LANES)), _LINE)
+        bits = builder.shl(exponent, _integers([_MANTISSA_BITS] * LANES))
+        return builder.bitcast(bits, _LINE)
 
     return _lanewise(emit, whole_numbers)
 
 
 @intrinsic
 def lane_numbers(_: Any) -> Any:
-    """0, 1, … 15."""
-    numbers = _LINE([float(lane) for lane in range(LANES)])
-    return Pack(1)(), lambda context, builder, *_: cgutils.pack_array(builder, [numbers])
+    """A pack of one cache line that holds 0, 1, … 15."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        numbers = _LINE([float(lane) for lane in range(LANES)])
+        return cgutils.pack_array(builder, [numbers])
+
+    return Pack(1)(), generate
 
 
 @intrinsic
@@ -139,7 +165,7 @@ def rough_inverse_root(_: Any, pack: Any) -> Any:
     """1/√x to within 4%, from the bits of x."""
 
     def emit(builder: Any, x: Any) -> Any:
-        magic = _integers([0x5F375A86] * LANES)
+        magic = _integers([_INVERSE_ROOT_MAGIC] * LANES)
         halved = builder.lshr(builder.bitcast(x, magic.type), _integers([1] * LANES))
         return builder.bitcast(builder.sub(magic, halved), _LINE)
 
@@ -149,13 +175,17 @@ def rough_inverse_root(_: Any, pack: Any) -> Any:
 @intrinsic
 def dot(_: Any, a: Any, b: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first, *rest = zip(*(cgutils.unpack_tuple(builder, pack) for pack in args), strict=True)
-        total = builder.fmul(*first)
-        for pair in rest:
-            total = _llvm(builder, "fmuladd", *pair, total)
+        a_lines = cgutils.unpack_tuple(builder, args[0])
+        b_lines = cgutils.unpack_tuple(builder, args[1])
+        total = builder.fmul(a_lines[0], b_lines[0])
+        for a_line, b_line in zip(a_lines[1:], b_lines[1:], strict=True):
+            total = _llvm(builder, "fmuladd", a_line, b_line, total)
+
+        # Add the upper half of the lanes to the lower, until one lane is left.
         for half in (8, 4, 2, 1):
-            halves = (_integers(range(start, start + half)) for start in (0, half))
-            total = builder.fadd(*[builder.shuffle_vector(total, total, h) for h in halves])
+            lower = builder.shuffle_vector(total, total, _integers(range(half)))
+            upper = builder.shuffle_vector(total, total, _integers(range(half, 2 * half)))
+            total = builder.fadd(lower, upper)
         return builder.extract_element(total, _INT(0))
 
     return types.float32(a, b), generate
@@ -163,10 +193,7 @@ def dot(_: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, offset: Any, lines: Any) -> Any:
-    """A pack of len(lines) cache lines.
-
-    It takes a tuple, whose length Numba knows while compiling.
-    """
+    """A pack of len(lines) cache lines, from array.flat[offset] on. See `cache_lines`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         addresses = _addresses(context, builder, signature, args, _LINE, lines.count)
@@ -192,15 +219,24 @@ def prefetch(_: Any, array: Any, offset: Any, lines: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [_LINE.as_pointer(), _INT, _INT, _INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_writing = _INT(1)
+        highest_locality = _INT(3)
+        data_cache = _INT(1)
         for address in _addresses(context, builder, signature, args, _LINE, lines.count):
-            builder.call(hint, [address, _INT(1), _INT(3), _INT(1)])
+            builder.call(hint, [address, for_writing, highest_locality, data_cache])
 
     return types.void(array, offset, lines), generate
 
 
 @intrinsic
 def lowest_bit(_: Any, bits: Any) -> Any:
-    return bits(bits), lambda context, builder, _, args: builder.cttz(args[0], ir.IntType(1)(0))
+    """The index of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        false = ir.IntType(1)(0)  # LLVM's flag for leaving the result for 0 undefined
+        return builder.cttz(args[0], false)
+
+    return bits(bits), generate
 
 
 @intrinsic

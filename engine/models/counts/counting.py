@@ -32,41 +32,56 @@ class KeptText:
     @classmethod
     def of(cls, corpus: Corpus, size: int) -> "KeptText":
         kept = corpus.tokens < size
-        sentences = np.arange(len(corpus.starts) - 1, dtype=np.int32).repeat(np.diff(corpus.starts))
-        return cls(np.flatnonzero(kept).astype(np.int32), corpus.tokens[kept], sentences[kept])
+        lengths = np.diff(corpus.starts)
+        sentences = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+        return cls(
+            positions=np.flatnonzero(kept).astype(np.int32),
+            words=corpus.tokens[kept],
+            sentences=sentences[kept],
+        )
 
     @cached_property
     def centres(self) -> np.ndarray:
         """The positions of the words that have a neighbour."""
-        joined = self.sentences[1:] == self.sentences[:-1]
-        return self.positions[np.append(joined, False) | np.append(False, joined)]
+        same_sentence = self.sentences[1:] == self.sentences[:-1]
+        has_next = np.append(same_sentence, False)
+        has_previous = np.append(False, same_sentence)
+        return self.positions[has_next | has_previous]
 
     def totals(self, done: int, radius: int, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The sums of X's rows and of its columns, once so many words have been the centre."""
-        if radius not in self._window_sizes:
-            same = (self.sentences[gap:] == self.sentences[:-gap] for gap in range(1, radius + 1))
-            sizes = self._window_sizes[radius] = np.zeros(len(self.words), np.uint8)
-            for gap, near in enumerate(same, 1):
-                sizes[gap:] += near
-                sizes[:-gap] += near
-        rows = np.bincount(self.words[:done], self._window_sizes[radius][:done], size).astype(float)
+        neighbours = self._neighbour_counts(radius)
+        rows = np.bincount(self.words[:done], neighbours[:done], minlength=size).astype(float)
+
         # A pair counts both ways, but for those whose other word has not been the centre yet.
-        centres, others = pairs_round(
-            self.sentences, np.arange(max(0, done - radius), done), radius
-        )
+        latest = np.arange(max(0, done - radius), done)
+        centres, others = pairs_round(self.sentences, latest, radius)
         ahead = others >= done
-        columns = rows - np.bincount(self.words[centres[ahead]], minlength=size)
-        return rows, columns + np.bincount(self.words[others[ahead]], minlength=size)
+        as_centre = np.bincount(self.words[centres[ahead]], minlength=size)
+        as_other = np.bincount(self.words[others[ahead]], minlength=size)
+        return rows, rows - as_centre + as_other
+
+    def _neighbour_counts(self, radius: int) -> np.ndarray:
+        """How many other words each word has in its window."""
+        if radius not in self._window_sizes:
+            sizes = np.zeros(len(self.words), np.uint8)
+            for gap in range(1, radius + 1):
+                same_sentence = self.sentences[gap:] == self.sentences[:-gap]
+                sizes[gap:] += same_sentence
+                sizes[:-gap] += same_sentence
+            self._window_sizes[radius] = sizes
+        return self._window_sizes[radius]
 
 
 def pairs_round(
     sentences: np.ndarray, at: np.ndarray, radius: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The windows round some indices of a kept text: each pair's centre, and its other word."""
-    others = at[:, None] + np.delete(np.arange(-radius, radius + 1), radius)
-    inside = others.clip(0, len(sentences) - 1)
-    near = (others == inside) & (sentences[inside] == sentences[at, None])
-    return at.repeat(near.sum(axis=1)), others[near]
+    offsets = np.delete(np.arange(-radius, radius + 1), radius)  # without 0, the centre's own
+    others = at[:, None] + offsets
+    clipped = others.clip(0, len(sentences) - 1)
+    in_window = (others == clipped) & (sentences[clipped] == sentences[at, None])
+    return at.repeat(in_window.sum(axis=1)), others[in_window]
 
 
 def count_pairs(
@@ -83,19 +98,30 @@ def count_pairs(
     else:
         count = _count_block
         by_word = np.argsort(text.words, kind="stable")
-    ends = np.cumsum(counts)
-    cuts = np.unique(ends[ends.searchsorted(np.arange(_BLOCK, ends[-1], _BLOCK))])
-    blocks = np.split(by_word, cuts[cuts < ends[-1]])
-    found = list[Cells]()
+    blocks = _blocks_of_whole_words(by_word, counts)
+    count_in_text = partial(count, text.words, text.sentences, size, weights)
+
+    found: list[Cells] = []
+    found_bytes = 0
     advice = tr("Lower the window (--radius), or raise the minimum count (--min-count).")
     with ThreadPoolExecutor(settings.threads) as pool:
-        for cells in pool.map(partial(count, text.words, text.sentences, size, weights), blocks):
+        for cells in pool.map(count_in_text, blocks):
             found.append(cells)
             # How many pairs occur is known only by counting. Joining the blocks doubles them.
-            memory.require(2 * sum(part.nbytes for block in found for part in block), advice)
+            found_bytes += sum(array.nbytes for array in cells)
+            memory.require(2 * found_bytes, advice)
             progress(len(found) / len(blocks))
-    rows, columns, values = map(np.concatenate, zip(*found, strict=True))
-    return rows, columns, values
+    rows, columns, values = zip(*found, strict=True)
+    return np.concatenate(rows), np.concatenate(columns), np.concatenate(values)
+
+
+def _blocks_of_whole_words(by_word: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
+    """Occurrences in order of word, in blocks of about `_BLOCK` that never divide a word."""
+    word_ends = np.cumsum(counts)
+    total = word_ends[-1]
+    even_cuts = np.arange(_BLOCK, total, _BLOCK)
+    cuts = np.unique(word_ends[word_ends.searchsorted(even_cuts)])
+    return np.split(by_word, cuts[cuts < total])
 
 
 def _count_block(
@@ -104,4 +130,5 @@ def _count_block(
     centres, others = pairs_round(sentences, at, len(weights))
     keys = words[centres].astype(np.int64) * size + words[others]
     cells, cell_of = np.unique(keys, return_inverse=True)
-    return cells // size, cells % size, np.bincount(cell_of, weights[np.abs(others - centres) - 1])
+    pair_weights = weights[np.abs(others - centres) - 1]
+    return cells // size, cells % size, np.bincount(cell_of, pair_weights)

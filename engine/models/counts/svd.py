@@ -14,6 +14,8 @@ from engine.base.progress import Progress
 _EXACT_UP_TO = 500  # rows
 _BLOCK = 16
 _TOLERANCE = 1e-3  # of each squared singular value
+_CHECK_EVERY = 4 * _BLOCK  # vectors of the basis, between tests of convergence
+_ILL_CONDITIONED = 1e-12  # the smallest eigenvalue over the largest
 
 
 def leading(
@@ -21,36 +23,56 @@ def leading(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The first `count` columns of U in matrix = U Σ Vᵀ, and their singular values."""
     size = matrix.shape[0]
-    most = (6 * count + 400) // _BLOCK * _BLOCK
+    most = (6 * count + 400) // _BLOCK * _BLOCK  # vectors in the basis, in whole blocks
     if size <= max(_EXACT_UP_TO, most + _BLOCK):
         left, values, _ = np.linalg.svd(matrix.toarray().astype(np.float64))
         return left[:, :count], values[:count]
-    halves = [_in_parts(each, threads) for each in (matrix.T.tocsr(), matrix)]
-    rng = np.random.default_rng(0)
+
+    # With M for the matrix, U and Σ² are the eigenvectors and eigenvalues of M Mᵀ. They are
+    # sought in the span of an orthonormal basis, which grows by a block in each round.
+    transposed_parts = _in_parts(matrix.T.tocsr(), threads)
+    parts = _in_parts(matrix, threads)
     basis = np.empty((most, size), matrix.dtype)
-    projected = np.zeros((most, most))
-    block = _orthonormal(rng.normal(size=(_BLOCK, size)))
+    projected = np.zeros((most, most))  # M Mᵀ in that basis; only its lower half is needed
+    block = _orthonormal(np.random.default_rng(0).normal(size=(_BLOCK, size)))
     with ThreadPoolExecutor(threads) as pool:
         for used in range(_BLOCK, most + 1, _BLOCK):
             progress(used / most)
-            known = basis[:used]
             new = slice(used - _BLOCK, used)
             basis[new] = block
+            known = basis[:used]
+
+            # Multiply the new block by M Mᵀ, and part the result along the basis and across it.
             image = np.ascontiguousarray(basis[new].T)
-            for parts in halves:
-                image = np.vstack(list(pool.map(lambda part, by=image: part @ by, parts)))
-            projected[new, :used] = along = image.T @ known.T
+            image = _multiply(pool, transposed_parts, image)
+            image = _multiply(pool, parts, image)
+            along = image.T @ known.T
             rest = image.T - along @ known
-            if used == most or (used > 2 * count and used % (4 * _BLOCK) == 0):
-                squares, mixes = np.linalg.eigh(projected[:used, :used])
-                squares = squares[::-1][:count].clip(0)
-                mixes = mixes[:, ::-1][:, :count]
-                missed = ((rest @ rest.T) @ mixes[new] * mixes[new]).sum(axis=0)
-                if (missed <= (_TOLERANCE * squares) ** 2).all():
+            projected[new, :used] = along
+
+            if used == most or (used > 2 * count and used % _CHECK_EVERY == 0):
+                squares, eigenvectors = _largest_eigenpairs(projected[:used, :used], count)
+                in_new_block = eigenvectors[new]
+                squared_residuals = ((rest @ rest.T) @ in_new_block * in_new_block).sum(axis=0)
+                if (squared_residuals <= (_TOLERANCE * squares) ** 2).all():
                     break
+
+            # Rounding leaves some of the basis in the rest, so it is taken out a second time.
             block = _orthonormal(rest).astype(basis.dtype)
-            block = _orthonormal(block - block @ known.T @ known)  # rounding left some of them in
-    return known.T @ mixes.astype(basis.dtype), np.sqrt(squares)
+            block = _orthonormal(block - block @ known.T @ known)
+    return known.T @ eigenvectors.astype(basis.dtype), np.sqrt(squares)
+
+
+def _multiply(pool: ThreadPoolExecutor, parts: list[Any], vectors: np.ndarray) -> np.ndarray:
+    """A matrix that is in parts, times some columns, with a thread for each part."""
+    products = pool.map(lambda part: part @ vectors, parts)
+    return np.vstack(list(products))
+
+
+def _largest_eigenpairs(symmetric: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The largest eigenvalues, largest first and not below 0, and their vectors as columns."""
+    values, vectors = np.linalg.eigh(symmetric)
+    return values[::-1][:count].clip(0), vectors[:, ::-1][:, :count]
 
 
 def _in_parts(matrix: Any, count: int) -> list[Any]:
@@ -60,9 +82,12 @@ def _in_parts(matrix: Any, count: int) -> list[Any]:
 
 
 def _orthonormal(rows: np.ndarray) -> np.ndarray:
-    """Through the small matrix of their dot products, which is quicker than QR."""
+    """Orthonormal rows with the same span.
+
+    They come from the small matrix of dot products, which is quicker than QR but less stable.
+    """
     rows = rows.astype(np.float64)
-    squares, mixes = np.linalg.eigh(rows @ rows.T)
-    if squares[0] <= 1e-12 * squares[-1]:
+    squares, eigenvectors = np.linalg.eigh(rows @ rows.T)
+    if squares[0] <= _ILL_CONDITIONED * squares[-1]:
         return np.linalg.qr(rows.T)[0].T
-    return (mixes / np.sqrt(squares)).T @ rows
+    return (eigenvectors / np.sqrt(squares)).T @ rows

@@ -6,20 +6,42 @@ from typing import Any
 from engine.models.sizes import SMALL_TEXT
 
 _SOFTMAX_WORDS = 2_500_000  # of training; each step scores the whole vocabulary
+_SOFTMAX_RATE = 0.05
+_FEWEST_SOFTMAX_EPOCHS = 5
+_ONE_SENTENCE = 12  # words
 
 
 def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
-    """A row that gets only a share of the gradient wants a larger α, and the tree a smaller one."""
-    chosen = {}
+    """The defaults that differ from the `usual` ones, for a text of so many words.
+
+    `mean` says whether h is the mean of the window, as in CBOW.
+    """
     objective = usual.get("objective")
-    factor = (3.0 if mean else 1.0) * ((2.0 if mean else 3.5) if usual.get("subwords") else 1.0)
+    subwords = bool(usual.get("subwords"))
+    factor = _rate_factor(mean, subwords)
     if words <= SMALL_TEXT:
-        factor = min(factor, 3.0 if usual.get("subwords") else 1.0 if words <= 12 else 2.0)
+        factor = min(factor, _largest_factor_for_small_text(words, subwords))
     elif objective == "tree":
-        factor *= 0.6
+        factor *= 0.6  # the tree wants a smaller α
     elif objective == "softmax":
-        chosen["epochs"] = min(usual["epochs"], max(5, round(_SOFTMAX_WORDS / words)))
-        return chosen | {"rate": 0.05 * min(factor, 2.0)}
+        affordable_epochs = max(_FEWEST_SOFTMAX_EPOCHS, round(_SOFTMAX_WORDS / words))
+        return {
+            "epochs": min(usual["epochs"], affordable_epochs),
+            "rate": _SOFTMAX_RATE * min(factor, 2.0),
+        }
     elif usual.get("shared_negatives") and not mean:
         factor = min(factor, 2.0)  # each negative counts once per outside word, and more diverges
-    return chosen | {"rate": round(usual["rate"] * factor, 3)}
+    return {"rate": round(usual["rate"] * factor, 3)}
+
+
+def _rate_factor(mean: bool, subwords: bool) -> float:
+    """How much larger α should be, as a row that is averaged gets only a share of the gradient."""
+    if mean:
+        return 6.0 if subwords else 3.0
+    return 3.5 if subwords else 1.0
+
+
+def _largest_factor_for_small_text(words: int, subwords: bool) -> float:
+    if subwords:
+        return 3.0
+    return 1.0 if words <= _ONE_SENTENCE else 2.0

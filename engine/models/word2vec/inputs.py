@@ -33,7 +33,7 @@ class PieceRules(NamedTuple):
 
 
 class Input(ABC):
-    """One half of a word2vec model. It owns the table V. h is the mean of some words' vectors."""
+    """The half of a word2vec model that owns V. It makes h, the mean of some words' vectors."""
 
     traits: ClassVar[frozenset[str]] = frozenset()
 
@@ -53,10 +53,11 @@ class Input(ABC):
         words = self.words(window)
         if self.pieces is None and len(words) == 1:
             return words, _WHOLE
-        lists = [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
-        shares = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in lists])
-        rows, line = np.unique(np.concatenate(lists), return_inverse=True)
-        return rows, np.bincount(line, shares) / len(words)
+        rows_by_word = [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
+        shares = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in rows_by_word])
+        # A row that occurs more than once gets the sum of its shares.
+        rows, index_in_rows = np.unique(np.concatenate(rows_by_word), return_inverse=True)
+        return rows, np.bincount(index_in_rows, shares) / len(words)
 
     def change(self, window: Window, grad_h: np.ndarray) -> Change:
         """∂J/∂V: each row gets its weight's share of ∂J/∂h."""
@@ -65,10 +66,14 @@ class Input(ABC):
 
     def for_kernel(self) -> tuple:
         """A named tuple, whose class picks the compiled form of this input."""
-        mean = Trait.MEAN in self.traits
+        is_mean = Trait.MEAN in self.traits
         if self.pieces:
-            return PieceRules(mean, self.pieces.starts, self.pieces.rows)
-        return MeanRules(mean) if mean else CentreRules(mean)
+            return PieceRules(
+                predicts_centre=is_mean, starts=self.pieces.starts, rows=self.pieces.rows
+            )
+        if is_mean:
+            return MeanRules(predicts_centre=True)
+        return CentreRules(predicts_centre=False)
 
 
 class CentreWord(Input):

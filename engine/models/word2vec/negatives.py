@@ -15,11 +15,12 @@ from engine.models.word2vec.outputs import Listing, Output, WorkedStep, times_in
 from engine.models.word2vec.pairs import PairBlock
 
 REDRAW = 2**16  # added to the draw number after a rejected negative; above any window's draws
+_NOISE_POWER = 0.75  # as in word2vec, it flattens the counts in favour of rare words
 
 
 @dataclass(frozen=True, eq=False)
 class NegativeStep(WorkedStep):
-    """After the predicted words, it lists the negatives."""
+    """A step of negative sampling. Its rows are the predicted words, and then the negatives."""
 
 
 class NegativeRules(NamedTuple):
@@ -32,7 +33,7 @@ class NegativeRules(NamedTuple):
 
 
 class NegativeSampling(Output):
-    """Each word is judged alone, by σ(u·h)."""
+    """The output that scores each word by itself, as σ(u·h), against K words of noise."""
 
     traits = frozenset([Trait.NEGATIVES, Trait.SIGMOID])
     implied = True
@@ -40,7 +41,7 @@ class NegativeSampling(Output):
     @cached_property
     def noise(self) -> np.ndarray:
         """q, the chance of drawing each word."""
-        weights = self.counts**0.75
+        weights = self.counts**_NOISE_POWER
         return weights / weights.sum()
 
     def gradients(
@@ -54,10 +55,17 @@ class NegativeSampling(Output):
     ) -> Listing:
         assert negatives is not None
         rows = in_order(targets, negatives.ravel())
-        real = times_in(rows, targets)
-        noise = times_in(rows, negatives)
-        log_sigma = lecture.log_sigmoid(U[rows] @ h)
-        return Listing(NegativeStep, rows, real, noise, real + noise, log_sigma, {})
+        as_outside = times_in(rows, targets)
+        as_negative = times_in(rows, negatives)
+        return Listing(
+            kind=NegativeStep,
+            rows=rows,
+            as_outside=as_outside,
+            as_negative=as_negative,
+            terms=as_outside + as_negative,
+            log_predicted=lecture.log_sigmoid(U[rows] @ h),
+            more={},
+        )
 
     def log_y_hat(self, scores: np.ndarray) -> np.ndarray:
         """The best score is log(P / n) with n ∝ q, so the scores imply ŷ ∝ q · exp(score)."""
@@ -68,24 +76,31 @@ class NegativeSampling(Output):
         return terms * math.log(2), f"{terms} ln 2"
 
     def for_kernel(self) -> NegativeRules:
-        chosen = self.settings
-        barring = chosen.shared_negatives, chosen.negatives_outside
-        return NegativeRules(self._alias, chosen.negatives, *barring)
+        return NegativeRules(
+            alias=self._alias,
+            negatives=self.settings.negatives,
+            shared=self.settings.shared_negatives,
+            outside_window=self.settings.negatives_outside,
+        )
 
     def draw(
         self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
     ) -> np.ndarray:
-        """(targets, K). With shared negatives the rows are alike."""
+        """The negatives of a step, of shape (targets, K). Shared ones make the rows alike."""
         alias = self._alias
-        chosen = self.settings
-        lists = 1 if chosen.shared_negatives else len(targets)
-        barred = targets[:, None, None]
+        settings = self.settings
+
+        # A negative may not be its own target or, with some settings, any word of the window.
         if self.noise_varies:
-            words = np.append(outside, centre) if chosen.negatives_outside else targets
-            if len(set(words.tolist())) == len(alias):
+            words = np.append(outside, centre) if settings.negatives_outside else targets
+            if len(set(words.tolist())) == len(alias):  # no word is left to draw
                 return np.empty((len(targets), 0), np.intp)
             barred = words[None, None, :]
-        numbers = np.arange(1, 1 + lists * chosen.negatives).reshape(lists, -1)
+        else:
+            barred = targets[:, None, None]
+
+        lists = 1 if settings.shared_negatives else len(targets)
+        numbers = np.arange(1, 1 + lists * settings.negatives).reshape(lists, -1)
         while True:
             bits = draw(key, numbers)
             column = scaled(bits, len(alias)).astype(np.intp)
@@ -93,7 +108,7 @@ class NegativeSampling(Output):
             rejected = (drawn[:, :, None] == barred).any(axis=2)
             if not rejected.any():
                 return drawn.repeat(len(targets) // lists, axis=0)
-            numbers += REDRAW * rejected
+            numbers += REDRAW * rejected  # a mask, so the accepted draws come out the same again
 
     @property
     def noise_varies(self) -> bool:
@@ -116,14 +131,17 @@ class NegativeSampling(Output):
         if not self.noise_varies:
             weights = P / (1 - q)
             return K * q * (block.by_centre(weights) - weights).clip(0)
-        barred = np.minimum(1, block.window_sizes * P)
-        open_share = 1.0
+
+        barred = np.minimum(1, block.window_sizes * P)  # each word's chance of being in the window
+        open_share: np.ndarray | float = 1.0
         if self.settings.negatives_outside:
+            # The centre is always barred, even where it is not among its own outside words.
             is_centre = block.rows == block.centres
             barred[is_centre] = 1
-            open_share = 1 - self.noise[block.centres] * (block.by_centre(is_centre) == 0)
-        left = open_share - block.by_centre(q * barred)
-        return np.divide(K * q * (1 - barred), left, out=0 * q, where=left > 1e-9)
+            centre_is_unlisted = block.by_centre(is_centre) == 0
+            open_share = 1 - np.where(centre_is_unlisted, self.noise[block.centres], 0)
+        remaining = open_share - block.by_centre(q * barred)
+        return np.divide(K * q * (1 - barred), remaining, out=0 * q, where=remaining > 1e-9)
 
     def best_sigma(self, block: PairBlock) -> np.ndarray:
         """σ* = P / (P + n), where the pull of the real pairs balances the push of the draws."""
@@ -132,7 +150,8 @@ class NegativeSampling(Output):
     def best_loss(self, block: PairBlock) -> float:
         """For one pair: Σ_w P log((P + n) / P) + n log((P + n) / n), with 0 log 0 = 0."""
         odds = self.draws_per_pair(block) / block.shares
-        return float(block.pairs @ ((1 + odds) * np.log1p(odds) - odds * np.log(odds + 1e-300)))
+        losses = (1 + odds) * np.log1p(odds) - odds * np.log(odds + 1e-300)
+        return float(block.pairs @ losses)
 
     @cached_property
     def _log_noise(self) -> np.ndarray:
@@ -148,6 +167,7 @@ class NegativeSampling(Output):
         other = list(range(len(share)))
         light = [word for word in other if share[word] < 1]
         heavy = [word for word in other if share[word] >= 1]
+        # Each column that is short of 1 is filled up from a word that has more than 1.
         while light and heavy:
             word = light.pop()
             donor = heavy[-1]
@@ -155,4 +175,5 @@ class NegativeSampling(Output):
             share[donor] -= 1 - share[word]
             if share[donor] < 1:
                 light.append(heavy.pop())
-        return np.column_stack([np.minimum(share, 1.0) * ALWAYS, other]).astype(np.uint32)
+        thresholds = np.minimum(share, 1.0) * ALWAYS
+        return np.column_stack([thresholds, other]).astype(np.uint32)

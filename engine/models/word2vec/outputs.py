@@ -15,7 +15,7 @@ from engine.models.word2vec.pairs import PairBlock
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """h = weights @ vectors."""
+    """The rows of V that a step averages: h = weights @ vectors."""
 
     of_window: bool  # or else of the centre word's pieces
     words: np.ndarray  # whose mean h is
@@ -58,6 +58,7 @@ class WorkedStep(Explanation):
         return self.changes["U"].rows
 
     def line(self, row: int) -> int:
+        """The index of a row of U among `rows`."""
         return int((self.rows == row).argmax())
 
 
@@ -75,7 +76,7 @@ class Listing:
 
 
 class Output(ABC):
-    """The other half of a word2vec model. It owns the table U."""
+    """The half of a word2vec model that owns U. It scores h against the words to predict."""
 
     traits: ClassVar[frozenset[str]] = frozenset()
     implied: ClassVar[bool] = False  # whether ŷ is inferred from the scores, and not trained
@@ -139,7 +140,7 @@ class Output(ABC):
         return True
 
     def seconds_per_step(self) -> float:
-        """Roughly, where that is enough to warn of."""
+        """The rough time of a step, or 0 if it is never long enough to warn of."""
         return 0.0
 
 

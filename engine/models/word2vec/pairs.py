@@ -29,7 +29,8 @@ class PairBlock:
 
     def by_centre(self, values: np.ndarray) -> np.ndarray:
         """For each pair, the sum of `values` over all the pairs with its centre."""
-        groups = self.centres - self.centres[:1].sum()
+        first_centre = self.centres[0] if len(self.centres) else 0
+        groups = self.centres - first_centre
         return np.bincount(groups, values)[groups]
 
     @cached_property
@@ -43,7 +44,9 @@ class PairBlock:
         return self.by_centre(self.pairs) / self.windows[self.centres]
 
     def of(self, centre: int) -> "PairBlock":
-        part = slice(*self.centres.searchsorted(np.array([centre, centre + 1], self.centres.dtype)))
+        """The pairs of one centre word."""
+        first, stop = self.centres.searchsorted(np.array([centre, centre + 1], self.centres.dtype))
+        part = slice(first, stop)
         return PairBlock(self.centres[part], self.rows[part], self.pairs[part], self.windows)
 
     def spread(self, values: np.ndarray) -> np.ndarray:
@@ -64,7 +67,10 @@ class PairCounter:
         self.keep[: self.size] = keep_probability(counts, settings.subsample)
         self.windows = counts * self.keep[: self.size]
         # reach[n] is the chance that the window gets to a word with n kept words in between.
-        self.reach = 1 - np.arange(settings.radius) / settings.radius * settings.vary_radius
+        if settings.vary_radius:
+            self.reach = 1 - np.arange(settings.radius) / settings.radius
+        else:
+            self.reach = np.ones(settings.radius)
 
     def of_word(self, centre: int, progress: Progress = silent) -> PairBlock:
         return self.count(np.flatnonzero(self.corpus.tokens == centre), progress)
@@ -79,15 +85,18 @@ class PairCounter:
         pairs: np.ndarray = np.empty(0)
         for first in range(0, len(positions), _BLOCK):
             block = positions[first : first + _BLOCK].astype(np.int32)
+            # Merge the block's pairs into those so far, adding up the ones with the same key.
             found = [(keys, pairs), *self._walk(block, -1), *self._walk(block, 1)]
-            keys, index = np.unique(np.concatenate([k for k, _ in found]), return_inverse=True)
-            pairs = np.bincount(index, np.concatenate([p for _, p in found]), len(keys))
+            found_keys, found_pairs = zip(*found, strict=True)
+            keys, index = np.unique(np.concatenate(found_keys), return_inverse=True)
+            pairs = np.bincount(index, np.concatenate(found_pairs), minlength=len(keys))
             progress(first / len(positions))
         return PairBlock(keys // self.size, keys % self.size, pairs, self.windows)
 
     def _walk(self, at: np.ndarray, direction: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Walk away from each centre, a word at a time, to the edge of its sentence.
+        """The keys and expected counts of the pairs on one side of the centres at `at`.
 
+        It walks away from each centre, a word at a time, to the edge of its sentence.
         passed[i, n] is the chance that centre i is kept, with n of the words passed so far.
         """
         tokens = self.corpus.tokens
@@ -97,18 +106,25 @@ class PairCounter:
         centres = tokens[at].astype(np.int64)
         passed = np.zeros((len(at), len(self.reach)))
         passed[:, 0] = self.keep[centres]
-        found = []
-        while (
-            going := (at != edge) & (passed @ self.reach > NEGLIGIBLE * self.keep[centres])
-        ).any():
+        found: list[tuple[np.ndarray, np.ndarray]] = []
+        while True:
+            within_reach = passed @ self.reach > NEGLIGIBLE * self.keep[centres]
+            going = (at != edge) & within_reach
+            if not going.any():
+                return found
             at = at[going] + direction
             edge = edge[going]
             centres = centres[going]
             passed = passed[going]
+
+            # The next word makes a pair if it is kept and the window reaches it.
             keep = self.keep[tokens[at]]
             pairs = keep * (passed @ self.reach)
-            found.append(((centres * self.size + tokens[at])[pairs > 0], pairs[pairs > 0]))
+            keys = centres * self.size + tokens[at]
+            possible = pairs > 0
+            found.append((keys[possible], pairs[possible]))
+
+            # If it is kept, one more word has been passed.
             moved = passed * keep[:, None]
             passed -= moved
             passed[:, 1:] += moved[:, :-1]
-        return found

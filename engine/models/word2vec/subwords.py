@@ -14,28 +14,40 @@ _LONGEST = 6
 
 
 def pieces_of(word: str) -> list[str]:
-    """`cat` has <ca, cat, at>, <cat, cat> and <cat>. One Han character is a piece too."""
+    """A word's character n-grams, with < and > to mark its ends.
+
+    `cat` has <ca, cat, at>, <cat, cat> and <cat>. One Han character is a piece too.
+    """
     marked = f"<{word}>"
-    shortest = 1 if _HAN.search(word) else _SHORTEST
-    sizes = range(shortest, _LONGEST + 1)
+    has_han = _HAN.search(word)
+    sizes = range(1 if has_han else _SHORTEST, _LONGEST + 1)
     pieces = [marked[at : at + size] for size in sizes for at in range(len(marked) - size + 1)]
-    return pieces if shortest > 1 else [piece for piece in pieces if piece not in "<>"]
+    if has_han:  # a mark by itself is no piece
+        return [piece for piece in pieces if piece not in "<>"]
+    return pieces
 
 
 class Pieces:
-    """V has a row for each word, and then one for each piece that any word has."""
+    """The rows of V that make up each word.
+
+    V has a row for each word, and then one for each piece that any word has.
+    """
 
     def __init__(self, words: tuple[str, ...]) -> None:
-        self.row_of: dict[str, int] = {}
-        row_of = self.row_of
-        lists = []
-        for row, word in enumerate(words):
-            lists.append(
-                [row, *(row_of.setdefault(p, len(words) + len(row_of)) for p in pieces_of(word))]
-            )
+        row_of: dict[str, int] = {}
+        rows_by_word = []
+        for own_row, word in enumerate(words):
+            rows = [own_row]
+            for piece in pieces_of(word):
+                next_free_row = len(words) + len(row_of)
+                rows.append(row_of.setdefault(piece, next_free_row))
+            rows_by_word.append(rows)
+
+        self.row_of = row_of
         self.names = (*words, *row_of)
-        self.starts = np.cumsum([0, *map(len, lists)])  # where each word's rows begin in `rows`
-        self.rows = np.fromiter(chain.from_iterable(lists), np.uint32, self.starts[-1])
+        lengths = [len(rows) for rows in rows_by_word]
+        self.starts = np.cumsum([0, *lengths])  # where each word's rows begin in `rows`
+        self.rows = np.fromiter(chain.from_iterable(rows_by_word), np.uint32, self.starts[-1])
 
     def of(self, word: int) -> np.ndarray:
         return self.rows[self.starts[word] : self.starts[word + 1]].astype(np.intp)
@@ -51,8 +63,10 @@ class Pieces:
 
     def overlap(self, word: int) -> np.ndarray:
         """How far this word's vector moves when another's rows each get their share of 1."""
-        own = np.bincount(self.of(word), minlength=len(self.names)) / len(self.of(word))
-        return np.add.reduceat(own[self.rows], self.starts[:-1]) / np.diff(self.starts)
+        own_rows = self.of(word)
+        weights = np.bincount(own_rows, minlength=len(self.names)) / len(own_rows)
+        shared_by_word = np.add.reduceat(weights[self.rows], self.starts[:-1])
+        return shared_by_word / np.diff(self.starts)
 
 
 @lru_cache(2)

@@ -29,18 +29,21 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TreeStep(WorkedStep):
-    """It lists forks. A left turn counts as an outside word, and a right turn as a negative."""
+    """A step of hierarchical softmax. Its rows are forks.
+
+    A left turn counts as an outside word, and a right turn as a negative.
+    """
 
     routes: tuple[Route, ...]
 
     def chances(self, route: Route) -> np.ndarray:
-        """Of each turn on a route: σ to the left, and 1 − σ to the right. Their product is ŷ."""
+        """The chance of each turn on a route: σ to the left, and 1 − σ to the right."""
         scores = self.scores[[self.line(fork) for fork in route.forks]]
         return lecture.sigmoid(np.where(route.left, scores, -scores))
 
     @cached_property
     def y_hat(self) -> np.ndarray:
-        """Of each target."""
+        """ŷ for each target: the product of the chances on its route."""
         return np.array([self.chances(route).prod() for route in self.routes])
 
 
@@ -53,18 +56,19 @@ class TreeRules(NamedTuple):
 
 
 def huffman(counts: np.ndarray) -> np.ndarray:
-    """Join the two rarest branches until one is left.
+    """The Huffman tree, made by joining the two rarest branches until one is left.
 
     Nodes are the N words and then the forks, root first. For each node this gives the turn that
     leads to it: 2 × its fork, plus 1 if it is on the right. The root has −1.
     """
     size = len(counts)
+    # Words are negated so that, among equal counts, later words come first and forks last.
     branches = [(count, -word) for word, count in enumerate(counts.tolist())]
     heapq.heapify(branches)
     turn_to = [-1] * (2 * size - 1)
     for fork in reversed(range(size - 1)):
-        (rarer, right) = heapq.heappop(branches)
-        (commoner, left) = heapq.heappop(branches)
+        rarer, right = heapq.heappop(branches)
+        commoner, left = heapq.heappop(branches)
         turn_to[abs(left)] = 2 * fork
         turn_to[abs(right)] = 2 * fork + 1
         heapq.heappush(branches, (rarer + commoner, size + fork))
@@ -72,7 +76,7 @@ def huffman(counts: np.ndarray) -> np.ndarray:
 
 
 class Tree(Output):
-    """A step scores about log₂ N forks for each word, and ŷ still sums to 1."""
+    """The output that scores only the log₂ N or so forks on a word's path. ŷ still sums to 1."""
 
     traits = frozenset([Trait.FORKS, Trait.SIGMOID])
 
@@ -83,59 +87,78 @@ class Tree(Output):
     def route(self, word: int) -> Route:
         starts, turns, _ = self._paths
         path = turns[starts[word] : starts[word + 1]].astype(np.intp)
-        return Route(word, path // 2, path % 2 == 0)
+        return Route(word, forks=path // 2, left=path % 2 == 0)
 
     def below(self, fork: int, left: bool) -> tuple[int, int]:
         """The commonest word on one side of a fork, and how many words are there."""
-        node = self._children[fork, int(not left)]
-        return int(self._below[0][node]), int(self._below[1][node])
+        node = self._children[fork, 0 if left else 1]
+        commonest, word_counts = self._subtrees
+        return int(commonest[node]), int(word_counts[node])
 
     @cached_property
     def _children(self) -> np.ndarray:
-        return np.argsort(self._turn_to)[1:].reshape(-1, 2)
+        """(forks, 2): each fork's left node and right node."""
+        nodes_by_turn = np.argsort(self._turn_to)
+        return nodes_by_turn[1:].reshape(-1, 2)  # the first is the root
 
     @cached_property
-    def _below(self) -> tuple[np.ndarray, np.ndarray]:
+    def _subtrees(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each node, the commonest word under it, and how many words are under it."""
         size = len(self.counts)
-        first = np.arange(2 * size - 1)
-        words = np.ones(2 * size - 1, np.int64)
-        for nodes in reversed(self._levels):
-            forks = size + self._turn_to[nodes[::2]] // 2
-            first[forks] = first[nodes].reshape(-1, 2).min(axis=1)
-            words[forks] = words[nodes].reshape(-1, 2).sum(axis=1)
-        return first, words
+        commonest = np.arange(2 * size - 1)
+        word_counts = np.ones(2 * size - 1, np.int64)
+        for nodes in reversed(self._levels):  # siblings are next to each other
+            parents = size + self._turn_to[nodes[::2]] // 2
+            commonest[parents] = commonest[nodes].reshape(-1, 2).min(axis=1)
+            word_counts[parents] = word_counts[nodes].reshape(-1, 2).sum(axis=1)
+        return commonest, word_counts
 
     def _turns(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The forks at which the targets' paths go left, and those at which they go right."""
-        _, forks, left = zip(*map(self.route, targets), strict=True)
-        return np.concatenate(forks)[np.concatenate(left)], np.concatenate(forks)[
-            ~np.concatenate(left)
-        ]
+        routes = [self.route(word) for word in targets]
+        forks = np.concatenate([route.forks for route in routes])
+        goes_left = np.concatenate([route.left for route in routes])
+        return forks[goes_left], forks[~goes_left]
 
     def gradients(
         self, h: np.ndarray, U: np.ndarray, targets: np.ndarray, negatives: np.ndarray | None
     ) -> lecture.Gradients:
         """J = −Σ_left log σ(u·h) − Σ_right log σ(−u·h): the form that negative sampling has."""
-        return lecture.negative_step(h, U, *self._turns(targets))
+        left_forks, right_forks = self._turns(targets)
+        return lecture.negative_step(h, U, left_forks, right_forks)
 
     def listing(
         self, h: np.ndarray, U: np.ndarray, targets: np.ndarray, negatives: np.ndarray | None
     ) -> Listing:
         routes = tuple(map(self.route, targets.tolist()))
         rows = in_order(*(route.forks for route in routes))
-        left, right = (times_in(rows, forks) for forks in self._turns(targets))
-        log_sigma = lecture.log_sigmoid(U[rows] @ h)
-        return Listing(TreeStep, rows, left, right, left + right, log_sigma, {"routes": routes})
+        left_forks, right_forks = self._turns(targets)
+        left_turns = times_in(rows, left_forks)
+        right_turns = times_in(rows, right_forks)
+        return Listing(
+            kind=TreeStep,
+            rows=rows,
+            as_outside=left_turns,
+            as_negative=right_turns,
+            terms=left_turns + right_turns,
+            log_predicted=lecture.log_sigmoid(U[rows] @ h),
+            more={"routes": routes},
+        )
 
     def log_y_hat(self, scores: np.ndarray) -> np.ndarray:
-        left = lecture.log_sigmoid(scores)
         size = len(self.counts)
-        of_turn = np.stack([left, left - scores], axis=-1).reshape(*scores.shape[:-1], -1)
-        reached = np.zeros((*scores.shape[:-1], 2 * size - 1), scores.dtype)
+        batch_shape = scores.shape[:-1]
+        log_left = lecture.log_sigmoid(scores)
+        log_right = log_left - scores  # as σ(−z) = σ(z) / exp(z)
+        log_turn = np.stack([log_left, log_right], axis=-1).reshape(*batch_shape, -1)
+
+        # From the root down, the log of the chance of reaching each node.
+        log_reached = np.zeros((*batch_shape, 2 * size - 1), scores.dtype)
         for nodes in self._levels:
             turns = self._turn_to[nodes]
-            reached[..., nodes] = reached[..., size + turns // 2] + of_turn[..., turns]
-        return reached[..., :size]
+            parents = size + turns // 2
+            log_reached[..., nodes] = log_reached[..., parents] + log_turn[..., turns]
+        return log_reached[..., :size]
 
     def guessing(self) -> tuple[float, str]:
         """ln 2 at each fork, over paths as long as those of the words that subsampling keeps."""
@@ -153,10 +176,13 @@ class Tree(Output):
     def _levels(self) -> list[np.ndarray]:
         """The nodes at each depth below the root."""
         size = len(self.counts)
-        levels = [np.array([len(self.counts)])]
-        while len(forks := levels[-1][levels[-1] >= size] - size):
-            levels.append(self._children[forks].ravel())
-        return levels[1:]
+        levels = []
+        forks = np.array([0])  # the root
+        while len(forks):
+            nodes = self._children[forks].ravel()
+            levels.append(nodes)
+            forks = nodes[nodes >= size] - size
+        return levels
 
     @cached_property
     def _paths(self) -> TreeRules:
@@ -166,11 +192,15 @@ class Tree(Output):
             depths[nodes] = depth
         starts = np.append(0, np.cumsum(depths[:size]))
         turns = np.empty(starts[-1], np.uint32)
+
+        # Fill in every path at once, backwards from its word to the root.
+        root = size
         nodes = np.arange(size)
         at = starts[1:] - 1
-        while len(nodes):  # from every leaf towards the root at once
+        while len(nodes):
             turns[at] = self._turn_to[nodes]
-            above = size + self._turn_to[nodes] // 2
-            nodes = above[above != size]
-            at = at[above != size] - 1
-        return TreeRules(starts, turns, len(self._levels))
+            parents = size + self._turn_to[nodes] // 2
+            goes_on = parents != root
+            nodes = parents[goes_on]
+            at = at[goes_on] - 1
+        return TreeRules(starts, turns, depth=len(self._levels))

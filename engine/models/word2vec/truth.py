@@ -1,6 +1,7 @@
 """Every centre word's true neighbours, and the best loss that an output could reach on them."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,36 +16,51 @@ _KEPT_PAIRS = 1_500_000  # the rest are those of rare words, and quick to work o
 
 
 class Truth:
-    """Made in one pass over the text."""
+    """P(o | c) for every centre word, and the best loss per pair, from one pass over the text."""
 
     def __init__(
         self, corpus: Corpus, settings: Settings, output: Output, progress: Progress = silent
     ) -> None:
-        self._counter = counter = _counter_for(corpus, settings)
-        self._by_word = counter.positions_by_word()
-        self._firsts = firsts = np.append(0, np.cumsum(corpus.counts[: counter.size]))
+        self._counter = _counter_for(corpus, settings)
+        size = self._counter.size
+        self._by_word = self._counter.positions_by_word()
+        self._firsts = np.append(0, np.cumsum(corpus.counts[:size]))  # each word's, in `_by_word`
         self._kept: list[PairBlock] = []
         self._kept_until: list[int] = []  # the word after each block's last
-        loss = total = 0.0
-        low = entries = 0
-        while low < counter.size:
-            progress(firsts[low] / firsts[-1])
-            high = max(low + 1, int(firsts.searchsorted(firsts[low] + _BLOCK, side="right")) - 1)
-            block = counter.count(self._by_word[firsts[low] : firsts[high]])
+
+        loss = 0.0
+        pairs = 0.0
+        entries = 0
+        low = 0
+        while low < size:
+            progress(self._firsts[low] / self._firsts[-1])
+            high = self._block_end(low)
+            block = self._count(low, high)
             loss += output.best_loss(block)
-            total += block.pairs.sum()
+            pairs += block.pairs.sum()
             entries += len(block.pairs)
             if entries <= _KEPT_PAIRS:
-                self._kept.append(PairBlock(block.centres, block.rows, block.pairs, block.windows))
+                self._kept.append(replace(block))  # a copy, without the shares that it has cached
                 self._kept_until.append(high)
             low = high
-        self.best_loss = float(loss / total)
+        self.best_loss = float(loss / pairs)
+
+    def _block_end(self, low: int) -> int:
+        """The word after the last that fits in a block from `low` on. It holds at least one."""
+        limit = self._firsts[low] + _BLOCK
+        high = int(self._firsts.searchsorted(limit, side="right")) - 1
+        return max(low + 1, high)
+
+    def _count(self, low: int, high: int) -> PairBlock:
+        """The pairs of the centre words in [low, high)."""
+        return self._counter.count(self._by_word[self._firsts[low] : self._firsts[high]])
 
     def of(self, centre: int) -> PairBlock:
+        """The pairs of one centre word."""
         number = bisect_right(self._kept_until, centre)
         if number < len(self._kept):
             return self._kept[number].of(centre)
-        return self._counter.count(self._by_word[self._firsts[centre] : self._firsts[centre + 1]])
+        return self._count(centre, centre + 1)
 
     def distribution(self, centre: int) -> np.ndarray:
         """P(o | c) for every word of the vocabulary."""

@@ -12,7 +12,8 @@ from engine.models.word2vec.kernels.parts import FIRST_TARGET, FIRST_WORD, Plan,
 
 @inlined
 def _first_word(plan: Plan, step: int) -> int:
-    return np.int64(plan.words[np.uint64(plan.steps[step, FIRST_WORD])])  # type: ignore[return-value]
+    at = np.uint64(plan.steps[step, FIRST_WORD])
+    return np.int64(plan.words[at])  # type: ignore[return-value]
 
 
 @read.of(CentreRules)
@@ -32,42 +33,46 @@ def _write_centre(
 
 @inlined
 def _sum(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int) -> Any:
+    """The sum of the vectors of rows[first:stop]."""
+    width = LANES * len(lines)
     total = zeros(lines)
     for at in range(first, stop):
-        total = total + load(theta, rows[np.uint64(at)] * LANES * len(lines), lines)
+        total = total + load(theta, rows[np.uint64(at)] * width, lines)
     return total
 
 
 @inlined
 def _push(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int, by: Any) -> None:
-    """Each of the rows gets its share."""
+    """Add an equal share of `by` to each of rows[first:stop]."""
+    width = LANES * len(lines)
     share = by * (1 / (stop - first))
     for at in range(first, stop):
-        row = rows[np.uint64(at)] * LANES * len(lines)
-        store(theta, row, load(theta, row, lines) + share)
+        offset = rows[np.uint64(at)] * width
+        store(theta, offset, load(theta, offset, lines) + share)
+
+
+@inlined
+def _newest_word(plan: Plan, step: int) -> int:
+    """The last word that makes a step's h. The step before has just used the others."""
+    return plan.words[plan.steps[step, FIRST_TARGET] - 1]
 
 
 @read.of(MeanRules)
 def _read_mean(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
-    newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]  # the others were used just now
-    prefetch(theta, newest * LANES * len(lines), lines)
-    return _sum(theta, lines, plan.words, first, stop) * (1 / (stop - first)), zeros(lines)
+    prefetch(theta, _newest_word(plan, step + 1) * LANES * len(lines), lines)
+    h = _sum(theta, lines, plan.words, first, stop) * (1 / (stop - first))
+    return h, zeros(lines)
 
 
 @write.of(MeanRules)
 def _write_mean(
     source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any
 ) -> None:
-    _push(
-        theta,
-        lines,
-        plan.words,
-        plan.steps[step, FIRST_WORD],
-        plan.steps[step, FIRST_TARGET],
-        moved,
-    )
+    first = plan.steps[step, FIRST_WORD]
+    stop = plan.steps[step, FIRST_TARGET]
+    _push(theta, lines, plan.words, first, stop, moved)
 
 
 @read.of(PieceRules)
@@ -76,11 +81,14 @@ def _read_pieces(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: i
     stop = plan.steps[step, FIRST_TARGET]
     h = zeros(lines)
     for at in range(first, stop):
-        low = source.starts[plan.words[at]]
-        high = source.starts[plan.words[at] + 1]
-        h = fma(1 / ((high - low) * (stop - first)), _sum(theta, lines, source.rows, low, high), h)
-    newest = plan.words[plan.steps[step + 1, FIRST_TARGET] - 1]
-    for at in range(source.starts[newest], source.starts[newest + 1]):
+        word = plan.words[at]
+        low = source.starts[word]
+        high = source.starts[word + 1]
+        weight = 1 / ((high - low) * (stop - first))
+        h = fma(weight, _sum(theta, lines, source.rows, low, high), h)
+
+    coming = _newest_word(plan, step + 1)
+    for at in range(source.starts[coming], source.starts[coming + 1]):
         prefetch(theta, source.rows[at] * LANES * len(lines), lines)
     return h, zeros(lines)
 
@@ -92,8 +100,9 @@ def _write_pieces(
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
     for at in range(first, stop):
-        low = source.starts[plan.words[at]]
-        high = source.starts[plan.words[at] + 1]
+        word = plan.words[at]
+        low = source.starts[word]
+        high = source.starts[word + 1]
         _push(theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
 
 
@@ -101,7 +110,7 @@ def _write_pieces(
 def add_means(
     V: np.ndarray, starts: np.ndarray, rows: np.ndarray, words: np.ndarray, means: np.ndarray
 ) -> None:
-    """The vectors of some words, from their pieces."""
+    """Add to each line of `means` the vector of one of `words`: the mean of its rows."""
     for line, word in enumerate(words):
         mean = means[line]
         share = V.dtype.type(1 / (starts[word + 1] - starts[word]))

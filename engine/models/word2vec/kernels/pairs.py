@@ -10,23 +10,38 @@ from engine.models.word2vec.pairs import NEGLIGIBLE, PairBlock, PairCounter
 
 
 class CompiledPairCounter(PairCounter):
-    """Gives the same pairs, with each centre's outside words in order of first appearance."""
+    """A compiled `PairCounter`. Each centre's outside words are in order of first appearance."""
 
     def positions_by_word(self) -> np.ndarray:
         return positions_by_word(self.corpus.tokens, self.corpus.counts)
 
     def count(self, positions: np.ndarray, progress: Progress = silent) -> PairBlock:
-        text = self.corpus.tokens, self.corpus.starts
-        room = self.size + 16 * min(len(positions), self.size)
+        # How many entries there will be is a guess. If it is too low, the count starts again.
+        capacity = self.size + 16 * min(len(positions), self.size)
         while True:
-            centres, rows = np.empty((2, room), np.int32)
-            scratch = np.empty(len(self.reach)), np.full(self.size, -1, np.int32)
-            found = centres, rows, np.empty(room)
-            if (used := _count(*text, self.keep, self.reach, positions, *scratch, *found)) >= 0:
+            centres = np.empty(capacity, np.int32)
+            rows = np.empty(capacity, np.int32)
+            pairs = np.empty(capacity)
+            used = _count(
+                tokens=self.corpus.tokens,
+                starts=self.corpus.starts,
+                keep=self.keep,
+                reach=self.reach,
+                positions=positions,
+                passed=np.empty(len(self.reach)),
+                entry_of=np.full(self.size, -1, np.int32),
+                centres=centres,
+                rows=rows,
+                pairs=pairs,
+            )
+            if used >= 0:
                 return PairBlock(
-                    centres[:used].copy(), rows[:used].copy(), found[2][:used].copy(), self.windows
+                    centres=centres[:used].copy(),
+                    rows=rows[:used].copy(),
+                    pairs=pairs[:used].copy(),
+                    windows=self.windows,
                 )
-            room *= 4
+            capacity *= 4
 
 
 @kernel
@@ -42,8 +57,12 @@ def _count(
     rows: np.ndarray,
     pairs: np.ndarray,
 ) -> int:
-    """Returns how many entries it made, or −1 if there is no room for them."""
-    used = first_entry = 0
+    """Fill in `centres`, `rows` and `pairs`. Returns how many entries, or −1 if they do not fit.
+
+    `passed` is as in `PairCounter._walk`, and `entry_of` has each outside word's latest entry.
+    """
+    used = 0
+    first_entry = 0  # of the current centre word
     centre = -1
     for position in positions:
         if tokens[position] != centre:
@@ -54,7 +73,8 @@ def _count(
             edge = starts[sentence + 1] - 1 if direction > 0 else starts[sentence]
             for between in range(len(passed)):
                 passed[between] = 0
-            passed[0] = reached = keep[centre]
+            passed[0] = keep[centre]
+            reached = keep[centre]  # the chance that a window gets as far as the next word
             at = position
             while at != edge and reached > NEGLIGIBLE * keep[centre]:
                 at += direction
@@ -62,7 +82,8 @@ def _count(
                 kept = keep[word]
                 if kept == 0:
                     continue
-                if entry_of[word] < first_entry:
+
+                if entry_of[word] < first_entry:  # it is new to this centre
                     if used == len(rows):
                         return -1
                     centres[used] = centre
@@ -71,10 +92,13 @@ def _count(
                     entry_of[word] = used
                     used += 1
                 pairs[entry_of[word]] += kept * reached
-                reached = arriving = 0.0
+
+                # If the word is kept, one more has been passed.
+                reached = 0.0
+                arriving = 0.0
                 for between in range(len(passed)):
                     leaving = passed[between] * kept
                     passed[between] += arriving - leaving
-                    reached = reached + passed[between] * reach[between]
+                    reached += passed[between] * reach[between]
                     arriving = leaving
     return used

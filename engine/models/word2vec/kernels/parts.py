@@ -1,6 +1,7 @@
 """What an input and an output must each do in a kernel.
 
 θ is flat float32, V above U, and each row is padded with zeros to len(lines) cache lines.
+Indices are often cast to np.uint64, which spares Numba's test for a negative index.
 """
 
 from functools import singledispatch
@@ -12,7 +13,15 @@ from engine.models.compiled.compiling import by_kind, inlined
 
 AHEAD = 12  # how many rows before its use a row is fetched
 ONE_LINE = (0,)
-CURSOR, FIRST_WORD, FIRST_TARGET, FIRST_ROW = range(4)  # the columns of Plan.steps
+_LONGEST_BLOCK = 512  # positions
+_MOST_PLANNED_ROWS = 2**16
+
+# The columns of Plan.steps.
+CURSOR = 0
+FIRST_WORD = 1  # in Plan.words
+FIRST_TARGET = 2  # in Plan.words
+FIRST_ROW = 3  # in Plan.rows
+STEP_COLUMNS = 4
 
 
 class Plan(NamedTuple):
@@ -29,32 +38,46 @@ class Plan(NamedTuple):
     scores: np.ndarray  # one step's scores, then its errors
 
 
+class ScratchSizes(NamedTuple):
+    """How large a `Plan` an output needs."""
+
+    block: int  # positions planned at a time
+    rows: int  # of U, that one step may list
+    scores: int  # that one step may make
+    forks: int = 0  # entries in `Plan.entry_of`; only a tree has any
+
+
+def block_size(rows: int) -> int:
+    """How many positions to plan at a time, if each step may list so many rows."""
+    return max(1, min(_LONGEST_BLOCK, _MOST_PLANNED_ROWS // rows))
+
+
 @inlined
-def targets_of(plan: Plan, step: int) -> int:
+def target_count(plan: Plan, step: int) -> int:
     return plan.steps[step + 1, FIRST_WORD] - plan.steps[step, FIRST_TARGET]
 
 
 @singledispatch
-def room(output: Any, targets: int) -> tuple[int, int, int, int]:
-    """For so many targets: the positions to a block, a step's rows and scores, and the forks."""
+def scratch_sizes(output: Any, targets: int) -> ScratchSizes:
+    """The scratch space that an output needs, for steps with up to so many targets."""
     raise NotImplementedError
 
 
 @by_kind
 def read(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
-    """An input gives h, and the vector to which `learn` is to add h's move."""
+    """An input's h, and the vector to which `learn` is to add h's move."""
 
 
 @by_kind
 def write(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any) -> None:
-    """An input puts what `learn` gave into V."""
+    """Put what `learn` returned into an input's rows of V."""
 
 
 @by_kind
 def plan_rows(
     output: Any, plan: Plan, key: Any, window: int, first: int, stop: int, at: int
 ) -> Any:
-    """An output lists the rows of U that it needs, from rows[at] on, and says where they end.
+    """List the rows of U that an output needs, from rows[at] on, and return where they end.
 
     The targets are words[first:stop], and the whole window is words[window:stop].
     """
@@ -72,7 +95,7 @@ def learn(
     rate: float,
     limit: float,
 ) -> Any:
-    """An output moves U, and gives the loss and base − α ∂J/∂h.
+    """Move an output's rows of U, and return the loss and base − α ∂J/∂h.
 
-    If the loss per pair is past `limit`, it moves nothing and gives NaN.
+    If the loss per pair is past `limit`, nothing moves and the loss is NaN.
     """

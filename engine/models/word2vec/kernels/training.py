@@ -19,14 +19,16 @@ from engine.models.compiled.simd import LANES, fma, load, store
 from engine.models.ledger import Ledger
 from engine.models.sampling import Rules
 from engine.models.tables import Tables
-from engine.models.word2vec.kernels import inputs, negatives, softmax, tree  # noqa: F401 (forms)
+
+# Importing these registers their forms of `read`, `write`, `plan_rows` and `learn`.
+from engine.models.word2vec.kernels import inputs, negatives, softmax, tree  # noqa: F401
 from engine.models.word2vec.kernels.copies import (
-    UNSETTLED,
+    UNMERGED,
     Copies,
+    copy_all,
+    merge_all,
+    merge_due,
     redirect,
-    settle,
-    settle_due,
-    take,
 )
 from engine.models.word2vec.kernels.parts import (
     AHEAD,
@@ -34,12 +36,14 @@ from engine.models.word2vec.kernels.parts import (
     FIRST_ROW,
     FIRST_TARGET,
     FIRST_WORD,
+    STEP_COLUMNS,
     Plan,
+    ScratchSizes,
     learn,
     plan_rows,
     read,
-    room,
-    targets_of,
+    scratch_sizes,
+    target_count,
     write,
 )
 
@@ -58,49 +62,130 @@ class Batch:
         busy: int,
         threads: int,
     ) -> None:
-        """`bounds` are as for `train`. Each of the threads copies the first `busy` rows of U."""
-        self._parts = (rules, source, output, ledger)
+        """`bounds` has the first cursor, and then `end`, `limit` and `bin_width` for `train`.
+
+        Each of the threads copies the first `busy` rows of U.
+        """
+        self._rules = rules
+        self._source = source
+        self._output = output
+        self._ledger = ledger
         self._tables = tables
-        self._bounds = np.array(bounds[:1], np.int64), *bounds[1:]
+        begin, self._end, self._limit, self._bin_width = bounds
+        self._next_cursor = np.array([begin], np.int64)  # shared by the threads
         self._busy = busy
-        self._every = max(1, UNSETTLED // threads)
-        self._rooms = itertools.count(len(tables["U"]), 2 * busy)
+        self._merge_every = max(1, UNMERGED // threads)
+        # Each thread takes the next 2 × busy rows after U, for its copies.
+        self._copy_starts = itertools.count(len(tables["U"]), 2 * busy)
 
     def work(self, bins: np.ndarray) -> tuple[int, int]:
-        (rules, _, output, _) = self._parts
-        (u_first, dim) = self._tables.shapes["V"]
-        sizes = u_first, rules.radius, *room(output, 2 * rules.radius)
-        plan, moves, due = _scratch_for(threading.get_ident(), self._busy, *sizes)
-        copies = Copies(next(self._rooms), self._every, moves, due)
-        lines = (0,) * -(-dim // LANES)
-        return train(*self._parts, plan, copies, self._tables.memory, lines, *self._bounds, bins)
+        """Train on the calling thread until no steps are left. Returns what `train` does."""
+        v_rows, dim = self._tables.shapes["V"]
+        radius = self._rules.radius
+        sizes = scratch_sizes(self._output, 2 * radius)
+        plan, moves, due = _scratch_for(threading.get_ident(), self._busy, v_rows, radius, sizes)
+        copies = Copies(next(self._copy_starts), every=self._merge_every, moves=moves, due=due)
+        return train(
+            rules=self._rules,
+            source=self._source,
+            output=self._output,
+            ledger=self._ledger,
+            plan=plan,
+            copies=copies,
+            theta=self._tables.memory,
+            lines=simd.cache_lines(dim),
+            next_cursor=self._next_cursor,
+            end=self._end,
+            limit=self._limit,
+            bin_width=self._bin_width,
+            bins=bins,
+        )
 
 
 @lru_cache(64)
 def _scratch_for(
-    thread: int,
-    busy: int,
-    u_first: int,
-    radius: int,
-    block: int,
-    rows: int,
-    scores: int,
-    forks: int,
+    thread: int, busy: int, u_first: int, radius: int, sizes: ScratchSizes
 ) -> tuple[Plan, np.ndarray, np.ndarray]:
-    """Kept between calls, since each allocation would wait for the GIL while the window paints."""
-    entries = block * rows + AHEAD + LANES
+    """A thread's plan, and the `moves` and `due` of its copies.
+
+    They are kept between calls, as each allocation would wait for the GIL while the window paints.
+    """
+    block = sizes.block
+    entries = block * sizes.rows + AHEAD + LANES  # fetches and packs read past the last row
     plan = Plan(
-        block,
-        u_first,
-        np.zeros(block + 2 * radius + 1, np.int64),
-        np.zeros((block + 1, 4), np.int64),
-        np.zeros(block * (2 * radius + 1) + 1, np.uint32),
-        np.zeros(entries, np.uint32),
-        np.zeros((2, entries * bool(forks)), np.float32),
-        np.zeros(forks, np.uint32),
-        np.zeros(scores + LANES, np.float32),
+        block=block,
+        u_first=u_first,
+        kept=np.zeros(block + 2 * radius + 1, np.int64),
+        steps=np.zeros((block + 1, STEP_COLUMNS), np.int64),
+        words=np.zeros(block * (2 * radius + 1) + 1, np.uint32),
+        rows=np.zeros(entries, np.uint32),
+        turns=np.zeros((2, entries if sizes.forks else 0), np.float32),
+        entry_of=np.zeros(sizes.forks, np.uint32),
+        scores=np.zeros(sizes.scores + LANES, np.float32),
     )
-    return plan, np.zeros(busy, np.uint8), np.zeros((entries if busy else 1, 2), np.int32)
+    moves = np.zeros(busy, np.uint8)
+    due = np.zeros((entries if busy else 1, 2), np.int32)
+    return plan, moves, due
+
+
+@inlined
+def _gather_kept(
+    rules: Rules, kept: np.ndarray, origin: int, sentence: int, position: int, stop: int
+) -> tuple[int, int, int]:
+    """Put into `kept` the positions in [position, stop) that survive, and a window on each side.
+
+    They all lie in one sentence. Returns where the centres begin and end in `kept`, and its length.
+    """
+    sentence_first = np.int64(rules.starts[sentence])
+    sentence_stop = np.int64(rules.starts[sentence + 1])
+
+    # Go back far enough for the first centre to have its whole window. Survival is random, so
+    # both loops add it as 0 or 1, and do not branch on it.
+    first_centre = 0
+    while position > sentence_first and first_centre < rules.radius:
+        position -= 1
+        first_centre += survives(rules, origin, position)
+
+    # Go forward until the last centre has its whole window too.
+    count = 0
+    stop_centre = 0
+    while position < stop or (position < sentence_stop and count < stop_centre + rules.radius):
+        kept[np.uint64(count)] = position
+        count += survives(rules, origin, position)
+        stop_centre = count if position < stop else stop_centre
+        position += 1
+    return first_centre, stop_centre, count
+
+
+@inlined
+def _list_window(
+    rules: Rules, predicts_centre: bool, plan: Plan, key: Any, index: int, count: int, filled: int
+) -> tuple[int, int]:
+    """List the window round kept[index] from words[filled] on: what makes h, then the targets.
+
+    `count` is the length of `kept`. Returns where the targets begin and end.
+    """
+    tokens = rules.tokens
+    kept = plan.kept
+    words = plan.words
+    centre = tokens[kept[index]]
+    reach = np.int64(scaled(key, rules.radius)) + 1 if rules.vary_radius else rules.radius
+    first = max(0, index - reach)
+    stop = min(count, index + reach + 1)
+
+    # The centre is written both before and after the outside words, and `filled` moves past only
+    # the one that is wanted. Adding booleans in this way avoids branches.
+    window = filled
+    words[np.uint64(filled)] = centre
+    filled += not predicts_centre
+    for other in range(first, stop - 1):
+        neighbour = kept[np.uint64(other + (other >= index))]  # skips the centre
+        words[np.uint64(filled)] = tokens[np.uint64(neighbour)]
+        filled += 1
+    words[np.uint64(filled)] = centre
+    first_target = filled if predicts_centre else window + 1
+    filled += predicts_centre
+    return first_target, filled
 
 
 @kernel
@@ -108,67 +193,50 @@ def plan_block(
     rules: Rules, predicts_centre: bool, output: Any, plan: Plan, begin: int, end: int
 ) -> int:
     """Plan the steps whose cursors lie in [begin, end), and return how many there are."""
-    tokens = rules.tokens
-    kept = plan.kept
-    words = plan.words
-    origin = begin - begin % len(tokens)  # the cursor at which this epoch began
+    origin = begin - begin % len(rules.tokens)  # the cursor at which this epoch began
     sentence = sentence_at(rules.starts, begin - origin)
-    steps = filled = rows = 0
+    steps = 0
+    words = 0  # entries of plan.words so far
+    rows = 0  # and of plan.rows
     while begin < end:
-        first = np.int64(rules.starts[sentence])
-        last = np.int64(rules.starts[sentence + 1])
-        stop: Any = min(end - origin, last)
-        position = begin - origin
-        before = 0
-        # Go back far enough for the first centre to have its whole window.
-        while position > first and before < rules.radius:
-            position -= 1
-            before += survives(rules, origin, position)
-        # Gather the kept words: those before the centres, the centres, and those after them.
-        count = centres = 0
-        while position < stop or (position < last and count < centres + rules.radius):
-            kept[np.uint64(count)] = position
-            count += survives(rules, origin, position)
-            centres = count if position < stop else centres
-            position += 1
+        stop: Any = min(end - origin, np.int64(rules.starts[sentence + 1]))
+        first_centre, stop_centre, count = _gather_kept(
+            rules, plan.kept, origin, sentence, begin - origin, stop
+        )
+        if count <= 1:  # a word with no neighbour makes no step
+            stop_centre = 0
 
-        for index in range(before, centres if count > 1 else 0):
-            cursor = origin + kept[index]
-            centre = tokens[kept[index]]
+        for index in range(first_centre, stop_centre):
+            cursor = origin + plan.kept[index]
             key = draw(rules.seed, cursor)
-            reach = np.int64(scaled(key, rules.radius)) + 1 if rules.vary_radius else rules.radius
-            window = filled
-            words[np.uint64(filled)] = centre
-            filled += not predicts_centre
-            for other in range(max(0, index - reach), min(count, index + reach + 1) - 1):
-                neighbour = kept[np.uint64(other + (other >= index))]
-                words[np.uint64(filled)] = tokens[np.uint64(neighbour)]
-                filled += 1
-            words[np.uint64(filled)] = centre
-            first_target = filled if predicts_centre else window + 1
-            filled += predicts_centre
+            first_word = words
+            first_target, words = _list_window(
+                rules, predicts_centre, plan, key, index, count, first_word
+            )
             plan.steps[steps, CURSOR] = cursor
-            plan.steps[steps, FIRST_WORD] = window
+            plan.steps[steps, FIRST_WORD] = first_word
             plan.steps[steps, FIRST_TARGET] = first_target
             plan.steps[steps, FIRST_ROW] = rows
-            rows = plan_rows(output, plan, key, window, first_target, filled, rows)
+            rows = plan_rows(output, plan, key, first_word, first_target, words, rows)
             steps += 1
 
         begin = origin + stop
-        sentence = sentence + 1
-        if stop == len(tokens):
+        sentence += 1
+        if stop == len(rules.tokens):  # the next epoch begins
             origin = begin
             sentence = 0
-    # The step after the last closes it. Its first word is fetched early, so it must be one.
-    plan.steps[steps, FIRST_WORD] = filled
-    plan.steps[steps, FIRST_TARGET] = filled + 1
+
+    # One more line closes the last step. Its first word is fetched early, so it must be a real one.
+    plan.steps[steps, FIRST_WORD] = words
+    plan.steps[steps, FIRST_TARGET] = words + 1
     plan.steps[steps, FIRST_ROW] = rows
-    words[filled] = 0
+    plan.words[words] = 0
     return steps
 
 
 @inlined
 def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, push: Any) -> None:
+    """The compiled form of `Ledger.record`."""
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
     for followed in range(len(ledger.influence)):
@@ -177,12 +245,10 @@ def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, pu
             weight += ledger.influence[followed, plan.words[at]]
         if weight:
             passage = sentence_at(ledger.starts, position)
-            row = (followed * ledger.moves.shape[1] + passage) * LANES * len(lines)
-            store(
-                ledger.moves,
-                row,
-                fma(weight / (stop - first), push, load(ledger.moves, row, lines)),
-            )
+            row = followed * ledger.moves.shape[1] + passage
+            offset = row * LANES * len(lines)
+            so_far = load(ledger.moves, offset, lines)
+            store(ledger.moves, offset, fma(weight / (stop - first), push, so_far))
             ledger.touched[followed, passage] = True
 
 
@@ -209,42 +275,35 @@ def train(
     """
     taken = 0
     reached = end
-    for row in range(len(copies.moves)):
-        take(
-            copies,
-            plan,
-            theta,
-            lines,
-            row,
-            load(theta, (plan.u_first + row) * LANES * len(lines), lines),
-        )
+    copy_all(copies, plan, theta, lines)
     while reached == end:
         begin = simd.claim(next_cursor, 0, plan.block)
         if begin >= end:
             break
-        slot = begin // bin_width
-        due = 0
         stop = min(end, begin + plan.block)
         steps = plan_block(rules, source.predicts_centre, output, plan, begin, stop)
         redirect(copies, plan, steps)
+
+        slot = begin // bin_width
+        next_merge = 0
         for step in range(steps):
             cursor = plan.steps[step, CURSOR]
             rate = rate_at(rules, cursor)
             h, base = read(source, plan, theta, lines, step)
             loss, moved = learn(output, plan, theta, lines, step, h, base, rate, limit)
             if math.isnan(loss):
-                next_cursor[0] = end
+                next_cursor[0] = end  # stops the other threads
                 reached = cursor
                 break
             write(source, plan, theta, lines, step, moved)
-            due = settle_due(copies, plan, theta, lines, step, due)
+            next_merge = merge_due(copies, plan, theta, lines, step, next_merge)
+
             if len(ledger.influence):
                 _record(ledger, plan, lines, step, cursor % len(rules.tokens), moved - base)
             while cursor >= (slot + 1) * bin_width:
                 slot += 1
             bins[slot, 0] += loss
-            bins[slot, 1] += targets_of(plan, step)
+            bins[slot, 1] += target_count(plan, step)
             taken += 1
-    for row in range(len(copies.moves)):
-        settle(copies, plan, theta, lines, row)
+    merge_all(copies, plan, theta, lines)
     return taken, reached

@@ -1,4 +1,4 @@
-"""What negatives and the tree share: some rows of U are each judged alone, by σ(u·h)."""
+"""What negatives and the tree share: some rows of U are each scored alone, by σ(u·h)."""
 
 from typing import Any
 
@@ -11,27 +11,32 @@ from engine.models.word2vec.kernels.parts import AHEAD, Plan
 
 @inlined
 def score(plan: Plan, theta: np.ndarray, lines: Any, h: Any, first: Any, count: Any) -> None:
+    """Put u·h into `plan.scores`, for `count` of the plan's rows from `first` on."""
     width = LANES * len(lines)
     u_first = plan.u_first
     rows = plan.rows
     for j in range(count):
-        prefetch(theta, (u_first + rows[first + j + np.uint64(AHEAD)]) * width, lines)
-        plan.scores[j] = dot(h, load(theta, (u_first + rows[first + j]) * width, lines))
+        coming = rows[first + j + np.uint64(AHEAD)]
+        prefetch(theta, (u_first + coming) * width, lines)
+        u = load(theta, (u_first + rows[first + j]) * width, lines)
+        plan.scores[j] = dot(h, u)
 
 
 @inlined
 def move(
     plan: Plan, theta: np.ndarray, lines: Any, h: Any, base: Any, first: Any, count: Any
 ) -> Any:
-    """The scores have become −α × the errors. Moves U, and gives `base` with h's move."""
+    """Move those rows of U, and return `base` plus h's move. The scores must be −α × the errors."""
     width = LANES * len(lines)
     u_first = plan.u_first
     rows = plan.rows
     scores = plan.scores
     # h moves by the old U, so no row of U is written until all have been read.
     for j in range(count):
-        base = fma(scores[j], load(theta, (u_first + rows[first + j]) * width, lines), base)
+        u = load(theta, (u_first + rows[first + j]) * width, lines)
+        base = fma(scores[j], u, base)
     for j in range(count):
-        row = (u_first + rows[first + j]) * width
-        store(theta, row, fma(scores[j], h, load(theta, row, lines)))
+        offset = (u_first + rows[first + j]) * width
+        u = load(theta, offset, lines)
+        store(theta, offset, fma(scores[j], h, u))
     return base
