@@ -12,7 +12,7 @@ from engine.watch.step import STEP
 
 @dataclass(frozen=True, eq=False)
 class MeanParts:
-    """The words are in the order of the text."""
+    """The window's words in the order of the text, their vectors, and the mean of those."""
 
     words: np.ndarray
     vectors: np.ndarray
@@ -24,6 +24,6 @@ def BLEND(scene: Scene) -> MeanParts:
     step = scene[STEP]
     assert isinstance(step, WorkedStep)
     assert step.mixture
-    return MeanParts(
-        step.mixture.words, scene.model.word_vectors(scene.tables, step.mixture.words), step.v
-    )
+    words = step.mixture.words
+    vectors = scene.model.word_vectors(scene.tables, words)
+    return MeanParts(words, vectors, h=step.v)

@@ -33,19 +33,22 @@ def check_gradient(
     """Central differences for the first dimensions of the rows that move most."""
     tables = tables.copy(np.float64)
 
-    def slope(vector: np.ndarray, column: int) -> float:
+    def numeric_slope(vector: np.ndarray, column: int) -> float:
         original = vector[column]
-        losses = []
-        for vector[column] in (original + nudge, original - nudge):
-            losses.append(model.explain(tables, window).loss)
+        vector[column] = original + nudge
+        loss_above = model.explain(tables, window).loss
+        vector[column] = original - nudge
+        loss_below = model.explain(tables, window).loss
         vector[column] = original
-        return (losses[0] - losses[1]) / (2 * nudge)
+        return (loss_above - loss_below) / (2 * nudge)
 
     slopes = []
     for name, change in model.explain(tables, window).changes.items():
-        for line in highest(np.abs(change.gradient).sum(axis=1), _ROWS):
-            row = int(change.rows[line])
-            gradient = change.gradient[line, :_COLUMNS].tolist()
+        sizes = np.abs(change.gradient).sum(axis=1)
+        for index in highest(sizes, _ROWS):
+            row = int(change.rows[index])
+            gradient = change.gradient[index, :_COLUMNS].tolist()
             for column, analytic in enumerate(gradient):
-                slopes.append(Slope(name, row, column, analytic, slope(tables[name][row], column)))
+                numeric = numeric_slope(tables[name][row], column)
+                slopes.append(Slope(name, row, column, analytic, numeric))
     return slopes

@@ -9,6 +9,8 @@ from engine.models.traits import Trait
 from engine.training.history import Snapshot
 from engine.watch.frame import Pace, Scene, part
 
+MOST_RIVALS = 4  # other runs whose curves a lesson may draw
+
 
 @dataclass(frozen=True, eq=False)
 class LossCurve:
@@ -28,10 +30,8 @@ def LOSS(scene: Scene) -> LossCurve:
     if scene.ahead:
         epochs, _, smoothed = scene.run.loss_curve(scene.ahead)
         ahead = epochs, smoothed
-    return LossCurve(*scene.run.loss_curve(scene.run.now), ahead, scene.baselines)
-
-
-MOST_RIVALS = 4
+    epochs, raw, smoothed = scene.run.loss_curve(scene.run.now)
+    return LossCurve(epochs, raw, smoothed, ahead, scene.baselines)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,25 +1,44 @@
 """Numbers and vectors as the cards write them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+
+import numpy as np
 
 
 def number(value: float, places: int = 4) -> str:
-    """With three places or more, a tiny number keeps its digits in place of showing as zero."""
-    plain = abs(value) < 10_000 and (value == 0 or places < 3 or abs(value) >= 0.001)
-    text = f"{value:z.{places}f}" if plain else f"{value:.{max(1, places - 2)}e}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+    """A number with so many decimal places, or with an exponent if it is very large.
+
+    With three places or more, a tiny number also gets an exponent, in place of showing as zero.
+    """
+    is_tiny = places >= 3 and 0 < abs(value) < 0.001
+    if abs(value) < 10_000 and not is_tiny:
+        text = f"{value:z.{places}f}"
+    else:
+        text = f"{value:.{max(1, places - 2)}e}"
+        text = text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return text.replace("-", "−")
 
 
-def vector(values: Sequence[float] | Iterable[float], most: int, places: int = 4) -> str:
+def vector(values: Iterable[float], most: int, places: int = 4) -> str:
     return "[" + listed(values, most, places) + "]"
 
 
+def leading_vector(values: np.ndarray, most: int, places: int) -> str:
+    """`vector` for an array that may be long, of which it converts only what it needs."""
+    return vector(values[: most + 1].tolist(), most, places)  # one more brings on the ellipsis
+
+
 def listed(values: Iterable[float], most: int, places: int) -> str:
+    """At most so many of the numbers, and an ellipsis if there are more."""
     values = list(values)
-    return ", ".join([*(number(x, places) for x in values[:most]), *"…" * (len(values) > most)])
+    texts = [number(value, places) for value in values[:most]]
+    if len(values) > most:
+        texts.append("…")
+    return ", ".join(texts)
 
 
 def factor(value: float) -> str:
+    """A number to go in a product, so in parentheses if it is negative."""
     text = number(value)
     return f"({text})" if text.startswith("−") else text
 

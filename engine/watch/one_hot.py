@@ -15,7 +15,7 @@ _MOST_ROWS = 8
 
 @dataclass(frozen=True, eq=False)
 class OneHots:
-    """The arrays have a line for each of `rows`."""
+    """A softmax step for some words. The arrays have a line for each of `rows`."""
 
     rows: np.ndarray
     x: np.ndarray  # with CBOW, the mean of the window's one-hot vectors
@@ -34,11 +34,22 @@ def ONE_HOTS(scene: Scene) -> OneHots:
     size = scene.model.size
     assert isinstance(step, SoftmaxStep)
     inputs = step.mixture.words if step.mixture else np.array([scene[WINDOW].centre])
-    rows = np.arange(size)
-    if size > _MOST_ROWS:
-        rows = np.sort(in_order(inputs[:1], step.targets[:4], inputs, step.rows)[:_MOST_ROWS])
+    if size <= _MOST_ROWS:
+        rows = np.arange(size)
+    else:
+        by_importance = in_order(inputs[:1], step.targets[:4], inputs, step.rows)
+        rows = np.sort(by_importance[:_MOST_ROWS])
     y_hat = np.exp(scene.tables["U"][rows] @ step.v) / step.normaliser
     y = (step.targets[:, None] == rows).astype(float)
-    x = (inputs[:, None] == rows).mean(axis=0)
-    V = scene.model.word_vectors(scene.tables, rows).astype(np.float64)
-    return OneHots(rows, x, V, step.v, y_hat, step.targets, y, y_hat - y, (y_hat - y).sum(axis=0))
+    errors = y_hat - y
+    return OneHots(
+        rows=rows,
+        x=(inputs[:, None] == rows).mean(axis=0),
+        V=scene.model.word_vectors(scene.tables, rows).astype(np.float64),
+        h=step.v,
+        y_hat=y_hat,
+        targets=step.targets,
+        y=y,
+        errors=errors,
+        total=errors.sum(axis=0),
+    )

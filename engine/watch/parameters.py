@@ -40,31 +40,42 @@ class Parameters:
 @part(Trait.WORKSHEET)
 def PARAMETERS(scene: Scene) -> Parameters:
     step = scene[STEP]
-    count = scene.focus.parameter_rows
-    size = scene.model.size
-    first = {name: step.changes[name].rows for name in "VU"}
-    if isinstance(step, WorkedStep):
-        first["U"] = step.rows
-    alike = len(scene.tables["V"]) == len(scene.tables["U"]) == size
+    tables = scene.tables
+    most_rows = scene.focus.parameter_rows
+    alike = len(tables["V"]) == len(tables["U"]) == scene.model.size
+
+    # The rows that the step uses. Tables of the same words show the same rows.
+    v_rows = step.changes["V"].rows
+    u_rows = step.rows if isinstance(step, WorkedStep) else step.changes["U"].rows
+    if alike:
+        v_rows = in_order(v_rows, u_rows)
+        u_rows = v_rows
+
+    whole_up_to = max(6, min(most_rows, ALL_ROWS_UP_TO))
     excerpts = []
-    for name, table in ((name, scene.tables[name]) for name in "VU"):
-        rows = in_order(*first.values()) if alike else first[name]
-        whole = len(table) <= max(6, min(count, ALL_ROWS_UP_TO))
-        excerpts.append(
-            _excerpt(
-                name, table, step.changes[name], np.arange(len(table)) if whole else rows[:count]
-            )
-        )
+    for name, used_rows in (("V", v_rows), ("U", u_rows)):
+        table = tables[name]
+        rows = np.arange(len(table)) if len(table) <= whole_up_to else used_rows[:most_rows]
+        excerpts.append(_excerpt(name, table, step.changes[name], rows))
     touched = sum(change.gradient.size for change in step.changes.values())
-    return Parameters(
-        tuple(excerpts), alike, touched, sum(scene.tables[name].size for name in step.changes)
-    )
+    total = sum(tables[name].size for name in step.changes)
+    return Parameters(tuple(excerpts), alike, touched, total)
 
 
 def _excerpt(name: str, table: np.ndarray, change: Change, rows: np.ndarray) -> Excerpt:
-    lines = change.rows.searchsorted(rows).clip(0, len(change.rows) - 1)
-    changing = change.rows[lines] == rows
+    # Where each row is in the change. One that does not change gets another's place, and is masked.
+    indices = change.rows.searchsorted(rows).clip(0, len(change.rows) - 1)
+    changing = change.rows[indices] == rows
     theta = table[rows].astype(np.float64)
-    gradient = change.gradient[lines] * changing[:, None]
-    updated = theta - np.broadcast_to(change.rate, change.gradient.shape)[lines] * gradient
-    return Excerpt(name, rows, theta, gradient, updated, changing, change.rows, len(table))
+    gradient = change.gradient[indices] * changing[:, None]
+    rates = np.broadcast_to(change.rate, change.gradient.shape)[indices]
+    return Excerpt(
+        name=name,
+        rows=rows,
+        theta=theta,
+        gradient=gradient,
+        updated=theta - rates * gradient,
+        changing=changing,
+        touched=change.rows,
+        size=len(table),
+    )

@@ -13,7 +13,7 @@ from engine.watch.step import SHARE
 
 @dataclass(frozen=True, eq=False)
 class Sigmoid:
-    """Each array of points is (3, n): z, σ(z) and σ′(z)."""
+    """The curve, and the step's points on it. Both have the shape (3, n): z, σ(z) and σ′(z)."""
 
     curve: np.ndarray
     points: np.ndarray
@@ -30,10 +30,12 @@ def _on_curve(z: np.ndarray) -> np.ndarray:
 def SIGMOID(scene: Scene) -> Sigmoid:
     step = scene[SHARE]
     assert isinstance(step, WorkedStep)
-    reach = max(6, 2 * np.ceil(np.abs(step.scores).max() / 2))
+    # The curve runs to an even number that takes in every score.
+    largest = np.abs(step.scores).max()
+    reach = max(6, 2 * np.ceil(largest / 2))
     return Sigmoid(
-        _on_curve(np.linspace(-reach, reach, 81)),
-        _on_curve(step.scores),
-        step.rows,
-        step.as_outside > 0,
+        curve=_on_curve(np.linspace(-reach, reach, 81)),
+        points=_on_curve(step.scores),
+        rows=step.rows,
+        wants_one=step.as_outside > 0,
     )

@@ -6,7 +6,7 @@ from engine.base.i18n import mark
 
 
 class Stage(IntEnum):
-    """In the order in which they are worked out."""
+    """The parts of a step, in the order in which they are worked out."""
 
     LOOK_UP = 0
     SCORES = 1

@@ -31,16 +31,15 @@ def STRIP(scene: Scene) -> Strip:
     first = max(0, window.position - _REACH)
     stop = min(len(corpus), window.position + _REACH + 1)
     dropped = scene.run.schedule.model(window.cursor).dropped(window, first, stop)
+    # The sentences that begin after the first word of the strip.
     low, high = corpus.starts.searchsorted(np.array([first + 1, stop], np.int32))
-    starts = frozenset(corpus.starts[low:high].tolist())
-    rows = corpus.tokens[first:stop].tolist()
-    whole = stop - first == len(corpus)
+    pairs_by_bin = scene.run.now.log.bins[:, 1]
     return Strip(
-        first,
-        rows,
-        dropped.tolist(),
-        starts,
-        window.position,
-        whole,
-        round(scene.run.now.log.bins[:, 1].sum()),
+        first=first,
+        rows=corpus.tokens[first:stop].tolist(),
+        dropped=dropped.tolist(),
+        sentence_starts=frozenset(corpus.starts[low:high].tolist()),
+        centre=window.position,
+        whole_text=stop - first == len(corpus),
+        pairs=round(pairs_by_bin.sum()),
     )

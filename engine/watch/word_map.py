@@ -1,8 +1,8 @@
 """A flat map of V that follows a run without flipping or jumping."""
 
 import itertools
+import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -14,9 +14,11 @@ from engine.watch.frame import Scene, part
 from engine.watch.step import SHARE, WINDOW
 
 _ALL_WORDS_UP_TO = 100
-_LANDMARKS = 24
+_LANDMARKS = 24  # in a larger vocabulary, the plane is fitted to so many of the commonest words
 _MOST_OUTSIDE = 12  # rows of U
+_MOST_TRAILS = 12
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
+_HURRIED_FRAMES_PER_TURN = 4  # turning the plane is the slow part
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,70 +48,102 @@ class WordMap:
 
 @part(Trait.NEIGHBOURS)
 def WORD_MAP(scene: Scene) -> WordMap:
-    if _Mapper not in scene.memory:
-        scene.memory[_Mapper] = _Mapper(scene.run.schedule)
-    mapper: _Mapper = scene.memory[_Mapper]
-    return mapper.map(scene)
+    if _Projector not in scene.memory:
+        scene.memory[_Projector] = _Projector(scene.run.schedule)
+    projector: _Projector = scene.memory[_Projector]
+    return projector.map(scene)
 
 
-class _Mapper:
+class _Projector:
+    """The plane onto which a run's vectors are projected, kept from frame to frame."""
+
     def __init__(self, schedule: Schedule) -> None:
         model = schedule.model()
         self._count = model.size if model.size <= _ALL_WORDS_UP_TO else _LANDMARKS
         self._start = model.word_vectors(schedule.starting_tables(), np.arange(self._count))
         self._axes = np.eye(self._start.shape[1], 2)
+        self._origin = np.zeros(self._start.shape[1])
         self._previous = np.zeros_like(self._start)
         self._frames = itertools.count()
 
     def map(self, scene: Scene) -> WordMap:
         window = scene[WINDOW]
-        vectors = partial(scene.model.word_vectors, scene.tables)
-        landmarks = vectors(slice(self._count)).astype(np.float64)
-        origin = np.zeros(landmarks.shape[1])
-        kept = None
-        turn = not scene.hurried or next(self._frames) % 4 == 0  # turning is the slow part
-        if len(origin) > 2:
-            origin = landmarks.mean(axis=0)
-            centred = landmarks - origin
-            size = np.linalg.norm(centred)
-            if size and turn:
-                self._follow(centred, float(size))
-            kept = float(np.linalg.norm(centred @ self._axes) / size) ** 2 if size else 1.0
-
-        def placed(each: np.ndarray) -> np.ndarray:
-            return (each - origin) @ self._axes
-
+        kept = self._fit_plane(scene)
         rows = in_order(np.arange(self._count), np.array([window.centre]), window.outside)
-        forces = None
-        if Trait.PREDICTION in scene.model.traits(scene.run.settings):
-            step = scene[SHARE]
-            listed = slice(_MOST_OUTSIDE)
-            assert isinstance(step, WorkedStep)
-            of_h = placed(0 * origin), placed(step.v), (step.new_v - step.v) @ self._axes
-            of_u = step.rows[listed], placed(step.u[listed]), placed(step.new_u[listed])
-            shares = -step.rate * step.errors[listed, None] * step.u[listed] @ self._axes
-            forces = Forces(*of_h, *of_u, shares, step.errors[listed] < 0)
-        return WordMap(rows, placed(vectors(rows)), placed(self._trails(scene)), kept, forces)
+        has_forces = Trait.PREDICTION in scene.model.traits(scene.run.settings)
+        return WordMap(
+            rows=rows,
+            points=self._project(scene.model.word_vectors(scene.tables, rows)),
+            trails=self._project(self._trails(scene)),
+            kept=kept,
+            forces=self._forces(scene) if has_forces else None,
+        )
+
+    def _project(self, vectors: np.ndarray) -> np.ndarray:
+        return (vectors - self._origin) @ self._axes
+
+    def _fit_plane(self, scene: Scene) -> float | None:
+        """Move the plane after the vectors, and return the share of their variance that it shows.
+
+        Vectors of at most two numbers are drawn as they are, and give None.
+        """
+        if len(self._origin) <= 2:
+            return None
+        landmarks = scene.model.word_vectors(scene.tables, slice(self._count)).astype(np.float64)
+        self._origin = landmarks.mean(axis=0)
+        centred = landmarks - self._origin
+        size = np.linalg.norm(centred)
+        may_turn = not scene.hurried or next(self._frames) % _HURRIED_FRAMES_PER_TURN == 0
+        if not size:
+            return 1.0
+        if may_turn:
+            self._follow(centred, float(size))
+        return float(np.linalg.norm(centred @ self._axes) / size) ** 2
+
+    def _forces(self, scene: Scene) -> Forces:
+        step = scene[SHARE]
+        assert isinstance(step, WorkedStep)
+        u = step.u[:_MOST_OUTSIDE]
+        errors = step.errors[:_MOST_OUTSIDE]
+        # A move is a difference of two points, so the origin plays no part in projecting it.
+        return Forces(
+            origin=self._project(np.zeros_like(self._origin)),
+            h=self._project(step.v),
+            move=(step.new_v - step.v) @ self._axes,
+            rows=step.rows[:_MOST_OUTSIDE],
+            u=self._project(u),
+            new_u=self._project(step.new_u[:_MOST_OUTSIDE]),
+            shares=(-step.rate * errors[:, None] * u) @ self._axes,
+            pulling=errors < 0,
+        )
 
     def _follow(self, centred: np.ndarray, size: float) -> None:
         """Turn the plane towards the principal one, no faster than the vectors themselves move."""
         change = np.linalg.norm(centred - self._previous) / size
         self._previous = centred
-        if len(centred) < centred.shape[1]:  # solve the smaller of two equivalent problems
-            leading = np.linalg.eigh(centred @ centred.T)[1][:, -2:]
-            principal = np.linalg.svd(centred.T @ leading, full_matrices=False)[0]
-        else:
-            principal = np.linalg.eigh(centred.T @ centred)[1][:, -2:]
+        principal = _principal_axes(centred)
+        # Of all pairs of axes in the principal plane, take the one nearest to the present pair.
         aligned = principal @ _orthonormal(principal.T @ self._axes)
-        self._axes = _orthonormal(self._axes + min(1.0, 2 * change) * (aligned - self._axes))
+        share = min(1.0, 2 * change)
+        self._axes = _orthonormal(self._axes + share * (aligned - self._axes))
 
     def _trails(self, scene: Scene) -> np.ndarray:
-        words = min(self._count, 12)
+        words = min(self._count, _MOST_TRAILS)
         earlier = scene.run.earlier
-        stride = -(-len(earlier) * words // _TRAIL_POINTS) or 1
+        stride = max(1, math.ceil(len(earlier) * words / _TRAIL_POINTS))
         moments = (*earlier[::stride], scene.run.now)
         past = [scene.model.word_vectors(moment.tables, slice(words)) for moment in moments]
         return np.stack([self._start[:words], *past], axis=1)
+
+
+def _principal_axes(centred: np.ndarray) -> np.ndarray:
+    """Two orthonormal columns that span the plane of greatest variance."""
+    words, dim = centred.shape
+    # Solve the smaller of two equivalent problems. `eigh` puts the largest eigenvalues last.
+    if words < dim:
+        leading = np.linalg.eigh(centred @ centred.T).eigenvectors[:, -2:]
+        return np.linalg.svd(centred.T @ leading, full_matrices=False).U
+    return np.linalg.eigh(centred.T @ centred).eigenvectors[:, -2:]
 
 
 def _orthonormal(matrix: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.base.i18n import tr
 from engine.models.interface import Explanation
-from engine.watch.numbers import vector
+from engine.watch.numbers import factor, vector
 from engine.watch.stages import STAGE_NAMES, Stage
 
 RowName = Callable[[str, int], str]
@@ -27,7 +27,7 @@ SYMBOLS = {  # as text, and in LaTeX
     "∂J/∂u": r"\partial J/\partial u",
     "Σŷu": r"\sum_w \hat{y}_w u_w",
 }
-_LATEX = {
+_LATEX_OF_SIGN = {
     "×": r"\times",
     "−": "-",
     "…": r"\dots",
@@ -38,7 +38,10 @@ _LATEX = {
     "min": r"\min",
     "^0.75": "^{0.75}",
 }
-_SPECIAL = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_SIGN = re.compile("|".join(re.escape(sign) for sign in _LATEX_OF_SIGN))
+_EXPONENT = re.compile(r"(?<=\d)e(-?\d+)")
+_RESERVED = re.compile(r"[\\~^#$%&_{}]")  # in LaTeX; a backslash escapes all but the three below
+_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 
 @dataclass(frozen=True)
@@ -61,13 +64,21 @@ class Worked:
     assigns: bool = False
 
     @property
+    def right_side(self) -> str:
+        return f"{self.working} = {self.result}" if self.working else self.result
+
+    @property
     def table(self) -> str:
-        """The one whose row `row` is. A ŷ always belongs to a word."""
+        """The table whose row `row` is. A ŷ always belongs to a word."""
         return "U" if self.symbol in ("u", "z", "σ", "e", "∂J/∂u") else "V"
 
 
 class Worksheet(ABC):
-    """A subclass names the class of step that it writes out: `class S(Worksheet, of=Step)`."""
+    """A step, written out stage by stage.
+
+    A subclass names the class of step that it writes out: `class S(Worksheet, of=Step)`. It yields
+    each stage's lines from a method that is named after the stage, such as `_look_up`.
+    """
 
     _by_kind: ClassVar[dict[type, type["Worksheet"]]] = {}
 
@@ -77,20 +88,22 @@ class Worksheet(ABC):
 
     def __init__(self, step: Any, dimensions: int) -> None:
         self.step = step
-        self.most = dimensions
+        self.dimensions = dimensions
 
     @staticmethod
     def of(step: Explanation, dimensions: int = 2**30) -> "Worksheet":
-        """Vectors are cut short after so many `dimensions`."""
-        return Worksheet._by_kind[type(step)](step, dimensions)
+        """The worksheet for a step. Vectors are cut short after so many `dimensions`."""
+        sheet_class = Worksheet._by_kind[type(step)]
+        return sheet_class(step, dimensions)
 
     @property
     @abstractmethod
     def formulas(self) -> Mapping[Stage, Formula]:
-        """One for each stage."""
+        """The formula of each stage."""
 
     def lines(self, stage: Stage) -> list[Worked]:
-        return list(getattr(self, "_" + stage.name.lower())())
+        write_lines = getattr(self, f"_{stage.name.lower()}")
+        return list(write_lines())
 
     @abstractmethod
     def setting(self, name_of: RowName) -> list[str]:
@@ -109,21 +122,30 @@ class Worksheet(ABC):
         """The symbol of what a stage gives for each of these outside words, and its values."""
 
     def _vector(self, values: Iterable[float]) -> str:
-        return vector(values, self.most)
+        return vector(values, self.dimensions)
+
+    def _products(self, a: np.ndarray, b: np.ndarray) -> list[str]:
+        """The terms of the dot product a·b, with an ellipsis for the dimensions that are cut."""
+        pairs = zip(a[: self.dimensions], b[: self.dimensions], strict=True)
+        terms = [f"{factor(x)} × {factor(y)}" for x, y in pairs]
+        if len(a) > self.dimensions:
+            terms.append("…")
+        return terms
 
 
 def as_text(step: Explanation, name_of: RowName) -> str:
     sheet = Worksheet.of(step)
-    lines = []
+    paragraphs = []
     for stage, formula in sheet.formulas.items():
-        lines += ["", f"{tr(STAGE_NAMES[stage])}: {formula.text}"]
+        lines = [f"{tr(STAGE_NAMES[stage])}: {formula.text}"]
         for line in sheet.lines(stage):
-            name = line.symbol + ("" if line.row is None else f"[{name_of(line.table, line.row)}]")
+            name = line.symbol
+            if line.row is not None:
+                name += f"[{name_of(line.table, line.row)}]"
             sign = "←" if line.assigns else "="
-            lines.append(
-                f"  {name} {sign} " + " = ".join(filter(None, (line.working, line.result)))
-            )
-    return "\n".join(lines[1:]) + "\n"
+            lines.append(f"  {name} {sign} {line.right_side}")
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def as_latex(step: Explanation, name_of: RowName) -> str:
@@ -132,18 +154,19 @@ def as_latex(step: Explanation, name_of: RowName) -> str:
     for stage, formula in sheet.formulas.items():
         lines.append(rf"&\textbf{{{tr(STAGE_NAMES[stage])}:}}\quad {formula.latex}")
         for line in sheet.lines(stage):
-            word = (
-                ""
-                if line.row is None
-                else rf"_{{\text{{{_escaped(name_of(line.table, line.row))}}}}}"
-            )
-            sums = " = ".join(filter(None, (line.working, line.result)))
-            sums = re.sub("|".join(map(re.escape, _LATEX)), lambda found: _LATEX[found[0]], sums)
-            sums = re.sub(r"(?<=\d)e(-?\d+)", r"{\\cdot}10^{\1}", sums)
+            name = SYMBOLS[line.symbol]
+            if line.row is not None:
+                word = _escaped(name_of(line.table, line.row))
+                name += rf"_{{\text{{{word}}}}}"
             sign = r"\leftarrow" if line.assigns else "="
-            lines.append(rf"&\quad {SYMBOLS[line.symbol]}{word} {sign} {sums}")
+            lines.append(rf"&\quad {name} {sign} {_arithmetic_as_latex(line.right_side)}")
     return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}\n"
 
 
+def _arithmetic_as_latex(text: str) -> str:
+    text = _SIGN.sub(lambda found: _LATEX_OF_SIGN[found[0]], text)
+    return _EXPONENT.sub(r"{\\cdot}10^{\1}", text)
+
+
 def _escaped(word: str) -> str:
-    return re.sub(r"[\\~^#$%&_{}]", lambda found: _SPECIAL.get(found[0], "\\" + found[0]), word)
+    return _RESERVED.sub(lambda found: _ESCAPES.get(found[0], "\\" + found[0]), word)

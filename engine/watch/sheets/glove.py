@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.base.i18n import mark
 from engine.models.counts.glove import GloveStep
-from engine.watch.numbers import factor, number, vector
+from engine.watch.numbers import factor, leading_vector, number
 from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
@@ -73,10 +73,11 @@ _FORMULAS = {
         ),
     ),
 }
+_PARAMETER_SYMBOLS = ("v", "u", "b", "b′")  # in the order of a step's `changes`
 
 
 class GloveSheet(Worksheet, of=GloveStep):
-    """A step that fits one cell."""
+    """The worksheet of a GloVe step, which fits one cell."""
 
     step: GloveStep
 
@@ -88,41 +89,43 @@ class GloveSheet(Worksheet, of=GloveStep):
     def _z(self) -> float:
         return self.step.log_count + self.step.miss
 
-    def _after(self, table: str, old: np.ndarray | float) -> np.ndarray:
+    @property
+    def _count(self) -> float:
+        return math.exp(self.step.log_count)
+
+    def _updated(self, table: str, old: np.ndarray | float) -> np.ndarray:
         change = self.step.changes[table]
         return old - change.rate * change.gradient[0]
 
     def setting(self, name_of: RowName) -> list[str]:
         step = self.step
-        symbols = ("v", "u", "b", "b′")
-        sums = (
-            self._vector(np.ravel(step.rate / change.rate) ** 2) for change in step.changes.values()
-        )
-        return [
-            f"α = {step.rate:g}.",
-            *(f"G({symbol}) = {G}." for symbol, G in zip(symbols, sums, strict=True)),
-        ]
+        sentences = [f"α = {step.rate:g}."]
+        for symbol, change in zip(_PARAMETER_SYMBOLS, step.changes.values(), strict=True):
+            G = np.ravel(step.rate / change.rate) ** 2  # since AdaGrad's rate is α/√G
+            sentences.append(f"G({symbol}) = {self._vector(G)}.")
+        return sentences
 
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> None:
         return None
 
     def outcome(self, stage: Stage, most: int, places: int) -> str:
         step = self.step
-        if stage >= Stage.GRADIENTS:
-            shown = (
-                step.changes["V"].gradient[0]
-                if stage is Stage.GRADIENTS
-                else self._after("V", step.v)
-            )
-            return vector(shown[: most + 1].tolist(), most, places)
-        return number(
-            (math.exp(step.log_count), self._z, step.log_count, step.loss, step.error)[stage],
-            places,
-        )
+        if stage is Stage.GRADIENTS:
+            return leading_vector(step.changes["V"].gradient[0], most, places)
+        if stage is Stage.UPDATE:
+            return leading_vector(self._updated("V", step.v), most, places)
+        outcomes = {
+            Stage.LOOK_UP: self._count,
+            Stage.SCORES: self._z,
+            Stage.PREDICT: step.log_count,
+            Stage.LOSS: step.loss,
+            Stage.ERROR: step.error,
+        }
+        return number(outcomes[stage], places)
 
     def _look_up(self) -> Iterator[Worked]:
         step = self.step
-        yield Worked("X", None, "", number(math.exp(step.log_count)))
+        yield Worked("X", None, "", number(self._count))
         yield Worked("v", step.centre, "", self._vector(step.v))
         yield Worked("u", step.outside, "", self._vector(step.u))
         yield Worked("b", step.centre, "", number(step.biases[0]))
@@ -130,67 +133,43 @@ class GloveSheet(Worksheet, of=GloveStep):
 
     def _scores(self) -> Iterator[Worked]:
         step = self.step
-        more = ["…"] * (len(self.step.v) > self.most)
-        products = [
-            f"{factor(v)} × {factor(u)}" for v, u in zip(step.v[: self.most], step.u, strict=False)
-        ]
-        yield Worked(
-            "z", None, " + ".join([*products, *more, *map(factor, step.biases)]), number(self._z)
-        )
+        terms = self._products(step.v, step.u) + [factor(bias) for bias in step.biases]
+        yield Worked("z", None, " + ".join(terms), number(self._z))
 
     def _predict(self) -> Iterator[Worked]:
-        log_count = self.step.log_count
-        yield Worked("log X", None, f"log({number(math.exp(log_count))})", number(log_count))
+        yield Worked("log X", None, f"log({number(self._count)})", number(self.step.log_count))
 
     def _loss(self) -> Iterator[Worked]:
         step = self.step
-        yield Worked(
-            "f",
-            None,
-            f"min(1, ({number(math.exp(step.log_count))} / 100)^0.75)",
-            number(step.weight),
-        )
-        yield Worked(
-            "J",
-            None,
-            f"{number(step.weight)} × ({number(self._z)} − {factor(step.log_count)})²",
-            number(step.loss),
-        )
+        weight = number(step.weight)
+        yield Worked("f", None, f"min(1, ({number(self._count)} / 100)^0.75)", weight)
+        working = f"{weight} × ({number(self._z)} − {factor(step.log_count)})²"
+        yield Worked("J", None, working, number(step.loss))
 
     def _error(self) -> Iterator[Worked]:
         step = self.step
-        yield Worked(
-            "e", None, f"2 × {number(step.weight)} × {factor(step.miss)}", number(step.error)
-        )
+        working = f"2 × {number(step.weight)} × {factor(step.miss)}"
+        yield Worked("e", None, working, number(step.error))
 
     def _gradients(self) -> Iterator[Worked]:
         step = self.step
-        error = factor(self.step.error)
-        for symbol, table, row, other in (
-            ("∂J/∂v", "V", step.centre, step.u),
-            ("∂J/∂u", "U", step.outside, step.v),
-        ):
-            yield Worked(
-                symbol,
-                row,
-                f"{error} × {self._vector(other)}",
-                self._vector(step.changes[table].gradient[0]),
-            )
+        error = factor(step.error)
+        grad_v = self._vector(step.changes["V"].gradient[0])
+        grad_u = self._vector(step.changes["U"].gradient[0])
+        yield Worked("∂J/∂v", step.centre, f"{error} × {self._vector(step.u)}", grad_v)
+        yield Worked("∂J/∂u", step.outside, f"{error} × {self._vector(step.v)}", grad_u)
         yield Worked("∂J/∂b", None, "", number(step.error))
 
     def _update(self) -> Iterator[Worked]:
         step = self.step
-        rows = (self.step.centre, self.step.outside) * 2
-        olds = step.v, step.u, *np.reshape(step.biases, (2, 1))
-        for symbol, (table, change), row, old in zip(
-            ("v", "u", "b", "b′"), step.changes.items(), rows, olds, strict=True
-        ):
+        centre_bias, outside_bias = np.reshape(step.biases, (2, 1))  # as vectors of one number
+        rows = (step.centre, step.outside, step.centre, step.outside)
+        olds = (step.v, step.u, centre_bias, outside_bias)
+        parameters = zip(_PARAMETER_SYMBOLS, step.changes, rows, olds, strict=True)
+        for symbol, table, row, old in parameters:
+            change = step.changes[table]
             rates = self._vector(np.ravel(change.rate))
             gradient = self._vector(change.gradient[0])
-            yield Worked(
-                symbol,
-                row,
-                f"{self._vector(old)} − {rates} × {gradient}",
-                self._vector(self._after(table, old)),
-                assigns=True,
-            )
+            working = f"{self._vector(old)} − {rates} × {gradient}"
+            new = self._vector(self._updated(table, old))
+            yield Worked(symbol, row, working, new, assigns=True)

@@ -89,7 +89,7 @@ _FORMULAS = {
 
 
 class NegativeSheet(Word2VecSheet, of=NegativeStep):
-    """A step that judges a few words, each on its own."""
+    """The worksheet of negative sampling, which judges a few words, each on its own."""
 
     for_centre = _FORMULAS
     prediction = "σ"
@@ -98,8 +98,8 @@ class NegativeSheet(Word2VecSheet, of=NegativeStep):
         return self._sigmas()
 
     def setting(self, name_of: RowName) -> list[str]:
-        drawn = ", ".join(name_of("U", row) for row in self.step.rows.repeat(self.step.as_negative))
-        return [
-            *super().setting(name_of),
-            tr("The negatives are: {words}.").format(words=drawn or "—"),
-        ]
+        rows = self.step.rows.repeat(self.step.as_negative)
+        words = ", ".join(name_of("U", row) for row in rows)
+        sentences = super().setting(name_of)
+        sentences.append(tr("The negatives are: {words}.").format(words=words or "—"))
+        return sentences

@@ -85,7 +85,7 @@ _FORMULAS = {
 
 
 class SoftmaxSheet(Word2VecSheet, of=SoftmaxStep):
-    """A step that scores every word."""
+    """The worksheet of the softmax, which scores every word."""
 
     step: SoftmaxStep
     for_centre = _FORMULAS
@@ -93,16 +93,19 @@ class SoftmaxSheet(Word2VecSheet, of=SoftmaxStep):
 
     def _predict(self) -> Iterator[Worked]:
         step = self.step
-        total = number(self.step.normaliser)
+        total = number(step.normaliser)
         terms = [f"exp({number(score)})" for score in step.scores]
-        yield Worked("Z", None, " + ".join(terms + self._unlisted), total)
-        for i, row in self._lines:
+        yield Worked("Z", None, " + ".join(terms + self._ellipsis), total)
+        for i, row in self._listed:
             yield Worked("ŷ", row, f"{terms[i]} / {total}", number(step.predicted[i]))
 
-    def _towards_grad_v(self) -> tuple[list[Worked], str]:
+    def _grad_v_working(self) -> tuple[list[Worked], str]:
+        """The expected u for each pair, minus the u of each outside word."""
         step = self.step
-        expected = self._vector(self.step.expected)
-        counted = ((n, u) for n, u in zip(step.as_outside, step.u, strict=True) if n)
-        observed = [times(n, self._vector(u)) for n, u in counted]
-        leading = Worked("Σŷu", None, self._sum_of_rows(step.predicted), expected)
-        return [leading], " − ".join([times(step.pairs, expected), *observed])
+        expected = self._vector(step.expected)
+        expected_line = Worked("Σŷu", None, self._sum_of_rows(step.predicted), expected)
+        terms = [times(step.pairs, expected)]
+        for count, u in zip(step.as_outside, step.u, strict=True):
+            if count:
+                terms.append(times(count, self._vector(u)))
+        return [expected_line], " − ".join(terms)

@@ -61,29 +61,28 @@ _FORMULAS = {
 
 
 class TreeSheet(Word2VecSheet, of=TreeStep):
-    """A step that judges the forks on some paths."""
+    """The worksheet of hierarchical softmax, which judges the forks on some paths."""
 
     step: TreeStep
     for_centre = _FORMULAS
     prediction = "σ"
 
     def setting(self, name_of: RowName) -> list[str]:
-        said = super().setting(name_of)
-        for word, forks, left in self.step.routes:
-            turns = (tr("left at {fork}") if to_left else tr("right at {fork}") for to_left in left)
-            path = (
-                turn.format(fork=name_of("U", fork))
-                for turn, fork in zip(turns, forks, strict=True)
-            )
-            said.append(f"{name_of('V', word)}: {', '.join(path)}.")
-        return said
+        sentences = super().setting(name_of)
+        for route in self.step.routes:
+            turns = []
+            for fork, goes_left in zip(route.forks, route.left, strict=True):
+                turn = tr("left at {fork}") if goes_left else tr("right at {fork}")
+                turns.append(turn.format(fork=name_of("U", fork)))
+            sentences.append(f"{name_of('V', route.word)}: {', '.join(turns)}.")
+        return sentences
 
     def _predict(self) -> Iterator[Worked]:
+        step = self.step
         yield from self._sigmas()
-        for route, y_hat in zip(self.step.routes, self.step.y_hat, strict=True):
-            yield Worked(
-                "ŷ", route.word, " × ".join(map(number, self.step.chances(route))), number(y_hat)
-            )
+        for route, y_hat in zip(step.routes, step.y_hat, strict=True):
+            working = " × ".join(number(chance) for chance in step.chances(route))
+            yield Worked("ŷ", route.word, working, number(y_hat))
 
     def _loss(self) -> Iterator[Worked]:
         terms = (f"log({number(y_hat)})" for y_hat in self.step.y_hat)
@@ -91,17 +90,17 @@ class TreeSheet(Word2VecSheet, of=TreeStep):
 
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> tuple[str, np.ndarray] | None:
         if stage is Stage.SCORES:
-            return None
-        return ("−log", -np.log(self.step.y_hat)) if stage is Stage.LOSS else ("ŷ", self.step.y_hat)
+            return None  # the scores belong to forks, not to words
+        if stage is Stage.LOSS:
+            return "−log", -np.log(self.step.y_hat)
+        return "ŷ", self.step.y_hat
 
     def places(self, stage: Stage) -> int:
-        return 3 if stage is Stage.PREDICT else super().places(Stage.LOSS)
+        return 3 if stage is Stage.PREDICT else super().places(stage)
 
     def outcome(self, stage: Stage, most: int, places: int) -> str:
         step = self.step
         own = {Stage.SCORES: step.scores, Stage.PREDICT: step.y_hat, Stage.ERROR: step.errors}
-        return (
-            listed(own[stage].tolist(), most, places)
-            if stage in own
-            else super().outcome(stage, most, places)
-        )
+        if stage in own:
+            return listed(own[stage].tolist(), most, places)
+        return super().outcome(stage, most, places)

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.base.i18n import mark, tr
 from engine.models.word2vec.outputs import WorkedStep
-from engine.watch.numbers import factor, listed, number, times, vector
+from engine.watch.numbers import factor, leading_vector, listed, number, times
 from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
@@ -19,27 +19,30 @@ LOOK_UP = Formula(
     "v_c = V[c]",
     ((r"v_c = V^\top x", mark("A one-hot x picks out the centre word’s row of V.")),),
 )
+_LOCALLY_LINEAR = (
+    r"J(\theta + \delta) \approx J(\theta) + \nabla J \cdot \delta",
+    mark("Close by, the loss changes in a straight line."),
+)
+_STEEPEST_DESCENT = (
+    r"\theta \leftarrow \theta - \alpha \nabla J",
+    mark("It falls fastest straight against the gradient."),
+)
+_UPDATE_OF_U = (
+    r"u_w \leftarrow u_w - \alpha\, \partial J/\partial u_w",
+    mark("Every gradient was taken at the old θ."),
+)
 UPDATE = Formula(
     rf"v_c \leftarrow v_c - \alpha\, {DV}",
     "v_c ← v_c − α ∂J/∂v_c",
     (
-        (
-            r"J(\theta + \delta) \approx J(\theta) + \nabla J \cdot \delta",
-            mark("Close by, the loss changes in a straight line."),
-        ),
-        (
-            r"\theta \leftarrow \theta - \alpha \nabla J",
-            mark("It falls fastest straight against the gradient."),
-        ),
+        _LOCALLY_LINEAR,
+        _STEEPEST_DESCENT,
         (rf"v_c \leftarrow v_c - \alpha\, {DV}", mark("Only one row of V moves.")),
-        (
-            r"u_w \leftarrow u_w - \alpha\, \partial J/\partial u_w",
-            mark("Every gradient was taken at the old θ."),
-        ),
+        _UPDATE_OF_U,
     ),
 )
 
-
+# Where h is a mixture of rows: those of the window in CBOW, or those of a word's pieces.
 _MEAN = Formula(
     r"h = \frac{1}{m} \sum_o v_o",
     "h = (1/m) Σ_o v_o",
@@ -57,12 +60,13 @@ _SHARED_UPDATE = Formula(
     r"v_i \leftarrow v_i - \alpha\, x_i\, \partial J/\partial h",
     "v_i ← v_i − α x_i ∂J/∂h",
     (
-        *UPDATE.derivation[:2],
+        _LOCALLY_LINEAR,
+        _STEEPEST_DESCENT,
         (
             r"\partial h/\partial v_i = x_i",
             mark("Each row that made h gets its share x of the gradient."),
         ),
-        UPDATE.derivation[-1],
+        _UPDATE_OF_U,
     ),
 )
 
@@ -70,26 +74,39 @@ _SHARED_UPDATE = Formula(
 @cache
 def _for_mixture(sheet: type["Word2VecSheet"], predicts_centre: bool) -> Mapping[Stage, Formula]:
     """The centre word's formulas, with h in place of its vector."""
-
-    def reworded(text: str) -> str:
-        text = text.replace("v_c", "h")
-        return re.sub(r"(\\sum|Σ)_o ", "", text).replace("_o", "_c") if predicts_centre else text
-
-    same = (r"o = c", mark("The one word to predict, called o here, is the centre."))
     formulas = {}
     for stage, formula in sheet.for_centre.items():
-        lines = [(latex.replace("v_c", "h"), why) for latex, why in formula.derivation]
-        if predicts_centre and any("_o" in latex for latex, _ in lines):
-            lines = [same, *(line for line in lines if line[0] != r"J = \sum_o J_o")]
-        formulas[stage] = Formula(reworded(formula.latex), reworded(formula.text), tuple(lines))
-    return formulas | {
-        Stage.LOOK_UP: _MEAN if predicts_centre else _PIECES,
-        Stage.UPDATE: _SHARED_UPDATE,
-    }
+        formula = _with_h(formula)
+        formulas[stage] = _with_centre_as_target(formula) if predicts_centre else formula
+    formulas[Stage.LOOK_UP] = _MEAN if predicts_centre else _PIECES
+    formulas[Stage.UPDATE] = _SHARED_UPDATE
+    return formulas
+
+
+def _with_h(formula: Formula) -> Formula:
+    return Formula(
+        latex=formula.latex.replace("v_c", "h"),
+        text=formula.text.replace("v_c", "h"),
+        derivation=tuple((latex.replace("v_c", "h"), why) for latex, why in formula.derivation),
+    )
+
+
+def _with_centre_as_target(formula: Formula) -> Formula:
+    """CBOW predicts only the centre, so c replaces o and there is no sum over outside words."""
+
+    def reworded(text: str) -> str:
+        return re.sub(r"(\\sum|Σ)_o ", "", text).replace("_o", "_c")
+
+    derivation = formula.derivation
+    if any("_o" in latex for latex, _ in derivation):
+        o_is_c = (r"o = c", mark("The one word to predict, called o here, is the centre."))
+        without_sum = [(latex, why) for latex, why in derivation if latex != r"J = \sum_o J_o"]
+        derivation = (o_is_c, *without_sum)
+    return Formula(reworded(formula.latex), reworded(formula.text), derivation)
 
 
 class Word2VecSheet(Worksheet):
-    """An output's sheet adds how it predicts."""
+    """The base of word2vec's worksheets. The sheet of each output adds how it predicts."""
 
     step: WorkedStep
     for_centre: ClassVar[Mapping[Stage, Formula]]  # where h is the centre word's own row
@@ -97,8 +114,8 @@ class Word2VecSheet(Worksheet):
 
     def __init__(self, step: WorkedStep, dimensions: int) -> None:
         super().__init__(step, dimensions)
-        self._lines = list(enumerate(step.rows.tolist()))
-        self._unlisted = ["…"] * (len(step.touched) > len(step.rows))
+        self._listed = list(enumerate(step.rows.tolist()))  # rows of U, each with its index
+        self._ellipsis = ["…"] if len(step.touched) > len(step.rows) else []  # for the other rows
 
     @property
     def formulas(self) -> Mapping[Stage, Formula]:
@@ -107,40 +124,43 @@ class Word2VecSheet(Worksheet):
 
     def setting(self, name_of: RowName) -> list[str]:
         step = self.step
-        mixture = self.step.mixture
-        given = [step.centre] if mixture is None else mixture.words.tolist()
-        words = {"given": given, "targets": step.targets.tolist()}
-        names = {key: ", ".join(name_of("V", row) for row in rows) for key, rows in words.items()}
-        said = [
-            tr("From {given}, predict {targets}. α = {rate:g}.").format(**names, rate=step.rate)
-        ]
+        mixture = step.mixture
+        inputs = [step.centre] if mixture is None else mixture.words.tolist()
+        given = ", ".join(name_of("V", row) for row in inputs)
+        targets = ", ".join(name_of("V", row) for row in step.targets.tolist())
+        task = tr("From {given}, predict {targets}. α = {rate:g}.")
+        sentences = [task.format(given=given, targets=targets, rate=step.rate)]
         if mixture:
-            said.append(f"x = {self._vector(mixture.weights)}.")
-        return said
+            sentences.append(f"x = {self._vector(mixture.weights)}.")
+        return sentences
 
     def _sigmas(self) -> Iterator[Worked]:
-        for i, row in self._lines:
+        for i, row in self._listed:
             working = f"1 / (1 + exp({number(-self.step.scores[i])}))"
             yield Worked("σ", row, working, number(self.step.predicted[i]))
 
     def _of_rows(self, stage: Stage | None) -> tuple[str, np.ndarray]:
         """What a stage gives for each listed row, were it an outside word."""
         step = self.step
-        others: dict[Stage | None, tuple[str, np.ndarray]] = {
-            Stage.SCORES: ("z", step.scores),
-            Stage.LOSS: ("−log", step.surprise),
-            Stage.ERROR: ("e", step.errors),
-        }
-        return others.get(stage, (self.prediction, step.predicted))
+        if stage is Stage.SCORES:
+            return "z", step.scores
+        if stage is Stage.LOSS:
+            return "−log", step.surprise
+        if stage is Stage.ERROR:
+            return "e", step.errors
+        return self.prediction, step.predicted
 
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> tuple[str, np.ndarray] | None:
         symbol, values = self._of_rows(stage)
-        return symbol, values[(outside[:, None] == self.step.rows).argmax(axis=1)]
+        indices = (outside[:, None] == self.step.rows).argmax(axis=1)  # among the listed rows
+        return symbol, values[indices]
 
     def places(self, stage: Stage) -> int:
         step = self.step
-        tiny = stage is Stage.PREDICT and step.predicted[step.as_outside > 0].min() < 0.01
-        return 3 if tiny or (abs(step.v[0]) <= 0.05 and len(step.v) > 4) else 2
+        if stage is Stage.PREDICT and step.predicted[step.as_outside > 0].min() < 0.01:
+            return 3
+        has_small_entries = len(step.v) > 4 and abs(step.v[0]) <= 0.05
+        return 3 if has_small_entries else 2
 
     def outcome(self, stage: Stage, most: int, places: int) -> str:
         step = self.step
@@ -148,71 +168,83 @@ class Word2VecSheet(Worksheet):
             return number(step.loss, places + 1)
         of_centre = {Stage.LOOK_UP: step.v, Stage.GRADIENTS: step.grad_v, Stage.UPDATE: step.new_v}
         if stage in of_centre:
-            return vector(of_centre[stage][: most + 1].tolist(), most, places)
-        return listed(self._of_rows(stage)[1][step.as_outside > 0].tolist(), most, places)
+            return leading_vector(of_centre[stage], most, places)
+        _, values = self._of_rows(stage)
+        return listed(values[step.as_outside > 0].tolist(), most, places)
 
     def _look_up(self) -> Iterator[Worked]:
-        if mixture := self.step.mixture:
+        step = self.step
+        if mixture := step.mixture:
             terms = []
-            for row, weight, v in zip(
-                mixture.rows.tolist(), mixture.weights, mixture.vectors, strict=True
-            ):
-                yield Worked("v", row, "", self._vector(v))
-                terms.append(f"{number(weight)} × {self._vector(v)}")
-            yield Worked("h", None, " + ".join(terms), self._vector(self.step.v))
+            for i, row in enumerate(mixture.rows.tolist()):
+                v = self._vector(mixture.vectors[i])
+                yield Worked("v", row, "", v)
+                terms.append(f"{number(mixture.weights[i])} × {v}")
+            yield Worked("h", None, " + ".join(terms), self._vector(step.v))
         else:
-            yield Worked("v", self.step.centre, "", self._vector(self.step.v))
-        for i, row in self._lines:
-            yield Worked("u", row, "", self._vector(self.step.u[i]))
+            yield Worked("v", step.centre, "", self._vector(step.v))
+        for i, row in self._listed:
+            yield Worked("u", row, "", self._vector(step.u[i]))
 
     def _scores(self) -> Iterator[Worked]:
         step = self.step
-        more = ["…"] * (len(self.step.v) > self.most)
-        for i, row in self._lines:
-            factors = zip(step.u[i, : self.most], step.v, strict=False)
-            products = [f"{factor(u)} × {factor(v)}" for u, v in factors]
-            yield Worked("z", row, " + ".join(products + more), number(step.scores[i]))
+        for i, row in self._listed:
+            working = " + ".join(self._products(step.u[i], step.v))
+            yield Worked("z", row, working, number(step.scores[i]))
 
     def _loss(self) -> Iterator[Worked]:
         step = self.step
-        terms = []
-        for counts, form in ((step.as_outside, "log({})"), (step.as_negative, "log(1 − {})")):
-            counted = ((n, p) for n, p in zip(counts, step.predicted, strict=True) if n)
-            terms += [times(n, form.format(number(p))) for n, p in counted]
-        yield Worked("J", None, "−" + " − ".join(terms), number(step.loss))
+        outside_terms = []
+        negative_terms = []
+        for i, _ in self._listed:
+            predicted = number(step.predicted[i])
+            if step.as_outside[i]:
+                outside_terms.append(times(step.as_outside[i], f"log({predicted})"))
+            if step.as_negative[i]:
+                negative_terms.append(times(step.as_negative[i], f"log(1 − {predicted})"))
+        working = "−" + " − ".join(outside_terms + negative_terms)
+        yield Worked("J", None, working, number(step.loss))
 
     def _error(self) -> Iterator[Worked]:
         step = self.step
-        for i, row in self._lines:
+        for i, row in self._listed:
             working = f"{times(step.terms[i], number(step.predicted[i]))} − {step.as_outside[i]}"
             yield Worked("e", row, working, number(step.errors[i]))
 
     def _sum_of_rows(self, weights: np.ndarray) -> str:
-        terms = [f"{factor(weights[i])} × {self._vector(self.step.u[i])}" for i, _ in self._lines]
-        return " + ".join(terms + self._unlisted)
+        terms = [f"{factor(weights[i])} × {self._vector(self.step.u[i])}" for i, _ in self._listed]
+        return " + ".join(terms + self._ellipsis)
 
-    def _towards_grad_v(self) -> tuple[list[Worked], str]:
+    def _grad_v_working(self) -> tuple[list[Worked], str]:
         """Any lines that lead up to ∂J/∂v, and its own working."""
         return [], self._sum_of_rows(self.step.errors)
 
     def _gradients(self) -> Iterator[Worked]:
         step = self.step
-        v = self._vector(self.step.v)
-        leading, working = self._towards_grad_v()
+        v = self._vector(step.v)
+        leading, working = self._grad_v_working()
         yield from leading
-        symbol, row = ("∂J/∂h", None) if step.mixture else ("∂J/∂v", step.centre)
-        yield Worked(symbol, row, working, self._vector(step.grad_v))
-        for i, row in self._lines:
+        if step.mixture:
+            yield Worked("∂J/∂h", None, working, self._vector(step.grad_v))
+        else:
+            yield Worked("∂J/∂v", step.centre, working, self._vector(step.grad_v))
+        for i, row in self._listed:
             working = f"{factor(step.errors[i])} × {v}"
             yield Worked("∂J/∂u", row, working, self._vector(step.grad_u[i]))
 
     def _update(self) -> Iterator[Worked]:
         step = self.step
-        moves = [("v", step.centre, step.v, step.grad_v, step.new_v)]
         if mixture := step.mixture:
-            layers = mixture.vectors, step.changes["V"].gradient, mixture.new_vectors
-            moves = [("v", *line) for line in zip(mixture.rows.tolist(), *layers, strict=True)]
-        moves += [("u", row, step.u[i], step.grad_u[i], step.new_u[i]) for i, row in self._lines]
-        for symbol, row, old, gradient, new in moves:
-            working = f"{self._vector(old)} − {number(step.rate)} × {self._vector(gradient)}"
-            yield Worked(symbol, row, working, self._vector(new), assigns=True)
+            gradients = step.changes["V"].gradient
+            for i, row in enumerate(mixture.rows.tolist()):
+                yield self._move("v", row, mixture.vectors[i], gradients[i], mixture.new_vectors[i])
+        else:
+            yield self._move("v", step.centre, step.v, step.grad_v, step.new_v)
+        for i, row in self._listed:
+            yield self._move("u", row, step.u[i], step.grad_u[i], step.new_u[i])
+
+    def _move(
+        self, symbol: str, row: int, old: np.ndarray, gradient: np.ndarray, new: np.ndarray
+    ) -> Worked:
+        working = f"{self._vector(old)} − {number(self.step.rate)} × {self._vector(gradient)}"
+        return Worked(symbol, row, working, self._vector(new), assigns=True)
