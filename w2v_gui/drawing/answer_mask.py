@@ -1,4 +1,4 @@
-"""What a lesson keeps off the cards until its reveal."""
+"""Hiding a lesson's answers on the cards until they are revealed."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,11 +7,11 @@ _NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:\.\d+)?(?![\w.%])")
 
 
 class AnswerMask:
-    """It holds the names of whole parts, such as "marks", and single values."""
+    """What is hidden: whole parts of drawings, such as "marks", and single values."""
 
     def __init__(self) -> None:
         self._parts: Collection[str] = ()
-        self.thick = False  # it hides every number, until the values to hide are known
+        self.thick = False  # whether every number is hidden, as the answers are not known yet
         self.values: Sequence[int | float | str] = ()
 
     def draw(
@@ -20,6 +20,7 @@ class AnswerMask:
         values: Sequence[int | float | str] = (),
         thick: bool = False,
     ) -> None:
+        """Hide these from now on. With no arguments, nothing is hidden."""
         self._parts = parts
         self.values = values
         self.thick = thick
@@ -28,20 +29,25 @@ class AnswerMask:
         return part in self._parts
 
     def over(self, text: str) -> str:
-        """With a question mark for each hidden value, to however many places it is written."""
+        """The text with a question mark for each hidden value, however it has been rounded."""
         if text in self.values:
             return "?"
         return _NUMBER.sub(lambda found: "?" if self._is_hidden(found[0]) else found[0], text)
 
     def _is_hidden(self, written: str) -> bool:
+        if self.thick:
+            return True
         places = len(written.partition(".")[2])
-        read = float(written.replace("−", "-"))
-        return self.thick or any(
-            (places > 1 if isinstance(value, float) else not places)
-            and abs(value - read) <= 0.5001 * 10**-places
-            for value in self.values
-            if not isinstance(value, str)
-        )
+        number = float(written.replace("−", "-"))
+        rounding_error = 0.5001 * 10**-places
+        for value in self.values:
+            if isinstance(value, str):
+                continue
+            # A float is recognised from two places or more, and an integer only as an integer.
+            comparable = places > 1 if isinstance(value, float) else places == 0
+            if comparable and abs(value - number) <= rounding_error:
+                return True
+        return False
 
 
 answer_mask = AnswerMask()

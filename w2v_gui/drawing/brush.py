@@ -11,16 +11,30 @@ from PySide6.QtWidgets import QApplication
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.theme import theme
 
+# Alignments: the share of a text's width that lies to the left of its x.
 LEFT = 0.0
 MIDDLE = 0.5
 RIGHT = 1.0
-_MARKERS = (
-    (),
-    ((0, -1.3), (1.25, 0.9), (-1.25, 0.9)),
-    ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
-    ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
-)
-_SMALLEST = 0.75  # of its size, that text shrinks to before it is cut short
+
+# The usual sizes of small type, in ems.
+WORD_SIZE = 0.92  # words of the vocabulary, and captions
+LABEL_SIZE = 0.88  # names of points, axes and columns
+NOTE_SIZE = 0.85  # keys and remarks
+FINE_SIZE = 0.8  # ticks and other fine print
+
+BASELINE_DROP = 0.36  # from the middle of a line to its baseline, as a share of the type size
+
+DOT, TRIANGLE, DIAMOND, SQUARE = range(4)  # the kinds of marker
+_MARKER_CORNERS = {  # in radii
+    TRIANGLE: ((0, -1.3), (1.25, 0.9), (-1.25, 0.9)),
+    DIAMOND: ((0, -1.3), (1.3, 0), (0, 1.3), (-1.3, 0)),
+    SQUARE: ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+}
+_MARKER_KINDS = 4
+
+# Text that does not fit shrinks this far before it is cut short.
+_SMALLEST_SHARE = 0.75
+_SMALLEST_PIXELS = 9
 
 
 class Drawn(NamedTuple):
@@ -45,30 +59,41 @@ class Region(NamedTuple):
     spoken: str  # for a screen reader, where the texts drawn in it do not give its numbers
 
 
+class _Typeface(NamedTuple):
+    font: QFont
+    metrics: QFontMetricsF
+
+
 @lru_cache(64)
-def _font(pixels: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+def _typeface(pixels: int, bold: bool) -> _Typeface:
     font = QFont(QApplication.font())
     font.setPixelSize(pixels)
     font.setBold(bold)
-    return font, QFontMetricsF(font)
+    return _Typeface(font, QFontMetricsF(font))
 
 
 @lru_cache(50_000)
 def _width(text: str, pixels: int, bold: bool) -> float:
-    return _font(pixels, bold)[1].horizontalAdvance(text)
+    return _typeface(pixels, bold).metrics.horizontalAdvance(text)
 
 
 @lru_cache(4096)
 def _fitted(text: str, pixels: int, bold: bool, room: int) -> tuple[str, int]:
-    smallest = min(pixels, max(9, math.ceil(pixels * _SMALLEST)))
+    """The text, cut short if need be, and the largest size at which it fits into `room`."""
+    smallest = max(_SMALLEST_PIXELS, math.ceil(pixels * _SMALLEST_SHARE))
+    smallest = min(pixels, smallest)
     for size in range(pixels, smallest - 1, -1):
         if _width(text, size, bold) <= room:
             return text, size
-    return _font(smallest, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, room), smallest
+    elided = _typeface(smallest, bold).metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    return elided, smallest
 
 
 class Brush:
-    """Sizes are multiples of the em. Text is placed by the middle of its line."""
+    """A painter that also records the texts and regions that it draws.
+
+    Type sizes are multiples of the em. Text is placed by the middle of its line.
+    """
 
     def __init__(self, painter: QPainter, em: float) -> None:
         self.painter = painter
@@ -76,6 +101,7 @@ class Brush:
         self.colours = theme.colours
         self.drawn: list[Drawn] = []
         self.regions: list[Region] = []
+        # What the painter was last given, since setting it again is slow.
         self._font: tuple[int, bool] | None = None
         self._ink: QColor | None = None
 
@@ -93,8 +119,9 @@ class Brush:
         bold: bool = False,
         room: float | None = None,
     ) -> float:
-        """Returns its width. Text that is wider than `room` shrinks, and then is cut short."""
-        text = answer_mask.over(text) if answer_mask.values or answer_mask.thick else text
+        """Draw text and return its width. Text wider than `room` shrinks, and then is cut short."""
+        if answer_mask.values or answer_mask.thick:
+            text = answer_mask.over(text)
         pixels = round(self.em * size)
         shown = text
         width = _width(text, pixels, bold)
@@ -103,13 +130,16 @@ class Brush:
             width = _width(shown, pixels, bold)
         if self._font != (pixels, bold):
             self._font = pixels, bold
-            self.painter.setFont(_font(pixels, bold)[0])
+            self.painter.setFont(_typeface(pixels, bold).font)
         if self._ink is not colour:
             self._ink = colour
             self.painter.setPen(colour)
         x -= width * align
-        self.painter.drawText(int(x + 0.5), int(y + 0.36 * pixels + 0.5), shown)
-        self.drawn.append(Drawn(shown, x, y - pixels / 2, width, pixels, shown != text))
+        baseline = y + BASELINE_DROP * pixels
+        self.painter.drawText(int(x + 0.5), int(baseline + 0.5), shown)
+        top = y - pixels / 2
+        cut = shown != text
+        self.drawn.append(Drawn(shown, x, top, width, pixels, cut))
         return width
 
     def text_upwards(
@@ -120,17 +150,20 @@ class Brush:
         width = self.text(0, 0, text, colour, size, room=room)
         self.painter.rotate(90)
         self.painter.translate(-x, -y)
+        # The text was recorded in the rotated coordinates.
         flat = self.drawn[-1]
         self.drawn[-1] = flat._replace(x=x + flat.y, y=y - width, width=flat.height, height=width)
 
     def wrapped(self, text: str, room: float, size: float = 1) -> list[str]:
         """Lines no wider than `room`, broken at spaces, or anywhere in text that has none."""
-        metrics = _font(round(self.em * size), False)[1]
+        metrics = _typeface(round(self.em * size), False).metrics
         lines = [""]
         for word in text.split(" "):
-            pieces = [word] if metrics.horizontalAdvance(word) <= room / 2 else list(word)
+            is_short = metrics.horizontalAdvance(word) <= room / 2
+            pieces = [word] if is_short else list(word)
             for index, piece in enumerate(pieces):
-                longer = lines[-1] + " " * (index == 0 and lines[-1] != "") + piece
+                space = " " if index == 0 and lines[-1] else ""
+                longer = lines[-1] + space + piece
                 if lines[-1] and metrics.horizontalAdvance(longer) > room:
                     lines.append(piece)
                 else:
@@ -140,11 +173,13 @@ class Brush:
     def message(self, width: float, height: float, text: str) -> None:
         """A sentence in the middle of an area that has nothing else to show."""
         lines = self.wrapped(text, min(width - self.em, 34 * self.em))
+        middle_line = (len(lines) - 1) / 2
         for index, line in enumerate(lines):
-            y = height / 2 + (index - (len(lines) - 1) / 2) * 1.4 * self.em
+            y = height / 2 + (index - middle_line) * 1.4 * self.em
             self.text(width / 2, y, line, self.colours.muted, align=MIDDLE)
 
     def stroke(self, colour: QColor, weight: float = 1, dashed: bool = False) -> None:
+        """Set the pen for the lines that follow."""
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
         self.painter.setPen(QPen(colour, weight * theme.stroke, style))
         self._ink = None
@@ -161,7 +196,9 @@ class Brush:
         self.fill(x, round(y - thickness / 2), width, thickness, colour)
 
     def fill(self, x: float, y: float, width: float, height: float, colour: QColor) -> None:
-        left, top = int(x + 0.5), int(y + 0.5)
+        """A rectangle whose edges are rounded to whole pixels."""
+        left = int(x + 0.5)
+        top = int(y + 0.5)
         right = int(x + width + 0.5)
         bottom = int(y + height + 0.5)
         self.painter.fillRect(left, top, right - left, bottom - top, colour)
@@ -169,23 +206,25 @@ class Brush:
     def box(
         self, area: QRectF, fill: QColor | None, edge: QColor | None = None, weight: float = 1
     ) -> None:
-        self._shape(fill, edge, weight)
+        self._set_fill_and_edge(fill, edge, weight)
         radius = min(0.45 * self.em, area.height() / 3)
         self.painter.drawRoundedRect(area, radius, radius)
 
     def dot(
         self, x: float, y: float, radius: float, fill: QColor | None, edge: QColor | None = None
     ) -> None:
-        self._shape(fill, edge, 1.5)
+        self._set_fill_and_edge(fill, edge, 1.5)
         self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def marker(self, x: float, y: float, radius: float, colour: QColor, kind: int) -> None:
         """A dot, a triangle, a diamond or a square, so that colour is not the only cue."""
-        if not (corners := _MARKERS[kind % len(_MARKERS)]):
+        kind %= _MARKER_KINDS
+        if kind == DOT:
             self.dot(x, y, radius, colour)
             return
-        self._shape(colour, None, 0)
-        self.painter.drawPolygon([QPointF(x + dx * radius, y + dy * radius) for dx, dy in corners])
+        corners = [QPointF(x + dx * radius, y + dy * radius) for dx, dy in _MARKER_CORNERS[kind]]
+        self._set_fill_and_edge(colour, None, 0)
+        self.painter.drawPolygon(corners)
 
     def arrow(
         self, x1: float, y1: float, x2: float, y2: float, colour: QColor, weight: float = 2
@@ -193,21 +232,25 @@ class Brush:
         length = math.hypot(x2 - x1, y2 - y1)
         if length < 3:
             return
-        head = min(0.6, 0.65 * self.em / length)
-        dx, dy = head * (x2 - x1), head * (y2 - y1)
-        self.line(x1, y1, x2 - dx, y2 - dy, colour, weight)
-        self._shape(colour, None, 0)
-        wings = [QPointF(x2 - dx + side * dy, y2 - dy - side * dx) for side in (0.5, -0.5)]
-        self.painter.drawPolygon([QPointF(x2, y2), *wings])
+        head_share = min(0.6, 0.65 * self.em / length)
+        dx, dy = head_share * (x2 - x1), head_share * (y2 - y1)
+        neck_x, neck_y = x2 - dx, y2 - dy
+        self.line(x1, y1, neck_x, neck_y, colour, weight)
+        tip = QPointF(x2, y2)
+        left_wing = QPointF(neck_x + dy / 2, neck_y - dx / 2)
+        right_wing = QPointF(neck_x - dy / 2, neck_y + dx / 2)
+        self._set_fill_and_edge(colour, None, 0)
+        self.painter.drawPolygon([tip, left_wing, right_wing])
 
     def region(
         self, x: float, y: float, width: float, height: float, meaning: object, spoken: str = ""
     ) -> None:
-        """Later ones lie on top."""
-        spoken = answer_mask.over(spoken) if answer_mask.values or answer_mask.thick else spoken
+        """Record an area that can be pointed at. Later ones lie on top."""
+        if answer_mask.values or answer_mask.thick:
+            spoken = answer_mask.over(spoken)
         self.regions.append(Region(x, y, x + width, y + height, meaning, spoken))
 
-    def _shape(self, fill: QColor | None, edge: QColor | None, weight: float) -> None:
+    def _set_fill_and_edge(self, fill: QColor | None, edge: QColor | None, weight: float) -> None:
         if edge is None:
             self.painter.setPen(Qt.PenStyle.NoPen)
             self._ink = None
@@ -223,4 +266,5 @@ def shortened(word: str, most: int = 24) -> str:
 def tick_step(span: float, most: int) -> float:
     """A round step that divides `span` into at most `most` parts."""
     power = 10 ** math.floor(math.log10(span / most))
-    return next(power * digit for digit in (1, 2, 5, 10) if span / (power * digit) <= most)
+    steps = [power * digit for digit in (1, 2, 5, 10)]
+    return next(step for step in steps if span / step <= most)

@@ -10,17 +10,17 @@ from w2v_gui.drawing.theme import theme
 
 NOT_PICTURED = "notPictured"  # a property of widgets that only serve the controls
 OWNS_PLAIN_KEYS = "ownsPlainKeys"  # a property: with the focus, arrows are not shortcuts
-_Key = Qt.Key
-_MOVES = {
-    _Key.Key_Left: (-1, 0),
-    _Key.Key_Right: (1, 0),
-    _Key.Key_Up: (0, -1),
-    _Key.Key_Down: (0, 1),
+_DIRECTIONS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
 }
+_OUTSIDE_THE_CANVAS = -9  # a coordinate
 
 
 class Canvas(QWidget):
-    """It records its texts and regions as it draws, for the mouse, the keys and screen readers."""
+    """A drawing that records its texts and regions, for the mouse, the keys and screen readers."""
 
     pointed = Signal(object)  # the meaning of the region under the mouse, or None
     clicked = Signal(object)
@@ -33,7 +33,7 @@ class Canvas(QWidget):
         self.zoom = 1.0  # an enlarged card has larger type
         self.on_page = False  # not on a card
         self._pointed: object = None
-        self._key_at: int | None = None  # the region that the arrows have reached
+        self._key_index: int | None = None  # of the region that the arrow keys have reached
         self._at_rest = QTimer(self, interval=200, singleShot=True)
         self._at_rest.timeout.connect(self._describe)
         self.setProperty(OWNS_PLAIN_KEYS, True)
@@ -55,7 +55,8 @@ class Canvas(QWidget):
         raise NotImplementedError
 
     def paint(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), theme.colours.page if self.on_page else theme.colours.card)
+        background = theme.colours.page if self.on_page else theme.colours.card
+        painter.fillRect(self.rect(), background)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         brush = Brush(painter, self.em)
         self.draw(brush)
@@ -66,12 +67,17 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             self.paint(painter)
             if region := self._key_region():
-                area = QRectF(QPointF(*region[:2]), QPointF(*region[2:4]))
-                Brush(painter, self.em).box(area, None, theme.colours.text, 2)
+                top_left = QPointF(region.left, region.top)
+                bottom_right = QPointF(region.right, region.bottom)
+                area = QRectF(top_left, bottom_right)
+                Brush(painter, self.em).box(area, fill=None, edge=theme.colours.text, weight=2)
         self._at_rest.start()
 
     def _describe(self) -> None:
-        """Not at every frame: that would be slow, and a screen reader would never stop talking."""
+        """Renew the description for screen readers.
+
+        Doing so at every frame would be slow, and a screen reader would never stop talking.
+        """
         if self.regions and not self.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):
             self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         region = self._key_region()
@@ -81,36 +87,44 @@ class Canvas(QWidget):
         self.described.emit()
 
     def _key_region(self) -> Region | None:
-        if self._key_at is None or not self.regions:
+        if self._key_index is None or not self.regions:
             return None
-        return self.regions[min(self._key_at, len(self.regions) - 1)]
+        return self.regions[min(self._key_index, len(self.regions) - 1)]
 
     def key_point(self) -> QPoint:
-        left, top, right, bottom, *_ = self._key_region() or (-9, -9, -9, -9)
-        return QPoint(round((left + right) / 2), round((top + bottom) / 2))
+        """The middle of the region that the arrow keys have reached."""
+        region = self._key_region()
+        if region is None:
+            return QPoint(_OUTSIDE_THE_CANVAS, _OUTSIDE_THE_CANVAS)
+        x = (region.left + region.right) / 2
+        y = (region.top + region.bottom) / 2
+        return QPoint(round(x), round(y))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         region = self._key_region()
-        if key in _MOVES and self.regions:
-            self._key_at = neighbour(self.regions, region, *_MOVES[key])
-            self._point_at(self.regions[self._key_at].meaning)
+        if key in _DIRECTIONS and self.regions:
+            across, down = _DIRECTIONS[key]
+            self._key_index = neighbour(self.regions, region, across, down)
+            self._point_at(self.regions[self._key_index].meaning)
             self.update()
-        elif key in (_Key.Key_Return, _Key.Key_Enter) and region:
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and region:
             self.clicked.emit(region.meaning)
         else:
             super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if self._key_at is not None and event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._key_at = None
+        if self._key_index is not None and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._key_index = None
             self._point_at(None)
         super().focusOutEvent(event)
 
     def meaning_at(self, point: QPointF) -> object:
         x, y = point.x(), point.y()
-        under = (r[4] for r in reversed(self.regions) if r[0] <= x < r[2] and r[1] <= y < r[3])
-        return next(under, None)
+        for region in reversed(self.regions):
+            if region.left <= x < region.right and region.top <= y < region.bottom:
+                return region.meaning
+        return None
 
     def word_at(self, point: QPointF) -> str | None:
         """The word of the text that is drawn there, if the canvas draws any."""

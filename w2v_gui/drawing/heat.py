@@ -5,43 +5,69 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from engine.watch.numbers import number
-from w2v_gui.drawing.brush import MIDDLE, Brush
+from w2v_gui.drawing.brush import LABEL_SIZE, LEFT, MIDDLE, NOTE_SIZE, RIGHT, Brush
+from w2v_gui.drawing.theme import Colours
+
+_PLACES_BY_WIDTH = {4.6: 4, 3.8: 3, 2.8: 2}  # a cell wider than so many ems has so many places
 
 
 def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> None:
-    """`reach` is the size of a value that gets the full colour."""
-    c = brush.colours
-    em = brush.em
-    card, below, above = (np.array(x.getRgb()) for x in (c.card, c.below_zero, c.above_zero))
-    strength = (values / (reach or 1)).clip(-1, 1)[:, :, None]
-    ends = np.where(strength < 0, below, above)
-    zero = (card + np.array(c.page.getRgb())) / 2
-    pixels = np.ascontiguousarray(zero + np.abs(strength) * (ends - zero), np.uint8)
+    """Draw a heat map. `reach` is the size of a value that gets the full colour."""
     rows, columns = values.shape
+    # An image with a pixel for each cell, stretched over the area.
+    pixels = _cell_colours(brush.colours, values, reach)
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
     brush.painter.drawImage(area.toRect(), image)
+    cell_width = area.width() / columns
+    cell_height = area.height() / rows
+    if cell_height > 8:
+        for row in range(1, rows):
+            y = area.top() + row * cell_height
+            brush.fill(area.left(), y, area.width() + 1, 1, brush.colours.card)
+    if cell_width >= 2.3 * brush.em and cell_height >= 0.85 * brush.em:
+        _write_numbers(brush, area, values)
+
+
+def _cell_colours(colours: Colours, values: np.ndarray, reach: float) -> np.ndarray:
+    """RGBA bytes, with the shape (rows, columns, 4)."""
+    below = np.array(colours.below_zero.getRgb())
+    above = np.array(colours.above_zero.getRgb())
+    zero = (np.array(colours.card.getRgb()) + np.array(colours.page.getRgb())) / 2
+    strength = (values / (reach or 1)).clip(-1, 1)[:, :, None]
+    full = np.where(strength < 0, below, above)
+    return np.ascontiguousarray(zero + np.abs(strength) * (full - zero), np.uint8)
+
+
+def _write_numbers(brush: Brush, area: QRectF, values: np.ndarray) -> None:
+    """Write each cell's value, and draw lines between the columns."""
+    colours = brush.colours
+    rows, columns = values.shape
     width = area.width() / columns
     height = area.height() / rows
-    if height > 8:
-        for row in range(1, rows):
-            brush.fill(area.left(), area.top() + row * height, area.width() + 1, 1, c.card)
-    if width < 2.3 * em or height < 0.85 * em:
-        return
-    places = 4 if width > 4.6 * em else 3 if width > 3.8 * em else 2 if width > 2.8 * em else 1
-    size = min(0.88, height / em / 1.1)
+    places = _decimal_places(width, brush.em)
+    size = min(LABEL_SIZE, height / brush.em / 1.1)
     for column in range(columns):
         x = area.left() + column * width
-        brush.fill(x, area.top(), column > 0, area.height() + 1, c.card)
+        if column > 0:
+            brush.fill(x, area.top(), 1, area.height() + 1, colours.card)
         for row, value in enumerate(values[:, column].tolist()):
             y = area.top() + (row + 0.5) * height
             text = number(value, places)
-            brush.text(x + width / 2, y, text, c.text, size, MIDDLE, room=width - 2)
+            brush.text(x + width / 2, y, text, colours.text, size, MIDDLE, room=width - 2)
+
+
+def _decimal_places(cell_width: float, em: float) -> int:
+    for ems, places in _PLACES_BY_WIDTH.items():
+        if cell_width > ems * em:
+            return places
+    return 1
 
 
 def draw_heat_key(brush: Brush, area: QRectF, reach: float) -> None:
     """A bar of the colours, with its ends and its middle named underneath."""
     draw_heat(brush, area, np.linspace(-reach, reach, 41)[None], reach)
-    for share in (0, 0.5, 1):
-        x = area.left() + share * area.width()
-        text = f"{(2 * share - 1) * reach:z.2g}".replace("-", "−")
-        brush.text(x, area.bottom() + 0.65 * brush.em, text, brush.colours.muted, 0.85, share)
+    y = area.bottom() + 0.65 * brush.em
+    for value, align in ((-reach, LEFT), (0, MIDDLE), (reach, RIGHT)):
+        x = area.left() + align * area.width()
+        text = f"{value:z.2g}".replace("-", "−")
+        brush.text(x, y, text, brush.colours.muted, NOTE_SIZE, align)

@@ -8,11 +8,10 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import Brush, shortened
+from w2v_gui.drawing.brush import DOT, NOTE_SIZE, Brush, shortened
 from w2v_gui.drawing.canvas import Canvas
 
-_SIZE = 0.85  # ems
-_PITCH = 1.25
+_LINE_HEIGHT = 1.25  # ems
 
 
 class KeyEntry(NamedTuple):
@@ -20,11 +19,11 @@ class KeyEntry(NamedTuple):
 
     text: str
     colour: QColor
-    marker: int = 0
+    marker: int = DOT
 
 
 class Key(Canvas):
-    """Its entries flow over as many lines as they need."""
+    """A legend whose entries flow over as many lines as they need."""
 
     def __init__(self) -> None:
         super().__init__(tr("Key"))
@@ -42,25 +41,25 @@ class Key(Canvas):
         x = 0.0
         line = 0
         for entry in self._entries:
-            width = (
-                self.fontMetrics().horizontalAdvance(entry.text) * _SIZE * self.zoom + 2.2 * self.em
-            )
-            if x and x + width > self.width() + self.em:
+            text_width = self.fontMetrics().horizontalAdvance(entry.text) * NOTE_SIZE * self.zoom
+            width = text_width + 2.2 * self.em
+            if x > 0 and x + width > self.width() + self.em:
                 x = 0
-                line = line + 1
+                line += 1
             places.append((x, line))
             x += width
         return places
 
     def sizeHint(self) -> QSize:
-        lines = self._places()[-1][1] + 1 if self._entries else 0
-        return QSize(100, round(lines * _PITCH * self.em))
+        lines = max((line + 1 for _, line in self._places()), default=0)
+        return QSize(100, round(lines * _LINE_HEIGHT * self.em))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.updateGeometry()
 
     def draw(self, brush: Brush) -> None:
-        for (text, colour, marker), (x, line) in zip(self._entries, self._places(), strict=True):
-            y = (line + 0.5) * _PITCH * brush.em
-            brush.marker(x + 0.45 * brush.em, y, 0.27 * brush.em, colour, marker)
-            brush.text(x + brush.em, y, text, colour, _SIZE, room=self.width() - x - brush.em)
+        em = brush.em
+        for entry, (x, line) in zip(self._entries, self._places(), strict=True):
+            y = (line + 0.5) * _LINE_HEIGHT * em
+            brush.marker(x + 0.45 * em, y, 0.27 * em, entry.colour, entry.marker)
+            brush.text(x + em, y, entry.text, entry.colour, NOTE_SIZE, room=self.width() - x - em)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from PySide6.QtGui import QColor
 
-from w2v_gui.drawing.brush import Brush, shortened
+from w2v_gui.drawing.brush import LABEL_SIZE, Brush, shortened
 
-_CELL = 48  # pixels
+_CELL = 48  # pixels; areas are filed by the cells of a grid, so that few have to be compared
 _GAPS = (0.45, 0.9, 1.35)  # ems from a point to its name
 
 
 class Labels:
-    """First come, first served: place the names that matter most first."""
+    """The names on one drawing. Earlier ones get the room, so place the most important first."""
 
     def __init__(self, brush: Brush, width: float, height: float) -> None:
         self._brush = brush
@@ -25,9 +25,10 @@ class Labels:
 
     def claim(self, left: float, top: float, right: float, bottom: float) -> bool:
         """Reserve an area, if it is free."""
-        if free := self._is_free(left, top, right, bottom):
-            self.reserve(left, top, right, bottom)
-        return free
+        if not self._is_free(left, top, right, bottom):
+            return False
+        self.reserve(left, top, right, bottom)
+        return True
 
     def avoid(self, x: float, y: float, radius: float) -> None:
         self.reserve(x - radius, y - radius, x + radius, y + radius)
@@ -42,14 +43,18 @@ class Labels:
         bold: bool = False,
         insist: bool = False,
     ) -> bool:
-        """A name that we `insist` on may stand further off, when there is no room close by."""
+        """Draw a name beside a point, and return whether there was room for it.
+
+        With `insist` it may stand further off, when there is no room close by.
+        """
         brush = self._brush
-        em = self._brush.em
-        text = shortened(text, max(10, int(self._width / em)))
-        width, height = brush.width(text, 0.88, bold), 1.05 * em
-        for left, top in self._corners(x, y, width, height, _GAPS if insist else _GAPS[:1]):
+        text = shortened(text, max(10, int(self._width / brush.em)))
+        width = brush.width(text, LABEL_SIZE, bold)
+        height = 1.05 * brush.em
+        gaps = _GAPS if insist else _GAPS[:1]
+        for left, top in self._corners(x, y, width, height, gaps):
             if self.claim(left - 1, top, left + width + 1, top + height):
-                brush.text(left, top + height / 2, text, colour, 0.88, bold=bold)
+                brush.text(left, top + height / 2, text, colour, LABEL_SIZE, bold=bold)
                 brush.region(left, top, width, height, meaning)
                 return True
         return False
@@ -70,12 +75,15 @@ class Labels:
         if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:
             return False
         for cell in _cells(left, top, right, bottom):
-            for other in self._taken.get(cell, ()):
-                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+            for other_left, other_top, other_right, other_bottom in self._taken.get(cell, ()):
+                overlaps_across = left < other_right and other_left < right
+                if overlaps_across and top < other_bottom and other_top < bottom:
                     return False
         return True
 
 
 def _cells(left: float, top: float, right: float, bottom: float) -> list[tuple[int, int]]:
+    """The cells of the grid that an area touches."""
     columns = range(int(left // _CELL), int(right // _CELL) + 1)
-    return [(x, y) for y in range(int(top // _CELL), int(bottom // _CELL) + 1) for x in columns]
+    rows = range(int(top // _CELL), int(bottom // _CELL) + 1)
+    return [(column, row) for row in rows for column in columns]

@@ -27,41 +27,37 @@ from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.plot import Plot
 from w2v_gui.drawing.theme import LIGHT, theme
 
-_WIDEST_GIF = 1280
-_DOTS_A_METRE = 3780
+_WIDEST_GIF = 1280  # pixels
+_DOTS_PER_METRE = 3780  # 96 dots per inch
+_CONTROLS = QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox
 
 
 @contextmanager
 def for_paper(card: QWidget) -> Iterator[None]:
-    """On white and without its controls, for as long as it takes to picture it."""
-    kinds = QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox
+    """Show a card on white and without its controls, for as long as it takes to picture it."""
     focused = card.window().focusWidget()
     dark = theme.colours is not LIGHT
     parts = [part for part in card.findChildren(QWidget) if part.isVisible()]
-    hidden = [part for part in parts if isinstance(part, kinds) or part.property(NOT_PICTURED)]
-    bars = {
-        part: part.verticalScrollBarPolicy()
-        for part in parts
-        if isinstance(part, QAbstractItemView)
-    }
+    hidden = [part for part in parts if isinstance(part, _CONTROLS) or part.property(NOT_PICTURED)]
+    views = [part for part in parts if isinstance(part, QAbstractItemView)]
+    scroll_policies = {view: view.verticalScrollBarPolicy() for view in views}
+    no_scroll_bar = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
 
-    def show(shown: bool) -> None:
+    def set_look(on_screen: bool) -> None:
         for part in hidden:
-            part.setVisible(shown)
-        for view, policy in bars.items():
-            view.setVerticalScrollBarPolicy(
-                policy if shown else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-            )
+            part.setVisible(on_screen)
+        for view, policy in scroll_policies.items():
+            view.setVerticalScrollBarPolicy(policy if on_screen else no_scroll_bar)
         if dark:
-            theme.apply("dark" if shown else "light", theme.scale, theme.presenting)
-        for _ in range(3):  # each layout asks the one round it
+            theme.apply("dark" if on_screen else "light", theme.scale, theme.presenting)
+        for _ in range(3):  # a layout that changes posts a request to the one that holds it
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    show(False)
+    set_look(on_screen=False)
     try:
         yield
     finally:
-        show(True)
+        set_look(on_screen=True)
         if focused:
             focused.setFocus()
 
@@ -77,7 +73,7 @@ def image_of(widget: QWidget, sharpness: float) -> QImage:
 def save_png(widget: QWidget, path: str | Path, sharpness: float = 2) -> None:
     buffer = QBuffer()
     image = image_of(widget, sharpness)
-    image.setDotsPerMeterX(round(_DOTS_A_METRE * sharpness))
+    image.setDotsPerMeterX(round(_DOTS_PER_METRE * sharpness))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     _write(buffer, path)
@@ -98,6 +94,7 @@ def save_svg(card: QWidget, path: str | Path) -> None:
     generator.setResolution(card.logicalDpiX())
     generator.setTitle(card.accessibleName())
     generator.setDescription("w2v-gui")
+    text_widgets = [*card.findChildren(QLabel), *card.findChildren(QTableView)]
     with QPainter(generator) as painter:
         painter.fillRect(card.rect(), theme.colours.card)
         for drawing in drawings_in(card):
@@ -108,9 +105,7 @@ def save_svg(card: QWidget, path: str | Path) -> None:
             else:
                 drawing.paint_as_shapes(painter)
             painter.restore()
-        for part in filter(
-            QWidget.isVisible, [*card.findChildren(QLabel), *card.findChildren(QTableView)]
-        ):
+        for part in filter(QWidget.isVisible, text_widgets):
             painter.save()
             painter.translate(part.mapTo(card, QPoint()))
             part.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
@@ -146,12 +141,14 @@ def save_gif(images: list[QImage], path: Path, milliseconds: int, progress: Prog
 
     # One palette for all, so that what stands still does not shimmer and is stored only once.
     samples = [frame.reduce(2) for index, frame in enumerate(frames()) if index % 4 == 0]
-    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
-        sheet.paste(sample, (0, index * samples[0].height))
+        sheet.paste(sample, (0, index * height))
     palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)
-    rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames())
+    quantised = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames())
     with atomic_write(path) as file:
-        next(rest).save(
-            file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0
+        first = next(quantised)
+        first.save(
+            file, "GIF", save_all=True, append_images=quantised, duration=milliseconds, loop=0
         )

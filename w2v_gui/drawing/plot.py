@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGraphicsView, QSizePolicy
 import pyqtgraph as pg  # isort: skip (after PySide6, so that it picks that binding)
 
 from engine.base.i18n import tr
+from w2v_gui.drawing.brush import NOTE_SIZE
 from w2v_gui.drawing.theme import theme
 
 _MOST_POINTS = 300  # of a thick curve, which is slow to draw
@@ -29,7 +30,7 @@ class Plot(pg.PlotWidget):
         self.scene().contextMenu.pop().deleteLater()  # pyqtgraph's own export
         self.disableAutoRange()
         self.getPlotItem().layout.setContentsMargins(0, 4, 8, 0)
-        self._limits = 0.0, 0.0, 1.0
+        self._limits = 0.0, 0.0, 1.0  # epochs, low and high
         self.restyle()
         theme.changed.connect(self.restyle)
 
@@ -50,11 +51,17 @@ class Plot(pg.PlotWidget):
         self.getAxis("bottom").setHeight(2.4 * theme.em)
 
     def _fit_axis(self) -> None:
+        """Make the left axis as wide as its numbers."""
         _, low, high = self._limits
-        digits = (
-            len(f"{high:.0f}") + (low < 0) + (4 if high - low < 0.3 else 2 if high < 100 else 0)
-        )
-        self.getAxis("left").setWidth((1 + 0.57 * max(3, min(7, digits))) * theme.em)
+        characters = len(f"{high:.0f}")
+        if low < 0:
+            characters += 1  # the minus sign
+        if high - low < 0.3:
+            characters += 4  # the point and three decimals
+        elif high < 100:
+            characters += 2  # the point and one decimal
+        characters = max(3, min(7, characters))
+        self.getAxis("left").setWidth((1 + 0.57 * characters) * theme.em)
 
     def add_curve(self, smooth: bool = True) -> pg.PlotCurveItem:
         curve = pg.PlotCurveItem(antialias=smooth, skipFiniteCheck=True)
@@ -69,7 +76,7 @@ class Plot(pg.PlotWidget):
             self.setRange(xRange=(0, epochs), yRange=(low, high), padding=0.015)
 
     def paint_as_shapes(self, painter: QPainter) -> None:
-        """For SVG, without the cached pictures that make the screen fast."""
+        """Paint for an SVG file, without the cached pictures that make the screen fast."""
         items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
         modes = [item.cacheMode() for item in items]
         for item in items:
@@ -89,18 +96,18 @@ class Plot(pg.PlotWidget):
             self.picked.emit(self.getViewBox().mapSceneToView(point).x())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """The scene saw no press."""
+        """Keep the release from the scene, which was not given the press."""
 
 
 def pen(colour: QColor, weight: float = 1, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    made: QPen = pg.mkPen(colour, width=weight * theme.stroke, style=style)
-    return made
+    result: QPen = pg.mkPen(colour, width=weight * theme.stroke, style=style)
+    return result
 
 
 def small_font() -> QFont:
     font = QFont()
-    font.setPixelSize(round(0.85 * theme.em))
+    font.setPixelSize(round(NOTE_SIZE * theme.em))
     return font
 
 

@@ -8,14 +8,14 @@ from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 from engine.base.atomic import atomic_write
 
 KINDS = {"PDF": ".pdf", "HTML": ".html"}
-_FINEST = 96 * 2  # dots an inch, at which a page holds a quarter of what it does at 96
+_NORMAL_DPI = 96
+_FINEST_DPI = 2 * _NORMAL_DPI  # at which a page holds four times as much
 
 
 def save_page(path: Path, html: str, one_sheet: bool = False) -> None:
-    """The name decides. With `one_sheet`, a PDF's type shrinks until it all fits."""
-    data = (
-        _as_pdf(html, one_sheet) if path.suffix.lower() == ".pdf" else html.encode(errors="replace")
-    )
+    """Save in the format of the extension. With `one_sheet`, a PDF's type shrinks until it fits."""
+    is_pdf = path.suffix.lower() == ".pdf"
+    data = _as_pdf(html, one_sheet) if is_pdf else html.encode(errors="replace")
     with atomic_write(path) as file:
         file.write(data)
 
@@ -29,8 +29,8 @@ def _as_pdf(html: str, one_sheet: bool) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(14, 12, 14, 12), QPageLayout.Unit.Millimeter)
     page.setHtml(html)
-    for dots in range(96, _FINEST, 8):
-        page.setPageSize(writer.pageLayout().paintRectPixels(dots).size().toSizeF())
+    for dpi in range(_NORMAL_DPI, _FINEST_DPI, 8):
+        page.setPageSize(writer.pageLayout().paintRectPixels(dpi).size().toSizeF())
         if not one_sheet or page.pageCount() == 1:
             break
     page.print_(writer)

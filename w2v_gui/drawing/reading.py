@@ -1,38 +1,56 @@
-"""A drawing without eyes or a mouse: its texts in reading order, and its regions by arrow keys."""
+"""Access to a drawing by screen reader and keyboard: its texts in order, and its regions."""
 
 from collections.abc import Sequence
 
 from w2v_gui.drawing.brush import Drawn, Region
 
 _MOST_READ = 4000  # characters
+_SIDEWAYS_COST = 3  # of distance across an arrow key's direction, against distance along it
 
 
 def read_out(drawn: Sequence[Drawn], regions: Sequence[Region], only: Region | None = None) -> str:
-    """Texts in the same region are read together, such as a bar's word and its number."""
+    """What a screen reader says for a drawing, or for `only` one of its regions.
+
+    Texts in the same region are read together, such as a bar's word and its number.
+    """
     groups: dict[object, list[str]] = {}
-    for text, x, y, width, height, _ in drawn:
-        x, y = x + width / 2, y + height / 2
-        holder = next((r for r in regions if r.left <= x < r.right and r.top <= y < r.bottom), None)
-        if text.strip():
-            groups.setdefault(holder.meaning if holder else (x, y), []).append(text)
+    for item in drawn:
+        if not item.text.strip():
+            continue
+        x = item.x + item.width / 2
+        y = item.y + item.height / 2
+        holder = _region_at(regions, x, y)
+        group = holder.meaning if holder else (x, y)
+        groups.setdefault(group, []).append(item.text)
     for region in regions:
         if region.spoken:
             groups[region.meaning] = [region.spoken]
     if only:
         return " ".join(groups.get(only.meaning, []))
-    return "; ".join(" ".join(texts) for texts in groups.values())[:_MOST_READ]
+    phrases = [" ".join(texts) for texts in groups.values()]
+    return "; ".join(phrases)[:_MOST_READ]
+
+
+def _region_at(regions: Sequence[Region], x: float, y: float) -> Region | None:
+    for region in regions:
+        if region.left <= x < region.right and region.top <= y < region.bottom:
+            return region
+    return None
 
 
 def neighbour(regions: Sequence[Region], start: Region | None, across: int, down: int) -> int:
     """The index of the nearest region that way. Where there is none, the next in drawing order."""
     if start is None:
         return 0
-    ahead = []
+    distances = {}
     for index, region in enumerate(regions):
+        # From the middle of the start to the middle of this region.
         dx = (region.left + region.right - start.left - start.right) / 2
         dy = (region.top + region.bottom - start.top - start.bottom) / 2
         along = dx * across + dy * down
-        aside = abs(dx * down + dy * across)
+        sideways = abs(dx * down + dy * across)
         if along > 0 and region.meaning != start.meaning:
-            ahead.append((along + 3 * aside, index))
-    return min(ahead)[1] if ahead else (regions.index(start) + across + down) % len(regions)
+            distances[index] = along + _SIDEWAYS_COST * sideways
+    if distances:
+        return min(distances, key=lambda index: distances[index])
+    return (regions.index(start) + across + down) % len(regions)

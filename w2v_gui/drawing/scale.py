@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 
 from engine.watch.numbers import number
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, tick_step
+from w2v_gui.drawing.brush import DOT, MIDDLE, NOTE_SIZE, RIGHT, WORD_SIZE, Brush, tick_step
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import group_colour
 
@@ -22,14 +22,28 @@ class ScalePoint(NamedTuple):
 
 
 def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """Round values between `low` and `high`, each with its text."""
     step = tick_step(max(high - low, 1e-9), max(2, most))
     places = max(0, -math.floor(math.log10(step)))
-    values = (n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1))
+    first = math.ceil(low / step)
+    last = math.floor(high / step)
+    values = [multiple * step for multiple in range(first, last + 1)]
     return [(value, number(value, places) if value else "0") for value in values]
 
 
+class _Axis(NamedTuple):
+    """The ends of the scale in pixels, which stand for −reach and reach."""
+
+    left: float
+    right: float
+    reach: float
+
+    def x(self, value: float) -> float:
+        return self.left + (self.right - self.left) * (value + self.reach) / (2 * self.reach)
+
+
 class Scale(Canvas):
-    """If the lines do not all fit, those in the middle are left out."""
+    """A dot plot with a line for each word. If they do not all fit, the middle is left out."""
 
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(name)
@@ -48,46 +62,64 @@ class Scale(Canvas):
 
     def draw(self, brush: Brush) -> None:
         em = brush.em
-        c = brush.colours
         width = self.width()
-        height = self.height()
-        shown = self.points
-        if not shown:
-            brush.message(width, height, self._hint)
+        if not self.points:
+            brush.message(width, self.height(), self._hint)
             return
         top = 1.6 * em
-        room = max(3, int((height - 3 * em) / (1.05 * em)))
-        if len(shown) > room:
-            half = (room - 1) // 2
-            shown = [
-                *shown[:half],
-                ScalePoint(f"+{len(shown) - 2 * half}", math.nan),
-                *shown[-half:],
-            ]
-        pitch = min(2 * em, (height - 3 * em) / len(shown))
-        left = min(0.35 * width, max(brush.width(each.word) for each in shown)) + 0.8 * em
-        right = width - 3.6 * em
-        bottom = top + pitch * len(shown)
-        reach = 1.05 * max(abs(each.value) + each.margin for each in self.points) or 1
+        height = self.height() - 3 * em
+        shown = self._points_that_fit(max(3, int(height / (1.05 * em))))
+        pitch = min(2 * em, height / len(shown))
+        widest_word = max(brush.width(point.word) for point in shown)
+        furthest = max(abs(point.value) + point.margin for point in self.points)
+        axis = _Axis(
+            left=min(0.35 * width, widest_word) + 0.8 * em,
+            right=width - 3.6 * em,
+            reach=1.05 * furthest or 1,
+        )
+        self._draw_ticks(brush, axis, top, bottom=top + pitch * len(shown))
+        self._name_ends(brush, axis)
+        for line, point in enumerate(shown):
+            self._draw_point(brush, axis, point, top + (line + 0.5) * pitch, pitch)
 
-        def x_of(value: float) -> float:
-            return left + (right - left) * (value + reach) / (2 * reach)
+    def _points_that_fit(self, lines: int) -> Sequence[ScalePoint]:
+        """A point whose value is NaN stands for those that are left out."""
+        if len(self.points) <= lines:
+            return self.points
+        half = (lines - 1) // 2
+        left_out = ScalePoint(f"+{len(self.points) - 2 * half}", math.nan)
+        return [*self.points[:half], left_out, *self.points[-half:]]
 
-        for value, text in ticks(-reach, reach, int((right - left) / (4 * em))):
-            brush.fill(x_of(value), top, 1, bottom - top, c.line if value else c.muted)
-            brush.text(x_of(value), bottom + 0.7 * em, text, c.muted, 0.85, MIDDLE)
-        half_width = (right - left) / 2 - em
-        brush.text(left, 0.7 * em, f"← {self._ends[0]}", c.text, bold=True, room=half_width)
-        brush.text(right, 0.7 * em, f"{self._ends[1]} →", c.text, 1, RIGHT, True, half_width)
-        for line, (word, value, margin, group) in enumerate(shown):
-            y = top + (line + 0.5) * pitch
-            colour = c.outside if group is None else group_colour(group)
-            if math.isnan(value):
-                brush.text(left - 0.8 * em, y, word, c.muted, align=RIGHT)
-                continue
-            ink = c.muted if abs(value) <= margin else c.text
-            brush.text(left - 0.8 * em, y, word, ink, 1, RIGHT, room=left - 0.8 * em + 1)
-            brush.rule(x_of(value - margin), y, x_of(margin) - x_of(-margin), colour, 2)
-            brush.marker(x_of(value), y, 0.3 * em, colour, group or 0)
-            brush.text(width, y, number(value, 2), ink, 0.92, RIGHT)
-            brush.region(0, y - pitch / 2, width, pitch, word)
+    def _draw_ticks(self, brush: Brush, axis: _Axis, top: float, bottom: float) -> None:
+        colours = brush.colours
+        most = int((axis.right - axis.left) / (4 * brush.em))
+        for value, text in ticks(-axis.reach, axis.reach, most):
+            x = axis.x(value)
+            brush.fill(x, top, 1, bottom - top, colours.line if value else colours.muted)
+            brush.text(x, bottom + 0.7 * brush.em, text, colours.muted, NOTE_SIZE, MIDDLE)
+
+    def _name_ends(self, brush: Brush, axis: _Axis) -> None:
+        low_end, high_end = self._ends
+        ink = brush.colours.text
+        y = 0.7 * brush.em
+        room = (axis.right - axis.left) / 2 - brush.em
+        brush.text(axis.left, y, f"← {low_end}", ink, bold=True, room=room)
+        brush.text(axis.right, y, f"{high_end} →", ink, align=RIGHT, bold=True, room=room)
+
+    def _draw_point(
+        self, brush: Brush, axis: _Axis, point: ScalePoint, y: float, pitch: float
+    ) -> None:
+        colours = brush.colours
+        word, value, margin, group = point
+        word_end = axis.left - 0.8 * brush.em
+        if math.isnan(value):
+            brush.text(word_end, y, word, colours.muted, align=RIGHT)
+            return
+        colour = colours.outside if group is None else group_colour(group)
+        includes_zero = abs(value) <= margin
+        ink = colours.muted if includes_zero else colours.text
+        brush.text(word_end, y, word, ink, align=RIGHT, room=word_end + 1)
+        brush.rule(axis.x(value - margin), y, axis.x(margin) - axis.x(-margin), colour, weight=2)
+        brush.marker(axis.x(value), y, 0.3 * brush.em, colour, group or DOT)
+        brush.text(self.width(), y, number(value, 2), ink, WORD_SIZE, RIGHT)
+        brush.region(0, y - pitch / 2, self.width(), pitch, word)

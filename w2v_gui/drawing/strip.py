@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.brush import FINE_SIZE, RIGHT, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 
@@ -40,26 +40,34 @@ class TextStrip(Canvas):
         self.update()
 
     def draw(self, brush: Brush) -> None:
-        c = brush.colours
-        em = brush.em
+        colours = brush.colours
         width = self.width()
-        values = self.values
-        height = self.height() - 1.1 * em
-        brush.fill(0, 0, width, height, c.page)
+        height = self.height() - 1.1 * brush.em
+        brush.fill(0, 0, width, height, colours.page)
         for edge in self._edges.tolist():
-            brush.fill(edge * width, 0, 1, height, c.line)
-        low, high = values.min(initial=0), values.max(initial=0)
+            brush.fill(edge * width, 0, 1, height, colours.line)
+        self._draw_bars(brush, height)
+        if self.here is not None:
+            brush.fill(min(width - 2, self.here * width), 0, 2, height + 2, colours.centre)
+        y = height + 0.6 * brush.em
+        brush.text(0, y, tr("start of the text"), colours.muted, FINE_SIZE)
+        brush.text(width, y, tr("end"), colours.muted, FINE_SIZE, RIGHT)
+
+    def _draw_bars(self, brush: Brush, height: float) -> None:
+        values = self.values
+        low = values.min(initial=0)
+        high = values.max(initial=0)
         scale = height / ((high - low) or 1)
-        slot = width / max(1, len(values))
+        zero_y = high * scale
+        slot = self.width() / max(1, len(values))
+        bar_width = max(1.5, slot - 1)
+        shortest = 2 if low == 0 else 0  # so that a small value can be seen
         for part in np.flatnonzero(values).tolist():
             value = float(values[part])
-            tall = max(2 * (low == 0), abs(value) * scale)
-            top = high * scale - tall * (value > 0)
-            brush.fill(
-                part * slot, top, max(1.5, slot - 1), tall, c.outside if value > 0 else c.negative
-            )
-            brush.region(part * slot - 2, 0, slot + 4, height, part)
-        if self.here is not None:
-            brush.fill(min(width - 2, self.here * width), 0, 2, height + 2, c.centre)
-        brush.text(0, height + 0.6 * em, tr("start of the text"), c.muted, 0.8)
-        brush.text(width, height + 0.6 * em, tr("end"), c.muted, 0.8, RIGHT)
+            x = part * slot
+            length = max(shortest, abs(value) * scale)
+            if value > 0:
+                brush.fill(x, zero_y - length, bar_width, length, brush.colours.outside)
+            else:
+                brush.fill(x, zero_y, bar_width, length, brush.colours.negative)
+            brush.region(x - 2, 0, slot + 4, height, part)

@@ -43,11 +43,9 @@ _LIGHT_AND_DARK = {
     "above_zero": ("#e9ab1d", "#a8740a"),
     "problem": ("#b3261e", "#ff9188"),
 }
-LIGHT, DARK = (
-    Colours(**{role: QColor(pair[index]) for role, pair in _LIGHT_AND_DARK.items()})
-    for index in (0, 1)
-)
-# For groups of words. None is the centre word's orange or the outside words' blue.
+LIGHT = Colours(**{role: QColor(light) for role, (light, _) in _LIGHT_AND_DARK.items()})
+DARK = Colours(**{role: QColor(dark) for role, (_, dark) in _LIGHT_AND_DARK.items()})
+# For groups of words, light and dark. None is the centre word's orange or the outside words' blue.
 _GROUPS = (
     ("#117733", "#6fcf8a"),
     ("#882255", "#f29bc4"),
@@ -59,7 +57,7 @@ _GROUPS = (
     ("#9a3fb5", "#dd9bf0"),
 )
 COLOURED_GROUPS = len(_GROUPS)
-_BASE_SIZE = 13  # pixels
+BASE_SIZE = 13  # pixels to the em, at a scale of 1
 # Left to itself, the system may fall back on a font with Japanese forms of the characters.
 _CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
 
@@ -77,7 +75,7 @@ class Theme(QObject):
 
     @property
     def em(self) -> int:
-        return round(_BASE_SIZE * self.scale)
+        return round(BASE_SIZE * self.scale)
 
     @property
     def stroke(self) -> float:
@@ -87,13 +85,16 @@ class Theme(QObject):
     def apply(self, mode: str, scale: float, presenting: bool) -> None:
         """`mode` is "light", "dark" or "system"."""
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        colours = DARK if mode == "dark" or (mode == "system" and system_dark) else LIGHT
+        dark = mode == "dark" or (mode == "system" and system_dark)
+        colours = DARK if dark else LIGHT
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        wanted = colours, scale, presenting
-        if wanted == (self.colours, self.scale, self.presenting) and app.styleSheet():
+        unchanged = (colours, scale, presenting) == (self.colours, self.scale, self.presenting)
+        if unchanged and app.styleSheet():
             return
-        self.colours, self.scale, self.presenting = wanted
+        self.colours = colours
+        self.scale = scale
+        self.presenting = presenting
         font = app.font()
         font.setPixelSize(self.em)
         font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
@@ -109,69 +110,83 @@ theme = Theme()
 def group_colour(group: int) -> QColor:
     if not 0 <= group < COLOURED_GROUPS:
         return theme.colours.faint
-    return QColor(_GROUPS[group][theme.colours is DARK])
+    light, dark = _GROUPS[group]
+    return QColor(dark if theme.colours is DARK else light)
 
 
 def blend(colour: QColor, strength: float) -> QColor:
     """The colour as it looks thinly painted on a card."""
-    pairs = zip(colour.getRgb()[:3], theme.colours.card.getRgb()[:3], strict=True)  # type: ignore[index]
-    return QColor(*(round(strength * own + (1 - strength) * card) for own, card in pairs))
+    card = theme.colours.card
+    rest = 1 - strength
+    red = round(strength * colour.red() + rest * card.red())
+    green = round(strength * colour.green() + rest * card.green())
+    blue = round(strength * colour.blue() + rest * card.blue())
+    return QColor(red, green, blue)
 
 
-def _palette(c: Colours) -> QPalette:
-    palette = QPalette(c.card, c.page)
-    role = QPalette.ColorRole
+def _palette(colours: Colours) -> QPalette:
+    palette = QPalette(colours.card, colours.page)
+    Role = QPalette.ColorRole
     for colour, roles in (
-        (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-        (c.card, (role.Base, role.Button, role.ToolTipBase, role.HighlightedText)),
-        (c.page, (role.AlternateBase,)),
-        (c.muted, (role.PlaceholderText,)),
-        (c.outside, (role.Highlight, role.Link, role.Accent)),
+        (colours.text, (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText)),
+        (colours.card, (Role.Base, Role.Button, Role.ToolTipBase, Role.HighlightedText)),
+        (colours.page, (Role.AlternateBase,)),
+        (colours.muted, (Role.PlaceholderText,)),
+        (colours.outside, (Role.Highlight, Role.Link, Role.Accent)),
     ):
-        for each in roles:
-            palette.setColor(each, colour)
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, c.faint)
+        for role in roles:
+            palette.setColor(role, colour)
+    for role in (Role.WindowText, Role.Text, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, colours.faint)
     return palette
 
 
 def _style_sheet(colours: Colours, em: int) -> str:
-    c = {name: colour.name() for name, colour in vars(colours).items()}
+    page = colours.page.name()
+    card = colours.card.name()
+    line = colours.line.name()
+    text = colours.text.name()
+    muted = colours.muted.name()
+    faint = colours.faint.name()
+    outside = colours.outside.name()
+    lit = colours.lit.name()
+    hover = colours.hover.name()
+    problem = colours.problem.name()
     pad = round(0.3 * em)
-    wide = round(0.75 * em)
+    side_pad = round(0.75 * em)
     return f"""
         QWidget {{ font-size: {em}px; }}
-        QPushButton {{ background: {c["card"]}; border: 1px solid {c["line"]};
-                       border-radius: 6px; padding: {pad}px {wide}px; }}
-        QPushButton:hover, QToolButton:hover {{ background: {c["hover"]}; }}
-        QPushButton:checked, QPushButton:pressed {{ background: {c["line"]}; }}
-        QPushButton[role="main"] {{ background: {c["text"]}; color: {c["card"]};
+        QPushButton {{ background: {card}; border: 1px solid {line};
+                       border-radius: 6px; padding: {pad}px {side_pad}px; }}
+        QPushButton:hover, QToolButton:hover {{ background: {hover}; }}
+        QPushButton:checked, QPushButton:pressed {{ background: {line}; }}
+        QPushButton[role="main"] {{ background: {text}; color: {card};
                                     font-weight: bold; }}
-        QPushButton:disabled {{ background: {c["page"]}; color: {c["faint"]}; }}
-        QPushButton:focus, QToolButton:focus {{ border: 1px solid {c["outside"]};
+        QPushButton:disabled {{ background: {page}; color: {faint}; }}
+        QPushButton:focus, QToolButton:focus {{ border: 1px solid {outside};
                                                 text-decoration: underline; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 4px; padding: 0 2px;
-                       color: {c["muted"]}; }}
-        QToolButton:checked {{ background: {c["hover"]}; color: {c["text"]}; }}
+                       color: {muted}; }}
+        QToolButton:checked {{ background: {hover}; color: {text}; }}
         QToolButton::menu-indicator {{ image: none; }}
-        QTabBar::tab {{ padding: {pad + 1}px {wide}px; color: {c["muted"]};
+        QTabBar::tab {{ padding: {pad + 1}px {side_pad}px; color: {muted};
                         border-bottom: 2px solid transparent; }}
-        QTabBar::tab:selected {{ color: {c["text"]}; border-bottom-color: {c["text"]}; }}
-        QTabBar::tab:selected:focus {{ border-bottom-color: {c["outside"]}; }}
+        QTabBar::tab:selected {{ color: {text}; border-bottom-color: {text}; }}
+        QTabBar::tab:selected:focus {{ border-bottom-color: {outside}; }}
         QTabWidget::pane, QScrollArea, QTableView, QListWidget, QTextBrowser {{ border: none; }}
-        QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: {c["card"]}; }}
-        QHeaderView::section {{ background: {c["card"]}; color: {c["muted"]}; border: none;
-                                border-bottom: 1px solid {c["line"]}; padding: 2px {pad}px; }}
+        QScrollArea, QScrollArea > QWidget > QWidget[role="clear"] {{ background: {card}; }}
+        QHeaderView::section {{ background: {card}; color: {muted}; border: none;
+                                border-bottom: 1px solid {line}; padding: 2px {pad}px; }}
         QTableView::item {{ padding: 0 {pad}px; }}
-        QTableView::item:selected {{ background: {c["line"]}; color: {c["text"]}; }}
+        QTableView::item:selected {{ background: {line}; color: {text}; }}
         QCheckBox::indicator {{ width: {em - 2}px; height: {em - 2}px; }}
-        QCheckBox::indicator:unchecked {{ border: 1px solid {c["muted"]}; border-radius: 2px; }}
-        QCheckBox::indicator:unchecked:disabled {{ border-color: {c["line"]}; }}
-        QSplitter::handle {{ background: {c["page"]}; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px; }}
+        QCheckBox::indicator:unchecked:disabled {{ border-color: {line}; }}
+        QSplitter::handle {{ background: {page}; }}
         QStatusBar::item {{ border: none; }}
-        QLabel[role="muted"] {{ color: {c["muted"]}; }}
+        QLabel[role="muted"] {{ color: {muted}; }}
         QLabel[role="heading"] {{ font-weight: bold; }}
-        QLabel[role="problem"] {{ color: {c["problem"]}; }}
-        QLabel[role="warning"] {{ background: {c["lit"]}; border-radius: 6px; padding: {pad}px; }}
-        QFrame[role="notice"] {{ background: {c["lit"]}; border-radius: 6px; }}
+        QLabel[role="problem"] {{ color: {problem}; }}
+        QLabel[role="warning"] {{ background: {lit}; border-radius: 6px; padding: {pad}px; }}
+        QFrame[role="notice"] {{ background: {lit}; border-radius: 6px; }}
     """

@@ -8,15 +8,16 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.brush import BASELINE_DROP, Brush
 
-_UNITS = 100  # to the em
+_UNITS_PER_EM = 100
+# Formulas are typeset in placeholder colours, which the theme's replace when they are drawn.
 _INK = "#000000"
 _CENTRE = "#000001"
 _OUTSIDE = "#000002"
 _NEGATIVE = "#000003"
-_ROLES = {"c": _CENTRE, "o": _OUTSIDE, "k": _NEGATIVE}
-_WITH_ROLE = re.compile(r"(\b[uvze]|\\hat\{y\}|\\sigma)_([cok])(?![\w^])")
+_COLOUR_OF_SUBSCRIPT = {"c": _CENTRE, "o": _OUTSIDE, "k": _NEGATIVE}
+_SUBSCRIPTED_SYMBOL = re.compile(r"(\b[uvze]|\\hat\{y\}|\\sigma)_([cok])(?![\w^])")
 
 
 class Typesetter(QObject):
@@ -34,12 +35,15 @@ class Typesetter(QObject):
         return all(future.done() for future in self._svgs.values())
 
     def svg(self, latex: str) -> str | None:
+        """The formula as SVG, or None until it has been typeset."""
         if latex not in self._svgs:
             self._svgs[latex] = self._pool.submit(_typeset, latex)
             self._svgs[latex].add_done_callback(lambda _: self.ready.emit())
-        return self._svgs[latex].result() if self._svgs[latex].done() else None
+        future = self._svgs[latex]
+        return future.result() if future.done() else None
 
     def wait(self) -> None:
+        """Block until all that was asked for has been typeset."""
         self._pool.submit(lambda: None).result()
 
 
@@ -50,9 +54,15 @@ def _typeset(latex: str) -> str:
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg has no <symbol>
-    tinted = _WITH_ROLE.sub(lambda m: rf"{{\color{{{_ROLES[m[2]]}}} {m[0]}}}", latex)
+    tinted = _SUBSCRIPTED_SYMBOL.sub(_tint, latex)
     tinted = re.sub(r"(= |\()-", r"\1{-}", tinted)  # a sign, not a subtraction
-    return str(ziamath.Latex(tinted, size=_UNITS, inline=True, color=_INK).svg())
+    return str(ziamath.Latex(tinted, size=_UNITS_PER_EM, inline=True, color=_INK).svg())
+
+
+def _tint(symbol: re.Match[str]) -> str:
+    """A symbol such as v_c, in the colour of the word that its subscript stands for."""
+    colour = _COLOUR_OF_SUBSCRIPT[symbol[2]]
+    return rf"{{\color{{{colour}}} {symbol[0]}}}"
 
 
 @lru_cache(512)
@@ -82,16 +92,25 @@ def draw_formula(
     room: float = 1e6,
     colour: QColor | None = None,
 ) -> float | None:
-    """Returns its width, or None while it is being typeset. A `colour` replaces the roles' own."""
-    if (svg := typesetter.svg(latex)) is None:
+    """Draw a formula and return its width, or None while it is being typeset.
+
+    A `colour` replaces the colours of the centre word, the outside words and the negatives too.
+    """
+    svg = typesetter.svg(latex)
+    if svg is None:
         return None
-    c = brush.colours
+    colours = brush.colours
     painter = brush.painter
-    inks = (colour,) * 4 if colour else (c.text, c.centre, c.outside, c.negative)
+    inks = [colours.text, colours.centre, colours.outside, colours.negative]
+    if colour:
+        inks = [colour] * len(inks)
     renderer = _renderer(svg, tuple(ink.name() for ink in inks))
     box = renderer.viewBoxF()
-    scale = min(round(size * brush.em), max(4, int(_UNITS * room / box.width()))) / _UNITS
-    corner = QPointF(round(x), round(y + 0.36 * brush.em + box.top() * scale))
+    # The em is a whole number of pixels, so that few pixmaps have to be cached.
+    pixels_that_fit = max(4, int(_UNITS_PER_EM * room / box.width()))
+    scale = min(round(size * brush.em), pixels_that_fit) / _UNITS_PER_EM
+    baseline = y + BASELINE_DROP * brush.em
+    corner = QPointF(round(x), round(baseline + box.top() * scale))
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:
         renderer.render(painter, QRectF(corner, box.size() * scale))
     else:
