@@ -5,13 +5,14 @@ from PySide6.QtCore import QPointF
 from engine.base.i18n import mark, tr
 from engine.models.counts.glove import GloveStep
 from engine.models.traits import Trait
-from engine.watch.fit import FIT
+from engine.watch.fit import FIT, Fit
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
 from engine.watch.step import STEP, WINDOW
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened
+from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, MIDDLE, NOTE_SIZE, RIGHT, Brush, shortened
 from w2v_gui.drawing.labels import Labels
+from w2v_gui.drawing.plot_area import PlotArea
 from w2v_gui.drawing.scale import ticks
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
@@ -19,7 +20,7 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 
 
 class FitCard(FrameCard):
-    """A perfect fit would put every cell on the diagonal."""
+    """A scatter plot of GloVe's fit. A perfect fit would put every cell on the diagonal."""
 
     key = "fit"
     heading = mark("The fit")
@@ -35,74 +36,98 @@ class FitCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        fit = frame[FIT]
         caption = tr("{shown:,} of the {cells:,} cells of X. One on the line is fitted exactly.")
-        self.caption.set_text(caption.format(shown=len(frame[FIT].fitted), cells=frame[FIT].cells))
+        self.caption.set_text(caption.format(shown=len(fit.fitted), cells=fit.cells))
         self.canvas.update()
 
 
 class FitScatter(FrameCanvas):
-    """A dot for each cell, as large as its weight, over a strip with f."""
+    """A dot for each cell, as large as its weight, over a strip with the weight function f."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         fit = frame[FIT]
         step = frame[STEP]
-        em = brush.em
-        c = brush.colours
         assert isinstance(step, GloveStep)
-        left = 3 * em
-        right = self.width() - em
-        top = 1.5 * em
-        foot = self.height() - 1.3 * em
-        bottom = top + 0.74 * (foot - top)
+        em = brush.em
+        colours = brush.colours
         z = step.log_count + step.miss
-        along, weights = fit.curve
-        low = min(along[0], step.log_count)
-        high = max(along[-1], step.log_count)
-        down = min(low, fit.fitted.min(), z)
-        up = max(high, fit.fitted.max(), z)
+        strip_bottom = self.height() - 1.3 * em
+        area = self._plot_area(em, fit, step.log_count, z, strip_bottom)
+        self._draw_axes(brush, area, strip_bottom)
+        self._draw_cells(brush, area, fit)
+        self._draw_weight_function(brush, area, fit, step, strip_bottom)
 
-        def at(log_count: float, fitted: float) -> tuple[float, float]:
-            x = left + (log_count - low) / (high - low) * (right - left)
-            return x, bottom - (fitted - down) / (up - down) * (bottom - top)
+        # This step's cell, with a line to where a perfect fit would put it.
+        x, y = area.x(step.log_count), area.y(z)
+        brush.line(x, y, x, area.y(step.log_count), colours.centre, weight=2)
+        brush.dot(x, y, 0.35 * em, colours.centre)
+        labels = Labels(brush, self.width(), area.bottom)
+        labels.reserve(0, 0, 9 * em, area.top)  # the name of the vertical axis
+        labels.reserve(0, 0, area.left, area.bottom)  # its ticks
+        centre = shortened(frame.corpus.words[step.centre], 12)
+        outside = shortened(frame.corpus.words[step.outside], 12)
+        pair = f"{centre}, {outside}"
+        labels.place(x, y, pair, colours.centre, step.centre, bold=True, insist=True)
 
-        labels = Labels(brush, self.width(), bottom)
-        labels.reserve(0, 0, 9 * em, top)
-        labels.reserve(0, 0, left, bottom)
-        brush.text(0, 0.55 * em, "v·u + b + b′", c.muted, 0.88)
-        for value, text in ticks(down, up, int((bottom - top) / (1.8 * em))):
-            brush.rule(left, at(0, value)[1], right - left, c.page)
-            brush.text(left - 0.3 * em, at(0, value)[1], text, c.muted, 0.8, RIGHT)
-        named = brush.text(self.width(), foot + 0.7 * em, "log X", c.muted, 0.88, RIGHT)
-        for value, text in ticks(low, high, int((right - left) / (5 * em))):
-            if at(value, 0)[0] < self.width() - named - 1.5 * em:
-                brush.text(at(value, 0)[0], foot + 0.7 * em, text, c.muted, 0.8, MIDDLE)
-        brush.line(*at(low, low), *at(high, high), c.muted)
-        for log_count, fitted, weight in zip(
-            *(each.tolist() for each in (fit.log_counts, fit.fitted, fit.weights)), strict=True
-        ):
-            brush.dot(
-                *at(log_count, fitted),
-                (0.16 + 0.14 * weight) * em,
-                blend(c.outside, 0.35 + 0.5 * weight),
-            )
-        rise = (foot - bottom - 0.8 * em) / weights.max()
-        brush.rule(left, foot, right - left, c.faint)
-        brush.stroke(c.negative, 1.5)
-        brush.painter.drawPolyline(
-            [QPointF(at(x, 0)[0], foot - f * rise) for x, f in fit.curve.T.tolist()]
+    def _plot_area(
+        self, em: float, fit: Fit, log_count: float, z: float, strip_bottom: float
+    ) -> PlotArea:
+        """Room for the diagonal, the sampled cells and this step's cell at (`log_count`, `z`)."""
+        log_counts, _ = fit.curve
+        low = min(log_counts[0], log_count)
+        high = max(log_counts[-1], log_count)
+        top = 1.5 * em
+        return PlotArea(
+            left=3 * em,
+            right=self.width() - em,
+            top=top,
+            bottom=top + 0.74 * (strip_bottom - top),
+            x_low=low,
+            x_high=high,
+            y_low=min(low, fit.fitted.min(), z),
+            y_high=max(high, fit.fitted.max(), z),
         )
-        brush.text(
-            left,
-            bottom + 1.1 * em,
-            tr("weight f = {weight}").format(weight=number(step.weight, 3)),
-            c.negative,
-            0.85,
-        )
-        x, y = at(step.log_count, z)
-        brush.dot(x, foot - min(step.weight, weights.max()) * rise, 0.25 * em, c.centre)
-        brush.line(x, y, *at(step.log_count, step.log_count), c.centre, 2)
-        brush.dot(x, y, 0.35 * em, c.centre)
-        pair = ", ".join(
-            shortened(frame.corpus.words[row], 12) for row in (step.centre, step.outside)
-        )
-        labels.place(x, y, pair, c.centre, step.centre, bold=True, insist=True)
+
+    def _draw_axes(self, brush: Brush, area: PlotArea, strip_bottom: float) -> None:
+        em = brush.em
+        colours = brush.colours
+        brush.text(0, 0.55 * em, "v·u + b + b′", colours.muted, LABEL_SIZE)
+        for value, text in ticks(area.y_low, area.y_high, int(area.height / (1.8 * em))):
+            y = area.y(value)
+            brush.rule(area.left, y, area.width, colours.page)
+            brush.text(area.left - 0.3 * em, y, text, colours.muted, FINE_SIZE, RIGHT)
+        y = strip_bottom + 0.7 * em
+        name_width = brush.text(self.width(), y, "log X", colours.muted, LABEL_SIZE, RIGHT)
+        for value, text in ticks(area.x_low, area.x_high, int(area.width / (5 * em))):
+            x = area.x(value)
+            if x < self.width() - name_width - 1.5 * em:
+                brush.text(x, y, text, colours.muted, FINE_SIZE, MIDDLE)
+
+    def _draw_cells(self, brush: Brush, area: PlotArea, fit: Fit) -> None:
+        """The diagonal, and a dot for each of the sampled cells."""
+        colours = brush.colours
+        low, high = area.x_low, area.x_high
+        brush.line(area.x(low), area.y(low), area.x(high), area.y(high), colours.muted)
+        cells = zip(fit.log_counts.tolist(), fit.fitted.tolist(), fit.weights.tolist(), strict=True)
+        for log_count, fitted, weight in cells:
+            radius = (0.16 + 0.14 * weight) * brush.em
+            colour = blend(colours.outside, 0.35 + 0.5 * weight)
+            brush.dot(area.x(log_count), area.y(fitted), radius, colour)
+
+    def _draw_weight_function(
+        self, brush: Brush, area: PlotArea, fit: Fit, step: GloveStep, bottom: float
+    ) -> None:
+        """The curve of f in the strip under the plot, with a dot for this step's cell."""
+        em = brush.em
+        colours = brush.colours
+        _, weights = fit.curve
+        scale = (bottom - area.bottom - 0.8 * em) / weights.max()
+        brush.rule(area.left, bottom, area.width, colours.faint)
+        curve = [QPointF(area.x(log_x), bottom - f * scale) for log_x, f in fit.curve.T.tolist()]
+        brush.stroke(colours.negative, 1.5)
+        brush.painter.drawPolyline(curve)
+        text = tr("weight f = {weight}").format(weight=number(step.weight, 3))
+        brush.text(area.left, area.bottom + 1.1 * em, text, colours.negative, NOTE_SIZE)
+        y = bottom - min(step.weight, weights.max()) * scale
+        brush.dot(area.x(step.log_count), y, 0.25 * em, colours.centre)

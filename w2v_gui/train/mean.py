@@ -8,14 +8,14 @@ from engine.models.traits import Trait
 from engine.watch.blend import BLEND
 from engine.watch.frame import Frame
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.brush import RIGHT, WORD_SIZE, Brush
 from w2v_gui.drawing.heat import draw_heat
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn
 
 
 class MeanCard(FrameCard):
-    """It takes the place of the negatives, which the window still lists."""
+    """How CBOW makes h. It takes the place of the Negatives card, as the window lists them."""
 
     key = "mean"
     heading = mark("The mean h")
@@ -44,38 +44,42 @@ class MeanDiagram(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         mean = frame[BLEND]
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
         width = self.width()
-        count = min(len(mean.words), max(1, int((self.height() - 2.6 * em) / (0.95 * em))))
-        pitch = min(
-            2.4 * em, (self.height() - 2.6 * em) / count, (self.height() - 1.2 * em) / (count + 1)
-        )
-        left, right = min(7 * em, 0.3 * width), width - 2.4 * em
+        count, pitch = self._lines_that_fit(em, len(mean.words))
+        left = min(7 * em, 0.3 * width)
+        right = width - 2.4 * em
         top = max(0, (self.height() - (count + 1) * pitch - em) / 2 - em)
-        low = top + count * pitch + em
+        words_area = QRectF(left, top, right - left, count * pitch)
+        h_area = QRectF(left, words_area.bottom() + em, right - left, max(pitch, 1.4 * em))
+        h_y = h_area.center().y()
+        names_end = left - 0.4 * em
+
+        # The vectors, and under them their mean, on one scale of colours.
         reach = float(np.abs(mean.vectors).max())
-        high = max(pitch, 1.4 * em)
-        size = min(0.92, pitch / em)
-        draw_heat(
-            brush, QRectF(left, top, right - left, count * pitch), mean.vectors[:count], reach
-        )
-        draw_heat(brush, QRectF(left, low, right - left, high), mean.h[None], reach)
-        brush.box(QRectF(left, low, right - left, high), None, c.text, 1 + (stage is Stage.LOOK_UP))
-        brush.text(left - 0.4 * em, low + high / 2, "h", c.text, 1, RIGHT, bold=True)
+        draw_heat(brush, words_area, mean.vectors[:count], reach)
+        draw_heat(brush, h_area, mean.h[None], reach)
+        brush.box(h_area, fill=None, edge=colours.text, weight=2 if stage is Stage.LOOK_UP else 1)
+        brush.text(names_end, h_y, "h", colours.text, align=RIGHT, bold=True)
+
+        # A line from each word leads to a junction, and an arrow from there to h.
+        junction_x = width - 0.5 * em
+        size = min(WORD_SIZE, pitch / em)
         for line, row in enumerate(mean.words[:count].tolist()):
             y = top + (line + 0.5) * pitch
-            brush.text(
-                left - 0.4 * em,
-                y,
-                frame.corpus.words[row],
-                c.outside,
-                size,
-                RIGHT,
-                room=left - 0.4 * em,
-            )
-            brush.line(right + 2, y, width - 0.5 * em, low + high / 2, c.outside)
+            word = frame.corpus.words[row]
+            brush.text(names_end, y, word, colours.outside, size, RIGHT, room=names_end)
+            brush.line(right + 2, y, junction_x, h_y, colours.outside)
             brush.region(0, y - pitch / 2, width, pitch, row)
-        brush.arrow(width - 0.5 * em, low + high / 2, right + 2, low + high / 2, c.outside)
+        brush.arrow(junction_x, h_y, right + 2, h_y, colours.outside)
         if count < len(mean.words):
             more = tr("+{count} more").format(count=len(mean.words) - count)
-            brush.text(left, low - em / 2, more, c.muted, 0.75)
+            brush.text(left, h_area.top() - em / 2, more, colours.muted, size=0.75)
+
+    def _lines_that_fit(self, em: float, words: int) -> tuple[int, float]:
+        """How many of the words get a line, and the height of each line."""
+        room_for_words = self.height() - 2.6 * em
+        room_with_h = self.height() - 1.2 * em
+        count = min(words, max(1, int(room_for_words / (0.95 * em))))
+        pitch = min(2.4 * em, room_for_words / count, room_with_h / (count + 1))
+        return count, pitch

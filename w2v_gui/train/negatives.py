@@ -4,17 +4,19 @@ from engine.base.i18n import mark, tr
 from engine.models.settings import DECLARATIONS
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.noise import NOISE
+from engine.watch.noise import NOISE, Noise
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
-from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.brush import LABEL_SIZE, RIGHT, Brush
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
 from w2v_gui.widgets import controls
 
+_TYPE_SIZE = 0.82  # ems, of the key and the numbers
+
 
 class NegativesCard(FrameCard):
-    """What was drawn, and how likely that was."""
+    """The negatives that were drawn, and how likely each was."""
 
     key = "negatives"
     heading = mark("Negatives")
@@ -36,9 +38,9 @@ class NegativesCard(FrameCard):
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         noise = frame[NOISE]
         caption = tr("{draws} draws, {repeats} repeats, {inside} in window")
-        self.caption.set_text(
-            caption.format(draws=noise.draws, repeats=noise.repeats, inside=noise.draws_in_window)
-        )
+        inside = noise.draws_in_window
+        caption = caption.format(draws=noise.draws, repeats=noise.repeats, inside=inside)
+        self.caption.set_text(caption)
         self.outside.setChecked(frame.settings.negatives_outside)
         self.canvas.update()
 
@@ -49,39 +51,61 @@ class NoiseChart(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         noise = frame[NOISE]
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
         width = self.width()
-        x = 0.0
-        for colour, text in ((c.faint, tr("frequency")), (c.negative, tr("noise: count^0.75"))):
-            brush.fill(x, 0.35 * em, 0.8 * em, 0.45 * em, colour)
-            x += brush.text(x + em, 0.55 * em, text, c.muted, 0.82, room=width - x - em) + 1.6 * em
+        roles = role_colours(frame)
+        self._draw_key(brush)
         top = 1.3 * em
         count = max(1, min(len(noise.rows), int((self.height() - top) / (1.12 * em))))
         pitch = min(2.2 * em, (self.height() - top) / count)
-        left = min(0.3 * width, 8 * em)
-        roles = role_colours(frame)
-        roomy = width > 30 * em
-        right = (13 if roomy else 4.6) * em
+        names_width = min(0.3 * width, 8 * em)
+        with_percentages = width > 30 * em
+        numbers_width = (13 if with_percentages else 4.6) * em
         longest = max(noise.frequency[:count].max(), noise.probability[:count].max())
-        scale = (width - left - right - 0.4 * em) / longest
+        scale = (width - names_width - numbers_width - 0.4 * em) / longest
+        bars_left = names_width + 0.4 * em
+        thickness = 0.32 * pitch
         for line, row in enumerate(noise.rows[:count].tolist()):
             y = top + (line + 0.5) * pitch
-            times = int(noise.times_drawn[line])
-            if row == self.controller.hovered or (times and stage is Stage.SCORES):
-                lit = c.hover if row == self.controller.hovered else c.lit
-                brush.fill(0, y - pitch / 2, width, pitch, lit)
-            brush.text(
-                left, y, frame.corpus.words[row], roles.get(row, c.muted), 0.88, RIGHT, room=left
-            )
-            shares = float(noise.frequency[line]), float(noise.probability[line])
-            for share, at, colour in zip(shares, (-0.32, 0), (c.faint, c.negative), strict=True):
-                brush.fill(
-                    left + 0.4 * em, y + at * pitch, max(1, share * scale), 0.32 * pitch, colour
-                )
-            if roomy:
-                text = f"{100 * shares[0]:.2g}% → {100 * shares[1]:.2g}%"
-                brush.text(width - right + em / 2, y, text, c.muted, 0.82, room=8 * em)
-            if times:
-                text = f"×{times}" + (" " + tr("inside") if noise.in_window[line] else "")
-                brush.text(width, y, text, c.text, 0.82, RIGHT, room=4.4 * em)
+            if row == self.controller.hovered:
+                brush.fill(0, y - pitch / 2, width, pitch, colours.hover)
+            elif noise.times_drawn[line] and stage is Stage.SCORES:
+                brush.fill(0, y - pitch / 2, width, pitch, colours.lit)
+            word = frame.corpus.words[row]
+            ink = roles.get(row, colours.muted)
+            brush.text(names_width, y, word, ink, LABEL_SIZE, RIGHT, room=names_width)
+
+            frequency = float(noise.frequency[line])
+            chance = float(noise.probability[line])
+            frequency_length = max(1, frequency * scale)
+            chance_length = max(1, chance * scale)
+            brush.fill(bars_left, y - thickness, frequency_length, thickness, colours.faint)
+            brush.fill(bars_left, y, chance_length, thickness, colours.negative)
+            if with_percentages:
+                x = width - numbers_width + em / 2
+                text = f"{100 * frequency:.2g}% → {100 * chance:.2g}%"
+                brush.text(x, y, text, colours.muted, _TYPE_SIZE, room=8 * em)
+            self._write_draws(brush, noise, line, y)
             brush.region(0, y - pitch / 2, width, pitch, row)
+
+    def _draw_key(self, brush: Brush) -> None:
+        em = brush.em
+        colours = brush.colours
+        entries = {tr("frequency"): colours.faint, tr("noise: count^0.75"): colours.negative}
+        x = 0.0
+        for text, colour in entries.items():
+            brush.fill(x, 0.35 * em, 0.8 * em, 0.45 * em, colour)
+            room = self.width() - x - em
+            text_width = brush.text(x + em, 0.55 * em, text, colours.muted, _TYPE_SIZE, room=room)
+            x += text_width + 1.6 * em
+
+    def _write_draws(self, brush: Brush, noise: Noise, line: int, y: float) -> None:
+        """How often this step drew a word, and whether the word is also in the window."""
+        times = int(noise.times_drawn[line])
+        if not times:
+            return
+        text = f"×{times}"
+        if noise.in_window[line]:
+            text += " " + tr("inside")
+        room = 4.4 * brush.em
+        brush.text(self.width(), y, text, brush.colours.text, _TYPE_SIZE, RIGHT, room=room)

@@ -9,19 +9,19 @@ from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
-from engine.watch.one_hot import ONE_HOTS
+from engine.watch.one_hot import ONE_HOTS, OneHots
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened
+from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, MIDDLE, RIGHT, WORD_SIZE, Brush, shortened
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn, reached, role_colours
 
-_BUT_LOSS = tuple(stage for stage in Stage if stage is not Stage.LOSS)
+_ALL_STAGES_BUT_LOSS = tuple(stage for stage in Stage if stage is not Stage.LOSS)
 
 
 class OneHotCard(FrameCard):
-    """It is on the board only while a step is unfolded."""
+    """The one-hot vectors x and y. It is on the board only while a step is unfolded."""
 
     key = "onehot"
     heading = mark("x and y")
@@ -29,7 +29,7 @@ class OneHotCard(FrameCard):
     breadth = 33
     shown = Shown.NEVER
     stands_in = (
-        StandIn("loss", _BUT_LOSS),
+        StandIn("loss", _ALL_STAGES_BUT_LOSS),
         StandIn("prediction", (Stage.LOOK_UP, Stage.ERROR), presenting=True),
     )
     applies_to = Trait.SOFTMAX
@@ -41,7 +41,7 @@ class OneHotCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        if stage is not None and stage < Stage.PREDICT:
+        if not reached(stage, Stage.PREDICT):
             caption = tr("x is 1 for one word, and picks its row out of V")
         elif len(frame[ONE_HOTS].targets) > 1:
             caption = tr("ŷ − y for each pair, and then their sum")
@@ -52,103 +52,131 @@ class OneHotCard(FrameCard):
 
 
 class _Column(NamedTuple):
+    """A column of the table, with a value for each word."""
+
     heading: str
-    word: str  # under the heading
     values: np.ndarray
-    ink: QColor
+    ink: QColor  # of the heading
+    subheading: str = ""
     places: int = 2
-    breadth: float = 1.0
+    breadth: float = 1.0  # relative to the other columns
+    is_input: bool = False  # whether it is x or a column of V
+
+
+class _Lines(NamedTuple):
+    """Where the table's lines go, in pixels."""
+
+    top: float
+    pitch: float
+    shrink: float  # the factor by which the type shrinks to fit them
 
 
 class HotColumns(FrameCanvas):
-    """A line for each word. A narrow card shows only the half that the stage is about."""
-
-    def _columns(self, brush: Brush, frame: Frame, stage: Stage | None) -> list[_Column]:
-        hot = frame[ONE_HOTS]
-        c = brush.colours
-        words = frame.corpus.words
-        room = (self.width() / brush.em - 5.5) / 2.9
-        early = stage is not None and stage < Stage.PREDICT
-        columns: list[_Column] = []
-        if early or room > 11:
-            columns.append(_Column("x", "", hot.x, c.centre, 2 * (hot.x.max() < 1), 0.8))
-            most = min(hot.V.shape[1], int(room - 1) if early else 2)
-            more = "…" * (most < hot.V.shape[1])
-            columns += [
-                _Column("V" * (not at), more * (at + 1 == most), hot.V[:, at], c.text)
-                for at in range(most)
-            ]
-        if early:
-            return columns
-        columns.append(_Column("ŷ", "", hot.y_hat, c.text))
-        first = min(self.controller.focus.pair or 0, len(hot.targets) - 1)
-        pairs = range(first, len(hot.targets))[: max(1, int((room - len(columns) - 1) / 1.5))]
-        for pair in pairs:
-            columns.append(_Column("y", "", hot.y[pair], c.outside, 0, 0.5))
-            if reached(stage, Stage.ERROR):
-                columns.append(_Column("ŷ − y", words[hot.targets[pair]], hot.errors[pair], c.text))
-        if reached(stage, Stage.ERROR) and len(hot.targets) > 1:
-            columns.append(
-                _Column("Σ", tr("all {count}").format(count=len(hot.targets)), hot.total, c.text)
-            )
-        return columns
+    """A table with a line for each word. A narrow card shows only the half for the stage."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         hot = frame[ONE_HOTS]
         em = brush.em
-        c = brush.colours
-        roles = role_colours(frame)
         columns = self._columns(brush, frame, stage)
         partial = len(hot.rows) < len(frame.vocabulary)
+        line_count = len(hot.rows) + 1 if partial else len(hot.rows)
         top = 2.2 * em
+        pitch = min(3 * em, (self.height() - top) / line_count)
+        lines = _Lines(top, pitch, shrink=min(1.0, pitch / em / 1.05))
         left = min(7 * em, max(4.6 * em, 0.18 * self.width()))
-        unit = min(6 * em, (self.width() - left) / sum(column.breadth for column in columns))
-        pitch = min(3 * em, (self.height() - top) / (len(hot.rows) + partial))
-        size = min(1.0, pitch / em / 1.05)
-        for line, row in enumerate(hot.rows.tolist()):
-            y = top + (line + 0.5) * pitch
-            brush.text(
-                left - 0.4 * em,
-                y,
-                frame.corpus.words[row],
-                roles.get(row, c.muted),
-                0.92 * size,
-                RIGHT,
-                room=left - 0.4 * em,
-            )
-            brush.region(0, y - pitch / 2, self.width(), pitch, row)
+        self._name_rows(brush, frame, lines, left - 0.4 * em)
         if partial:
-            brush.text(left - em, top + (len(hot.rows) + 0.5) * pitch, "⋮", c.muted, 0.8 * size)
+            y = top + (len(hot.rows) + 0.5) * pitch
+            brush.text(left - em, y, "⋮", brush.colours.muted, FINE_SIZE * lines.shrink)
+        unit = min(6 * em, (self.width() - left) / sum(column.breadth for column in columns))
         x = left
-        picking = False
         for column in columns:
-            wide = unit * column.breadth
-            picking = column.heading in ("x", "V") or (picking and not column.heading)
-            brush.text(
-                x + wide / 2, 0.55 * em, column.heading, column.ink, 0.92, MIDDLE, True, wide
-            )
-            brush.text(
-                x + wide / 2,
-                1.6 * em,
-                shortened(column.word, int(wide / em / 0.42)),
-                c.muted,
-                0.8,
-                MIDDLE,
-                room=wide + 0.4 * em,
-            )
-            for line, value in enumerate(column.values.tolist()):
-                y = top + line * pitch
-                one = bool(hot.x[line]) if picking else column.heading == "y" and value > 0
-                shade = blend(c.centre if picking else c.outside, 0.25) if one else c.page
-                brush.fill(x + 1, y + 1, wide - 1 - 2 * (not picking), pitch - 1, shade)
-                brush.text(
-                    x + wide / 2,
-                    y + pitch / 2,
-                    number(value, column.places),
-                    c.text,
-                    0.88 * size,
-                    MIDDLE,
-                    one,
-                    wide - 2,
-                )
-            x += wide
+            width = unit * column.breadth
+            self._draw_heading(brush, column, x + width / 2, width)
+            self._draw_cells(brush, hot, column, lines, x, width)
+            x += width
+
+    def _columns(self, brush: Brush, frame: Frame, stage: Stage | None) -> list[_Column]:
+        hot = frame[ONE_HOTS]
+        room = (self.width() / brush.em - 5.5) / 2.9  # in columns
+        if not reached(stage, Stage.PREDICT):
+            return self._input_columns(brush, hot, dimensions=int(room - 1))
+        columns = self._input_columns(brush, hot, dimensions=2) if room > 11 else []
+        columns.append(_Column("ŷ", hot.y_hat, brush.colours.text))
+        pairs = max(1, int((room - len(columns) - 1) / 1.5))
+        return columns + self._target_columns(brush, frame, stage, pairs)
+
+    def _input_columns(self, brush: Brush, hot: OneHots, dimensions: int) -> list[_Column]:
+        """x, and at most so many columns of V."""
+        colours = brush.colours
+        places = 2 if hot.x.max() < 1 else 0  # CBOW's x is a mean of one-hot vectors
+        columns = [_Column("x", hot.x, colours.centre, places=places, breadth=0.8, is_input=True)]
+        dim = hot.V.shape[1]
+        shown = min(dim, dimensions)
+        for index in range(shown):
+            heading = "V" if index == 0 else ""
+            subheading = "…" if index == shown - 1 and shown < dim else ""
+            values = hot.V[:, index]
+            columns.append(_Column(heading, values, colours.text, subheading, is_input=True))
+        return columns
+
+    def _target_columns(
+        self, brush: Brush, frame: Frame, stage: Stage | None, pairs: int
+    ) -> list[_Column]:
+        """y and ŷ − y for at most so many pairs, from the one in focus, and the sum for all."""
+        hot = frame[ONE_HOTS]
+        colours = brush.colours
+        count = len(hot.targets)
+        with_errors = reached(stage, Stage.ERROR)
+        first = min(self.controller.focus.pair or 0, count - 1)
+        columns = []
+        for pair in range(first, min(first + pairs, count)):
+            columns.append(_Column("y", hot.y[pair], colours.outside, places=0, breadth=0.5))
+            if with_errors:
+                word = frame.corpus.words[hot.targets[pair]]
+                columns.append(_Column("ŷ − y", hot.errors[pair], colours.text, subheading=word))
+        if with_errors and count > 1:
+            subheading = tr("all {count}").format(count=count)
+            columns.append(_Column("Σ", hot.total, colours.text, subheading))
+        return columns
+
+    def _name_rows(self, brush: Brush, frame: Frame, lines: _Lines, right: float) -> None:
+        roles = role_colours(frame)
+        size = WORD_SIZE * lines.shrink
+        for line, row in enumerate(frame[ONE_HOTS].rows.tolist()):
+            y = lines.top + (line + 0.5) * lines.pitch
+            ink = roles.get(row, brush.colours.muted)
+            brush.text(right, y, frame.corpus.words[row], ink, size, RIGHT, room=right)
+            brush.region(0, y - lines.pitch / 2, self.width(), lines.pitch, row)
+
+    def _draw_heading(self, brush: Brush, column: _Column, x: float, width: float) -> None:
+        em = brush.em
+        y = 0.55 * em
+        brush.text(x, y, column.heading, column.ink, WORD_SIZE, MIDDLE, bold=True, room=width)
+        subheading = shortened(column.subheading, int(width / em / 0.42))
+        room = width + 0.4 * em
+        brush.text(x, 1.6 * em, subheading, brush.colours.muted, FINE_SIZE, MIDDLE, room=room)
+
+    def _draw_cells(
+        self, brush: Brush, hot: OneHots, column: _Column, lines: _Lines, x: float, width: float
+    ) -> None:
+        """The ones of y are highlighted, and so are the rows that x picks out of V."""
+        colours = brush.colours
+        if column.is_input:
+            highlighted = (hot.x != 0).tolist()
+            highlight = colours.centre
+            gap = 1
+        else:
+            highlighted = [column.heading == "y" and value > 0 for value in column.values.tolist()]
+            highlight = colours.outside
+            gap = 3
+        size = LABEL_SIZE * lines.shrink
+        middle = x + width / 2
+        for line, value in enumerate(column.values.tolist()):
+            top = lines.top + line * lines.pitch
+            bold = highlighted[line]
+            shade = blend(highlight, 0.25) if bold else colours.page
+            brush.fill(x + 1, top + 1, width - gap, lines.pitch - 1, shade)
+            y = top + lines.pitch / 2
+            text = number(value, column.places)
+            brush.text(middle, y, text, colours.text, size, MIDDLE, bold=bold, room=width - 2)

@@ -11,9 +11,11 @@ from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 
+_LINE_HEIGHT = 1.9  # ems
+
 
 class PassagesCard(FrameCard):
-    """Explore's Why is the full account. This lists what a page's `why` asks for."""
+    """The passages that a lesson page's `why` asks for: a short form of Explore's Why."""
 
     key = "passages"
     heading = mark("Passages")
@@ -30,39 +32,39 @@ class PassagesCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         account = self.session.view.lesson_account
-        caption = tr("Shares of the cosine of “{}” and “{}”, {}")
-        self.caption.set_text(
-            caption.format(*account.words, number(account.cosine, 2)) if account else " "
-        )
+        if account:
+            first, second = account.words
+            caption = tr("Shares of the cosine of “{}” and “{}”, {}")
+            self.caption.set_text(caption.format(first, second, number(account.cosine, 2)))
+        else:
+            self.caption.set_text(" ")
         self.canvas.update()
 
 
 class Shares(FrameCanvas):
-    """While the shares are hidden, the passages stand in the order of the text."""
+    """A line for each passage, over a bar as long as its share of the cosine."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        if not (account := self.card.session.view.lesson_account):
+        account = self.card.session.view.lesson_account
+        if not account:
             return
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
         width = self.width()
+        pitch = _LINE_HEIGHT * em
         hidden = answer_mask.hides("passages")
         lines = list(zip(account.passages.tolist(), account.shares.tolist(), strict=True))
-        lines = (sorted(lines) if hidden else lines)[: int(self.height() / (1.9 * em))]
-        for line, (passage, share) in enumerate(lines):
-            y = line * 1.9 * em
+        if hidden:
+            lines.sort()  # into the order of the text, which does not give the answer away
+        lines_that_fit = int(self.height() / pitch)
+        for line, (passage, share) in enumerate(lines[:lines_that_fit]):
+            top = line * _LINE_HEIGHT * em
             if not hidden:
                 length = width * abs(share) / (abs(account.shares).max() or 1)
-                brush.fill(
-                    0,
-                    y + 2,
-                    length,
-                    1.9 * em - 4,
-                    blend(c.outside if share > 0 else c.negative, 0.18),
-                )
-            brush.text(
-                4, y + 0.95 * em, account.run.corpus.line(passage), c.text, room=width - 4.5 * em
-            )
-            brush.text(
-                width - 4, y + 0.95 * em, "?" if hidden else number(share, 3), c.text, align=RIGHT
-            )
+                colour = colours.outside if share > 0 else colours.negative
+                brush.fill(0, top + 2, length, pitch - 4, blend(colour, 0.18))
+            y = top + pitch / 2
+            text = account.run.corpus.line(passage)
+            brush.text(4, y, text, colours.text, room=width - 4.5 * em)
+            share_text = "?" if hidden else number(share, 3)
+            brush.text(width - 4, y, share_text, colours.text, align=RIGHT)

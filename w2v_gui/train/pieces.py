@@ -5,16 +5,16 @@ from PySide6.QtCore import QRectF
 from engine.base.i18n import Count, mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.spelling import WORD_PIECES
+from engine.watch.spelling import WORD_PIECES, WordPieces
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import MIDDLE, Brush, shortened
+from w2v_gui.drawing.brush import FINE_SIZE, MIDDLE, NOTE_SIZE, WORD_SIZE, Brush, shortened
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 
 
 class PiecesCard(FrameCard):
-    """It stands beside the window."""
+    """The rows of V whose mean is the centre word's vector. It stands beside the window."""
 
     key = "pieces"
     heading = mark("Pieces")
@@ -40,30 +40,45 @@ class PieceLabels(FrameCanvas):
     """A chip for each row. With room, each also says how many words have that piece."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        spelling = frame[WORD_PIECES]
+        pieces = frame[WORD_PIECES]
         em = brush.em
-        c = brush.colours
-        roomy = self.height() > 10 * em
-        strongest = spelling.shares.max() or 1
-        size, pitch = (1.3, 4.2 * em) if roomy else (0.92, 1.55 * em)
-        x = y = 1.0
-        for index, name in enumerate(map(shortened, spelling.names)):
-            users = (
-                tr("in {count:word|words}").format(count=Count(spelling.users[index]))
-                if index
-                else tr("its own row")
-            )
-            detail = f"{spelling.shares[index]:.0%} · {users}" * roomy
-            width = max(brush.width(name, size, not index), brush.width(detail, 0.8)) + 0.6 * em
-            last = y + 2 * pitch > self.height() + 4
-            if x + width > self.width() - 3 * em * last:
-                if last:
-                    brush.text(x, y + 0.7 * em, f"+{len(spelling.names) - index}", c.muted, 0.85)
-                    break
-                x, y = 1, y + pitch
-            shade = blend(c.centre, 0.05 + 0.45 * max(0, spelling.shares[index] / strongest))
-            brush.box(QRectF(x, y, width, 1.45 * size * em), shade, None if index else c.centre)
-            brush.text(x + width / 2, y + 0.72 * size * em, name, c.text, size, MIDDLE, not index)
-            if roomy:
-                brush.text(x + width / 2, y + 2.6 * em, detail, c.muted, 0.8, MIDDLE)
+        colours = brush.colours
+        with_details = self.height() > 10 * em
+        size = 1.3 if with_details else WORD_SIZE
+        pitch = (4.2 if with_details else 1.55) * em
+        largest_share = pieces.shares.max() or 1
+        x, y = 1.0, 1.0
+        for index, name in enumerate(map(shortened, pieces.names)):
+            is_word = index == 0
+            detail = _detail(pieces, index) if with_details else ""
+            text_width = max(brush.width(name, size, bold=is_word), brush.width(detail, FINE_SIZE))
+            width = text_width + 0.6 * em
+
+            # Chips wrap onto further lines. The last line keeps room to say how many are left out.
+            on_last_line = y + 2 * pitch > self.height() + 4
+            if on_last_line and x + width > self.width() - 3 * em:
+                left_out = len(pieces.names) - index
+                brush.text(x, y + 0.7 * em, f"+{left_out}", colours.muted, NOTE_SIZE)
+                break
+            if x + width > self.width():
+                x = 1
+                y += pitch
+
+            strength = max(0, pieces.shares[index] / largest_share)
+            shade = blend(colours.centre, 0.05 + 0.45 * strength)
+            edge = colours.centre if is_word else None
+            brush.box(QRectF(x, y, width, 1.45 * size * em), shade, edge)
+            middle = x + width / 2
+            brush.text(middle, y + 0.72 * size * em, name, colours.text, size, MIDDLE, bold=is_word)
+            if with_details:
+                brush.text(middle, y + 2.6 * em, detail, colours.muted, FINE_SIZE, MIDDLE)
             x += width + 0.25 * em
+
+
+def _detail(pieces: WordPieces, index: int) -> str:
+    """A piece's share of the vector, and how many words have that piece."""
+    if index == 0:
+        users = tr("its own row")
+    else:
+        users = tr("in {count:word|words}").format(count=Count(pieces.users[index]))
+    return f"{pieces.shares[index]:.0%} · {users}"

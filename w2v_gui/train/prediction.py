@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
@@ -13,12 +15,26 @@ from engine.watch.numbers import number
 from engine.watch.prediction import PREDICTION, Bars, Prediction, View
 from engine.watch.stages import Stage
 from w2v_gui.drawing.answer_mask import answer_mask
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened, tick_step
+from w2v_gui.drawing.brush import (
+    FINE_SIZE,
+    LABEL_SIZE,
+    MIDDLE,
+    NOTE_SIZE,
+    RIGHT,
+    WORD_SIZE,
+    Brush,
+    shortened,
+    tick_step,
+)
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
 
-_CEILINGS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+_CEILINGS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # where the axis of ŷ may end
+_SIGNED_STAGES = (Stage.SCORES, Stage.ERROR)  # whose bars can go below zero
+_KEY_Y = 0.55  # ems from the top to the key
+_NAME_LINE_HEIGHT = 1.1  # ems
+_NARROWEST_NAMED = 1.9  # ems, of a bar that has a name and a number
 
 
 class PredictionCard(FrameCard):
@@ -35,22 +51,20 @@ class PredictionCard(FrameCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.canvas = BarChart(self)
-        self.unpin = controls.tool(
-            tr("Unpin"),
-            tr("Follow the centre word again"),
-            lambda: self.controller.look(pinned=None),
-        )
+        self.unpin = controls.tool(tr("Unpin"), tr("Follow the centre word again"), self._unpin)
         self.unpin.hide()
-        self.sigma = controls.tool(
-            "σ", tr("Show each word’s σ against its best value"), self._switch
-        )
+        sigma_name = tr("Show each word’s σ against its best value")
+        self.sigma = controls.tool("σ", sigma_name, self._toggle_sigma)
         self.sigma.setCheckable(True)
         self.sigma.hide()
         self.add_tool(self.unpin)
         self.add_tool(self.sigma)
         self.add(self.canvas, 1)
 
-    def _switch(self) -> None:
+    def _unpin(self) -> None:
+        self.controller.look(pinned=None)
+
+    def _toggle_sigma(self) -> None:
         view = self.session.view
         wanted = View.SIGMA if self.sigma.isChecked() else View.IMPLIED
         if view.lesson_bars:
@@ -60,43 +74,58 @@ class PredictionCard(FrameCard):
         self.refresh()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        self.controller.look(bars=max(4, min(40, int(self.width() / self.canvas.em / 3.8))))
+        bars_that_fit = int(self.width() / self.canvas.em / 3.8)
+        self.controller.look(bars=max(4, min(40, bars_that_fit)))
         prediction = frame[PREDICTION]
-        view = self.session.view.bars
-        bars, stage, view = _choose(prediction, view, stage)
-        if stage is Stage.SCORES:
-            title = tr("Scores z")
-            caption = tr("The dot product of each u with v of “{word}”")
-        elif stage is Stage.ERROR:
-            title = tr("Error e")
-            caption = tr("Below zero, a word pulls “{word}”; above, it pushes")
-        elif bars is prediction.y_hat:
-            title = tr("Prediction ŷ, implied") if prediction.sigma else tr("Prediction ŷ")
-            caption = tr("Which words does the model expect beside “{word}”?")
-        else:
-            title = tr("Scores σ")
-            caption = tr("Beside “{word}”: scores, not a distribution")
-            caption = " " if answer_mask.hides("bars") else caption
+        bars, stage, view = _choose_bars(prediction, self.session.view.bars, stage)
         pinned = self.controller.focus.pinned is not None
-        if Trait.MEAN in frame.traits and not pinned:
-            captions: dict[Stage | None, str] = {
-                Stage.SCORES: tr("The dot product of each u with h"),
-                Stage.ERROR: tr("Below zero, a word pulls h; above, it pushes"),
-            }
-            caption = captions.get(stage, tr("Which word does the model expect in the middle?"))
-        self.title.set_text(tr("{title} (pinned)").format(title=title) if pinned else title)
+        title, caption = _title_and_caption(prediction, bars, stage)
+        if pinned:
+            title = tr("{title} (pinned)").format(title=title)
+        elif Trait.MEAN in frame.traits:
+            caption = _cbow_caption(stage)
+        self.title.set_text(title)
         self.caption.set_text(caption.format(word=frame.corpus.words[prediction.centre]))
-        for tool, offered in (
-            (self.unpin, pinned),
-            (self.sigma, bool(prediction.sigma) and stage is None),
-        ):
-            if offered == tool.isHidden():
-                tool.setVisible(offered)
+        _set_offered(self.unpin, pinned)
+        _set_offered(self.sigma, bool(prediction.sigma) and stage is None)
         self.sigma.setChecked(view is not View.IMPLIED)
         self.canvas.update()
 
 
-def _choose(
+def _set_offered(tool: QWidget, offered: bool) -> None:
+    """Show or hide a tool, unless it is so already."""
+    if offered == tool.isHidden():
+        tool.setVisible(offered)
+
+
+def _title_and_caption(prediction: Prediction, bars: Bars, stage: Stage | None) -> tuple[str, str]:
+    """The caption has a field for the centre word."""
+    if stage is Stage.SCORES:
+        title = tr("Scores z")
+        caption = tr("The dot product of each u with v of “{word}”")
+    elif stage is Stage.ERROR:
+        title = tr("Error e")
+        caption = tr("Below zero, a word pulls “{word}”; above, it pushes")
+    elif bars is prediction.y_hat:
+        title = tr("Prediction ŷ, implied") if prediction.sigma else tr("Prediction ŷ")
+        caption = tr("Which words does the model expect beside “{word}”?")
+    else:
+        title = tr("Scores σ")
+        caption = tr("Beside “{word}”: scores, not a distribution")
+        if answer_mask.hides("bars"):
+            caption = " "
+    return title, caption
+
+
+def _cbow_caption(stage: Stage | None) -> str:
+    if stage is Stage.SCORES:
+        return tr("The dot product of each u with h")
+    if stage is Stage.ERROR:
+        return tr("Below zero, a word pulls h; above, it pushes")
+    return tr("Which word does the model expect in the middle?")
+
+
+def _choose_bars(
     prediction: Prediction, view: View, stage: Stage | None
 ) -> tuple[Bars, Stage | None, View]:
     """The bars to draw, with the stage and the view that they really show."""
@@ -108,24 +137,60 @@ def _choose(
     if view is View.TARGETS:
         targets = None if of_step.errors is None else (of_step.as_outside > 0).astype(float)
         return replace(of_step, marks=targets), stage, view
-    return prediction.sigma if stage is None else of_step, stage, View.SIGMA
+    bars = prediction.sigma if stage is None else of_step
+    return bars, stage, View.SIGMA
+
+
+def _values_at(bars: Bars, stage: Stage | None) -> np.ndarray:
+    """What the bars' heights stand for at a stage."""
+    if stage is Stage.ERROR and bars.errors is not None:
+        return bars.errors
+    return bars.scores if stage in _SIGNED_STAGES else bars.predicted
+
+
+def _value_range(bars: Bars, values: np.ndarray, signed: bool) -> tuple[float, float]:
+    if signed:
+        reach = max(float(np.abs(values).max()), 0.01)
+        return -reach, reach
+    if bars.rest is None:
+        return 0.0, 1.0
+    tallest = values.max()
+    if bars.marks is not None:
+        tallest = max(tallest, bars.marks.max())
+    ceiling = next((ceiling for ceiling in _CEILINGS if tallest <= ceiling), 1.0)
+    return 0.0, ceiling
 
 
 @dataclass(frozen=True)
-class _Plan:
+class _Layout:
     """Where the bars go, in pixels."""
 
     left: float
     top: float
     bottom: float
-    low: float  # the values at the bottom and the top
-    high: float
-    slot: float  # the width of a bar with a name
-    sliver: float  # that of a negative where they are too many to name, or else 0
-    tiers: int  # lines of names
+    low: float  # the value at the bottom
+    high: float  # the value at the top
+    slot: float  # the width that a bar with a name takes up
+    narrow_slot: float  # that of a negative where they are too many to name, or else 0
+    name_lines: int  # how many lines the names take turns on
+    names_y: float  # of the first of those lines
 
     def y(self, value: float) -> float:
         return self.bottom - (value - self.low) / (self.high - self.low) * (self.bottom - self.top)
+
+
+class _Bar(NamedTuple):
+    """One word's bar, and the slot that it stands in."""
+
+    row: int
+    word: str
+    value: float
+    mark: float | None  # where it should end
+    colour: QColor | None  # of the word's role in this step, if it has one
+    named: bool
+    left: float
+    width: float
+    middle: float
 
 
 class BarChart(FrameCanvas):
@@ -133,228 +198,280 @@ class BarChart(FrameCanvas):
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         prediction = frame[PREDICTION]
-        em = brush.em
-        c = brush.colours
-        bars, stage, view = _choose(prediction, self.card.session.view.bars, stage)
-        signed = stage in (Stage.SCORES, Stage.ERROR)
-        values = bars.predicted
-        if signed:
-            values = bars.scores if stage is Stage.SCORES or bars.errors is None else bars.errors
+        bars, stage, view = _choose_bars(prediction, self.card.session.view.bars, stage)
+        signed = stage in _SIGNED_STAGES
+        values = _values_at(bars, stage)
         words = [frame.corpus.words[row] for row in bars.rows.tolist()]
-        plan = self._plan(brush, bars, words, values, signed)
-        if plan.bottom - plan.top < em:
+        layout = self._lay_out(brush, bars, words, values, signed)
+        if layout.bottom - layout.top < brush.em:
             return
-        self._draw_axis(brush, plan)
-        marks = (
-            []
-            if signed or bars.marks is None or answer_mask.hides("marks")
-            else bars.marks.tolist()
-        )
-        target = c.centre if Trait.MEAN in frame.traits else c.outside
-        zero = plan.y(0)
-        hovered = self.controller.hovered
-        x = plan.left if plan.sliver else (plan.left + self.width() - len(words) * plan.slot) / 2
-        names_at = self.height() - 1.1 * plan.tiers * em + 0.45 * em
-        roof = plan.top - em
-        drawn = stage is not Stage.LOOK_UP and not answer_mask.hides("bars")
-        named_bar = self._named_bar(frame, bars, stage, view)
-        truth = tr(", target {:.3f}")
-        columns = (
-            column.tolist() for column in (bars.rows, values, bars.as_outside, bars.as_negative)
-        )
-        for i, (row, value, outside, negative) in enumerate(zip(*columns, strict=True)):
-            named = outside or not plan.sliver
-            width = plan.slot if named else plan.sliver
-            y = plan.y(value)
-            middle = x + width / 2
-            wide = max(1, min(0.7 * width, 5 * em))
-            colour = target if outside else c.negative if negative else None
-            if row == hovered or (stage is Stage.LOSS and colour):
-                brush.fill(x, roof, width, plan.bottom - roof, c.hover if row == hovered else c.lit)
-            if drawn:
-                height = max(1, abs(y - zero))
-                brush.fill(middle - wide / 2, min(y, zero), wide, height, colour or c.faint)
-            if marks:
-                reach = 1.2 * wide if named else width + 1
-                brush.rule(middle - reach / 2, plan.y(marks[i]), reach, c.text, 2)
-            if named:
-                if drawn and width > (2.6 if signed else 1.9) * em:
-                    self._write_value(brush, plan, middle, value, marks[i] if marks else None)
-                ink = c.centre if row == prediction.centre and not colour else colour or c.muted
-                if drawn and row == named_bar:
-                    self._write_notation(
-                        brush, frame, plan, middle, row, value, marks[i] if marks else None
-                    )
-                at = names_at + 1.1 * em * (i % plan.tiers)
-                self._name(brush, words[i], middle, at, ink, plan.tiers * plan.slot)
-            spoken = f"{words[i]} {value:.3f}" if drawn else words[i]
-            brush.region(
-                x, roof, width, plan.bottom, row, spoken + (truth.format(marks[i]) if marks else "")
-            )
-            if named:
-                brush.region(x, plan.bottom, width, self.height(), row)
-            x += width
-        if plan.sliver:
-            crowd = plan.sliver * int((bars.as_outside == 0).sum())
-            self._name_negatives(brush, frame, bars, crowd, names_at, plan.tiers)
-        if not signed and not answer_mask.hides("marks"):
-            self._legend(brush, bars, view, prediction.estimated)
+        self._draw_axis(brush, layout)
+
+        with_values = stage is not Stage.LOOK_UP and not answer_mask.hides("bars")
+        with_marks = not signed and not answer_mask.hides("marks")
+        annotated_row = self._annotated_row(bars, stage, view)
+        placed = self._place_bars(brush, frame, layout, bars, values, with_marks)
+        for index, bar in enumerate(placed):
+            self._draw_bar(brush, layout, bar, stage, with_values)
+            if bar.named and with_values:
+                self._write_value(brush, layout, bar, signed)
+                if bar.row == annotated_row:
+                    self._write_notation(brush, frame, layout, bar)
+            if bar.named:
+                self._write_name(brush, layout, bar, index, prediction.centre)
+            self._add_regions(brush, layout, bar, with_values)
+
+        if layout.narrow_slot:
+            self._name_negatives(brush, frame, layout, bars)
+        if with_marks:
+            self._draw_key(brush, bars, view, prediction.estimated)
         elif stage is Stage.ERROR and (bars.as_outside + bars.as_negative).max() > 1:
             text = tr("A word that is in the step twice gets both its errors")
-            brush.text(0, 0.55 * em, text, c.muted, 0.85, room=self.width())
+            y = _KEY_Y * brush.em
+            brush.text(0, y, text, brush.colours.muted, NOTE_SIZE, room=self.width())
 
-    def _named_bar(self, frame: Frame, bars: Bars, stage: Stage | None, view: View) -> int | None:
-        """The word whose bar gets the lecture's notation, once the user is looking closely."""
-        if (
-            not self.card.studied
-            or view is not View.IMPLIED
-            or stage not in (None, Stage.PREDICT, Stage.LOSS)
-        ):
-            return None
-        hovered = self.controller.hovered
-        outside = bars.rows[bars.as_outside > 0]
-        if hovered is not None and hovered in bars.rows:
-            return hovered
-        return int(outside[-1] if len(outside) else bars.rows[bars.predicted.argmax()])
-
-    def _write_notation(
-        self,
-        brush: Brush,
-        frame: Frame,
-        plan: _Plan,
-        x: float,
-        row: int,
-        value: float,
-        mark: float | None,
-    ) -> None:
-        em = brush.em
-        c = brush.colours
-        words = frame.corpus.words
-        word = shortened(words[row], 12)
-        centre = shortened(words[frame[PREDICTION].centre], 12)
-        if Trait.MEAN in frame.traits:
-            text = tr("P(C = {word} | the window)").format(word=word)
-        else:
-            text = f"P(O = {word} | C = {centre})"
-        text += f" = {number(value, 3)}"
-        half = min(brush.width(text, 0.88), self.width()) / 2
-        y = 1.7 * em
-        brush.text(
-            min(max(x, half), self.width() - half), y, text, c.text, 0.88, MIDDLE, room=self.width()
-        )
-        end = plan.y(max(value, mark or 0)) - 1.3 * em
-        brush.fill(x, y + 0.6 * em, 1, max(0, end - y - 0.6 * em), c.faint)
-
-    def _plan(
+    def _lay_out(
         self, brush: Brush, bars: Bars, words: list[str], values: np.ndarray, signed: bool
-    ) -> _Plan:
+    ) -> _Layout:
         em = brush.em
         left = (3.5 if signed else 2.9) * em
         room = self.width() - left
-        outside = int(np.count_nonzero(bars.as_outside))
         slot = min(room / len(words), 9 * em)
-        sliver = 0.0
-        if slot < 1.9 * em and 0 < outside < len(words) and bars.as_negative.any():
+
+        # If not every bar can have a name, the outside words keep theirs and the negatives narrow.
+        outside = int(np.count_nonzero(bars.as_outside))
+        narrow_slot = 0.0
+        if slot < _NARROWEST_NAMED * em and 0 < outside < len(words) and bars.as_negative.any():
             slot = min(0.62 * room / outside, 4.5 * em)
-            sliver = (room - slot * outside) / (len(words) - outside)
-        tiers = self._tiers(brush, words, slot, bool(sliver))
-        bottom = self.height() - (0.45 + 1.1 * tiers + 0.9 * signed) * em
-        return _Plan(
-            left,
-            (3.4 if self.card.studied else 2.3) * em,
-            bottom,
-            *_range(bars, values, signed),
-            slot,
-            sliver,
-            tiers,
+            narrow_slot = (room - slot * outside) / (len(words) - outside)
+
+        name_lines = self._name_lines(brush, words, slot, crowded=bool(narrow_slot))
+        names_ems = _NAME_LINE_HEIGHT * name_lines
+        bottom_ems = 0.45 + names_ems
+        if signed:
+            bottom_ems += 0.9  # for the numbers under bars that hang down
+        top_ems = 3.4 if self.card.studied else 2.3  # with or without a line for the notation
+        low, high = _value_range(bars, values, signed)
+        return _Layout(
+            left=left,
+            top=top_ems * em,
+            bottom=self.height() - bottom_ems * em,
+            low=low,
+            high=high,
+            slot=slot,
+            narrow_slot=narrow_slot,
+            name_lines=name_lines,
+            names_y=self.height() - names_ems * em + 0.45 * em,
         )
 
-    def _draw_axis(self, brush: Brush, plan: _Plan) -> None:
-        em = brush.em
-        c = brush.colours
-        step = tick_step(plan.high - plan.low, max(2, int((plan.bottom - plan.top) / em / 1.9)))
-        for tick in range(
-            math.ceil(plan.low / step - 1e-9), math.floor(plan.high / step + 1e-9) + 1
-        ):
-            y = plan.y(tick * step)
-            text = f"{tick * step:.3g}".replace("-", "−")
-            brush.rule(plan.left, y, self.width() - plan.left, c.faint if tick == 0 else c.page)
-            brush.text(plan.left - 0.3 * em, y, text, c.muted, 0.8, RIGHT, room=plan.left - 4)
-
-    def _write_value(
-        self, brush: Brush, plan: _Plan, x: float, value: float, mark: float | None
-    ) -> None:
-        em = brush.em
-        y = plan.y(value) + (-0.6 if value >= 0 else 0.6) * em
-        if mark is not None and abs(plan.y(mark) - y) < 0.6 * em:
-            y = plan.y(mark) - 0.65 * em
-        places = 3 if plan.high <= 0.2 and plan.slot > 2.7 * em else 2 if plan.high < 100 else 0
-        text = f"{value:z.{places}f}".replace("-", "−")
-        if plan.low == 0 and float(text) == 0:
-            text = f"<.{1:0{places}}"  # neither ŷ nor σ is ever zero
-        brush.text(x, y, text, brush.colours.text, 0.85, MIDDLE, room=plan.slot - 2)
-
-    def _tiers(self, brush: Brush, words: list[str], slot: float, crowded: bool) -> int:
-        """Names take turns on several lines where they would not fit side by side."""
+    def _name_lines(self, brush: Brush, words: list[str], slot: float, crowded: bool) -> int:
+        """How many lines the names take turns on, where they would not fit side by side."""
         if slot < 2.7 * brush.em:
             return 3
-        if len(words) > 12 or crowded or slot < 4.2 * brush.em:
-            short = all(len(word) <= 2 for word in words)
-            return 1 if short and len(words) <= 12 else 2
-        return 1 if max(brush.width(word, 0.8) for word in words) < slot - 4 else 2
+        if len(words) > 12:
+            return 2
+        if crowded or slot < 4.2 * brush.em:
+            fit = all(len(word) <= 2 for word in words)
+        else:
+            fit = max(brush.width(word, FINE_SIZE) for word in words) < slot - 4
+        return 1 if fit else 2
 
-    def _name(self, brush: Brush, word: str, x: float, y: float, ink: QColor, room: float) -> None:
-        room = min(room - 5, 2 * (self.width() - x) + brush.em)
-        half = min(brush.width(word, 0.92), room) / 2
-        brush.text(min(x, self.width() - half), y, word, ink, 0.92, MIDDLE, room=room)
+    def _place_bars(
+        self,
+        brush: Brush,
+        frame: Frame,
+        layout: _Layout,
+        bars: Bars,
+        values: np.ndarray,
+        with_marks: bool,
+    ) -> list[_Bar]:
+        colours = brush.colours
+        target_colour = colours.centre if Trait.MEAN in frame.traits else colours.outside
+        marks = bars.marks.tolist() if with_marks and bars.marks is not None else None
+        as_outside = bars.as_outside.tolist()
+        as_negative = bars.as_negative.tolist()
+        left = layout.left
+        if not layout.narrow_slot:  # the bars may not fill the width, so centre them
+            left = (layout.left + self.width() - len(values) * layout.slot) / 2
+        placed = []
+        for index, (row, value) in enumerate(zip(bars.rows.tolist(), values.tolist(), strict=True)):
+            colour = None
+            if as_outside[index]:
+                colour = target_colour
+            elif as_negative[index]:
+                colour = colours.negative
+            word = frame.corpus.words[row]
+            target = marks[index] if marks else None
+            named = as_outside[index] > 0 or not layout.narrow_slot
+            width = layout.slot if named else layout.narrow_slot
+            middle = left + width / 2
+            placed.append(_Bar(row, word, value, target, colour, named, left, width, middle))
+            left += width
+        return placed
 
-    def _name_negatives(
-        self, brush: Brush, frame: Frame, bars: Bars, width: float, y: float, tiers: int
-    ) -> None:
+    def _annotated_row(self, bars: Bars, stage: Stage | None, view: View) -> int | None:
+        """The word whose bar gets the lecture's notation, once the user is looking closely."""
+        shows_y_hat = view is View.IMPLIED and stage in (None, Stage.PREDICT, Stage.LOSS)
+        if not (self.card.studied and shows_y_hat):
+            return None
         hovered = self.controller.hovered
-        text = tr("{count} negatives").format(count=int((bars.as_outside == 0).sum()))
-        if hovered is not None and hovered in bars.rows[bars.as_outside == 0]:
+        if hovered is not None and hovered in bars.rows:
+            return hovered
+        outside = bars.rows[bars.as_outside > 0]
+        if len(outside):
+            return int(outside[-1])
+        return int(bars.rows[bars.predicted.argmax()])
+
+    def _draw_axis(self, brush: Brush, layout: _Layout) -> None:
+        em = brush.em
+        colours = brush.colours
+        most_ticks = max(2, int((layout.bottom - layout.top) / em / 1.9))
+        step = tick_step(layout.high - layout.low, most_ticks)
+        # The tolerance keeps a tick that falls exactly on an end.
+        first = math.ceil(layout.low / step - 1e-9)
+        last = math.floor(layout.high / step + 1e-9)
+        text_end = layout.left - 0.3 * em
+        for tick in range(first, last + 1):
+            y = layout.y(tick * step)
+            colour = colours.faint if tick == 0 else colours.page
+            brush.rule(layout.left, y, self.width() - layout.left, colour)
+            text = f"{tick * step:.3g}".replace("-", "−")
+            brush.text(text_end, y, text, colours.muted, FINE_SIZE, RIGHT, room=layout.left - 4)
+
+    def _draw_bar(
+        self, brush: Brush, layout: _Layout, bar: _Bar, stage: Stage | None, with_value: bool
+    ) -> None:
+        """Any highlight behind the bar, the bar itself, and its mark."""
+        colours = brush.colours
+        slot_top = layout.top - brush.em
+        if bar.row == self.controller.hovered:
+            brush.fill(bar.left, slot_top, bar.width, layout.bottom - slot_top, colours.hover)
+        elif stage is Stage.LOSS and bar.colour:
+            brush.fill(bar.left, slot_top, bar.width, layout.bottom - slot_top, colours.lit)
+        width = max(1, min(0.7 * bar.width, 5 * brush.em))
+        if with_value:
+            zero_y = layout.y(0)
+            end_y = layout.y(bar.value)
+            height = max(1, abs(end_y - zero_y))
+            colour = bar.colour or colours.faint
+            brush.fill(bar.middle - width / 2, min(end_y, zero_y), width, height, colour)
+        if bar.mark is not None:
+            length = 1.2 * width if bar.named else bar.width + 1
+            brush.rule(bar.middle - length / 2, layout.y(bar.mark), length, colours.text, weight=2)
+
+    def _write_value(self, brush: Brush, layout: _Layout, bar: _Bar, signed: bool) -> None:
+        """The number at the end of a bar, if there is room for it."""
+        em = brush.em
+        narrowest = 2.6 if signed else _NARROWEST_NAMED
+        if bar.width <= narrowest * em:
+            return
+        y = layout.y(bar.value) + (-0.6 if bar.value >= 0 else 0.6) * em
+        if bar.mark is not None and abs(layout.y(bar.mark) - y) < 0.6 * em:
+            y = layout.y(bar.mark) - 0.65 * em  # clear of the mark
+        if layout.high <= 0.2 and layout.slot > 2.7 * em:
+            places = 3
+        elif layout.high < 100:
+            places = 2
+        else:
+            places = 0
+        text = f"{bar.value:z.{places}f}".replace("-", "−")
+        if layout.low == 0 and float(text) == 0:
+            text = f"<.{1:0{places}}"  # such as <.01, for neither ŷ nor σ is ever zero
+        brush.text(bar.middle, y, text, brush.colours.text, NOTE_SIZE, MIDDLE, room=layout.slot - 2)
+
+    def _write_notation(self, brush: Brush, frame: Frame, layout: _Layout, bar: _Bar) -> None:
+        """The bar's value as a conditional probability, with a line down to the bar."""
+        em = brush.em
+        colours = brush.colours
+        word = shortened(bar.word, 12)
+        if Trait.MEAN in frame.traits:
+            text = tr("P(C = {word} | the window)").format(word=word)
+        else:
+            centre = shortened(frame.corpus.words[frame[PREDICTION].centre], 12)
+            text = f"P(O = {word} | C = {centre})"
+        text += f" = {number(bar.value, 3)}"
+        half_width = min(brush.width(text, LABEL_SIZE), self.width()) / 2
+        x = min(max(bar.middle, half_width), self.width() - half_width)
+        y = 1.7 * em
+        brush.text(x, y, text, colours.text, LABEL_SIZE, MIDDLE, room=self.width())
+        line_end = layout.y(max(bar.value, bar.mark or 0)) - 1.3 * em
+        brush.fill(bar.middle, y + 0.6 * em, 1, max(0, line_end - y - 0.6 * em), colours.faint)
+
+    def _write_name(
+        self, brush: Brush, layout: _Layout, bar: _Bar, index: int, centre: int
+    ) -> None:
+        if bar.colour:
+            ink = bar.colour
+        elif bar.row == centre:
+            ink = brush.colours.centre
+        else:
+            ink = brush.colours.muted
+        y = layout.names_y + _NAME_LINE_HEIGHT * brush.em * (index % layout.name_lines)
+        # A name may spread over its neighbours' slots, but not past the right edge.
+        room_at_edge = 2 * (self.width() - bar.middle) + brush.em
+        room = min(layout.name_lines * layout.slot - 5, room_at_edge)
+        half_width = min(brush.width(bar.word, WORD_SIZE), room) / 2
+        x = min(bar.middle, self.width() - half_width)
+        brush.text(x, y, bar.word, ink, WORD_SIZE, MIDDLE, room=room)
+
+    def _add_regions(self, brush: Brush, layout: _Layout, bar: _Bar, with_value: bool) -> None:
+        """One region for the bar, and one for its name."""
+        spoken = f"{bar.word} {bar.value:.3f}" if with_value else bar.word
+        if bar.mark is not None:
+            spoken += tr(", target {:.3f}").format(bar.mark)
+        brush.region(bar.left, layout.top - brush.em, bar.width, layout.bottom, bar.row, spoken)
+        if bar.named:
+            brush.region(bar.left, layout.bottom, bar.width, self.height(), bar.row)
+
+    def _name_negatives(self, brush: Brush, frame: Frame, layout: _Layout, bars: Bars) -> None:
+        """One name for all the narrow bars, or that of the one under the mouse."""
+        em = brush.em
+        negatives = bars.rows[bars.as_outside == 0]
+        hovered = self.controller.hovered
+        if hovered is not None and hovered in negatives:
             value = bars.predicted[bars.rows == hovered][0]
             text = f"{frame.corpus.words[hovered]}: σ = {number(value, 2)}"
-        x = self.width() - width / 2
-        room = max(width - tiers * brush.em, 4 * brush.em)
-        brush.text(x + 0.3 * brush.em, y, text, brush.colours.negative, 0.92, MIDDLE, room=room)
+        else:
+            text = tr("{count} negatives").format(count=len(negatives))
+        width = layout.narrow_slot * len(negatives)
+        x = self.width() - width / 2 + 0.3 * em
+        room = max(width - layout.name_lines * em, 4 * em)
+        brush.text(x, layout.names_y, text, brush.colours.negative, WORD_SIZE, MIDDLE, room=room)
 
-    def _legend(self, brush: Brush, bars: Bars, view: View, estimated: bool) -> None:
+    def _draw_key(self, brush: Brush, bars: Bars, view: View, estimated: bool) -> None:
+        """What the marks mean, on the left, and the totals on the right."""
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
+        width = self.width()
+        y = _KEY_Y * em
+        totals = self._totals(bars, view)
         if bars.marks is None:
-            rest = (
-                tr("all other words: ŷ {predicted:.2f}").format(predicted=bars.rest[0])
-                if bars.rest
-                else ""
-            )
-            brush.text(self.width(), 0.55 * em, rest, c.muted, 0.85, RIGHT)
+            brush.text(width, y, totals, colours.muted, NOTE_SIZE, RIGHT)
             return
-        best = tr("σ*, its best value (estimated)") if estimated else tr("σ*, its best value")
-        text = {
-            View.IMPLIED: tr("how often it really is a neighbour"),
-            View.SIGMA: best,
-            View.TARGETS: tr("target: 1 for outside words, 0 for negatives"),
-        }[view]
-        rest = ""
-        if bars.total is not None and self.card.studied and not answer_mask.hides("bars"):
-            rest = f"Σ{'ŷ' if view is View.IMPLIED else 'σ'} = {bars.total:.2f}"
+        totals_width = brush.text(width, y, totals, colours.muted, NOTE_SIZE, RIGHT, room=width / 2)
+        brush.rule(0.2 * em, y, 1.2 * em, colours.text, weight=2)
+        room = width - totals_width - 2.4 * em
+        meaning = _meaning_of_marks(view, estimated)
+        brush.text(1.7 * em, y, meaning, colours.muted, NOTE_SIZE, room=room)
+
+    def _totals(self, bars: Bars, view: View) -> str:
+        """The sum over the words that have no bar or, if every word has one, over all."""
         if bars.rest:
-            rest = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")
-            rest = rest.format(predicted=bars.rest[0], true=bars.rest[1])
-        used = brush.text(
-            self.width(), 0.55 * em, rest, c.muted, 0.85, RIGHT, room=self.width() / 2
-        )
-        brush.rule(0.2 * em, 0.55 * em, 1.2 * em, c.text, 2)
-        brush.text(1.7 * em, 0.55 * em, text, c.muted, 0.85, room=self.width() - used - 2.4 * em)
+            predicted, true = bars.rest
+            if bars.marks is None:
+                return tr("all other words: ŷ {predicted:.2f}").format(predicted=predicted)
+            text = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")
+            return text.format(predicted=predicted, true=true)
+        wanted = bars.marks is not None and self.card.studied and not answer_mask.hides("bars")
+        if wanted and bars.total is not None:
+            symbol = "ŷ" if view is View.IMPLIED else "σ"
+            return f"Σ{symbol} = {bars.total:.2f}"
+        return ""
 
 
-def _range(bars: Bars, values: np.ndarray, signed: bool) -> tuple[float, float]:
-    if signed:
-        reach = max(float(np.abs(values).max()), 0.01)
-        return -reach, reach
-    if bars.rest is None:
-        return 0.0, 1.0
-    tallest = max(values.max(), 0 if bars.marks is None else bars.marks.max())
-    return 0.0, next((ceiling for ceiling in _CEILINGS if tallest <= ceiling), 1.0)
+def _meaning_of_marks(view: View, estimated: bool) -> str:
+    if view is View.IMPLIED:
+        return tr("how often it really is a neighbour")
+    if view is View.TARGETS:
+        return tr("target: 1 for outside words, 0 for negatives")
+    return tr("σ*, its best value (estimated)") if estimated else tr("σ*, its best value")

@@ -1,20 +1,22 @@
 """The tree's picture: the path to a word, whose chances multiply out to ŷ."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
-from engine.watch.route import ROUTE
+from engine.watch.route import ROUTE, TreePath
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
+from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, WORD_SIZE, Brush
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn, reached
 
 
 class RouteCard(FrameCard):
-    """It follows the pair that is chosen in This step."""
+    """The path of hierarchical softmax, for the pair that is chosen in This step."""
 
     key = "path"
     heading = mark("The path")
@@ -35,59 +37,130 @@ class RouteCard(FrameCard):
         self.canvas.update()
 
 
+@dataclass(frozen=True)
+class _Layout:
+    """Where the path goes, in pixels."""
+
+    forks: list[int]  # the depth of the fork on each line
+    skipped: range  # the depths of the forks that share one line, for want of room
+    xs: np.ndarray  # of each line's fork, and then of the word
+    pitch: float  # from one line to the next
+    stride: float  # how far each turn goes sideways
+    tree_width: float  # the chances are written to the right of this
+    width: float
+    type_size: float  # in ems
+
+    def y(self, line: int) -> float:
+        return (line + 0.4) * self.pitch
+
+
 class TreePathView(FrameCanvas):
     """A line for each fork, with a stub for the branch that is not taken."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         route = frame[ROUTE]
-        em = brush.em
-        c = brush.colours
-        width = min(self.width(), 34 * em)  # so that the sums stay near their forks
-        depth = len(route.forks)
-        known = reached(stage, Stage.PREDICT)
-        words = frame.corpus.words
-        room = max(3, int(self.height() / (1.1 * em)) - 1)
-        skipped = range(room // 2, depth - (room - 1) // 2) if depth > room else range(0)
-        lines = [at for at in range(depth) if at not in skipped[1:]]
-        pitch = min(4.5 * em, self.height() / (len(lines) + 1))
-        sums = width - 6 * em  # where the arithmetic begins
-        turns = np.where(route.left[lines], -1, 1)
-        stride = min(pitch, 0.2 * sums / max(1, np.abs(np.cumsum(turns)).max()))
-        xs = sums / 2 + stride * np.append(0, np.cumsum(turns))
-        size = min(0.92, pitch / em / 1.2)
-        for line, at in enumerate(lines):
-            x = xs[line]
-            to = xs[line + 1]
-            y = (line + 0.4) * pitch
-            side = -turns[line]
-            if at in skipped:
-                brush.text(x, y + pitch / 4, "⋮", c.outside, size, MIDDLE)
-                text = tr("{count} more forks").format(count=len(skipped))
-                brush.text(width, y, text, c.muted, size, RIGHT, room=width - sums)
+        layout = self._lay_out(brush.em, route)
+        with_chances = reached(stage, Stage.PREDICT)
+        for line, fork in enumerate(layout.forks):
+            if fork in layout.skipped:
+                self._draw_gap(brush, layout, line)
                 continue
-            end = x + side * min(stride + em, 2 * em)
-            (first, count) = route.passed[at]
-            brush.line(x, y, end, y + 0.25 * pitch, c.faint)
-            brush.line(x, y, to, y + pitch, c.outside, 2)
-            brush.dot(x, y, 0.22 * em, c.text)
-            space = end - 3 if side < 0 else sums - end - 3
-            names = f"{words[first]} +{count - 1:,}" if count > 1 else words[first], f"+{count:,}"
-            name = next((name for name in names if brush.width(name, 0.9 * size) <= space), "")
-            brush.text(
-                end + 3 * side, y + 0.25 * pitch, name, c.muted, 0.9 * size, RIGHT * (side < 0)
-            )
-            if known:
-                chance = "× " * bool(line) + number(route.chances[at], 2)
-                brush.text(width, y, chance, c.text, size, RIGHT)
-                at_x = width - brush.width("× 0.00 ", size)
-                brush.text(at_x, y, "σ" if route.left[at] else "1−σ", c.muted, 0.9 * size, RIGHT)
-        y = (len(lines) + 0.5) * pitch
-        brush.text(
-            xs[-1], y + 0.1 * pitch, words[route.word], c.outside, 1, MIDDLE, True, 0.6 * sums
+            self._draw_fork(brush, frame, layout, line)
+            if with_chances:
+                self._write_chance(brush, route, layout, line)
+        self._draw_leaf(brush, frame, layout, with_chances)
+
+    def _lay_out(self, em: float, route: TreePath) -> _Layout:
+        depth = len(route.forks)
+        most_lines = max(3, int(self.height() / (1.1 * em)) - 1)
+        skipped = range(0)
+        if depth > most_lines:
+            skipped = range(most_lines // 2, depth - (most_lines - 1) // 2)
+        # The first of the skipped forks keeps its line, to stand for them all.
+        forks = [fork for fork in range(depth) if fork not in skipped[1:]]
+        pitch = min(4.5 * em, self.height() / (len(forks) + 1))
+        width = min(self.width(), 34 * em)  # so that the chances stay near their forks
+        tree_width = width - 6 * em
+        offsets = np.cumsum(np.where(route.left[forks], -1, 1))  # in strides from the root
+        stride = min(pitch, 0.2 * tree_width / max(1, np.abs(offsets).max()))
+        return _Layout(
+            forks=forks,
+            skipped=skipped,
+            xs=tree_width / 2 + stride * np.append(0, offsets),
+            pitch=pitch,
+            stride=stride,
+            tree_width=tree_width,
+            width=width,
+            type_size=min(WORD_SIZE, pitch / em / 1.2),
         )
-        brush.region(0, y - pitch / 2, width, pitch, route.word)
-        if known:
-            brush.rule(sums + em, y - 0.55 * pitch, width - sums, c.faint)
-            brush.text(
-                width, y, f"ŷ = {number(route.so_far[-1], 3)}", c.text, 1, RIGHT, True, width - sums
-            )
+
+    def _draw_gap(self, brush: Brush, layout: _Layout, line: int) -> None:
+        colours = brush.colours
+        size = layout.type_size
+        y = layout.y(line)
+        brush.text(layout.xs[line], y + layout.pitch / 4, "⋮", colours.outside, size, MIDDLE)
+        text = tr("{count} more forks").format(count=len(layout.skipped))
+        room = layout.width - layout.tree_width
+        brush.text(layout.width, y, text, colours.muted, size, RIGHT, room=room)
+
+    def _draw_fork(self, brush: Brush, frame: Frame, layout: _Layout, line: int) -> None:
+        route = frame[ROUTE]
+        em = brush.em
+        colours = brush.colours
+        fork = layout.forks[line]
+        x, y = layout.xs[line], layout.y(line)
+        stub_length = min(layout.stride + em, 2 * em)
+        stub_y = y + 0.25 * layout.pitch
+        if route.left[fork]:
+            stub_x = x + stub_length
+            name_x = stub_x + 3
+            room = layout.tree_width - stub_x - 3
+            align = LEFT
+        else:
+            stub_x = x - stub_length
+            name_x = stub_x - 3
+            room = name_x
+            align = RIGHT
+        brush.line(x, y, stub_x, stub_y, colours.faint)
+        brush.line(x, y, layout.xs[line + 1], y + layout.pitch, colours.outside, weight=2)
+        brush.dot(x, y, 0.22 * em, colours.text)
+
+        # The stub is named after the words that it leads to, as fully as there is room for.
+        commonest, count = route.passed[fork]
+        full_name = frame.corpus.words[commonest]
+        if count > 1:
+            full_name += f" +{count - 1:,}"
+        size = 0.9 * layout.type_size
+        names = [full_name, f"+{count:,}"]
+        name = next((name for name in names if brush.width(name, size) <= room), "")
+        brush.text(name_x, stub_y, name, colours.muted, size, align)
+
+    def _write_chance(self, brush: Brush, route: TreePath, layout: _Layout, line: int) -> None:
+        colours = brush.colours
+        size = layout.type_size
+        fork = layout.forks[line]
+        y = layout.y(line)
+        chance = number(route.chances[fork], 2)
+        if line > 0:
+            chance = "× " + chance
+        brush.text(layout.width, y, chance, colours.text, size, RIGHT)
+        formula = "σ" if route.left[fork] else "1−σ"
+        formula_end = layout.width - brush.width("× 0.00 ", size)
+        brush.text(formula_end, y, formula, colours.muted, 0.9 * size, RIGHT)
+
+    def _draw_leaf(self, brush: Brush, frame: Frame, layout: _Layout, with_product: bool) -> None:
+        """The word at the end of the path, and the product of the chances."""
+        route = frame[ROUTE]
+        colours = brush.colours
+        pitch = layout.pitch
+        y = (len(layout.forks) + 0.5) * pitch
+        word = frame.corpus.words[route.word]
+        word_x, word_y = layout.xs[-1], y + 0.1 * pitch
+        room = 0.6 * layout.tree_width
+        brush.text(word_x, word_y, word, colours.outside, align=MIDDLE, bold=True, room=room)
+        brush.region(0, y - pitch / 2, layout.width, pitch, route.word)
+        if with_product:
+            room = layout.width - layout.tree_width
+            brush.rule(layout.tree_width + brush.em, y - 0.55 * pitch, room, colours.faint)
+            product = f"ŷ = {number(route.so_far[-1], 3)}"
+            brush.text(layout.width, y, product, colours.text, align=RIGHT, bold=True, room=room)

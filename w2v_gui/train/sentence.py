@@ -1,10 +1,11 @@
 """The text, with the window gliding over it."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QRectF, QVariantAnimation
-from PySide6.QtGui import QPainterPath, Qt
+from PySide6.QtGui import QColor, QPainterPath, Qt
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
@@ -15,14 +16,16 @@ from engine.watch.sheets.base import Worksheet
 from engine.watch.stages import Stage
 from engine.watch.step import STEP, WINDOW
 from engine.watch.strip import STRIP
-from w2v_gui.drawing.brush import MIDDLE, Brush, shortened
+from w2v_gui.drawing.brush import LABEL_SIZE, MIDDLE, WORD_SIZE, Brush, shortened
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
 
 _GLIDE_MILLISECONDS = 160
 _LONGEST_GLIDE = 12  # words
-_FOLLOWABLE = 10  # steps a second that an eye can follow
+_FOLLOWABLE_SPEED = 10  # steps a second that an eye can follow
+_NUMBERS_RISE = 0.65  # ems from the top of the window's box up to the pairs' numbers
+_ARCS_RISE = 1.25  # and up to where the arcs end
 
 
 class SentenceCard(FrameCard):
@@ -45,28 +48,56 @@ class SentenceCard(FrameCard):
         self.title.take_only_its_width()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        if Trait.MEAN in frame.traits:
+        self.caption.set_text(self._caption(frame, stage))
+        self.canvas.glide_to(frame)
+
+    def _caption(self, frame: Frame, stage: Stage | None) -> str:
+        strip = frame[STRIP]
+        traits = frame.traits
+        if self.session.view.lesson_bars and strip.pairs:
+            return tr("Pairs so far: {count:,}.").format(count=strip.pairs)
+        if Trait.MEAN in traits:
             caption = tr("The words around the centre predict it.")
-        elif Trait.COUNTING in frame.traits:
+        elif Trait.COUNTING in traits:
             caption = tr("Each pair of the centre and a word around it is counted.")
         else:
             caption = tr("The centre word predicts the words around it.")
-        if Trait.PIECES in frame.traits:
-            pass  # the card is narrower
-        elif any(frame[STRIP].dropped):
+        if Trait.PIECES in traits:
+            return caption  # the Pieces card leaves no room for more
+        if any(strip.dropped):
             caption += " " + tr("Struck-out words are dropped.")
-        elif Trait.PREDICTION in frame.traits:
+        elif Trait.PREDICTION in traits:
             caption += " " + tr("Click a word to pin it.")
-        if (
-            stage is None
-            and frame.settings.radius > 1
-            and not {Trait.MEAN, Trait.PIECES} & frame.traits
-        ):
-            caption += (" " + tr("Each number is a pair’s σ.")) * (Trait.NEGATIVES in frame.traits)
-        if self.session.view.lesson_bars and frame[STRIP].pairs:
-            caption = tr("Pairs so far: {count:,}.").format(count=frame[STRIP].pairs)
-        self.caption.set_text(caption)
-        self.canvas.glide_to(frame)
+        has_sigma_per_pair = Trait.NEGATIVES in traits and Trait.MEAN not in traits
+        if stage is None and has_sigma_per_pair and not _numbers_have_symbols(frame):
+            caption += " " + tr("Each number is a pair’s σ.")
+        return caption
+
+
+def _numbers_have_symbols(frame: Frame) -> bool:
+    """Whether the outside words stand far enough apart for their numbers to be named."""
+    return frame.settings.radius == 1
+
+
+@dataclass(frozen=True, eq=False)
+class _Layout:
+    """Where the words of the strip go, in pixels."""
+
+    lefts: np.ndarray
+    rights: np.ndarray
+    y: float  # the middle of the line
+    height: float
+    type_size: float  # in ems
+
+    def area(self, first: float, last: float) -> QRectF:
+        """From one word to another. During a glide, their indices need not be whole."""
+        left = _interpolated(self.lefts, first)
+        right = _interpolated(self.rights, last)
+        return QRectF(left, self.y - self.height / 2, right - left, self.height)
+
+
+def _interpolated(values: np.ndarray, index: float) -> float:
+    return float(np.interp(index, np.arange(len(values)), values))
 
 
 class Sentence(FrameCanvas):
@@ -75,7 +106,8 @@ class Sentence(FrameCanvas):
     def __init__(self, card: FrameCard) -> None:
         super().__init__(card)
         # Positions in the text of the window's first word, its centre and its last word.
-        self._from = self._to = np.zeros(3)
+        self._from = np.zeros(3)
+        self._to = np.zeros(3)
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
         self._glide.setEndValue(1.0)
@@ -90,21 +122,25 @@ class Sentence(FrameCanvas):
     @property
     def _followable(self) -> bool:
         speed = self.controller.speed
-        return not self.controller.playing or (speed is not None and speed <= _FOLLOWABLE)
+        return not self.controller.playing or (speed is not None and speed <= _FOLLOWABLE_SPEED)
 
     def glide_to(self, frame: Frame) -> None:
         centre = frame[STRIP].centre
         positions = frame[WINDOW].positions
-        target = np.array([min(centre, positions[0]), centre, max(centre, positions[-1])], float)
+        first = min(centre, positions[0])
+        last = max(centre, positions[-1])
+        target = np.array([first, centre, last], float)
         if (target != self._to).any():
-            self._from = self._place()
+            self._from = self._positions()
             self._to = target
             self._glide.stop()
-            if self._followable and abs(centre - self._from[1]) <= _LONGEST_GLIDE:
+            _, old_centre, _ = self._from
+            if self._followable and abs(centre - old_centre) <= _LONGEST_GLIDE:
                 self._glide.start()
         self.update()
 
-    def _place(self) -> np.ndarray:
+    def _positions(self) -> np.ndarray:
+        """Where the window is now, on its way from `_from` to `_to`."""
         if not self.gliding:
             return self._to
         return self._from + (self._to - self._from) * self._glide.currentValue()
@@ -112,187 +148,217 @@ class Sentence(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         strip = frame[STRIP]
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
         words = [shortened(frame.corpus.words[row]) for row in strip.rows]
-        size, lefts, rights = self._lay_out(brush, frame, words)
-        indices = np.arange(len(words))
-        first, centre, last = self._place() - strip.first
+        first, centre, last = self._positions() - strip.first
+        layout = self._lay_out(brush, frame, words, first, centre, last)
+        pad = 0.22 * em
+        window_box = layout.area(first, last).adjusted(-pad, -pad, pad, pad)
+        brush.box(window_box, blend(colours.outside, 0.1), colours.outside)
+        centre_edge = colours.text if stage is Stage.LOOK_UP else None
+        brush.box(layout.area(centre, centre), colours.centre, centre_edge, weight=2)
+        self._draw_words(brush, frame, layout, words, boxed=round(centre))
+        self._draw_pairs(brush, frame, stage, layout, window_box.top())
+        if frame[WINDOW].negatives is not None:
+            y = min(self.height() - 0.65 * em, layout.y + layout.height + em)
+            self._draw_negatives(brush, frame, y)
+
+    def _lay_out(
+        self, brush: Brush, frame: Frame, words: list[str], first: float, centre: float, last: float
+    ) -> _Layout:
+        """`first`, `centre` and `last` are where the window is now, as indices into `words`."""
+        strip = frame[STRIP]
+        em = brush.em
+        size = self._type_size(brush, frame, words)
+        widths = np.array(_word_widths(brush, words, size))
+        positions = range(strip.first, strip.first + len(words))
+        gaps = [em if position in strip.sentence_starts else 0 for position in positions]
+        rights = np.cumsum(widths + gaps)
+        lefts = rights - widths
+
         margin = 0.4 * em
         if strip.whole_text and rights[-1] < self.width() - 2 * margin:
             shift = (self.width() - rights[-1]) / 2
         else:
-            shift = self.width() / 2 - np.interp(centre, indices, (lefts + rights) / 2)
-            shift = min(shift, self.width() - margin - np.interp(last, indices, rights))
-            shift = max(shift, margin - np.interp(first, indices, lefts))
-        lefts = lefts + shift
-        rights = rights + shift
+            # The centre word goes in the middle, unless that pushes an end of the window out.
+            shift = self.width() / 2 - _interpolated((lefts + rights) / 2, centre)
+            shift = min(shift, self.width() - margin - _interpolated(rights, last))
+            shift = max(shift, margin - _interpolated(lefts, first))
 
-        below = 0 if frame[WINDOW].negatives is None else 1.5 * em
-        high = 1.55 * size * em
-        y = min(self.height() - below - high / 2 - 0.35 * em, (self.height() + 2.4 * em) / 2)
+        height = 1.55 * size * em
+        negatives_height = 0 if frame[WINDOW].negatives is None else 1.5 * em
+        lowest_y = self.height() - negatives_height - height / 2 - 0.35 * em
+        y = min(lowest_y, (self.height() + 2.4 * em) / 2)
+        return _Layout(lefts + shift, rights + shift, y, height, size)
 
-        def area(begin: float, end: float) -> QRectF:
-            left = np.interp(begin, indices, lefts)
-            right = np.interp(end, indices, rights)
-            return QRectF(left, y - high / 2, right - left, high)
+    def _type_size(self, brush: Brush, frame: Frame, words: list[str]) -> float:
+        """A size at which the whole window fits, and all of a very short text."""
+        em = brush.em
+        size = 1.7 if frame.settings.radius <= 3 else 1.2
+        size *= min(2.2, max(1, self.height() / (9 * em)))  # a tall card has larger type
+        first, _, last = (self._to - frame[STRIP].first).astype(int).clip(0, len(words) - 1)
+        must_fit = words if len(words) <= 8 else words[first : last + 1]
+        while size > 0.75 and sum(_word_widths(brush, must_fit, size)) > self.width() - em:
+            size *= 0.88
+        return size
 
-        pad = 0.22 * em
-        window = area(first, last).adjusted(-pad, -pad, pad, pad)
-        brush.box(window, blend(c.outside, 0.1), c.outside)
-        brush.box(area(centre, centre), c.centre, c.text if stage is Stage.LOOK_UP else None, 2)
+    def _draw_words(
+        self, brush: Brush, frame: Frame, layout: _Layout, words: list[str], boxed: int
+    ) -> None:
+        """Draw the words that are wholly in view. The centre's box is on the index `boxed`."""
+        strip = frame[STRIP]
+        em = brush.em
+        colours = brush.colours
         outside = set(frame[WINDOW].positions.tolist())
-        middles = (lefts + rights) / 2
-        shown = np.flatnonzero((lefts >= 0) & (rights <= self.width()))
-        under_box = round(centre)
-        for index, left, right in zip(
-            *(x.tolist() for x in (shown, lefts[shown], rights[shown])), strict=True
-        ):
+        top = layout.y - layout.height / 2
+        lefts = layout.lefts.tolist()
+        rights = layout.rights.tolist()
+        in_view = (layout.lefts >= 0) & (layout.rights <= self.width())
+        for index in np.flatnonzero(in_view).tolist():
+            left, right = lefts[index], rights[index]
             position = strip.first + index
             row = strip.rows[index]
-            colour = c.outside if position in outside else c.muted
-            if index == under_box:
-                colour = c.card
+            if index == boxed:
+                ink = colours.card
             elif position == strip.centre:
-                colour = c.centre
+                ink = colours.centre
             elif strip.dropped[index]:
-                colour = c.faint
-            if row == self.controller.hovered:
-                brush.box(area(index, index), None, c.text)
-            width = brush.text((left + right) / 2, y, words[index], colour, size, MIDDLE)
-            if strip.dropped[index]:
-                brush.rule((left + right - width) / 2, y + 0.08 * em, width, c.faint)
+                ink = colours.faint
+            elif position in outside:
+                ink = colours.outside
             else:
-                brush.region(left, y - high / 2, right - left, high, row)
+                ink = colours.muted
+            if row == self.controller.hovered:
+                brush.box(layout.area(index, index), fill=None, edge=colours.text)
+            middle = (left + right) / 2
+            width = brush.text(middle, layout.y, words[index], ink, layout.type_size, MIDDLE)
+            if strip.dropped[index]:
+                text_left = (left + right - width) / 2
+                brush.rule(text_left, layout.y + 0.08 * em, width, colours.faint)
+            else:
+                brush.region(left, top, right - left, layout.height, row)
             if position in strip.sentence_starts:
-                brush.fill(left - 0.55 * em, y - high / 2, 1, high, c.faint)
-        self._draw_pairs(brush, frame, stage, middles, rights - lefts, window.top())
-        if frame[WINDOW].negatives is not None:
-            self._draw_negatives(brush, frame, min(self.height() - 0.65 * em, y + high + em))
-
-    def _lay_out(
-        self, brush: Brush, frame: Frame, words: list[str]
-    ) -> tuple[float, np.ndarray, np.ndarray]:
-        """The type size at which the whole window fits, and where each word begins and ends."""
-        strip = frame[STRIP]
-        em = brush.em
-        first, _, last = (self._to - strip.first).astype(int).clip(0, len(words) - 1)
-        size = 1.7 if frame.settings.radius <= 3 else 1.2
-        size *= min(2.2, max(1, self.height() / (9 * em)))
-
-        def widths(words: list[str]) -> list[float]:
-            return [max(2.7 * em, brush.width(word, size) + 0.8 * size * em) for word in words]
-
-        must_fit = words if len(words) <= 8 else words[first : last + 1]
-        while size > 0.75 and sum(widths(must_fit)) > self.width() - em:
-            size *= 0.88
-        each = np.array(widths(words))
-        gaps = [em * (strip.first + i in strip.sentence_starts) for i in range(len(words))]
-        rights = np.cumsum(each + gaps)
-        return size, rights - each, rights
+                brush.fill(left - 0.55 * em, top, 1, layout.height, colours.faint)
 
     def _draw_pairs(
-        self,
-        brush: Brush,
-        frame: Frame,
-        stage: Stage | None,
-        middles: np.ndarray,
-        widths: np.ndarray,
-        top: float,
+        self, brush: Brush, frame: Frame, stage: Stage | None, layout: _Layout, top: float
     ) -> None:
         """An arc to each outside word, and the number that the stage is about."""
-        step = frame.get(STEP)
         strip = frame[STRIP]
         em = brush.em
-        c = brush.colours
-        labels = None
-        inwards = Trait.MEAN in frame.traits
-        if isinstance(step, WorkedStep) and reached(stage, Stage.SCORES):
-            labels = Worksheet.of(step).by_pair(stage, step.targets)
-        origin = middles[strip.centre - strip.first]
-        end = top - 1.25 * em
-        if labels and inwards:
-            name = labels[0]
-            value = labels[1][0]
-            brush.text(
-                origin,
-                top - 0.65 * em,
-                f"{name} = {number(value, 2 + (abs(value) < 0.1))}",
-                c.centre,
-                0.88,
-                MIDDLE,
-            )
+        colours = brush.colours
+        numbers = _numbers_of_pairs(frame, stage)
+        numbers_y = top - _NUMBERS_RISE * em
+        middles = (layout.lefts + layout.rights) / 2
+        centre_x = middles[strip.centre - strip.first]
+        inwards = Trait.MEAN in frame.traits  # CBOW predicts only the centre, so it has one number
+        if numbers and inwards:
+            symbol, values = numbers
+            places = 3 if abs(values[0]) < 0.1 else 2
+            text = f"{symbol} = {number(values[0], places)}"
+            brush.text(centre_x, numbers_y, text, colours.centre, LABEL_SIZE, MIDDLE)
         for pair, position in enumerate(frame[WINDOW].positions.tolist()):
             index = position - strip.first
-            if not (0 <= index < len(middles) and em < middles[index] < self.width() - em):
+            in_view = 0 <= index < len(middles) and em < middles[index] < self.width() - em
+            if not in_view:
                 continue
-            chosen = self.controller.focus.pair in (None, pair)
             x = float(middles[index])
-            colour = c.outside if chosen else c.faint
-            if self._followable and end > 0.4 * em:
-                peak = end - min(1.3 * end - 2, 0.9 * em + 0.08 * abs(x - origin))
-                arc = QPainterPath()
-                start, finish = (x, origin) if inwards else (origin, x)
-                arc.moveTo(start, top)
-                arc.lineTo(start, end)
-                arc.cubicTo(start, peak, finish, peak, finish, end)
-                brush.stroke(colour, 1.2)
-                brush.painter.setBrush(Qt.BrushStyle.NoBrush)
-                brush.painter.drawPath(arc)
-                if inwards:
-                    brush.arrow(origin, end - 0.6 * em, origin, end + 0.15 * em, colour, 1.2)
-            if labels and not inwards:
-                name = labels[0]
-                value = labels[1][pair]
-                text = number(value, 3 if abs(value) < 0.1 and name == "ŷ" else 2)
-                if self._roomy(frame):
-                    text = f"{name} = {text}" if len(name) == 1 else f"{name}: {text}"
-                brush.text(
-                    x,
-                    top - 0.65 * em,
-                    text,
-                    colour,
-                    0.88,
-                    MIDDLE,
-                    room=widths[index] + 4 * em * self._roomy(frame),
-                )
+            in_focus = self.controller.focus.pair in (None, pair)
+            colour = colours.outside if in_focus else colours.faint
+            if self._followable:
+                self._draw_arc(brush, centre_x, x, top, colour, inwards)
+            if numbers and not inwards:
+                symbol, values = numbers
+                places = 3 if symbol == "ŷ" and abs(values[pair]) < 0.1 else 2
+                text = number(values[pair], places)
+                room = layout.rights[index] - layout.lefts[index]
+                if _numbers_have_symbols(frame):
+                    text = f"{symbol} = {text}" if len(symbol) == 1 else f"{symbol}: {text}"
+                    room += 4 * em
+                brush.text(x, numbers_y, text, colour, LABEL_SIZE, MIDDLE, room=room)
 
-    def _roomy(self, frame: Frame) -> bool:
-        """Whether the outside words stand far enough apart for their numbers to be named."""
-        return frame.settings.radius == 1
+    def _draw_arc(
+        self,
+        brush: Brush,
+        centre_x: float,
+        outside_x: float,
+        top: float,
+        colour: QColor,
+        inwards: bool,
+    ) -> None:
+        """From the word that predicts to the word that is predicted, if there is room above."""
+        em = brush.em
+        end_y = top - _ARCS_RISE * em
+        if end_y <= 0.4 * em:
+            return
+        # A longer arc rises higher, but stays on the canvas.
+        rise = min(1.3 * end_y - 2, 0.9 * em + 0.08 * abs(outside_x - centre_x))
+        start_x, end_x = (outside_x, centre_x) if inwards else (centre_x, outside_x)
+        arc = QPainterPath()
+        arc.moveTo(start_x, top)
+        arc.lineTo(start_x, end_y)
+        arc.cubicTo(start_x, end_y - rise, end_x, end_y - rise, end_x, end_y)
+        brush.stroke(colour, 1.2)
+        brush.painter.setBrush(Qt.BrushStyle.NoBrush)
+        brush.painter.drawPath(arc)
+        if inwards:
+            brush.arrow(end_x, end_y - 0.6 * em, end_x, end_y + 0.15 * em, colour, 1.2)
 
     def _draw_negatives(self, brush: Brush, frame: Frame, y: float) -> None:
-        lists = frame[WINDOW].negatives
-        c = brush.colours
+        """A centred line that lists as many of the negatives as fit."""
+        colours = brush.colours
         em = brush.em
-        assert lists is not None
-        pair = self.controller.focus.pair
-        if frame.settings.shared_negatives:
-            lists = lists[0]
-            heading = tr("Negatives, shared by the whole window:")
-        else:
-            lists = lists[pair] if pair in range(len(lists)) else lists
-            heading = tr("Negatives drawn:")
-        drawn = Counter(lists.ravel().tolist())
-        if not drawn:
-            heading = tr("No negatives: every word of the vocabulary is in this window.")
-        texts = {
-            row: shortened(frame.corpus.words[row]) + (f" ×{times}" if times > 1 else "")
-            for row, times in drawn.items()
-        }
-        whole = brush.width(heading, 0.92)
+        heading, texts = self._negatives_listed(frame)
+        line_width = brush.width(heading, WORD_SIZE)
         for text in texts.values():
-            if (whole := whole + brush.width(text) + em) > self.width():
+            line_width = line_width + brush.width(text) + em
+            if line_width > self.width():
                 break
-        x = max(0.0, (self.width() - whole) / 2)
-        x += brush.text(x, y, heading, c.muted, 0.92) + em
+        overflows = line_width > self.width()
+        x = max(0.0, (self.width() - line_width) / 2)
+        x += brush.text(x, y, heading, colours.muted, WORD_SIZE) + em
         for shown, (row, text) in enumerate(texts.items()):
             width = brush.width(text)
-            if whole > self.width() and x + width > self.width() - 6 * em:
+            if overflows and x + width > self.width() - 6 * em:
                 more = tr("+{count} more").format(count=len(texts) - shown)
-                brush.text(x, y, more, c.muted, 0.92)
+                brush.text(x, y, more, colours.muted, WORD_SIZE)
                 break
             if row == self.controller.hovered:
-                brush.fill(x - 0.3 * em, y - 0.7 * em, width + 0.6 * em, 1.4 * em, c.hover)
-            brush.text(x, y, text, c.negative)
+                brush.fill(x - 0.3 * em, y - 0.7 * em, width + 0.6 * em, 1.4 * em, colours.hover)
+            brush.text(x, y, text, colours.negative)
             brush.region(x, y - 0.7 * em, width, 1.4 * em, row)
             x += width + em
+
+    def _negatives_listed(self, frame: Frame) -> tuple[str, dict[int, str]]:
+        """A heading, and by its row the text for each negative of the pair in focus, or of all."""
+        negatives = frame[WINDOW].negatives  # a list for each pair
+        assert negatives is not None
+        pair = self.controller.focus.pair
+        if frame.settings.shared_negatives:
+            heading = tr("Negatives, shared by the whole window:")
+            negatives = negatives[0]
+        else:
+            heading = tr("Negatives drawn:")
+            if pair in range(len(negatives)):
+                negatives = negatives[pair]
+        texts = {}
+        for row, times in Counter(negatives.ravel().tolist()).items():
+            word = shortened(frame.corpus.words[row])
+            texts[row] = f"{word} ×{times}" if times > 1 else word
+        if not texts:
+            heading = tr("No negatives: every word of the vocabulary is in this window.")
+        return heading, texts
+
+
+def _word_widths(brush: Brush, words: list[str], size: float) -> list[float]:
+    """With padding, and wide enough for a number above each word."""
+    padding = 0.8 * size * brush.em
+    return [max(2.7 * brush.em, brush.width(word, size) + padding) for word in words]
+
+
+def _numbers_of_pairs(frame: Frame, stage: Stage | None) -> tuple[str, np.ndarray] | None:
+    """The symbol of what the stage works out for each pair, and its values."""
+    step = frame.get(STEP)
+    if isinstance(step, WorkedStep) and reached(stage, Stage.SCORES):
+        return Worksheet.of(step).by_pair(stage, step.targets)
+    return None

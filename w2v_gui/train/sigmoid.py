@@ -1,23 +1,39 @@
 """The sigmoid and its slope, with this step's scores as points on it."""
 
+from typing import NamedTuple
+
+import numpy as np
 from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
-from engine.watch.sigmoid import SIGMOID
+from engine.watch.sigmoid import SIGMOID, Sigmoid
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush, shortened
+from w2v_gui.drawing.brush import (
+    DOT,
+    FINE_SIZE,
+    MIDDLE,
+    NOTE_SIZE,
+    RIGHT,
+    TRIANGLE,
+    Brush,
+    shortened,
+)
 from w2v_gui.drawing.labels import Labels
+from w2v_gui.drawing.plot_area import PlotArea
 from w2v_gui.drawing.scale import ticks
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn
 
+_MOST_NAMED = 12  # points
+
 
 class SigmoidCard(FrameCard):
-    """It is on the board only while a step is unfolded."""
+    """A plot of the sigmoid. It is on the board only while a step is unfolded."""
 
     key = "sigmoid"
     heading = mark("The sigmoid σ")
@@ -34,71 +50,113 @@ class SigmoidCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        errors = stage is not None and stage >= Stage.ERROR
-        self.caption.set_text(
-            tr("Each error is the way from σ to its target")
-            if errors
-            else tr("It turns each score z into a chance")
-        )
+        if _shows_errors(stage):
+            caption = tr("Each error is the way from σ to its target")
+        else:
+            caption = tr("It turns each score z into a chance")
+        self.caption.set_text(caption)
         self.canvas.update()
 
 
+def _shows_errors(stage: Stage | None) -> bool:
+    return stage is not None and stage >= Stage.ERROR
+
+
+class _Point(NamedTuple):
+    """One score of the step."""
+
+    row: int  # of U
+    target: int  # 1 or 0
+    z: float
+    sigma: float
+    slope: float
+    colour: QColor
+
+
 class SigmoidCurve(FrameCanvas):
-    """Points whose target is 1 are dots, and those whose target is 0 are triangles."""
+    """The curves, with a dot for each score whose target is 1 and a triangle for each other."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         sigmoid = frame[SIGMOID]
         em = brush.em
-        c = brush.colours
-        left = 2.2 * em
-        right = self.width() - em
-        top = 0.6 * em
-        bottom = self.height() - 1.4 * em
-        reach = float(sigmoid.curve[0, -1])
-
-        def at(z: float, value: float) -> tuple[float, float]:
-            return left + (z + reach) / (2 * reach) * (right - left), bottom - value * (
-                bottom - top
-            )
-
-        labels = Labels(brush, self.width(), bottom)
-        labels.reserve(0, 0, left, bottom)
-        for value in (0, 0.5, 1):
-            brush.rule(left, at(0, value)[1], right - left, c.line)
-            brush.text(left - 0.3 * em, at(0, value)[1], f"{value:g}", c.muted, 0.8, RIGHT)
-        for z, text in ticks(-reach, reach, int((right - left) / (3 * em))):
-            brush.text(at(z, 0)[0], bottom + 0.8 * em, text if z else "z = 0", c.muted, 0.8, MIDDLE)
-        for line, colour, name in ((1, c.text, "σ(z)"), (2, c.muted, tr("slope σ(1 − σ)"))):
-            brush.stroke(colour, 1.5, dashed=line == 2)
-            brush.painter.drawPolyline(
-                [QPointF(*at(z, value)) for z, value in sigmoid.curve[[0, line]].T.tolist()]
-            )
-            y = at(0, 0.86 if line == 1 else 0.3)[1]
-            used = brush.text(right, y, name, colour, 0.85, RIGHT)
-            labels.reserve(right - used, y - em / 2, right, y + em / 2)
-        if stage is Stage.LOOK_UP:
-            return
-        points = list(
-            zip(
-                sigmoid.rows.tolist(),
-                sigmoid.wants_one.tolist(),
-                *sigmoid.points.tolist(),
-                strict=True,
-            )
+        colours = brush.colours
+        zs, sigmas, slopes = sigmoid.curve
+        reach = float(zs[-1])
+        area = PlotArea(
+            left=2.2 * em,
+            right=self.width() - em,
+            top=0.6 * em,
+            bottom=self.height() - 1.4 * em,
+            x_low=-reach,
+            x_high=reach,
+            y_low=0,
+            y_high=1,
         )
-        for _, one, z, sigma, slope in reversed(points):
-            colour = c.outside if one else c.negative
-            if stage is not None and stage >= Stage.ERROR:
-                brush.line(*at(z, sigma), *at(z, one), blend(colour, 0.6), 2)
-            brush.dot(*at(z, slope), 0.15 * em, blend(colour, 0.5))
-            brush.marker(*at(z, sigma), 0.3 * em, colour, not one)
-            labels.avoid(*at(z, sigma), 0.25 * em)
-        for row, one, z, sigma, _ in points[:12]:
-            name = f"{shortened(frame.row_name('U', row), 12)} {number(sigma, 2)}"
-            labels.place(
-                *at(z, sigma),
-                name,
-                c.outside if one else c.negative,
-                frame.word_of("U", row),
-                insist=True,
-            )
+        labels = Labels(brush, self.width(), area.bottom)
+        labels.reserve(0, 0, area.left, area.bottom)
+        self._draw_axes(brush, area)
+        self._draw_curve(brush, area, zs, sigmas, colours.text, dashed=False)
+        self._name_curve(brush, area, labels, "σ(z)", colours.text, level=0.86)
+        self._draw_curve(brush, area, zs, slopes, colours.muted, dashed=True)
+        self._name_curve(brush, area, labels, tr("slope σ(1 − σ)"), colours.muted, level=0.3)
+        if stage is Stage.LOOK_UP:
+            return  # there are no scores yet
+        points = self._points(brush, sigmoid)
+        for point in reversed(points):  # so that the first lie on top
+            self._draw_point(brush, area, labels, point, with_error=_shows_errors(stage))
+        for point in points[:_MOST_NAMED]:
+            word = shortened(frame.row_name("U", point.row), 12)
+            name = f"{word} {number(point.sigma, 2)}"
+            x, y = area.x(point.z), area.y(point.sigma)
+            labels.place(x, y, name, point.colour, frame.word_of("U", point.row), insist=True)
+
+    def _draw_axes(self, brush: Brush, area: PlotArea) -> None:
+        em = brush.em
+        colours = brush.colours
+        for value in (0, 0.5, 1):
+            y = area.y(value)
+            brush.rule(area.left, y, area.width, colours.line)
+            brush.text(area.left - 0.3 * em, y, f"{value:g}", colours.muted, FINE_SIZE, RIGHT)
+        y = area.bottom + 0.8 * em
+        for z, text in ticks(area.x_low, area.x_high, int(area.width / (3 * em))):
+            brush.text(area.x(z), y, text if z else "z = 0", colours.muted, FINE_SIZE, MIDDLE)
+
+    def _draw_curve(
+        self,
+        brush: Brush,
+        area: PlotArea,
+        zs: np.ndarray,
+        values: np.ndarray,
+        colour: QColor,
+        dashed: bool,
+    ) -> None:
+        points = zip(zs.tolist(), values.tolist(), strict=True)
+        brush.stroke(colour, 1.5, dashed)
+        brush.painter.drawPolyline([QPointF(area.x(z), area.y(value)) for z, value in points])
+
+    def _name_curve(
+        self, brush: Brush, area: PlotArea, labels: Labels, name: str, colour: QColor, level: float
+    ) -> None:
+        y = area.y(level)
+        width = brush.text(area.right, y, name, colour, NOTE_SIZE, RIGHT)
+        labels.reserve(area.right - width, y - brush.em / 2, area.right, y + brush.em / 2)
+
+    def _points(self, brush: Brush, sigmoid: Sigmoid) -> list[_Point]:
+        points = []
+        for index, row in enumerate(sigmoid.rows.tolist()):
+            z, sigma, slope = sigmoid.points[:, index].tolist()
+            target = int(sigmoid.wants_one[index])
+            colour = brush.colours.outside if target == 1 else brush.colours.negative
+            points.append(_Point(row, target, z, sigma, slope, colour))
+        return points
+
+    def _draw_point(
+        self, brush: Brush, area: PlotArea, labels: Labels, point: _Point, with_error: bool
+    ) -> None:
+        em = brush.em
+        x, y = area.x(point.z), area.y(point.sigma)
+        if with_error:
+            brush.line(x, y, x, area.y(point.target), blend(point.colour, 0.6), weight=2)
+        brush.dot(x, area.y(point.slope), 0.15 * em, blend(point.colour, 0.5))
+        brush.marker(x, y, 0.3 * em, point.colour, DOT if point.target == 1 else TRIANGLE)
+        labels.avoid(x, y, 0.25 * em)

@@ -6,14 +6,14 @@ from engine.watch.counts import SPECTRUM
 from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
-from w2v_gui.drawing.brush import MIDDLE, RIGHT, Brush
+from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, MIDDLE, NOTE_SIZE, RIGHT, Brush
 from w2v_gui.drawing.scale import ticks
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard
 
 
 class SpectrumCard(FrameCard):
-    """It is empty until the counting is done."""
+    """The singular values of the PPMI table. It is empty until the counting is done."""
 
     key = "singular"
     heading = mark("Singular values")
@@ -28,51 +28,52 @@ class SpectrumCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        caption = tr("d = {dim} keeps {kept:.0%} of the table’s sum of squares")
-        self.caption.set_text(
-            caption.format(dim=frame.settings.dim, kept=frame[SPECTRUM].kept)
-            if frame.finished
-            else tr("PPMI ≈ U Σ Vᵀ, and the vectors are U √Σ")
-        )
+        if frame.finished:
+            caption = tr("d = {dim} keeps {kept:.0%} of the table’s sum of squares")
+            caption = caption.format(dim=frame.settings.dim, kept=frame[SPECTRUM].kept)
+        else:
+            caption = tr("PPMI ≈ U Σ Vᵀ, and the vectors are U √Σ")
+        self.caption.set_text(caption)
         self.canvas.update()
 
 
 class SingularValueBars(FrameCanvas):
-    """Those that are kept are coloured."""
+    """A bar for each singular value. Those that are kept are coloured."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        if not frame.finished:
+            message = tr("The table is factorised once the whole text is counted.")
+            brush.message(self.width(), self.height(), message)
+            return
         values = frame[SPECTRUM].values
         em = brush.em
-        c = brush.colours
+        colours = brush.colours
         dim = frame.settings.dim
-        if not frame.finished:
-            brush.message(
-                self.width(),
-                self.height(),
-                tr("The table is factorised once the whole text is counted."),
-            )
-            return
         left = 3 * em
         top = 1.4 * em
         bottom = self.height() - 1.4 * em
         slot = (self.width() - left) / len(values)
-        scale = (bottom - top) / (values[0] or 1)
-        for value, text in ticks(0, values[0] or 1, int((bottom - top) / (2 * em))):
-            brush.rule(left, bottom - value * scale, self.width(), c.page)
-            brush.text(left - 0.3 * em, bottom - value * scale, text, c.muted, 0.8, RIGHT)
+        largest = values[0] or 1
+        scale = (bottom - top) / largest
+
+        for value, text in ticks(0, largest, int((bottom - top) / (2 * em))):
+            y = bottom - value * scale
+            brush.rule(left, y, self.width(), colours.page)
+            brush.text(left - 0.3 * em, y, text, colours.muted, FINE_SIZE, RIGHT)
+
         for index, value in enumerate(values.tolist()):
-            x, y = left + index * slot, bottom - value * scale
-            brush.fill(
-                x + 0.1 * slot,
-                y,
-                max(1, 0.8 * slot),
-                max(1, bottom - y),
-                c.outside if index < dim else c.faint,
-            )
+            x = left + index * slot
+            y = bottom - value * scale
+            colour = colours.outside if index < dim else colours.faint
+            brush.fill(x + 0.1 * slot, y, max(1, 0.8 * slot), max(1, bottom - y), colour)
             if slot > 2.6 * em:
-                brush.text(x + slot / 2, y - 0.6 * em, number(value, 2), c.text, 0.85, MIDDLE)
-        cut = left + min(dim, len(values)) * slot
-        brush.text((left + cut) / 2, bottom + 0.7 * em, tr("kept"), c.outside, 0.88, MIDDLE)
+                text = number(value, 2)
+                brush.text(x + slot / 2, y - 0.6 * em, text, colours.text, NOTE_SIZE, MIDDLE)
+
+        # A line divides the d values that are kept from the rest.
+        cut_x = left + min(dim, len(values)) * slot
+        y = bottom + 0.7 * em
+        brush.text((left + cut_x) / 2, y, tr("kept"), colours.outside, LABEL_SIZE, MIDDLE)
         if dim < len(values):
-            brush.fill(cut, top, 1, bottom - top + em, c.muted)
-            brush.text(self.width(), bottom + 0.7 * em, tr("left out"), c.muted, 0.88, RIGHT)
+            brush.fill(cut_x, top, 1, bottom - top + em, colours.muted)
+            brush.text(self.width(), y, tr("left out"), colours.muted, LABEL_SIZE, RIGHT)

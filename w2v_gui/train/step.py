@@ -1,5 +1,8 @@
 """This step: its formulas with the numbers put in."""
 
+from functools import partial
+from typing import NamedTuple
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -7,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.sheets.base import Worksheet, as_latex, as_text
+from engine.watch.sheets.base import Formula, Worksheet, as_latex, as_text
 from engine.watch.stages import STAGE_NAMES, Stage
 from engine.watch.step import SHARE, STEP, WINDOW
 from w2v_gui.dialogs.gradient import GradientDialog
-from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.brush import RIGHT, WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import draw_formula, typesetter
@@ -20,11 +23,11 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
 from w2v_gui.train.working import WorkingView
 from w2v_gui.widgets import controls
 
-_NUMBER_SIZE = 0.95
+_NUMBER_SIZE = 0.95  # ems
 
 
 class StepCard(FrameCard):
-    """A line for each stage. Enlarged, it unfolds one of them."""
+    """The step, with a line for each stage. When it is enlarged, it unfolds one of them."""
 
     key = "step"
     heading = mark("This step")
@@ -42,26 +45,27 @@ class StepCard(FrameCard):
         self._scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scroller.setAccessibleName(self.working.accessibleName())
         self._scroller.hide()
-        both = controls.row(self.canvas, self._scroller, spacing=18)
-        both.setStretch(0, 2)
-        both.setStretch(1, 3)
-        self.add(both, 1)
+        side_by_side = controls.row(self.canvas, self._scroller, spacing=18)
+        side_by_side.setStretch(0, 2)
+        side_by_side.setStretch(1, 3)
+        self.add(side_by_side, 1)
         self.canvas.clicked.connect(self._unfold)
         typesetter.ready.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
 
-        self.pairs = self._menu(tr("Sum ▾"), tr("Show one outside word, or the sum of them"))
+        pairs_name = tr("Show one outside word, or the sum of them")
+        self.pairs = self._add_menu(tr("Sum ▾"), pairs_name)
         self.pairs.menu().aboutToShow.connect(self._list_pairs)
-        self.copy = self._menu(tr("Copy ▾"), tr("Copy the whole step, with its numbers"))
+        self.copy = self._add_menu(tr("Copy ▾"), tr("Copy the whole step, with its numbers"))
         self.copy.menu().addAction(tr("Copy as text"), lambda: self._copy(latex=False))
         self.copy.menu().addAction(tr("Copy as LaTeX"), lambda: self._copy(latex=True))
-        check = tr("Check the gradient against finite differences")
-        self.check = controls.tool(tr("Check"), check, self._check)
+        check_name = tr("Check the gradient against finite differences")
+        self.check = controls.tool(tr("Check"), check_name, self._check)
         self.add_tool(self.check)
 
     def _check(self) -> None:
         GradientDialog(self.window(), self.controller).open()
 
-    def _menu(self, text: str, name: str) -> QToolButton:
+    def _add_menu(self, text: str, name: str) -> QToolButton:
         tool = controls.tool(text, name)
         tool.setMenu(QMenu(tool))
         tool.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -72,10 +76,15 @@ class StepCard(FrameCard):
         menu = self.pairs.menu()
         frame = self.frame
         menu.clear()
-        menu.addAction(tr("The sum over the window"), lambda: self.controller.look(pair=None))
-        for pair, row in enumerate(frame[WINDOW].outside.tolist() if frame else []):
-            word = frame.corpus.words[row].replace("&", "&&") if frame else ""
-            menu.addAction(word, lambda pair=pair: self.controller.look(pair=pair))
+        menu.addAction(tr("The sum over the window"), partial(self._focus_pair, None))
+        if not frame:
+            return
+        for pair, row in enumerate(frame[WINDOW].outside.tolist()):
+            word = frame.corpus.words[row].replace("&", "&&")  # a single & marks a shortcut
+            menu.addAction(word, partial(self._focus_pair, pair))
+
+    def _focus_pair(self, pair: int | None) -> None:
+        self.controller.look(pair=pair)
 
     def _copy(self, latex: bool) -> None:
         if frame := self.frame:
@@ -100,24 +109,35 @@ class StepCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         words = frame.corpus.words
-        share = frame[SHARE]
+        whole_step = frame[SHARE] is frame[STEP]
         if frame.finished:
             caption = tr("Finished: the last window again, with α = 0")
         elif Trait.CELLS in frame.traits:
             caption = tr("Step {step:,}: the cell “{centre}”, “{outside}”")
-        elif share is frame[STEP]:
+        elif whole_step:
             caption = tr("Step {step:,}, centre “{centre}”. Click a line to unfold it.")
         else:
             caption = tr("Step {step:,}: only the pair “{centre}”, “{outside}”")
         window = frame[WINDOW]
         pair = min(self.controller.focus.pair or 0, len(window.outside) - 1)
-        names = {"centre": words[window.centre], "outside": words[window.outside[pair]]}
-        self.caption.set_text(caption.format(step=frame.steps + 1, **names))
-        self.pairs.setText(tr("Sum ▾") if share is frame[STEP] else tr("One pair ▾"))
-        self.pairs.setVisible(not {Trait.MEAN, Trait.CELLS} & frame.traits)
+        centre = words[window.centre]
+        outside = words[window.outside[pair]]
+        self.caption.set_text(caption.format(step=frame.steps + 1, centre=centre, outside=outside))
+        self.pairs.setText(tr("Sum ▾") if whole_step else tr("One pair ▾"))
+        has_one_target = Trait.MEAN in frame.traits or Trait.CELLS in frame.traits
+        self.pairs.setVisible(not has_one_target)
         self.canvas.unfolded = self.working.stage if self.enlarged else None
         self.canvas.update()
         self.working.update()
+
+
+class _Layout(NamedTuple):
+    """Where the parts of each line go, in pixels."""
+
+    pitch: float
+    left: float  # of the formula, after the stage's name
+    room: float  # for the formula and the numbers
+    stacked: bool  # whether the numbers go under the formula, and not beside it
 
 
 class StageLines(FrameCanvas):
@@ -131,44 +151,78 @@ class StageLines(FrameCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self._key_region():
-            following = Stage(0 if self.unfolded is None else (self.unfolded + 1) % len(Stage))
-            self.clicked.emit(following)
+            following = 0 if self.unfolded is None else (self.unfolded + 1) % len(Stage)
+            self.clicked.emit(Stage(following))
         else:
             super().keyPressEvent(event)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         sheet = Worksheet.of(frame[SHARE])
         em = brush.em
-        c = brush.colours
-        width = self.width()
-        pitch = min(self.height() / len(Stage), 5 * em)
-        stacked = pitch > 3.3 * em  # tall enough to put the numbers under the formula
-        names = max(brush.width(tr(name), 0.92) for name in STAGE_NAMES.values()) + 1.1 * em
-        for part, formula in sheet.formulas.items():
-            top = part * pitch
-            if part is (self.unfolded if stage is None else stage):
-                brush.box(QRectF(0, top, width, pitch), c.hover if stage is None else c.lit)
-            y = top + pitch / 2
-            known = reached(stage, part)
-            brush.text(
-                0.4 * em, y, tr(STAGE_NAMES[part]), c.text if part is stage else c.muted, 0.92
-            )
-            room = width - names - 0.4 * em
-            above = y - 0.7 * em * stacked
-            ink = None if known else c.faint
-            size = min(1.25, pitch / em / 1.3)
-            most = room if stacked else room - (3.8 if part is Stage.LOSS else 6.5) * em
-            used = draw_formula(brush, names, above, formula.latex, size, most, ink)
-            if used is None:
-                used = brush.text(names, above, formula.text, ink or c.text, room=most)
+        colours = brush.colours
+        layout = self._lay_out(brush)
+        highlighted = self.unfolded if stage is None else stage
+        for line_stage, formula in sheet.formulas.items():
+            top = line_stage * layout.pitch
+            y = top + layout.pitch / 2
+            if line_stage is highlighted:
+                fill = colours.hover if stage is None else colours.lit
+                brush.box(QRectF(0, top, self.width(), layout.pitch), fill)
+            ink = colours.text if line_stage is stage else colours.muted
+            brush.text(0.4 * em, y, tr(STAGE_NAMES[line_stage]), ink, WORD_SIZE)
+            known = reached(stage, line_stage)
+            formula_width = self._draw_formula(brush, layout, formula, line_stage, y, known)
             if known:
-                room -= 0 if stacked else used + 0.6 * em
-                places = 3 if stacked else sheet.places(part)
-                each = brush.width(f"−0.{'0' * places}, ", _NUMBER_SIZE)
-                count = max(1, int((room - brush.width("[…]", _NUMBER_SIZE)) / each))
-                text = sheet.outcome(part, count, places)
-                if stacked:
-                    brush.text(names, y + 0.9 * em, text, c.text, _NUMBER_SIZE, room=room)
-                else:
-                    brush.text(width - 0.4 * em, y, text, c.text, _NUMBER_SIZE, RIGHT, room=room)
-            brush.region(0, top, width, pitch, part)
+                self._write_outcome(brush, layout, sheet, line_stage, y, formula_width)
+            brush.region(0, top, self.width(), layout.pitch, line_stage)
+
+    def _lay_out(self, brush: Brush) -> _Layout:
+        em = brush.em
+        pitch = min(self.height() / len(Stage), 5 * em)
+        widest_name = max(brush.width(tr(name), WORD_SIZE) for name in STAGE_NAMES.values())
+        left = widest_name + 1.1 * em
+        return _Layout(pitch, left, room=self.width() - left - 0.4 * em, stacked=pitch > 3.3 * em)
+
+    def _draw_formula(
+        self, brush: Brush, layout: _Layout, formula: Formula, stage: Stage, y: float, known: bool
+    ) -> float:
+        """Draw a stage's formula, faintly until its numbers are `known`, and return its width."""
+        em = brush.em
+        room = layout.room
+        if layout.stacked:
+            y -= 0.7 * em
+        else:
+            room -= (3.8 if stage is Stage.LOSS else 6.5) * em  # for one number, or for several
+        ink = None if known else brush.colours.faint
+        size = min(1.25, layout.pitch / em / 1.3)
+        width = draw_formula(brush, layout.left, y, formula.latex, size, room, ink)
+        if width is None:  # plain text stands in until it has been typeset
+            width = brush.text(layout.left, y, formula.text, ink or brush.colours.text, room=room)
+        return width
+
+    def _write_outcome(
+        self,
+        brush: Brush,
+        layout: _Layout,
+        sheet: Worksheet,
+        stage: Stage,
+        y: float,
+        formula_width: float,
+    ) -> None:
+        """Write as many of a stage's numbers as there is room for."""
+        em = brush.em
+        ink = brush.colours.text
+        if layout.stacked:
+            room = layout.room
+            places = 3
+        else:
+            room = layout.room - (formula_width + 0.6 * em)
+            places = sheet.places(stage)
+        number_width = brush.width(f"−0.{'0' * places}, ", _NUMBER_SIZE)
+        brackets_width = brush.width("[…]", _NUMBER_SIZE)
+        count = max(1, int((room - brackets_width) / number_width))
+        text = sheet.outcome(stage, count, places)
+        if layout.stacked:
+            brush.text(layout.left, y + 0.9 * em, text, ink, _NUMBER_SIZE, room=room)
+        else:
+            brush.text(self.width() - 0.4 * em, y, text, ink, _NUMBER_SIZE, RIGHT, room=room)

@@ -4,20 +4,26 @@ import re
 
 from engine.base.i18n import tr
 from engine.watch.frame import Frame
-from engine.watch.sheets.base import SYMBOLS, Worked, Worksheet
+from engine.watch.sheets.base import SYMBOLS, Formula, Worked, Worksheet
 from engine.watch.stages import Stage
 from engine.watch.step import SHARE
-from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, WORD_SIZE, Brush
 from w2v_gui.drawing.typeset import draw_formula
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
 
 _ALL_DIMENSIONS_UP_TO = 8
 _SOME_DIMENSIONS = 3
+# A space before a plus or a minus that is not inside parentheses.
 _BETWEEN_TERMS = re.compile(r" (?=[+−] (?![^(]*\)))")
+
+# Heights of lines, in ems.
+_REASON_HEIGHT = 1.15
+_WORKED_HEIGHT = 1.75
+_CONTINUATION_HEIGHT = 1.35
 
 
 class WorkingView(FrameCanvas):
-    """As tall as its lines need, to be scrolled."""
+    """A stage's derivation and arithmetic. It is as tall as its lines need, and is scrolled."""
 
     def __init__(self, card: FrameCard) -> None:
         super().__init__(card, tr("Derivation and arithmetic"))
@@ -30,58 +36,83 @@ class WorkingView(FrameCanvas):
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         dim = frame.settings.dim
         em = brush.em
-        c = brush.colours
-        shown = dim if dim <= _ALL_DIMENSIONS_UP_TO else _SOME_DIMENSIONS
-        sheet = Worksheet.of(frame[SHARE], shown)
+        colours = brush.colours
+        dimensions = dim if dim <= _ALL_DIMENSIONS_UP_TO else _SOME_DIMENSIONS
+        sheet = Worksheet.of(frame[SHARE], dimensions)
         y = 0.8 * em
-        half = 0.55 * self.width()
-        brush.text(0, y, tr("Why"), c.text, bold=True)
-        y += 0.6 * em
-        for latex, reason in sheet.formulas[self.stage].derivation:
-            lines = brush.wrapped(tr(reason), self.width() - half - em, 0.88)
-            height = max(2.2, 1.15 * len(lines) + 0.3) * em
-            indent = 2.5 * em * latex.startswith("=")
-            draw_formula(brush, indent, y + height / 2, latex, 1.2, half - indent)
-            for index, line in enumerate(lines):
-                at = y + height / 2 + 1.15 * em * (index - (len(lines) - 1) / 2)
-                brush.text(half + em, at, line, c.muted, 0.88)
-            y += height
-        brush.rule(0, y + 0.4 * em, self.width(), c.line)
+        brush.text(0, y, tr("Why"), colours.text, bold=True)
+        y = self._draw_derivation(brush, sheet.formulas[self.stage], y + 0.6 * em)
+        brush.rule(0, y + 0.4 * em, self.width(), colours.line)
         y += 1.5 * em
-        brush.text(0, y, tr("With this step’s numbers"), c.text, bold=True)
-        for worked in sheet.lines(self.stage):
-            y = self._draw_line(brush, frame, worked, y + 1.75 * em)
-        if shown < dim:
+        brush.text(0, y, tr("With this step’s numbers"), colours.text, bold=True)
+        for line in sheet.lines(self.stage):
+            y += _WORKED_HEIGHT * em
+            symbol_width = self._draw_symbol(brush, frame, line, y)
+            indent = max(symbol_width + 0.4 * em, 8 * em)
+            y = self._draw_arithmetic(brush, line, indent, y)
+        if dimensions < dim:
             y += 1.8 * em
-            brush.text(0, y, tr("Copy gives every dimension."), c.muted, 0.88)
+            brush.text(0, y, tr("Copy gives every dimension."), colours.muted, LABEL_SIZE)
         self.setMinimumHeight(round(y + em))
 
-    def _draw_line(self, brush: Brush, frame: Frame, line: Worked, y: float) -> float:
+    def _draw_derivation(self, brush: Brush, formula: Formula, top: float) -> float:
+        """Draw each formula with its reason beside it, and return the y at which they end."""
         em = brush.em
-        c = brush.colours
+        formulas_width = 0.55 * self.width()
+        for latex, reason in formula.derivation:
+            lines = brush.wrapped(tr(reason), self.width() - formulas_width - em, LABEL_SIZE)
+            height = max(2.2, _REASON_HEIGHT * len(lines) + 0.3) * em
+            middle = top + height / 2
+            indent = 2.5 * em if latex.startswith("=") else 0
+            draw_formula(brush, indent, middle, latex, size=1.2, room=formulas_width - indent)
+            middle_line = (len(lines) - 1) / 2
+            for index, line in enumerate(lines):
+                y = middle + _REASON_HEIGHT * em * (index - middle_line)
+                brush.text(formulas_width + em, y, line, brush.colours.muted, LABEL_SIZE)
+            top += height
+        return top
+
+    def _draw_symbol(self, brush: Brush, frame: Frame, line: Worked, y: float) -> float:
+        """Draw a line's symbol with any word as its subscript, and return their width."""
+        em = brush.em
+        colours = brush.colours
+        top = y - 0.8 * em
+        height = _WORKED_HEIGHT * em
         word = None if line.row is None else frame.word_of(line.table, line.row)
         if word is not None and word == self.controller.hovered:
-            brush.fill(0, y - 0.8 * em, self.width(), 1.75 * em, c.hover)
-        x = draw_formula(brush, 0, y, SYMBOLS[line.symbol], 1.15)
-        x = brush.text(0, y, line.symbol, c.text) if x is None else x
+            brush.fill(0, top, self.width(), height, colours.hover)
+        width = draw_formula(brush, 0, y, SYMBOLS[line.symbol], size=1.15)
+        if width is None:  # plain text stands in until it has been typeset
+            width = brush.text(0, y, line.symbol, colours.text)
         if line.row is not None:
-            ink = c.muted if word is None else role_colours(frame).get(word, c.muted)
-            x += brush.text(
-                x, y + 0.3 * em, frame.row_name(line.table, line.row), ink, 0.8, room=9 * em
-            )
-            brush.region(0, y - 0.8 * em, x, 1.75 * em, word)
-        indent = x = max(x + 0.4 * em, 8 * em)
+            name = frame.row_name(line.table, line.row)
+            ink = colours.muted if word is None else role_colours(frame).get(word, colours.muted)
+            width += brush.text(width, y + 0.3 * em, name, ink, FINE_SIZE, room=9 * em)
+            brush.region(0, top, width, height, word)
+        return width
+
+    def _draw_arithmetic(self, brush: Brush, line: Worked, indent: float, y: float) -> float:
+        """Draw the working and the result, wrapped between terms, and return the last line's y."""
+        em = brush.em
+        ink = brush.colours.text
+        pitch = _CONTINUATION_HEIGHT * em
         sign = "← " if line.assigns else "= "
         terms = _BETWEEN_TERMS.split(sign + line.working) if line.working else []
-        for index, term in enumerate([*terms, "= " + line.result]):
-            bold = index == len(terms)
-            if x > indent and x + brush.width(term, 0.92, bold) > self.width():
-                x, y = indent, y + 1.35 * em
-            if brush.width(term, 0.92, bold) <= self.width() - x:
-                x += brush.text(x, y, term, c.text, 0.92, bold=bold) + 0.35 * em
+        terms.append("= " + line.result)
+        x = indent
+        for index, term in enumerate(terms):
+            is_result = index == len(terms) - 1
+            width = brush.width(term, WORD_SIZE, bold=is_result)
+            if x > indent and x + width > self.width():
+                x = indent
+                y += pitch
+            if width <= self.width() - x:
+                x += brush.text(x, y, term, ink, WORD_SIZE, bold=is_result) + 0.35 * em
                 continue
-            for piece in brush.wrapped(term, 0.88 * (self.width() - indent), 0.92):
-                brush.text(indent, y, piece, c.text, 0.92, bold=bold)
-                y += 1.35 * em
-            y -= 1.35 * em * bold
+            # A term that is wider than a whole line is broken at its spaces.
+            for piece in brush.wrapped(term, 0.88 * (self.width() - indent), WORD_SIZE):
+                brush.text(indent, y, piece, ink, WORD_SIZE, bold=is_result)
+                y += pitch
+            if is_result:
+                y -= pitch  # nothing follows, so no new line is begun
         return y
