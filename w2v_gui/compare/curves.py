@@ -1,6 +1,5 @@
 """A card with a curve for each of two runs."""
 
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from w2v_gui.widgets.card import Card
 
 
 class CurvesCard(Card):
-    """The kept run's curve is dashed."""
+    """A plot with a dashed curve for the kept run, and a solid one for this run."""
 
     def __init__(self, title: str) -> None:
         super().__init__(title, tr("Dashed: the kept run. Solid: this run."))
@@ -26,14 +25,21 @@ class CurvesCard(Card):
         theme.changed.connect(self._restyle)
 
     def _restyle(self) -> None:
-        self.curves[0].setPen(pen(theme.colours.below_zero, 2.5, dashed=True))
-        self.curves[1].setPen(pen(theme.colours.text, 2))
+        kept, current = self.curves
+        kept.setPen(pen(theme.colours.below_zero, 2.5, dashed=True))
+        current.setPen(pen(theme.colours.text, 2))
 
     def show_curves(self, curves: list[Any], epochs: float, note: str) -> None:
-        for item, (x, y) in zip_longest(self.curves, curves, fillvalue=(np.zeros(0), np.zeros(0))):
-            item.setData(*thinned(x, y))  # type: ignore[union-attr]
-        values = np.concatenate([np.zeros(0), *(y for _, y in curves)])
-        low, high = (values.min(), values.max()) if len(values) else (0, 1)
+        """Each of `curves` is a pair of arrays, x and y. The kept run's comes first."""
+        empty = np.zeros(0)
+        missing = len(self.curves) - len(curves)
+        curves = curves + [(empty, empty)] * missing
+        for item, (x, y) in zip(self.curves, curves, strict=True):
+            x, y = thinned(x, y)
+            item.setData(x, y)
+        values = np.concatenate([y for _, y in curves], dtype=float)
+        low = values.min() if len(values) else 0
+        high = values.max() if len(values) else 1
         margin = 0.05 * (high - low) or 0.5
         self.plot.set_limits(epochs, low - margin, high + margin)
         self.note.say(note)

@@ -22,9 +22,11 @@ from w2v_gui.widgets import controls
 
 MOST_PICTURES = 300
 
+_Moment = tuple[int, Stage | None]  # a step, and a stage of it
+
 
 class AnimationDialog(Dialog):
-    """Takes the run through the moments, a picture at each."""
+    """A dialog that takes the run through some moments, and records a picture at each."""
 
     def __init__(
         self,
@@ -37,20 +39,17 @@ class AnimationDialog(Dialog):
         self._controller = controller
         self._subjects = subjects
         self._saved = saved
-        self._moments: list[tuple[int, Stage | None]] = []  # still to be pictured
+        self._moments: list[_Moment] = []  # still to be pictured
         self._images: list[QImage] = []
         self._path = Path()
-        self._origin: tuple[int, Stage | None] | None = None
+        self._origin: _Moment | None = None  # where the run goes back to
         self.subject = controls.choice("", {name: name for name in subjects}, lambda: None)
-        self.count = whole_number(2, MOST_PICTURES, 24)
-        self.stride = whole_number(1, 10**9, 1)
+        self.count = whole_number(2, MOST_PICTURES, value=24)
+        self.stride = whole_number(1, 10**9, value=1)
         self.staged = QCheckBox()
-        self.pause = whole_number(20, 10_000, 500)
-        self.add(
-            controls.label(
-                tr("It starts at this step. The run comes back here afterwards."), "muted"
-            )
-        )
+        self.pause = whole_number(20, 10_000, value=500)
+        note = tr("It starts at this step. The run comes back here afterwards.")
+        self.add(controls.label(note, "muted"))
         fields = {
             tr("Show"): self.subject,
             tr("Pictures"): self.count,
@@ -60,41 +59,47 @@ class AnimationDialog(Dialog):
         }
         self.add(form(fields))
         self.save = self.offer(tr("Save…"), self._begin)
-        self._shutter = QTimer(self, interval=10)
-        self._shutter.timeout.connect(self._picture)
-        self.finished.connect(self._return)
+        self._capture_timer = QTimer(self, interval=10)
+        self._capture_timer.timeout.connect(self._capture)
+        self.finished.connect(self._restore_run)
         controller.pause()
 
     def _begin(self) -> None:
         frame = self._controller.frame
         if frame and frame.finished:
-            self.problem.say(
-                tr("The run is at its end. Go back to where the animation should start.")
-            )
+            problem = tr("The run is at its end. Go back to where the animation should start.")
+            self.problem.say(problem)
             return
         chosen = paths.to_save(self, self.windowTitle(), "word2vec", {"GIF": ".gif"})
         if not (chosen and frame):
             return
+        path, _ = chosen
         try:
-            check_output(chosen[0])
+            check_output(path)
         except UserError as error:
             self.problem.say(error)
             return
-        stages = list(Stage) if self.staged.isChecked() else [None]
-        steps = (frame.steps + index * self.stride.value() for index in range(self.count.value()))
-        self._moments = [(step, stage) for step in steps for stage in stages][: self.count.value()]
-        self._path = chosen[0]
+        self._moments = self._moments_from(frame.steps)
+        self._path = path
         self._images = []
         self._origin = frame.steps, self._controller.stage
         self.save.setEnabled(False)
         self._advance()
-        self._shutter.start()
+        self._capture_timer.start()
+
+    def _moments_from(self, first_step: int) -> list[_Moment]:
+        count = self.count.value()
+        steps = [first_step + index * self.stride.value() for index in range(count)]
+        stages = list(Stage) if self.staged.isChecked() else [None]
+        moments = [(step, stage) for step in steps for stage in stages]
+        return moments[:count]
 
     def _advance(self) -> None:
         step, stage = self._moments.pop(0)
         self._controller.seek_step(step, stage=stage)
 
-    def _picture(self) -> None:
+    def _capture(self) -> None:
+        """Take a picture if the subject has come to rest, and then go on or save."""
         controller = self._controller
         subject = self._subjects[self.subject.currentData()]
         if not (controller.still and controller.frame and pictures.at_rest(subject)):
@@ -106,20 +111,21 @@ class AnimationDialog(Dialog):
         if self._moments and not controller.frame.finished:
             self._advance()
             return
-        self._return()
+        self._restore_run()
         work = partial(pictures.save_gif, self._images, self._path, self.pause.value())
-        self.jobs.start(Task(mark("Saving")), work, self._done, self._refuse)
+        self.jobs.start(Task(mark("Saving")), work, self._done, self._show_failure)
 
-    def _return(self) -> None:
-        self._shutter.stop()
+    def _restore_run(self) -> None:
+        self._capture_timer.stop()
         if self._origin:
-            self._controller.seek_step(self._origin[0], stage=self._origin[1])
+            step, stage = self._origin
+            self._controller.seek_step(step, stage=stage)
             self._origin = None
 
     def _done(self, _: object) -> None:
         self.accept()
         self._saved(self._path)
 
-    def _refuse(self, error: UserError) -> None:
+    def _show_failure(self, error: UserError) -> None:
         self.problem.say(error)
         self.save.setEnabled(True)

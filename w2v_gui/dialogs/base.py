@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QSpinBox, QWidget
 
@@ -13,20 +13,23 @@ from w2v_gui.threads.jobs import Jobs
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.job_bar import JobBar
 
+_USUAL_WIDTH = 34  # ems
+
 
 class Dialog(QDialog):
-    """It shows its own problems and progress, and its jobs end with it."""
+    """A dialog that shows its own problems and progress, and whose jobs end with it."""
 
-    def __init__(self, parent: QWidget, title: str, width: float = 34, height: float = 0) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, width: float = _USUAL_WIDTH, height: float = 0
+    ) -> None:
+        """`width` and `height` are in ems."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(round(min(width, 34) * theme.em))
-        self.resize(
-            min(parent.width(), round(width * theme.em)),
-            min(parent.height(), round(height * theme.em)),
-        )
+        self.setMinimumWidth(round(min(width, _USUAL_WIDTH) * theme.em))
+        wanted = QSize(round(width * theme.em), round(height * theme.em))
+        self.resize(wanted.boundedTo(parent.size()))
         self.jobs = Jobs(self)
         self.problem = controls.Note("problem")
         self.finished.connect(lambda: self.jobs.close(patience=0))
@@ -45,6 +48,7 @@ class Dialog(QDialog):
         self.body.addLayout(controls.row(part), stretch)
 
     def offer(self, text: str, action: Callable[[], object], main: bool = True) -> QPushButton:
+        """Add a button. The `main` one has the focus, and Enter presses it."""
         button = controls.button(text, action, role="main" if main else "")
         button.setDefault(main)
         self.buttons.addWidget(button)
@@ -81,7 +85,7 @@ def whole_number(low: int, high: int, value: int) -> QSpinBox:
 def ask(
     parent: QWidget, title: str, text: str, *choices: tuple[str, Callable[[], object]]
 ) -> Dialog:
-    """A question. The last choice is the main one, and Cancel does nothing."""
+    """Open a question. The last choice is the main one, and Cancel does nothing."""
     dialog = Dialog(parent, title)
     dialog.add(controls.label(text, wrap=True))
     for index, (label, action) in enumerate(choices, 1):

@@ -15,14 +15,14 @@ from w2v_gui.widgets import controls
 
 
 class CheckCodeDialog(Dialog):
-    """Warns that it runs the file, and shows the findings."""
+    """A dialog that runs a student's file, after a warning, and shows the findings."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, tr("Check my code"), 58, 42)
+        super().__init__(parent, tr("Check my code"), width=58, height=42)
         self._path: Path | None = None
         self.cancel.setText(tr("Close"))
-        what = tr("Choose your word2vec.py from CS224n’s assignment 2, just as it is.")
-        self.add(controls.label(what, wrap=True))
+        instruction = tr("Choose your word2vec.py from CS224n’s assignment 2, just as it is.")
+        self.add(controls.label(instruction, wrap=True))
         self.add(controls.label(tr(RUNS_YOUR_CODE), "heading", wrap=True))
         self.report = controls.reader(tr("Findings"))
         self.add(self.report, 1)
@@ -52,12 +52,14 @@ def _as_html(report: Findings) -> str:
     parts = [f"<h3>{escape(report.summary)}</h3>"]
     for finding in report.findings:
         fine = finding.status in (Status.PASSED, Status.WARNING)
-        colour = (theme.colours.outside if fine else theme.colours.problem).name()
-        heading = escape(f"{'✓' if fine else '✗'} {finding.function}: {tr(finding.status.value)}")
-        parts.append(f"<p style='color: {colour}'><b>{heading}</b></p>")
+        colour = theme.colours.outside if fine else theme.colours.problem
+        sign = "✓" if fine else "✗"
+        heading = escape(f"{sign} {finding.function}: {tr(finding.status.value)}")
+        parts.append(f"<p style='color: {colour.name()}'><b>{heading}</b></p>")
         if finding.status is not Status.PASSED:
             hint = tr("Hint: {hint}").format(hint=finding.hint)
             parts.append(f"<p>{escape(finding.message)}<br><i>{escape(hint)}</i></p>")
             for title, text in finding.evidence():
                 parts.append(f"<p><u>{escape(title)}</u></p><pre>{escape(text)}</pre>")
-    return "".join([*parts, *(f"<p>{escape(notice)}</p>" for notice in report.notices)])
+    parts += [f"<p>{escape(notice)}</p>" for notice in report.notices]
+    return "".join(parts)

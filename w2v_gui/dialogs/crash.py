@@ -19,26 +19,44 @@ from w2v_gui.dialogs.base import Dialog
 from w2v_gui.widgets import controls
 
 _LIBRARIES = "numpy", "numba", "scipy", "PySide6-Essentials", "pyqtgraph"
+_MOST_FRAMES = 20  # of each traceback, from its innermost
 
 
 def report_on(error: BaseException) -> str:
-    """Only names from code. An error's message may quote the text, and a path names its owner."""
+    """The versions in use, and where an error and its causes were raised.
+
+    It holds only names from code, since a message may quote the text and a path names its owner.
+    """
     lines = [f"w2v-gui {VERSION}", f"Python {platform.python_version()}", platform.platform()]
     for name in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):
             lines.append(f"{name} {metadata.version(name)}")
-    chain = [error]
-    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
-        chain.append(cause)
-    for each in chain:
+    for each in _with_causes(error):
         lines += ["", type(each).__name__]
-        for frame, line in list(traceback.walk_tb(each.__traceback__))[-20:]:
-            lines.append(f"  {frame.f_globals.get('__name__')}:{line} {frame.f_code.co_name}")
+        frames = list(traceback.walk_tb(each.__traceback__))
+        for frame, line in frames[-_MOST_FRAMES:]:
+            module = frame.f_globals.get("__name__")
+            lines.append(f"  {module}:{line} {frame.f_code.co_name}")
     return "\n".join(lines)
 
 
+def _with_causes(error: BaseException) -> list[BaseException]:
+    """The error, its cause, the cause of that, and so on."""
+    chain = [error]
+    cause = error.__cause__ or error.__context__
+    while cause and cause not in chain:
+        chain.append(cause)
+        cause = cause.__cause__ or cause.__context__
+    return chain
+
+
+def _pass_to_excepthook(arguments: threading.ExceptHookArgs) -> None:
+    error = arguments.exc_value or arguments.exc_type()
+    sys.excepthook(arguments.exc_type, error, arguments.exc_traceback)
+
+
 class CrashReporter(QObject):
-    """Each fault is shown once, since one in painting comes back with every frame."""
+    """The handler of uncaught errors. Each is shown once, as one in painting keeps recurring."""
 
     refused = Signal(str)  # with a user's error that nothing else caught
     _happened = Signal(str)
@@ -46,21 +64,21 @@ class CrashReporter(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._seen = set[str]()
+        self._seen: set[str] = set()
         self._happened.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     def watch(self) -> None:
-        sys.excepthook = self._note
-        threading.excepthook = lambda its: sys.excepthook(
-            its.exc_type, its.exc_value or its.exc_type(), its.exc_traceback
-        )
+        sys.excepthook = self._handle
+        threading.excepthook = _pass_to_excepthook
 
-    def _note(
+    def _handle(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         if isinstance(error, UserError):
             self.refused.emit(str(error))
-        elif (report := report_on(error.with_traceback(trace))) not in self._seen:
+            return
+        report = report_on(error.with_traceback(trace))
+        if report not in self._seen:
             self._seen.add(report)
             sys.__excepthook__(kind, error, trace)
             self._happened.emit(report)
@@ -71,10 +89,10 @@ class CrashReporter(QObject):
 
 
 class CrashDialog(Dialog):
-    """It shows the whole report, so that the user can see what they would send."""
+    """A dialog with the whole report, so that the user can see what they would send."""
 
     def __init__(self, parent: QWidget, report: str) -> None:
-        super().__init__(parent, tr("Something went wrong"), 44, 26)
+        super().__init__(parent, tr("Something went wrong"), width=44, height=26)
         text = tr(
             "This is a fault in w2v-gui. Your run is still open, and can be saved. The report "
             "below helps to mend it, and holds none of your text or file names."
@@ -84,6 +102,5 @@ class CrashDialog(Dialog):
         self.add(controls.label(text, wrap=True))
         self.add(page, 1)
         self.cancel.setText(tr("Close"))
-        self.offer_and_close(
-            tr("Copy the report"), lambda: QGuiApplication.clipboard().setText(report)
-        )
+        clipboard = QGuiApplication.clipboard()
+        self.offer_and_close(tr("Copy the report"), lambda: clipboard.setText(report))

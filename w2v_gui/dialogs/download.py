@@ -16,7 +16,7 @@ _GUTENBERG = "https://www.gutenberg.org/ebooks/11"
 
 
 class DownloadDialog(Dialog):
-    """A button for each data set."""
+    """A list of data sets, each with a button to download or open it."""
 
     def __init__(
         self,
@@ -25,18 +25,21 @@ class DownloadDialog(Dialog):
         data_sets: Sequence[DataSet] = DATA_SETS,
         folder: Path | None = None,
     ) -> None:
-        super().__init__(parent, tr("Get data"), 44)
+        super().__init__(parent, tr("Get data"), width=44)
         self._open = open_file
         self._folder = folder
         self.getters = []
         for data_set in data_sets:
-            text = tr("Download {size:,.0f} MB").format(size=data_set.size / 1e6)
-            text = tr("Open") if cache_path(data_set, folder).exists() else text
-            self.getters.append(controls.button(text, partial(self._get, data_set)))
+            if cache_path(data_set, folder).exists():
+                text = tr("Open")
+            else:
+                text = tr("Download {size:,.0f} MB").format(size=data_set.size / 1e6)
+            button = controls.button(text, partial(self._get, data_set))
+            self.getters.append(button)
             name = controls.label(data_set.name, "heading")
-            what = tr(data_set.description)
-            about = controls.column(name, controls.label(what, "muted"), spacing=0)
-            self.add(controls.row(about, controls.STRETCH, self.getters[-1]))
+            description = controls.label(tr(data_set.description), "muted")
+            about = controls.column(name, description, spacing=0)
+            self.add(controls.row(about, controls.STRETCH, button))
         books = tr("For a book, save the plain text from {link}, and open it here.")
         link = f"<a href='{_GUTENBERG}'>Project Gutenberg</a>"
         self.add(QLabel(books.format(link=link), openExternalLinks=True, wordWrap=True))

@@ -15,12 +15,15 @@ from engine.base.release import VERSION
 from w2v_gui.dialogs.base import Dialog
 from w2v_gui.widgets import controls
 
+_PICTURE = re.compile(r"!\[.*\]\(.*\)")  # in Markdown
+
 
 class HelpDialog(Dialog):
-    """It leaves the window usable, and follows links among the manual's own pages."""
+    """A page of help. It leaves the window usable, and follows links among the manual's pages."""
 
     def __init__(self, parent: QWidget, title: str, markdown: str) -> None:
-        super().__init__(parent, title, 60, 46 if len(markdown) > 300 else 12)
+        is_long = len(markdown) > 300
+        super().__init__(parent, title, width=60, height=46 if is_long else 12)
         self.cancel.setText(tr("Close"))
         self.page = controls.reader(title)
         self.page.setMarkdown(markdown)
@@ -34,18 +37,22 @@ class HelpDialog(Dialog):
 
 def manual(name: str) -> str:
     """A page in the window's language if there is one, without its pictures."""
-    names = f"{name}.{language()}.md", f"{name}.md"
     pages = {page.name: page for page in files("w2v_docs").iterdir()}
-    found = next((pages[each].read_text("utf-8") for each in names if each in pages), "")
-    return re.sub(r"!\[.*\]\(.*\)", "", found)
+    for file_name in (f"{name}.{language()}.md", f"{name}.md"):
+        if file_name in pages:
+            return _PICTURE.sub("", pages[file_name].read_text("utf-8"))
+    return ""
 
 
 def keys(actions: Iterable[QAction]) -> str:
+    """A Markdown table of the keyboard shortcuts."""
     lines = [f"| {tr('Keys')} | |", "|---|---|"]
     for action in actions:
-        named = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
-        if (text := ", ".join(f"`{key}`" for key in named)) and not text[1].isdigit():
-            lines.append(f"| {text} | {action.text()} |")
+        names = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+        # The digits that enlarge the cards share one line, below.
+        if names and not names[0][:1].isdigit():
+            shortcuts = ", ".join(f"`{name}`" for name in names)
+            lines.append(f"| {shortcuts} | {action.text()} |")
     lines.append(f"| `1` … `9` | {tr('Enlarge a card')} |")
     lines.append(f"| `Tab`, `Enter` | {tr('Go to the next control, and use it')} |")
     lines.append(f"| `←` `→` `↑` `↓` | {tr('On a drawing with the focus, go from item to item')} |")

@@ -12,7 +12,8 @@ def to_open(parent: QWidget, title: str) -> Path | None:
 
 
 def several_to_open(parent: QWidget, title: str) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title)[0]]
+    names, _ = QFileDialog.getOpenFileNames(parent, title)
+    return [Path(name) for name in names]
 
 
 def folder_to_open(parent: QWidget, title: str) -> list[Path]:
@@ -23,18 +24,22 @@ def folder_to_open(parent: QWidget, title: str) -> list[Path]:
 def to_save(
     parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]
 ) -> tuple[Path, str] | None:
-    """`kinds` gives the extension for each description. Returns the path and its description."""
+    """The path and the kind of file that the user chose, or None if they cancelled.
+
+    `kinds` gives the extension for each kind's description. The first is the default.
+    """
+    default_kind = next(iter(kinds))
     filters = {f"{kind} (*{extension})": kind for kind, extension in kinds.items()}
     dialog = QFileDialog(parent, title, "", ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     # The dialog adds the extension itself, so that its question about overwriting is the right one.
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(kinds[filters[chosen]]))
-    dialog.setDefaultSuffix(next(iter(kinds.values())))
-    dialog.selectFile(stem + next(iter(kinds.values())))
+    dialog.setDefaultSuffix(kinds[default_kind])
+    dialog.selectFile(stem + kinds[default_kind])
     accepted = dialog.exec()
     dialog.deleteLater()
     if not accepted:
         return None
-    return Path(dialog.selectedFiles()[0]), filters.get(
-        dialog.selectedNameFilter(), next(iter(kinds))
-    )
+    path = Path(dialog.selectedFiles()[0])
+    kind = filters.get(dialog.selectedNameFilter(), default_kind)
+    return path, kind

@@ -16,10 +16,10 @@ from w2v_gui.widgets.settings_form import SettingsForm
 
 
 class TrainOnDialog(Dialog):
-    """Asks for the epochs and the rate of a further stretch."""
+    """A dialog that asks for the epochs and the rate of a further stretch."""
 
     def __init__(self, parent: QWidget, controller: Controller) -> None:
-        super().__init__(parent, tr("Train on"), 26)
+        super().__init__(parent, tr("Train on"), width=26)
         self._controller = controller
         self.form = SettingsForm(["epochs", "rate"])
         if controller.frame:
@@ -40,15 +40,18 @@ class TrainOnDialog(Dialog):
 
 
 class LimitDialog(Dialog):
-    """Offers to read only the first words of a large file."""
+    """A dialog that offers to read only the first words of a large file."""
 
     def __init__(self, parent: QWidget, path: Path, read: Callable[[int | None], None]) -> None:
         super().__init__(parent, tr("A large file of vectors"))
         text = tr("{name} has {size:,.0f} MB. Its first words are usually the commonest.")
-        self.add(
-            controls.label(text.format(name=path.name, size=path.stat().st_size / 1e6), wrap=True)
-        )
-        self.count = whole_number(1, limits.VOCABULARY, 100_000)
+        text = text.format(name=path.name, size=path.stat().st_size / 1e6)
+        self.add(controls.label(text, wrap=True))
+        self.count = whole_number(1, limits.VOCABULARY, value=100_000)
         self.add(form({tr("First words"): self.count}))
-        self.first = self.offer_and_close(tr("Read those"), lambda: read(self.count.value()), False)
+
+        def read_first() -> None:
+            read(self.count.value())
+
+        self.first = self.offer_and_close(tr("Read those"), read_first, main=False)
         self.all = self.offer_and_close(tr("Read all"), lambda: read(None))

@@ -13,18 +13,27 @@ from w2v_gui.drawing.plot import pg
 from w2v_gui.explore.dots import MapCanvas
 from w2v_gui.widgets import controls
 
-_Key = Qt.Key
 _PANS = {
-    _Key.Key_Left: (-1, 0),
-    _Key.Key_Right: (1, 0),
-    _Key.Key_Up: (0, 1),
-    _Key.Key_Down: (0, -1),
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
 }
-_ZOOMS = {_Key.Key_Plus: 1 / 1.5, _Key.Key_Equal: 1 / 1.5, _Key.Key_Minus: 1.5}
+_PAN_STEP = 0.1  # of the view's size
+_ZOOM_STEP = 1.5
+_ZOOMS = {
+    Qt.Key.Key_Plus: 1 / _ZOOM_STEP,
+    Qt.Key.Key_Equal: 1 / _ZOOM_STEP,
+    Qt.Key.Key_Minus: _ZOOM_STEP,
+}
+_MOST_ZOOM = 5000
+_WORDS_IN_CLOSE_VIEW = 150
 _MARGIN = 0.07  # of the chart's size, for the names at its edges
 
 
 class _View(pg.ViewBox):
+    """A view box that also reports clicks, and drags with Shift."""
+
     banded = Signal(object, bool)  # the rectangle dragged with Shift, and whether it is finished
     clicked = Signal(object)
 
@@ -42,7 +51,7 @@ class _View(pg.ViewBox):
 
 
 class Scatter(pg.GraphicsView):
-    """It shows the whole chart until the user moves the view."""
+    """A scatter plot of words, which shows the whole chart until the user moves the view."""
 
     clicked = Signal(int)  # a word's row
     selected = Signal(list)  # the rows inside a rectangle
@@ -51,7 +60,7 @@ class Scatter(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.view = _View(enableMenu=False)
-        self._edges = list[float]()
+        self._edges: list[float] = []
         self.view.disableAutoRange()
         self.setCentralItem(self.view)
         self.canvas = MapCanvas(self.view.viewRange)
@@ -72,19 +81,26 @@ class Scatter(pg.GraphicsView):
         self.look_at(self._edges)
 
     def look_at(self, edges: list[float]) -> None:
+        """Show left, right, bottom and top or, given no edges, the whole chart."""
         self._edges = edges
-        if chart := self.canvas.chart:
-            low = chart.points.min(axis=0)
-            high = chart.points.max(axis=0)
-            size = (high - low).clip(1e-6)
-            (left, bottom) = low - _MARGIN * size
-            (right, top) = low + (1 + _MARGIN) * size
-            (x_min, y_min) = low - size
-            (x_max, y_max) = low + 2 * size
-            self.view.setLimits(xMin=x_min, xMax=x_max, yMin=y_min, yMax=y_max)
-            self.view.setLimits(minXRange=size[0] / 5000, minYRange=size[1] / 5000)
-            left, right, bottom, top = edges or (left, right, bottom, top)
-            self.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+        chart = self.canvas.chart
+        if not chart:
+            return
+        low = chart.points.min(axis=0)
+        high = chart.points.max(axis=0)
+        size = (high - low).clip(1e-6)
+        # The view can leave the chart by as much as the chart's own size.
+        x_min, y_min = low - size
+        x_max, y_max = low + 2 * size
+        least_width, least_height = size / _MOST_ZOOM
+        self.view.setLimits(xMin=x_min, xMax=x_max, yMin=y_min, yMax=y_max)
+        self.view.setLimits(minXRange=least_width, minYRange=least_height)
+        if edges:
+            left, right, bottom, top = edges
+        else:
+            left, bottom = low - _MARGIN * size
+            right, top = low + (1 + _MARGIN) * size
+        self.view.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
 
     def reset_view(self) -> None:
         self.look_at([])
@@ -94,13 +110,16 @@ class Scatter(pg.GraphicsView):
         """Put a word in the middle, close enough for its neighbours to be named."""
         assert self.canvas.chart
         points = self.canvas.chart.points
-        (x, y) = self.canvas.point_of(row).tolist()
-        close = np.ptp(points, axis=0) / max(1, np.sqrt(len(points) / 150))
-        width, height = np.minimum(close, np.ptp(self.view.viewRange(), axis=1)).clip(1e-6) / 2
-        self.view.setRange(
-            xRange=(x - width, x + width), yRange=(y - height, y + height), padding=0
-        )
+        x, y = self.canvas.point_of(row).tolist()
+        zoom = max(1, np.sqrt(len(points) / _WORDS_IN_CLOSE_VIEW))
+        close_size = np.ptp(points, axis=0) / zoom
+        size = np.minimum(close_size, self._view_size()).clip(1e-6)  # never zoom out
+        dx, dy = size / 2
+        self.view.setRange(xRange=(x - dx, x + dx), yRange=(y - dy, y + dy), padding=0)
         self._note_move()
+
+    def _view_size(self) -> np.ndarray:
+        return np.ptp(self.view.viewRange(), axis=1)
 
     def _repaint(self) -> None:
         self.view.updateMatrix()  # it would wait to be painted, and the canvas covers it
@@ -111,7 +130,8 @@ class Scatter(pg.GraphicsView):
         self.moved.emit(self._edges)
 
     def _click(self, point: Any) -> None:
-        if (row := self.canvas.meaning_at(point)) is not None:
+        row = self.canvas.meaning_at(point)
+        if row is not None:
             self.clicked.emit(row)
 
     def _select(self, band: QRectF, finished: bool) -> None:
@@ -119,9 +139,9 @@ class Scatter(pg.GraphicsView):
         self.canvas.update()
         if finished and self.canvas.chart:
             x, y = self.canvas.on_screen()
-            across = (band.left() <= x) & (x <= band.right())
-            inside = across & (band.top() <= y) & (y <= band.bottom())
-            self.selected.emit(self.canvas.chart.rows[inside].tolist())
+            inside_x = (band.left() <= x) & (x <= band.right())
+            inside_y = (band.top() <= y) & (y <= band.bottom())
+            self.selected.emit(self.canvas.chart.rows[inside_x & inside_y].tolist())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -135,22 +155,20 @@ class Scatter(pg.GraphicsView):
         if row != self.canvas.hovered:
             self.canvas.hovered = row
             shapes = Qt.CursorShape
-            self.viewport().setCursor(
-                shapes.ArrowCursor if row is None else shapes.PointingHandCursor
-            )
+            cursor = shapes.ArrowCursor if row is None else shapes.PointingHandCursor
+            self.viewport().setCursor(cursor)
             self.canvas.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if key in _PANS:
-            self.view.translateBy(
-                (0.1 * np.ptp(self.view.viewRange(), axis=1) * _PANS[key]).tolist()
-            )
+            shift = _PAN_STEP * self._view_size() * _PANS[key]
+            self.view.translateBy(shift.tolist())
             self._note_move()
         elif key in _ZOOMS:
             self.view.scaleBy((_ZOOMS[key], _ZOOMS[key]))
             self._note_move()
-        elif key == _Key.Key_Home:
+        elif key == Qt.Key.Key_Home:
             self.reset_view()
         else:
             event.ignore()

@@ -5,13 +5,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from engine.base.i18n import language
-from w2v_gui.drawing.theme import theme
+from w2v_gui.drawing.theme import BASE_SIZE, theme
 from w2v_gui.shell import system
 from w2v_gui.state.preferences import Preferences
 
 WIDTH = 1280  # what the layout is made for
 HEIGHT = 720
-_SCALES = (1.85, 1.54), (1.35, 1.23), (0.92, 1.0), (0.78, 0.85), (0, 0.7)  # by the room they need
+# A window that is more than so many times that size gets this scale of type.
+_SCALES = {1.85: 1.54, 1.35: 1.23, 0.92: 1.0, 0.78: 0.85, 0: 0.7}
+_PRESENTING_SCALE = 1.4
 _TITLE_BAR = 30  # pixels
 
 
@@ -24,13 +26,14 @@ class Appearance(QObject):
         super().__init__(window)
         self.preferences = preferences
         self._window = window
-        self.presenting = self._was_maximised = False
+        self.presenting = False
+        self._was_maximised = False
         self.rescale = QTimer(self, interval=0, singleShot=True)
         self.rescale.timeout.connect(self.restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
     def fit_into(self, screen: QSize) -> None:
-        """At 200% scaling, a full HD screen has only 960 × 540 points."""
+        """Shrink the window to a small screen. At 200% scaling, full HD has 960 × 540 points."""
         room = screen - QSize(0, _TITLE_BAR)
         window = self._window
         window.setMinimumSize(window.minimumSize().boundedTo(room))
@@ -63,10 +66,11 @@ class Appearance(QObject):
             self.translated.emit()
 
     def restyle(self) -> None:
-        """Type grows with the window, in a few steps."""
+        """Apply the theme, with type that grows with the window in a few steps."""
         room = min(self._window.width() / WIDTH, self._window.height() / HEIGHT)
         if self.presenting:
-            scale = round(1.4 * room * 13) / 13
+            em = round(_PRESENTING_SCALE * room * BASE_SIZE)  # a whole number of pixels
+            scale = em / BASE_SIZE
         else:
-            scale = next(scale for least, scale in _SCALES if room > least)
+            scale = next(scale for least, scale in _SCALES.items() if room > least)
         theme.apply(self.preferences.theme, scale, self.presenting)

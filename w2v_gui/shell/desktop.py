@@ -19,10 +19,9 @@ _NAME = "w2v-gui"
 
 
 def add_to_menu() -> Path:
-    """Returns what it made. Deleting that undoes it."""
-    folder = Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation)
-    )
+    """Make a menu entry and return its path. Deleting that undoes it."""
+    location = QStandardPaths.StandardLocation.ApplicationsLocation
+    folder = Path(QStandardPaths.writableLocation(location))
     try:
         if sys.platform == "darwin":
             return mac_application(Path.home() / "Applications")
@@ -34,22 +33,37 @@ def add_to_menu() -> Path:
 
 
 def _command() -> list[str]:
+    command = [sys.executable, "-P", "-m", "w2v_gui"]
+    if "LD_LIBRARY_PATH" not in os.environ:
+        return command
     # scripts/run.py sets these where it has unpacked Qt's libraries without the right to install.
-    names = ("LD_LIBRARY_PATH", "XDG_DATA_DIRS") if "LD_LIBRARY_PATH" in os.environ else ()
+    names = ("LD_LIBRARY_PATH", "XDG_DATA_DIRS")
     variables = [f"{name}={os.environ[name]}" for name in names if name in os.environ]
-    return [*["env"] * bool(variables), *variables, sys.executable, "-P", "-m", "w2v_gui"]
+    return ["env", *variables, *command]
+
+
+def _exec_value(command: list[str]) -> str:
+    """A command, escaped for the Exec key of a desktop entry."""
+    # The format unescapes a value twice: first as a string, and then as a command line.
+    escaped = [re.sub(r'["`$\\]', r"\\\g<0>", part) for part in command]
+    line = " ".join(f'"{part}"' for part in escaped)
+    return line.replace("\\", "\\\\").replace("%", "%%")
 
 
 def linux_entry(folder: Path) -> Path:
-    # The format unescapes a value twice: first as a string, and then as a command line.
-    quoted = ('"' + re.sub(r'["`$\\]', r"\\\g<0>", part) + '"' for part in _command())
-    command = " ".join(quoted).replace("\\", "\\\\").replace("%", "%%")
-    keys = {"Type": "Application", "Name": _NAME, "Comment": tr("Watch word2vec learn.")}
-    keys |= {"Exec": f"{command} %F", "Icon": str(files("w2v_assets") / "icon.svg")}
-    keys |= {"Categories": "Education;", "StartupWMClass": _NAME}
-    lines = "[Desktop Entry]", *(f"{key}={value}" for key, value in keys.items()), ""
-    with atomic_write(path := folder / f"{_NAME}.desktop") as file:
-        file.write("\n".join(lines).encode())
+    keys = {
+        "Type": "Application",
+        "Name": _NAME,
+        "Comment": tr("Watch word2vec learn."),
+        "Exec": f"{_exec_value(_command())} %F",
+        "Icon": str(files("w2v_assets") / "icon.svg"),
+        "Categories": "Education;",
+        "StartupWMClass": _NAME,
+    }
+    text = "[Desktop Entry]\n" + "".join(f"{key}={value}\n" for key, value in keys.items())
+    path = folder / f"{_NAME}.desktop"
+    with atomic_write(path) as file:
+        file.write(text.encode())
     return path
 
 
@@ -66,8 +80,9 @@ def mac_application(folder: Path) -> Path:
 
 def _windows_shortcut(folder: Path) -> Path:
     link = folder / f"{_NAME}.lnk"
-    places = (sysconfig.get_path("scripts", scheme) for scheme in ("nt", "nt_user"))
-    program = next((p for place in places if (p := Path(place, f"{_NAME}.exe")).exists()), None)
+    script_folders = [sysconfig.get_path("scripts", scheme) for scheme in ("nt", "nt_user")]
+    candidates = [Path(scripts, f"{_NAME}.exe") for scripts in script_folders]
+    program = next((path for path in candidates if path.exists()), None)
     if not (program and QFile.link(str(program), str(link))):
         raise OSError(tr("no shortcut to w2v-gui.exe could be made"))
     return link

@@ -12,6 +12,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from engine.base import i18n
 from engine.base.i18n import tr
 
+# Each library, with the Debian package that has it.
 _X11_LIBRARIES = {
     "libxcb-cursor.so.0": "libxcb-cursor0",
     "libxcb-icccm.so.4": "libxcb-icccm4",
@@ -34,26 +35,36 @@ _qt_translator = QTranslator()
 
 
 def suit_qt_to_the_desktop() -> None:
-    """Mend two things in a Linux environment, before Qt reads it."""
-    if sys.platform != "linux":
-        return
+    """Correct the display and the input method in a Linux environment, before Qt reads it."""
+    if sys.platform == "linux":
+        _leave_dead_wayland()
+        _reach_fcitx_through_ibus()
+
+
+def _leave_dead_wayland() -> None:
     variables = os.environ
     if variables.get("WAYLAND_DISPLAY") and not _wayland_answers():
         del variables["WAYLAND_DISPLAY"]  # left over from another login, as in tmux
         variables["XDG_SESSION_TYPE"] = "x11"
         if variables.get("QT_QPA_PLATFORM", "wayland").startswith("wayland"):
             variables["QT_QPA_PLATFORM"] = "xcb"
-    on_x11 = "" if variables.get("WAYLAND_DISPLAY") else variables.get("XMODIFIERS", "")
-    if "fcitx" in (variables.get("QT_IM_MODULE") or on_x11):
+
+
+def _reach_fcitx_through_ibus() -> None:
+    variables = os.environ
+    input_method = variables.get("QT_IM_MODULE", "")
+    if not input_method and not variables.get("WAYLAND_DISPLAY"):
+        input_method = variables.get("XMODIFIERS", "")
+    if "fcitx" in input_method:
         # Qt's wheels have no plug-in for fcitx, but fcitx also speaks IBus.
         variables.update(QT_IM_MODULE="ibus", IBUS_USE_PORTAL="1")
 
 
 def _wayland_answers() -> bool:
-    place = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
-    with socket.socket(socket.AF_UNIX) as line:
+    path = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"])
+    with socket.socket(socket.AF_UNIX) as connection:
         try:
-            line.connect(str(place))
+            connection.connect(str(path))
         except OSError:
             return False
     return True
@@ -63,11 +74,11 @@ def obstacle() -> str:
     """Why Qt would abort at its start, if it would."""
     if sys.platform != "linux":
         return ""
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
-    needed = _QT_LIBRARIES | (_X11_LIBRARIES if platform == "xcb" else {})
-    if missing := [package for library, package in needed.items() if not _loads(library)]:
+    default_platform = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    platform = os.environ.get("QT_QPA_PLATFORM") or default_platform
+    needed = _QT_LIBRARIES | _X11_LIBRARIES if platform == "xcb" else _QT_LIBRARIES
+    missing = [package for library, package in needed.items() if not _loads(library)]
+    if missing:
         message = tr("Qt needs system libraries. On Debian or Ubuntu: sudo apt install {packages}")
         return message.format(packages=" ".join(missing))
     if platform == "xcb" and not os.environ.get("DISPLAY"):

@@ -7,10 +7,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.brush import WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
+
+_ENLARGED_ZOOM = 1.3
 
 
 class Line(Canvas):
@@ -28,12 +30,14 @@ class Line(Canvas):
         theme.changed.connect(self.updateGeometry)
 
     def take_only_its_width(self) -> None:
-        metrics = self.fontMetrics()
-        self._ems = 1.25 * metrics.horizontalAdvance(self.text) / self.fontInfo().pixelSize() + 0.8
+        # A heading is bolder and larger than the widget's font.
+        text_width = 1.25 * self.fontMetrics().horizontalAdvance(self.text)
+        self._ems = text_width / self.fontInfo().pixelSize() + 0.8
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(round(self._ems * self.em), round((1.45 if self._heading else 1.3) * self.em))
+        height_ems = 1.45 if self._heading else 1.3
+        return QSize(round(self._ems * self.em), round(height_ems * self.em))
 
     def set_text(self, text: str) -> None:
         if text != self.text:
@@ -42,8 +46,10 @@ class Line(Canvas):
             self.update()
 
     def draw(self, brush: Brush) -> None:
-        colour, size = (brush.colours.text, 1.05) if self._heading else (brush.colours.muted, 0.92)
-        brush.text(0, self.height() / 2, self.text, colour, size, 0, self._heading, self.width())
+        colour = brush.colours.text if self._heading else brush.colours.muted
+        size = 1.05 if self._heading else WORD_SIZE
+        y = self.height() / 2
+        brush.text(0, y, self.text, colour, size, bold=self._heading, room=self.width())
 
 
 class Card(QWidget):
@@ -57,7 +63,9 @@ class Card(QWidget):
     def __init__(self, title: str, caption: str = "", plain: bool = False) -> None:
         """A `plain` card is a panel of controls, with nothing to enlarge or to picture."""
         super().__init__()
-        self.enlarged = self._pointed_at = self._magnified = False
+        self.enlarged = False
+        self._pointed_at = False
+        self._magnified = False
         self.title = Line(title, heading=True)
         self.caption = Line(caption, heading=False)
         self.problem = controls.Note("problem")
@@ -66,15 +74,14 @@ class Card(QWidget):
         self.body.setContentsMargins(11, 6, 9, 7)
         self.setLayout(self.body)
         self.setAccessibleName(title)
-        QTimer.singleShot(0, self, self._listen)  # by then it has all its parts
+        QTimer.singleShot(0, self, self._connect_canvases)  # by then it has all its parts
         if not caption:
             self.caption.hide()
         if not plain:
             picture = tr("Save a picture of this card")
             self.picture_button = controls.tool("↧", picture, lambda: self.picture_asked.emit(self))
-            self.enlarge_button = controls.tool(
-                "⤢", tr("Enlarge this card, or put it back"), lambda: self.enlarge_asked.emit(self)
-            )
+            enlarge = tr("Enlarge this card, or put it back")
+            self.enlarge_button = controls.tool("⤢", enlarge, lambda: self.enlarge_asked.emit(self))
             self.header.addWidget(self.picture_button)
             self.header.addWidget(self.enlarge_button)
 
@@ -86,6 +93,7 @@ class Card(QWidget):
             self.body.addWidget(part, stretch)
 
     def add_tool(self, tool: QWidget) -> None:
+        """Add a tool to the header, before the two buttons that end it."""
         self.header.insertWidget(self.header.count() - 2, tool)
 
     def set_enlarged(self, enlarged: bool) -> None:
@@ -98,23 +106,27 @@ class Card(QWidget):
         if large != self._magnified:
             self._magnified = large
             for canvas in self.findChildren(Canvas):
-                canvas.zoom = 1.3 if large and not theme.presenting else 1.0
+                canvas.zoom = _ENLARGED_ZOOM if large and not theme.presenting else 1.0
                 canvas.updateGeometry()
 
     def point_at(self, pointed_at: bool) -> None:
         self._pointed_at = pointed_at
         self.update()
 
-    def _listen(self) -> None:
+    def _connect_canvases(self) -> None:
         for canvas in self.findChildren(Canvas):
             canvas.described.connect(self._read_out)
 
     def _read_out(self) -> None:
-        """A screen reader gets all that the card shows, in one piece."""
-        shown = (c for c in self.findChildren(Canvas) if c.isVisible() and c is not self.title)
-        texts = (c.text if isinstance(c, Line) else c.accessibleDescription() for c in shown)
-        notes = (note.text() for note in self.findChildren(controls.Note) if note.isVisible())
-        self.setAccessibleDescription(" ".join(filter(str.strip, [*texts, *notes])))
+        """Give a screen reader all that the card shows, in one piece."""
+        texts = []
+        for canvas in self.findChildren(Canvas):
+            if not canvas.isVisible() or canvas is self.title:
+                continue
+            text = canvas.text if isinstance(canvas, Line) else canvas.accessibleDescription()
+            texts.append(text)
+        texts += [note.text() for note in self.findChildren(controls.Note) if note.isVisible()]
+        self.setAccessibleDescription(" ".join(text for text in texts if text.strip()))
 
     def refresh(self) -> None:
         """Bring the contents up to date."""
@@ -124,7 +136,8 @@ class Card(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             brush = Brush(painter, theme.em)
             colours = theme.colours
-            edge, weight = (colours.above_zero, 3) if self._pointed_at else (colours.line, 1)
+            edge = colours.above_zero if self._pointed_at else colours.line
+            weight = 3 if self._pointed_at else 1
             inset = weight * theme.stroke / 2
             area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)
             brush.box(area, colours.card, edge, weight)

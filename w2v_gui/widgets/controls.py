@@ -32,9 +32,9 @@ STRETCH = None  # among the parts of a row or column
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """A label that never reads its text as markup."""
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setProperty("role", role)
-    return made
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
 
 
 class Note(QLabel):
@@ -56,56 +56,57 @@ def tooltip(text: str) -> str:
 
 
 def button(text: str, action: Callable[[], object], help: str = "", role: str = "") -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
-    made.setProperty("role", role)
-    made.setToolTip(tooltip(help))
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space should still play
-    made.pressed.connect(finish_typing)
-    made.clicked.connect(lambda: action())
-    return made
+    widget = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    widget.setProperty("role", role)
+    widget.setToolTip(tooltip(help))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space should still play
+    widget.pressed.connect(finish_typing)
+    widget.clicked.connect(lambda: action())
+    return widget
 
 
 def finish_typing() -> None:
-    """A number that was typed counts, although the button takes no focus from its box."""
-    if isinstance(box := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+    """Commit a number that is being typed, as a button does not take the focus from its box."""
+    box = QApplication.focusWidget()
+    if isinstance(box, QLineEdit | QAbstractSpinBox):
         box.clearFocus()
 
 
 def tool(text: str, name: str, action: Callable[[], object] | None = None) -> QToolButton:
-    made = QToolButton()
-    made.setText(text)
-    made.setAccessibleName(name)
-    made.setToolTip(tooltip(name))
+    widget = QToolButton()
+    widget.setText(text)
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(name))
     if action:
-        made.clicked.connect(lambda: action())
-    return made
+        widget.clicked.connect(lambda: action())
+    return widget
 
 
 def choice(name: str, options: Mapping[Any, str], action: Callable[[], object]) -> QComboBox:
     """A drop-down whose `currentData` is a key of `options`. Only the user sets off `action`."""
-    made = QComboBox()
-    made.setAccessibleName(name)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    widget = QComboBox()
+    widget.setAccessibleName(name)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     for value, text in options.items():
-        made.addItem(text, value)
-    made.activated.connect(lambda _: action())
-    return made
+        widget.addItem(text, value)
+    widget.activated.connect(lambda _: action())
+    return widget
 
 
 def switch(text: str = "", help: str = "") -> QCheckBox:
-    made = QCheckBox(text)
-    made.setToolTip(tooltip(help))
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return made
+    widget = QCheckBox(text)
+    widget.setToolTip(tooltip(help))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
 
 
 def reader(name: str) -> QTextBrowser:
-    """For formatted text. It follows no links."""
-    made = QTextBrowser(openLinks=False)
-    made.setTabChangesFocus(True)
-    made.setAccessibleName(name)
-    return made
+    """A view of formatted text, which follows no links."""
+    widget = QTextBrowser(openLinks=False)
+    widget.setTabChangesFocus(True)
+    widget.setAccessibleName(name)
+    return widget
 
 
 def select(box: QComboBox, value: object) -> None:
@@ -134,34 +135,34 @@ def _fill(layout: QBoxLayout, parts: tuple[Any, ...], spacing: int) -> QBoxLayou
 
 
 def splitter(orientation: Qt.Orientation, shares: Mapping[QWidget, int]) -> QSplitter:
-    made = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    widget = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
     for part in shares:
-        made.addWidget(part)
-    made.setSizes([100 * share for share in shares.values()])
-    return made
+        widget.addWidget(part)
+    widget.setSizes([100 * share for share in shares.values()])
+    return widget
 
 
 def share_evenly(widget: QWidget) -> None:
-    """Have it take its share of a layout, whatever its contents would like."""
+    """Make a widget take its share of a layout, whatever its contents would like."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
 def holder(layout: QLayout) -> QWidget:
-    made = QWidget()
-    made.setProperty("role", "clear")
-    made.setLayout(layout)
-    return made
+    widget = QWidget()
+    widget.setProperty("role", "clear")
+    widget.setLayout(layout)
+    return widget
 
 
 def panel(layout: QLayout) -> QWidget:
     """Controls with their labels, which a saved picture leaves out."""
-    made = holder(layout)
-    made.setProperty(NOT_PICTURED, True)
-    return made
+    widget = holder(layout)
+    widget.setProperty(NOT_PICTURED, True)
+    return widget
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    """Scrolls up and down only."""
+    """An area that scrolls only up and down."""
     area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -1,5 +1,7 @@
 """Letting one card fill the window, by hiding all that stands beside it."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSplitterHandle, QWidget
 
@@ -7,7 +9,7 @@ from w2v_gui.widgets.card import Card
 
 
 class Enlarger(QObject):
-    """Remembers what it hid, to put it back."""
+    """Enlarges one card of an area at a time, and remembers what it hid, to put that back."""
 
     restored = Signal()
 
@@ -18,22 +20,29 @@ class Enlarger(QObject):
         self._were_hidden: dict[QWidget, bool] = {}
 
     def toggle(self, card: Card) -> None:
-        was = self.card
+        was_enlarged = card is self.card
         self.restore()
-        if card is was:
+        if was_enlarged:
             return
         self.card = card
-        path = list[QWidget]([card])
-        while (parent := path[-1].parentWidget()) and parent is not self._area:
-            path.append(parent)
         card.enlarged = True  # so that its tab leaves the arrangement alone
+        # At each level from the card out to the area, show only the widget that holds the card.
         direct = Qt.FindChildOption.FindDirectChildrenOnly
-        for inner, outer in zip(path, [*path[1:], self._area], strict=True):
+        for inner, outer in pairwise(self._path_to_area(card)):
             for child in outer.findChildren(QWidget, options=direct):
                 if not (child.isWindow() or isinstance(child, QSplitterHandle)):
                     self._were_hidden[child] = child.isHidden()
                     child.setVisible(child is inner)
         card.set_enlarged(True)
+
+    def _path_to_area(self, card: Card) -> list[QWidget]:
+        """The card, the widgets that hold it from the inside out, and the area."""
+        path: list[QWidget] = [card]
+        parent = card.parentWidget()
+        while parent and parent is not self._area:
+            path.append(parent)
+            parent = parent.parentWidget()
+        return [*path, self._area]
 
     def restore(self) -> None:
         if card := self.card:

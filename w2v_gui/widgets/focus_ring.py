@@ -10,14 +10,16 @@ from w2v_gui.drawing.theme import theme
 
 
 def follow_focus(new: QWidget | None) -> None:
-    """Someone who has never pressed Tab sees no ring."""
-    tabbed = new and new.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-    if new and tabbed and new.focusPolicy() & Qt.FocusPolicy.TabFocus:
+    """Put a ring on the widget that has got the focus, unless the user has never pressed Tab."""
+    if not new:
+        return
+    has_tabbed = new.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    if has_tabbed and new.focusPolicy() & Qt.FocusPolicy.TabFocus:
         FocusRing(new).show()
 
 
 class FocusRing(QWidget):
-    """It lies on a control until that loses the focus."""
+    """An outline that lies on a control until that loses the focus."""
 
     def __init__(self, control: QWidget) -> None:
         super().__init__(control)
@@ -39,4 +41,4 @@ class FocusRing(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             inset = theme.stroke
             area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)
-            Brush(painter, theme.em).box(area, None, theme.colours.outside, 2)
+            Brush(painter, theme.em).box(area, fill=None, edge=theme.colours.outside, weight=2)

@@ -7,9 +7,11 @@ from engine.base.i18n import tr
 from w2v_gui.threads.jobs import Jobs
 from w2v_gui.widgets import controls
 
+_BAR_STEPS = 1000
+
 
 class JobBar(QWidget):
-    """Shows the slow job, if there is one, and lets the user cancel it."""
+    """A progress bar for the latest slow job, if there is one, with a button to cancel it."""
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -18,14 +20,16 @@ class JobBar(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Progress"))
         self.bar.setFixedSize(140, 12)
-        self.cancel = controls.tool(
-            tr("Cancel"), tr("Cancel"), lambda: jobs.cancel(*jobs.slow()[-1:])
-        )
+        self.cancel = controls.tool(tr("Cancel"), tr("Cancel"), self._cancel_latest)
         self.setLayout(controls.row(self.label, self.bar, self.cancel))
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show)
         jobs.changed.connect(self._show)
         self._show()
+
+    def _cancel_latest(self) -> None:
+        if slow := self._jobs.slow():
+            self._jobs.cancel(slow[-1])
 
     def _show(self) -> None:
         slow = self._jobs.slow()
@@ -35,7 +39,9 @@ class JobBar(QWidget):
         elif not self._timer.isActive():
             self._timer.start()
         if slow:
-            job = self._jobs.running[slow[-1]]
-            self.label.setText(tr(slow[-1].label))
-            self.bar.setMaximum(0 if job.fraction is None else 1000)
-            self.bar.setValue(round(1000 * (job.fraction or 0)))
+            task = slow[-1]
+            fraction = self._jobs.running[task].fraction
+            self.label.setText(tr(task.label))
+            # With a maximum of 0, the bar only shows that something is going on.
+            self.bar.setMaximum(0 if fraction is None else _BAR_STEPS)
+            self.bar.setValue(round(_BAR_STEPS * (fraction or 0)))

@@ -7,11 +7,14 @@ from PySide6.QtGui import QColor
 
 
 def marked(text: str, places: Iterable[tuple[tuple[int, int], QColor]]) -> str:
-    parts = list[str]()
-    done = 0
+    """The text as HTML, with each span in bold and in its colour."""
+    parts = []
+    written_to = 0
     for (begin, end), colour in sorted(places, key=lambda place: place[0]):
-        if begin >= done:
-            word = f"<b style='color: {colour.name()}'>{escape(text[begin:end])}</b>"
-            parts = [*parts, escape(text[done:begin]), word]
-            done = end
-    return "".join([*parts, escape(text[done:])])
+        if begin < written_to:
+            continue  # it overlaps the span before
+        parts.append(escape(text[written_to:begin]))
+        parts.append(f"<b style='color: {colour.name()}'>{escape(text[begin:end])}</b>")
+        written_to = end
+    parts.append(escape(text[written_to:]))
+    return "".join(parts)

@@ -9,7 +9,7 @@ from engine.base.i18n import tr
 
 
 class Pages(QTabWidget):
-    """Each card has a `key` and a `name`."""
+    """A tab for each of some cards. Each card has a `key` and a `name`."""
 
     def __init__(self, name: str, cards: Sequence[Any], turned: Callable[[str], object]) -> None:
         super().__init__(documentMode=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 
 class LazyRows(Sequence[Any]):
-    """It remembers the rows that are on the screen."""
+    """A sequence whose rows are made on demand. It caches enough of them to fill a screen."""
 
     def __init__(self, count: int, make: Callable[[int], Sequence[Any]]) -> None:
         self._count = count
@@ -16,9 +16,7 @@ class LazyRows(Sequence[Any]):
         return self._count
 
     def __getitem__(self, index: Any) -> Any:
-        chosen = range(self._count)[index]
-        return (
-            [self._make(each) for each in chosen]
-            if isinstance(chosen, range)
-            else self._make(chosen)
-        )
+        chosen = range(self._count)[index]  # resolves slices and negative indices as a list does
+        if isinstance(chosen, range):
+            return [self._make(row) for row in chosen]
+        return self._make(chosen)

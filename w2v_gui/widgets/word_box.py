@@ -15,7 +15,7 @@ _LAST_WORD = re.compile(r"[^\s+,，、＋－−]*$")
 
 
 class WordBox(QLineEdit):
-    """Completes the word being typed. Up and Down go through what was entered before."""
+    """A text box that completes the word being typed. Up and Down recall earlier entries."""
 
     entered = Signal(str)
 
@@ -36,29 +36,31 @@ class WordBox(QLineEdit):
         self._jobs.cancel(_COMPLETING)
         self.setText(text)
         if text.strip():
-            self.history[:] = [*(old for old in self.history if old != text), text]
+            # In place, since the list may be shared.
+            self.history[:] = [old for old in self.history if old != text]
+            self.history.append(text)
         self.entered.emit(text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completion.popup()
-        keys = Qt.Key
         assert popup
-        if event.key() in (keys.Key_Return, keys.Key_Enter):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if popup.isVisible() and popup.selectionModel().hasSelection():
                 event.ignore()  # the completer takes it
                 return
             popup.hide()
             self.enter(self.text())
-        elif event.key() in (keys.Key_Up, keys.Key_Down) and self.history:
-            at = (
-                self.history.index(self.text())
-                if self.text() in self.history
-                else len(self.history)
-            )
-            at += -1 if event.key() == keys.Key_Up else 1
-            self.setText(self.history[max(0, min(at, len(self.history) - 1))])
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.history:
+            self._recall(-1 if event.key() == Qt.Key.Key_Up else 1)
         else:
             super().keyPressEvent(event)
+
+    def _recall(self, step: int) -> None:
+        """Show the entry before or after this one. Text that is new counts as after the last."""
+        history = self.history
+        index = history.index(self.text()) if self.text() in history else len(history)
+        index = max(0, min(index + step, len(history) - 1))
+        self.setText(history[index])
 
     def _prefix(self) -> str:
         found = _LAST_WORD.search(self.text())
