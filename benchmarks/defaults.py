@@ -1,4 +1,4 @@
-"""The default settings beside those of release 1, on texts of several sizes.
+"""What the default settings score, on texts of several sizes.
 
 python benchmarks/defaults.py CORPUS [--texts FOLDER] [--sets FOLDER]
 """
@@ -11,20 +11,15 @@ from scoring import DATA, SETS, scores
 from threadpoolctl import threadpool_limits
 
 from engine.analysis.evaluation import evaluate
-from engine.models.defaults import choose
 from engine.text import corpus_from_text, read_corpus
-from engine.training.trainer import Trainer
+from engine.training.starting import start_run
 
 
-def both(corpus):
-    """A finished run with release 1's defaults, and one with today's."""
-    earlier = {"dim": 50 if len(corpus) < 1_000_000 else 100, "rate": 0.05}
-    earlier["epochs"] = min(200, max(5, round(2_500_000 / len(corpus))))
-    for wanted in (earlier, {}):
-        trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
-        trainer.prepare()
-        trainer.train()
-        yield trainer
+def trained(corpus):
+    trainer, _ = start_run(corpus, {})
+    trainer.prepare()
+    trainer.train()
+    return trainer
 
 
 def main():
@@ -36,19 +31,18 @@ def main():
     threadpool_limits(1)
     lines = options.corpus.read_text("utf-8").splitlines()
     parts = {"every fifth line": [lines[at::5] for at in range(5)], "the corpus": [lines]}
-    print("| release 1 → today | seconds | WordSim-353 | SimLex-999 | analogies |")
+    print("| | seconds | word pairs | SimLex-999 | analogies |")
     print("|---|---|---|---|---|")
     for name, texts in parts.items():
-        runs = (both(corpus_from_text(text, name)) for text in texts)
-        marks = [[[t.seconds, *scores(t.vectors(), options.sets)] for t in two] for two in runs]
-        cells = (f"{old:.3f} → {new:.3f}" for old, new in np.mean(marks, axis=0).T)
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        runs = (trained(corpus_from_text(text, name)) for text in texts)
+        marks = [[run.seconds, *scores(run.vectors(), options.sets)] for run in runs]
+        cells = " | ".join(f"{mean:.3f}" for mean in np.mean(marks, axis=0))
+        print(f"| {name} | {cells} |", flush=True)
     books = {"pride-and-prejudice.txt": "wordsim353.tsv", "xiyouji.txt": "zh-wordsim-297.txt"}
     for book, pairs in books.items():
-        old, new = both(read_corpus([options.texts / book]).corpus)
-        marks = (evaluate(t.vectors(), options.sets / pairs).total for t in (old, new))
-        cells = " → ".join(f"{mark.value:.3f}" for mark in marks)
-        print(f"| {book} | {old.seconds:.1f} → {new.seconds:.1f} | {cells} | | |", flush=True)
+        run = trained(read_corpus([options.texts / book]).corpus)
+        mark = evaluate(run.vectors(), options.sets / pairs).total.value
+        print(f"| {book} | {run.seconds:.1f} | {mark:.3f} | | |", flush=True)
 
 
 if __name__ == "__main__":

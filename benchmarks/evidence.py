@@ -15,7 +15,7 @@ from scoring import DATA
 from threadpoolctl import threadpool_limits
 
 import engine
-from engine.analysis.evidence import Tracer, pair_in
+from engine.analysis.evidence import pair_in, trace
 from engine.analysis.model_comparison import shared_neighbours
 from engine.analysis.removal import SEEDS, cosines_without, fifths
 from engine.analysis.shift import STANDS_OUT, Subcorpus, find_shifts
@@ -47,7 +47,7 @@ def removals(options):
         seconds = []
         for pair in pairs.split():
             began = time.perf_counter()
-            account = Tracer(run).account(*pair_in(run, *pair.split("-")))
+            account = trace(run, *pair_in(run, *pair.split("-")))
             seconds.append(time.perf_counter() - began)
             own, count = fifths(account)
             sets = own[:0], own[:count], rng.choice(own, count, replace=False), own[-count:]
@@ -60,7 +60,7 @@ def removals(options):
 def repeats(options):
     for count in (1, 3, 5):
         runs = [engine.train(options.texts / AUSTEN, seed=seed, repeats=count) for seed in (1, 2)]
-        shared = shared_neighbours(*(run.vectors for run in runs))
+        shared = shared_neighbours(*(run.vectors._table for run in runs))
         print(f"Two runs of {count} repeats share {shared:.2f} of their ten nearest words.")
 
 

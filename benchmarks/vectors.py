@@ -18,7 +18,7 @@ from gensim.models import KeyedVectors
 from engine.analysis.evaluation import evaluate
 from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
-from engine.vectors.query import ask
+from engine.vectors.query import neighbours
 from engine.vectors.table import WordVectors
 
 QUESTIONS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/questions-words.txt"
@@ -56,7 +56,7 @@ def compare_queries(vectors, peer):
     for row in range(0, 600, 3):
         a, b, c = vectors.words[row : row + 3]
         called = timed(vectors.similar, a, c, minus=[b])[0]
-        typed = timed(ask, vectors, f"{a} - {b} + {c}")[0]
+        typed = timed(neighbours, vectors, f"{a} - {b} + {c}")[0]
         times.append((called, typed, timed(peer.most_similar, [a, c], [b])[0]))
     called, typed, theirs = 1000 * np.median(times, axis=0)
     report("query, median of 200", called, theirs, "ms", "1")

@@ -16,6 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 import w2v_gui  # noqa: F401 (first, as in the app: it sets up BLAS)
+from engine.study.notebook import FileLink, VectorsLink
 
 # isort: split
 import numpy as np
@@ -130,7 +131,7 @@ def flat_out(window, name, corpus, rounds, **wanted):
     settings = defaults.choose(corpus, **wanted)
     rows = []
     for _ in range(rounds):  # in turn, so that a busy spell slows both
-        window.session.start_text(corpus, Source(name), vars(settings))
+        window.session.runs.start_text(corpus, Source(name, wanted=settings.values()))
         settle(window)
         speed, *others = watched_speed(window, 4)
         rows.append((speed / headless_speed(corpus, settings, 4), *others))
@@ -142,7 +143,7 @@ def flat_out(window, name, corpus, rounds, **wanted):
 
 def seeking(window, book):
     controller = window.session.controller
-    window.session.start_text(book, Source(book.name), {})
+    window.session.runs.start_text(book, Source(book.name))
     settle(window)
     controller.play()
     settle(window)
@@ -160,8 +161,8 @@ def seeking(window, book):
 def panning(window):
     matrix = np.random.default_rng(0).normal(size=(50_000, 100)).astype(np.float32)
     vectors = WordVectors([f"word{row}" for row in range(len(matrix))], matrix)
-    window.session.replace([], OpenVectors("random", vectors, ()))
-    window.show_tab("explore")
+    window.session.study.opened = OpenVectors(VectorsLink((FileLink("random"),)), vectors)
+    window.session.view.tab = "explore"
     settle(window)
     card = window.workspace.explore.map
     card.which.setCurrentIndex(card.which.findData(50_000))

@@ -1,19 +1,63 @@
 """word2vec without a screen. The names in `__all__` are public; the rest is private."""
 
-from engine.api.questions import axis, groups, shift, weat
-from engine.api.runs import Run, load_run, load_vectors, save_vectors, train
+from engine.analysis.removal import Removal
+from engine.api.options import Options, ReadingOptions, RunSettings
+from engine.api.questions import (
+    ask,
+    axis,
+    compare_models,
+    evaluate,
+    groups,
+    odd_one_out,
+    shift,
+    weat,
+)
+from engine.api.results import (
+    ContextWeight,
+    DocumentShare,
+    ModelResult,
+    Neighbour,
+    PassageShare,
+    Position,
+    Reasons,
+    SectionScore,
+    Shift,
+    Weat,
+)
+from engine.api.runs import Run, load_run, train
+from engine.api.vectors import Vectors, load_vectors, save_vectors
 from engine.base.errors import UserError
-from engine.models.word2vec.lecture import skipgram
-from engine.vectors.table import WordVectors as Vectors
+from engine.models.word2vec.lecture import Gradients, skipgram
+from engine.study.answer import Answer
 
 __all__ = [
+    "Answer",
+    "ContextWeight",
+    "DocumentShare",
+    "Gradients",
+    "ModelResult",
+    "Neighbour",
+    "Options",
+    "PassageShare",
+    "Position",
+    "ReadingOptions",
+    "Reasons",
+    "Removal",
     "Run",
+    "RunSettings",
+    "SectionScore",
+    "Shift",
     "UserError",
     "Vectors",
+    "Weat",
+    "ask",
     "axis",
+    "compare_models",
+    "evaluate",
     "groups",
     "load_run",
     "load_vectors",
+    "odd_one_out",
     "save_vectors",
     "shift",
     "skipgram",

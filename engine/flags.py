@@ -6,9 +6,10 @@ import sys
 from dataclasses import fields
 from typing import Any, NoReturn
 
+from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.release import VERSION
-from engine.models.settings import DECLARATIONS, TYPES, checked, flag
+from engine.models.settings import DECLARATIONS, checked, flag
 from engine.text import Reading
 
 BAD_INPUT = 2  # exit status
@@ -44,10 +45,13 @@ def print_any_character() -> None:
 def add_run_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(tr("settings (those left out are chosen to fit the text)"))
     for name, declared in DECLARATIONS.items():
-        kind = TYPES[name]
-        how: dict[str, Any] = {"type": kind, "metavar": "N" if kind is int else "X"}
-        if kind in (bool, str):
-            how = _SWITCH if kind is bool else {"choices": list(declared.choices)}
+        how: dict[str, Any]
+        if declared.kind is bool:
+            how = _SWITCH
+        elif declared.kind is str:
+            how = {"choices": list(declared.choices)}
+        else:
+            how = {"type": declared.kind, "metavar": "N" if declared.kind is int else "X"}
         group.add_argument(flag(name), help=tr(declared.help), **how)
     add_reading_flags(parser)
 
@@ -57,6 +61,9 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     for option in fields(Reading):
         how = option.metadata["flag"] or _SWITCH
         group.add_argument(flag(option.name), help=tr(option.metadata["help"]), **how)
+    group.add_argument(
+        "--phrase", action="append", metavar="TERM", help=tr("one line of a file of phrases")
+    )
 
 
 def wanted_settings(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -66,4 +73,8 @@ def wanted_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def wanted_reading(arguments: argparse.Namespace) -> Reading:
     given = {option.name: getattr(arguments, option.name) for option in fields(Reading)}
+    if arguments.phrase:
+        if arguments.phrases:
+            raise UserError(tr("Give --phrases or --phrase, not both."))
+        given["phrases"] = tuple(arguments.phrase)
     return Reading(**{name: value for name, value in given.items() if value is not None})

@@ -6,12 +6,13 @@ python scripts/make_pictures.py pride-and-prejudice.txt
 import sys
 from pathlib import Path
 
+from engine.training.history import RepeatPlan
 from engine.watch.stages import Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.animation import AnimationDialog
 from w2v_gui.drawing import pictures
 from w2v_gui.shell.launch import prepare_process, wait_until_drawn
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 
@@ -25,7 +26,7 @@ controller = window.session.controller
 
 
 def start(example: str, steps: int, **settings: object) -> None:
-    session.start_example(example, settings)
+    session.runs.start_example(example, settings)
     wait_until_drawn(window)
     controller.seek_step(steps)
     wait_until_drawn(window)
@@ -52,34 +53,34 @@ def animate() -> None:
 window.show()
 start("banking", 103)
 save("train")
-window.workspace.enlarge(3)
+window.menus.by_id["card.4"].trigger()
 save("step")
-window.workspace.escape()
+window.menus.by_id["escape"].trigger()
 start("banking", 79)
 animate()
-window.opener.open(Request([Path(sys.argv[1])]))
+window.opener.open(OpenRequest([Path(sys.argv[1])]))
 wait_until_drawn(window)
 controller.seek_step(END)
-session.show_in_text("wickham")
+session.view.show_in_text("wickham")
 save("text")
-window.show_tab("explore")
+window.session.view.tab = "explore"
 wait_until_drawn(window)
 explore = window.workspace.explore
 explore.query.box.enter("wickham")
-session.repeat(5, resample=False)
+session.repeating.train(RepeatPlan(5))
 save("explore")
 explore.pages.turn_to("why")
 wait_until_drawn(window)
-explore.page["why"].boxes[1].enter("regiment")
+explore.page["why"].boxes["b"].enter("regiment")
 wait_until_drawn(window)
 explore.page["why"].test.click()
 save("why")
 start("world", END)
-session.keep()
+session.keeping.keep()
 start("world", END, objective="negative")
-window.show_tab("compare")
+window.session.view.tab = "compare"
 save("compare")
-window.show_tab("lessons")
+window.session.view.tab = "lessons"
 window.workspace.lessons.list.setCurrentRow(4)
 window.workspace.lessons.begin()
 wait_until_drawn(window)
@@ -87,7 +88,7 @@ window.workspace.lessons.page.number.setText("-0.81")
 window.workspace.lessons.page.go_on()
 save("lesson")
 window.player.leave()
-window.show_tab("train")
+window.session.view.tab = "train"
 window.appearance.set_language("zh")
 wait_until_drawn(window)
 start("chinese", 1010)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from engine.base import i18n
+from engine.cli import main
 from engine.models.defaults import choose
 from engine.text import corpus_from_text
 from engine.training.trainer import Trainer
@@ -58,3 +59,21 @@ def make_trainer(story):
         return Trainer.start(corpora[text], choose(corpora[text], **wanted), budget)
 
     return make
+
+
+@pytest.fixture
+def w2v(capsys, tmp_path, monkeypatch):
+    """Runs a command in a folder with `text.txt`, and gives its status, rows and messages."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LANGUAGE", "en")
+    (tmp_path / "text.txt").write_text("problems turning into banking crises as")
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        out, err = capsys.readouterr()
+        return status, [line.split("\t") for line in out.splitlines()], err
+
+    return run

@@ -8,8 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import engine
+from engine.api.asking import Asker
 from engine.models.registry import MODELS, applicable
 from engine.models.settings import DECLARATIONS, Settings
+from engine.study.study import Study
 
 ROOT = Path(__file__).resolve().parents[1]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="this needs POSIX")
@@ -41,3 +44,8 @@ def spelled(corpus):
 def reference(module):
     """A reference library. gensim has no wheel for Python 3.14, so there its tests are skipped."""
     return pytest.importorskip(module) if sys.version_info >= (3, 14) else import_module(module)
+
+
+def public(table):
+    """The engine's own table of vectors, as the API's `Vectors`."""
+    return engine.Vectors._of(Study(opened=table), Asker(), [])

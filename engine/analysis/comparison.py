@@ -13,7 +13,7 @@ from engine.models.registry import traits_of
 from engine.models.traits import Trait
 from engine.training.history import Checkpoint, Snapshot
 from engine.training.schedule import Schedule
-from engine.vectors.query import Neighbours, ask
+from engine.vectors.query import Neighbours, neighbours
 from engine.vectors.table import find
 
 SAMPLE_WINDOWS = 150  # from each run
@@ -96,7 +96,7 @@ class RunComparer:
             model.log_predictions(start.tables, np.array([0])) is None for model in models
         )
         try:
-            nearest: Neighbours | str = ask(run.vectors, word)
+            nearest: Neighbours | str = neighbours(run.vectors, word)
             likeliest = _likeliest(run, find(run.vectors, word))
         except UserError as error:
             nearest = str(error) if word.strip() else tr("Type a word.")

@@ -23,7 +23,7 @@ _SEPARATORS = "\t;,| "  # in the order in which they are tried
 Items = dict[int, "SetItem | None"]  # by line number; None for a pair whose score is unreadable
 
 
-class Line(NamedTuple):
+class SetLine(NamedTuple):
     """A line of the file that should hold an item."""
 
     number: int
@@ -65,7 +65,7 @@ def read_set(path: Path) -> tuple[list[SetItem], list[str]]:
     return list(items.values()), notices
 
 
-def _item_lines(content: str) -> list[Line]:
+def _item_lines(content: str) -> list[SetLine]:
     """The lines that are not section headings, comments or blank."""
     lines = []
     section = ""
@@ -74,11 +74,11 @@ def _item_lines(content: str) -> list[Line]:
         if heading:
             section = heading[1]
         elif not _IGNORED.fullmatch(text):
-            lines.append(Line(number, section, text))
+            lines.append(SetLine(number, section, text))
     return lines
 
 
-def _best_parse(lines: list[Line]) -> tuple[Items, list[str]]:
+def _best_parse(lines: list[SetLine]) -> tuple[Items, list[str]]:
     """The items and notices from the separator and kind of set that read the most lines."""
     best: tuple[Items, list[str]] = {}, []
     most_read = 0
@@ -117,7 +117,7 @@ def _fields(text: str, separator: str) -> list[str]:
     return [field.strip() for field in fields]
 
 
-def _pairs(lines: list[Line], table: list[list[str]]) -> tuple[Items, list[str]]:
+def _pairs(lines: list[SetLine], table: list[list[str]]) -> tuple[Items, list[str]]:
     """The lines as pairs of words with scores, and any notice on the choice of column."""
     word_columns, score_columns = _pair_columns(table)
     if not score_columns:
@@ -172,7 +172,7 @@ def _pair_columns(table: list[list[str]]) -> tuple[list[int], list[int]]:
     return words, [column for column in numeric if column in fractional]
 
 
-def _analogies(lines: list[Line], table: list[list[str]]) -> tuple[Items, list[str]]:
+def _analogies(lines: list[SetLine], table: list[list[str]]) -> tuple[Items, list[str]]:
     """The lines as analogies of four words. These need no notices."""
     has_sections = bool(lines and lines[-1].section)
     items: Items = {}

@@ -4,11 +4,13 @@ A vector is its start plus its moves: v_a = v_a(0) + Σ_s Δ_s, with Δ_s all th
 So passage s has the share Δ_s·v_b / (|v_a| |v_b|) of the cosine, exactly. A replay finds each Δ_s.
 """
 
+import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,6 @@ from engine.base.errors import UserError
 from engine.base.i18n import Count, tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
-from engine.models.interface import StepwiseModel
 from engine.models.registry import traits_of
 from engine.models.traits import Trait
 from engine.text.concordance import STRIP_BINS
@@ -26,6 +27,15 @@ from engine.vectors.repeated import rotations
 from engine.vectors.table import find
 
 _CHUNK = {"compiled": 2**16, "numpy": 2**9}  # positions between reports of progress
+
+
+class DocumentTotal(NamedTuple):
+    """The shares of one document's passages, added up."""
+
+    document: int
+    share: float
+    passages: int
+    top_passage: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +55,16 @@ class PassageShares:
         return self.run.corpus.words[self.rows[0]], self.run.corpus.words[self.rows[1]]
 
     @cached_property
-    def by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Documents, with their shares and their numbers of passages. The largest is first."""
+    def by_document(self) -> list[DocumentTotal]:
+        """The largest first."""
         found = self.run.corpus.passages.document_of(self.passages)
-        documents, line, counts = np.unique(found, return_inverse=True, return_counts=True)
+        documents, first, line, counts = np.unique(
+            found, return_index=True, return_inverse=True, return_counts=True
+        )
         totals = np.bincount(line, self.shares, len(documents))
-        order = np.argsort(-totals, kind="stable")
-        return documents[order], totals[order], counts[order]
+        columns = documents, totals, counts, self.passages[first]
+        shares = map(DocumentTotal, *(column.tolist() for column in columns))
+        return sorted(shares, key=lambda each: -each.share)
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -98,7 +111,7 @@ class PassageShares:
             "This run cannot be replayed, so it was trained again. "
             "The shares add up to the cosine of that run."
         )
-        return text * self.retrained
+        return text if self.retrained else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +127,13 @@ def has_passages(run: Snapshot) -> bool:
     return Trait.LEDGER in traits_of(run.settings)
 
 
-def only_contexts() -> str:
-    return tr("This model learns from counts, so it has shared contexts in place of passages.")
+def why_no_passages(run: Snapshot) -> str:
+    if traits_of(run.settings) & {Trait.COUNTING, Trait.CELLS}:
+        return tr("This model learns from counts, so it has shared contexts in place of passages.")
+    return tr(
+        "This model keeps no record of what each passage did to a vector, so shared contexts are "
+        "listed in place of passages."
+    )
 
 
 def pair_in(run: Snapshot, a: str, b: str) -> tuple[int, int]:
@@ -126,65 +144,78 @@ def pair_in(run: Snapshot, a: str, b: str) -> tuple[int, int]:
     return rows
 
 
-class Tracer:
-    """Gives accounts of one moment. A word that has been followed once needs no second replay."""
+@dataclass(frozen=True, eq=False)
+class _Replay:
+    """What a replay of a run and its repeats found. It serves for any second word."""
 
-    def __init__(self, run: Snapshot) -> None:
-        self.run = run
-        self._traces: dict[int, _Trace] = {}
-        self._matrix = np.zeros((0, 0))  # the vectors that the replays end with
+    matrix: np.ndarray  # the vectors that it ended with
+    traces: Mapping[int, _Trace]  # by the row of each word that it followed
 
-    def seconds_for(self, row: int) -> float:
-        """Roughly how long an account of this word would take."""
-        runs = self.run.repeats_in_all[0]
-        run = self.run
-        rounds = -(-runs // self._at_once)
-        return 0.0 if row in self._traces else rounds * run.now.seconds * run.settings.threads
 
-    @property
-    def _at_once(self) -> int:
-        return (os.cpu_count() or 1) if self.run.settings.backend == "compiled" else 1
+def seconds_to_trace(run: Snapshot, row: int) -> float:
+    """Roughly how long `trace` would take for this first word."""
+    if _replayed_with(run, row):
+        return 0.0
+    rounds = math.ceil(run.repeat_plan.count / _replays_at_once(run))
+    return rounds * run.now.seconds * run.settings.threads
 
-    def account(self, a: int, b: int, progress: Progress = silent) -> PassageShares:
-        if a not in self._traces:
-            self._follow([a, b], progress)
-        trace = self._traces[a]
-        (v_a, v_b) = self._matrix[[a, b]].astype(np.float64)
-        towards = v_b / (np.linalg.norm(v_a) * np.linalg.norm(v_b))
-        passages, line = np.unique(trace.passages, return_inverse=True)
-        shares = np.bincount(line, trace.moves @ towards, len(passages))
-        order = np.argsort(-shares, kind="stable")
-        cosine = float(v_a @ towards)
-        retrained = not np.allclose(
-            self._matrix[[a, b]], self.run.vectors.matrix[[a, b]], 1e-4, 1e-6
+
+def trace(run: Snapshot, a: int, b: int, progress: Progress = silent) -> PassageShares:
+    """The cosine of two rows, split among the first one's passages."""
+    rows = _replayed_with(run, a) or (a, b)
+    replay = run.memo.get((_Replay, rows), partial(_replay_all, run, rows, progress), progress)
+    moved = replay.traces[a]
+    v_a, v_b = replay.matrix[[a, b]].astype(np.float64)
+    towards = v_b / (np.linalg.norm(v_a) * np.linalg.norm(v_b))
+    passages, line = np.unique(moved.passages, return_inverse=True)
+    shares = np.bincount(line, moved.moves @ towards, len(passages))
+    order = np.argsort(-shares, kind="stable")
+    return PassageShares(
+        run=run,
+        rows=(a, b),
+        cosine=float(v_a @ towards),
+        start=float(moved.start @ towards),
+        passages=passages[order],
+        shares=shares[order],
+        retrained=not np.allclose(replay.matrix[[a, b]], run.vectors.matrix[[a, b]], 1e-4, 1e-6),
+    )
+
+
+def _replayed_with(run: Snapshot, row: int) -> tuple[int, ...]:
+    """The rows of an earlier replay that followed this one, if there was any."""
+    for key in run.memo.keys():  # noqa: SIM118 (a Memo is no dict)
+        if isinstance(key, tuple) and key[0] is _Replay and row in key[1]:
+            return tuple(key[1])
+    return ()
+
+
+def _replays_at_once(run: Snapshot) -> int:
+    return (os.cpu_count() or 1) if run.settings.backend == "compiled" else 1
+
+
+def _replay_all(run: Snapshot, rows: Sequence[int], progress: Progress) -> _Replay:
+    plan = run.repeat_plan
+
+    def replay(number: int, report: Progress) -> tuple[np.ndarray, list[_Trace]]:
+        rerun = repeat(run.schedule, number, plan.resample)
+        return _replay(rerun, rerun.cursor(run.now.cursor), rows, report)
+
+    works = [partial(replay, number) for number in range(plan.count)]
+    results = in_parallel(works, progress, (os.cpu_count() or 1) // _replays_at_once(run))
+    matrices = [matrix for matrix, _ in results]
+
+    # The vectors are a mean of rotated runs, and the split is linear, so it is rotated likewise.
+    turns = [turn / plan.count for turn in rotations(matrices)]
+    traces = {}
+    for index, row in enumerate(rows):
+        own = [(found[index], turn) for (_, found), turn in zip(results, turns, strict=True)]
+        traces[row] = _Trace(
+            start=np.sum([each.start @ turn for each, turn in own], axis=0),
+            passages=np.concatenate([each.passages for each, _ in own]),
+            moves=np.concatenate([each.moves @ turn for each, turn in own]),
         )
-        start = float(trace.start @ towards)
-        return PassageShares(
-            self.run, (a, b), cosine, start, passages[order], shares[order], retrained
-        )
-
-    def _follow(self, rows: Sequence[int], progress: Progress) -> None:
-        run = self.run
-        (count, resample) = self.run.repeats_in_all
-
-        def replay(number: int, report: Progress) -> tuple[np.ndarray, list[_Trace]]:
-            rerun = repeat(run.schedule, number, resample)
-            return _replay(rerun, rerun.cursor(run.now.cursor), rows, report)
-
-        works = [partial(replay, number) for number in range(count)]
-        matrices, traces = zip(
-            *in_parallel(works, progress, (os.cpu_count() or 1) // self._at_once), strict=True
-        )
-        turns = [turn / len(works) for turn in rotations(matrices)]  # the split is linear
-        self._matrix = np.sum([m @ turn for m, turn in zip(matrices, turns, strict=True)], axis=0)
-        self._traces = dict(list(self._traces.items())[-20:])
-        for index, row in enumerate(rows):
-            own = [(each[index], turn) for each, turn in zip(traces, turns, strict=True)]
-            self._traces[row] = _Trace(
-                np.sum([trace.start @ turn for trace, turn in own], axis=0),
-                np.concatenate([trace.passages for trace, _ in own]),
-                np.concatenate([trace.moves @ turn for trace, turn in own]),
-            )
+    mean = np.sum([matrix @ turn for matrix, turn in zip(matrices, turns, strict=True)], axis=0)
+    return _Replay(mean, traces)
 
 
 def _replay(
@@ -193,14 +224,12 @@ def _replay(
     schedule = rerun.schedule
     first = rerun.schedule.model()
     cursor = 0
-    assert isinstance(first, StepwiseModel)
     tables = schedule.starting_tables()
     ledger = first.ledger(rows)
     starts = first.word_vectors(tables, np.array(rows))
     while cursor < until:
         progress(cursor / until)
         model = schedule.model(cursor)
-        assert isinstance(model, StepwiseModel)
         stop = min(until, schedule.stretch_end(cursor), cursor + _CHUNK[model.settings.backend])
         model.trace(tables, schedule.stretch(cursor), cursor, stop, ledger)
         cursor = stop
@@ -219,7 +248,7 @@ def cursor_in(run: Snapshot, passage: int, row: int) -> int | None:
     size = len(run.corpus)
     begin, end = run.corpus.passages.starts[passage : passage + 2].tolist()
     other = None
-    for epoch in reversed(range(-(-run.now.cursor // size))[-50:]):
+    for epoch in reversed(range(math.ceil(run.now.cursor / size))[-50:]):
         first = epoch * size + begin
         steps = schedule.steps(
             first, max(first, min(epoch * size + end, schedule.stretch_end(first)))

@@ -1,6 +1,7 @@
 """Groups of words that lie together, and the words that mark a text."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -58,6 +59,10 @@ def find_groups(
     vectors: WordVectors, count: int | None = None, progress: Progress = silent
 ) -> Groups:
     """k-means on the directions of the marking words. Every other word joins the nearest group."""
+    return vectors.memo.get((Groups, count), partial(_grouped, vectors, count, progress), progress)
+
+
+def _grouped(vectors: WordVectors, count: int | None, progress: Progress) -> Groups:
     fitted = marking_rows(vectors, max(_FITTED, 20 * (count or 0)))
     count = min(USUAL_GROUPS, max(1, round(len(fitted) ** 0.5))) if count is None else count
     if not 1 <= count <= (most := min(MOST_GROUPS, len(fitted))):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.analysis.axes import direction_of
-from engine.analysis.lists import find_lists
+from engine.analysis.lists import Listed, find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.libraries import library
@@ -85,7 +85,7 @@ def _principal_directions(centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return variances[::-1].clip(0), directions.T[::-1]
 
 
-def axes_chart(vectors: WordVectors, rows: np.ndarray, ends: Sequence[str]) -> Chart:
+def axes_chart(vectors: WordVectors, rows: np.ndarray, ends: Sequence[Listed]) -> Chart:
     """Each word's position from the first list to the second, and from the third to the fourth.
 
     Without those two, up is the direction in which the words then differ most.

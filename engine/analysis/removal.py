@@ -11,7 +11,8 @@ from engine.base.errors import UserError
 from engine.base.i18n import Count, tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
-from engine.training.repeats import RerunPlan, cores_for
+from engine.training.history import Snapshot
+from engine.training.repeats import RerunPlan, cores_for, seconds_for_repeats
 
 SEEDS = 2  # for each result
 _SEED_BY = 500_009  # none of the run's own repeats has such a seed
@@ -51,6 +52,10 @@ def fifths(account: PassageShares) -> tuple[np.ndarray, int]:
         message = tr("“{word}” was trained in fewer than two passages, so none can be left out.")
         raise UserError(message.format(word=account.words[0]))
     return own, max(1, round(len(own) / 5))
+
+
+def seconds_for_removal(run: Snapshot) -> float:
+    return seconds_for_repeats(run, 3 * SEEDS)
 
 
 def removal(account: PassageShares, progress: Progress = silent) -> Removal:

@@ -21,6 +21,7 @@ from engine.base.progress import Progress, silent
 from engine.models import defaults
 from engine.models.registry import traits_of
 from engine.models.traits import Trait
+from engine.text.conditions import matching
 from engine.text.corpus import Corpus
 from engine.text.dealing import joined, rearranged, recounted, runs_from
 from engine.training.repeats import bring_repeats_along, cores_for
@@ -100,7 +101,7 @@ def parted(corpus: Corpus, condition: str) -> tuple[Subcorpus, Subcorpus]:
     elif documents is None:
         raise UserError(tr("This run was saved without its documents, so it cannot be parted."))
     else:
-        chosen = documents.matching([condition])
+        chosen = matching(documents, [condition])
     sides = [runs_from(firsts[:-1][which], np.diff(firsts)[which]) for which in (chosen, ~chosen)]
     if not all(map(len, sides)):
         message = tr(

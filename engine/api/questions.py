@@ -1,123 +1,114 @@
-"""Asking for evidence from a notebook or a script. The answers are plain, frozen records."""
+"""Asking questions from a notebook or a script. Notices become warnings."""
 
 import os
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Unpack, cast
 
-from engine.analysis.axes import place
-from engine.analysis.contexts import shared_contexts
-from engine.analysis.evidence import Tracer, has_passages, pair_in
-from engine.analysis.groups import find_groups
 from engine.analysis.lists import Listed
-from engine.analysis.removal import Removal, removal
-from engine.analysis.shift import find_shifts
-from engine.analysis.weat import associate
-from engine.base.ranking import how_many
-from engine.formats.portions import read_portions
+from engine.api.asking import Asker, rows_of, warn
+from engine.api.options import File, Options, paths_in, split_options
+from engine.api.results import ModelResult, Position, SectionScore, Shift, Weat
+from engine.api.runs import Run
+from engine.api.vectors import Vectors
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.formats.opening import Inputs
+from engine.questions.axis import AxisRequest
+from engine.questions.groups import GroupsRequest
+from engine.questions.models import ModelsRequest
+from engine.questions.request import QUESTIONS, Request
+from engine.questions.scores import ScoresRequest
+from engine.questions.shift import ShiftRequest
+from engine.questions.weat import WeatRequest
+from engine.questions.word_list import WordListRequest
+from engine.study.answer import Answer
 from engine.text import Reading
-from engine.vectors.table import WordVectors
-
-File = str | os.PathLike[str]
 
 
-@dataclass(frozen=True)
-class Reasons:
-    """Why two words are alike. A model that counts has only `cosine` and `contexts`."""
-
-    cosine: float
-    contexts: list[tuple[str, float]]  # word and weight
-    passages: list[tuple[float, str, str]]  # share, document and text
-    documents: list[tuple[float, str]]  # total share and title
-    start: float | None = None
-    retrained: bool = False
-    test: Removal | None = None
-
-
-class Position(NamedTuple):
-    """A word on an axis."""
-
-    word: str
-    position: float
-    low: float | None
-    high: float | None
-
-
-class Weat(NamedTuple):
-    """The result of a WEAT."""
-
-    effect_size: float
-    p: float
-    low: float | None
-    high: float | None
-
-
-def take_reading(options: dict[str, Any]) -> Reading:
-    """Take the reading options out from among some keywords."""
-    names = [field.name for field in fields(Reading) if field.name in options]
-    return Reading(**{name: options.pop(name) for name in names})
-
-
-def reasons(tracer: Tracer, a: str, b: str, top: int, test: bool) -> Reasons:
-    run = tracer.run
-    corpus = tracer.run.corpus
-    top = how_many(top, 2**62)
-    rows = pair_in(run, a, b)
-    contexts = [(each.word, each.weight) for each in shared_contexts(run, *rows)[:top]]
-    if not has_passages(run):
-        return Reasons(run.vectors.similarity(a, b), contexts, [], [])
-    account = tracer.account(*rows)
-    shares = zip(account.shares[:top].tolist(), account.passages.tolist(), strict=False)
-    documents, totals, _ = (each[:top].tolist() for each in account.by_document)
-    return Reasons(
-        account.cosine,
-        contexts,
-        [(share, corpus.title_at(passage), corpus.line(passage)) for share, passage in shares],
-        list(zip(totals, map(corpus.title, documents), strict=True)),
-        account.start,
-        account.retrained,
-        removal(account) if test else None,
-    )
-
-
-def shift(
-    a: File, b: File | None = None, *, by: str | None = None, top: int = 10, **settings: Any
-) -> list[tuple[str, float, int, int]]:
-    """Words with their z and their two counts, for two texts or for one parted `by` FIELD=VALUE."""
-    top = how_many(top, 2**62)
-    paths = [Path(path) for path in (a, b) if path is not None]
-    found = find_shifts(*read_portions(paths, by, take_reading(settings))[0], settings)
-    return list(zip(found.words[:top], found.z.tolist(), *found.counts.T.tolist(), strict=False))
+def ask(source: Run | Vectors, question: str, **arguments: Any) -> Answer:
+    """The whole answer to any question, by the name of its command, as --json gives it."""
+    if question not in QUESTIONS:
+        message = tr("“{word}” is not known here. Choose one of: {known}.")
+        raise UserError(message.format(word=question, known=", ".join(QUESTIONS)))
+    return source._ask(QUESTIONS[question](**arguments))
 
 
 def axis(
-    vectors: WordVectors, start: Listed, end: Listed, words: Listed | None = None
+    vectors: Vectors, start: Listed, end: Listed, words: Listed | None = None
 ) -> list[Position]:
-    """Where words lie from one list to another. Missing and rare words get a warning."""
-    placed = place(vectors, start, end, words)
-    _warn(placed.notes)
-    bounds = (
-        [None] * len(placed.words) if b is None else b.tolist() for b in (placed.low, placed.high)
-    )
-    return list(map(Position, placed.words, placed.positions.tolist(), *bounds))
+    """Where words lie from one list to another. Without `words`, those at each end."""
+    answer = vectors._ask(AxisRequest(start=start, end=end, words="" if words is None else words))
+    return [Position(*row) for row in rows_of(answer.table)]
 
 
-def weat(vectors: WordVectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Weat:
-    """Whether X leans towards A more than Y does. Missing and rare words get a warning."""
-    found = associate(vectors, X, Y, A, B)
-    _warn(found.notes)
-    return Weat(found.effect_size, found.p, found.low, found.high)
+def weat(vectors: Vectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> Weat:
+    """Whether X leans towards A more than Y does."""
+    answer = vectors._ask(WeatRequest(x=X, y=Y, a=A, b=B))
+    return Weat(*rows_of(answer.table)[0])
 
 
-def groups(vectors: WordVectors, groups: int | None = None) -> dict[str, list[str]]:
+def groups(vectors: Vectors, groups: int | None = None) -> dict[str, list[str]]:
     """Each group's name, and its words."""
-    found = find_groups(vectors, groups)
-    members = ([vectors.words[row] for row in rows] for rows in found.members)
-    return dict(zip(found.names, members, strict=True))
+    members: dict[str, list[str]] = {}
+    for name, word in rows_of(vectors._ask(GroupsRequest(groups=groups)).table):
+        members.setdefault(name, []).append(word)
+    return members
 
 
-def _warn(notes: Sequence[str]) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=3)
+def odd_one_out(vectors: Vectors, words: Listed) -> str | None:
+    """The word furthest from the mean of a list. None for a tie, or for only two words."""
+    return cast(str | None, vectors._ask(WordListRequest(words=words)).facts["odd_one_out"])
+
+
+def evaluate(vectors: Vectors, path: File) -> list[SectionScore]:
+    """The score on each section of a file of word pairs or analogies, and last the total."""
+    answer = vectors._ask(ScoresRequest(set=os.fspath(path)))
+    return [SectionScore(*row) for row in rows_of(answer.table)]
+
+
+def shift(
+    a: Run | File,
+    b: File | None = None,
+    *,
+    by: str | None = None,
+    top: int = 10,
+    **options: Unpack[Options],
+) -> list[Shift]:
+    """Words with their z and their two counts, for two texts or for one parted `by` FIELD=VALUE."""
+    reading, settings = split_options(options)
+    request = ShiftRequest(other=os.fspath(b or ""), by=by or "", top=top, settings=settings)
+    return [Shift(*row) for row in rows_of(_ask_of_text(a, reading, request).table)]
+
+
+def compare_models(
+    source: Run | File | Sequence[File],
+    models: Sequence[str] = (),
+    *,
+    word: str = "",
+    sets: Sequence[File] = (),
+    **options: Unpack[Options],
+) -> list[ModelResult]:
+    """Several models, or all of them, trained on a run's text or on files."""
+    reading, settings = split_options(options)
+    request = ModelsRequest(
+        models=(models,) if isinstance(models, str) else tuple(models),
+        word=word,
+        sets=tuple(map(str, paths_in(sets))),
+        settings=settings,
+    )
+    results = []
+    for row in _ask_of_text(source, reading, request).rows:
+        nearest = row.pop("nearest", "")
+        figures = {name: row.pop(name) for name in ("model", "seconds", "steadiness")}
+        results.append(
+            ModelResult(**figures, scores=row, nearest=nearest.split(", ") if nearest else [])
+        )
+    return results
+
+
+def _ask_of_text(source: Run | File | Sequence[File], reading: Reading, request: Request) -> Answer:
+    if isinstance(source, Run):
+        return source._ask(request)
+    opened = Inputs.of(paths_in(source), reading).open_text()
+    warn(opened.notices)
+    return Asker(opened.study.notebook).ask(opened.study, request)

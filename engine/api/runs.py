@@ -1,57 +1,74 @@
 """Training, loading and saving from a notebook or a script."""
 
-import os
-import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack, cast
 
-from engine.analysis.evidence import Tracer
-from engine.analysis.methods import methods
-from engine.api.questions import File, Reasons, reasons, take_reading
+import msgspec
+
+from engine.analysis.removal import Removal
+from engine.api.asking import Asker, rows_of, warn
+from engine.api.options import File, Options, RunSettings, paths_in, split_options
+from engine.api.results import ContextWeight, DocumentShare, PassageShare, Reasons
+from engine.api.vectors import Vectors, save_vectors
 from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.formats.opening import Inputs, read_vectors
-from engine.formats.runs.run_file import is_run_name, read_run, write_run
-from engine.formats.writing import write_vectors
-from engine.models import defaults
-from engine.models.settings import Settings, checked
-from engine.text import ReadResult, corpus_from_text
-from engine.text.concordance import passages_with
+from engine.formats.opening import Inputs
+from engine.formats.studies.study_file import is_study_name, without_passages, write_study
+from engine.questions import ask
+from engine.questions.methods import methods
+from engine.questions.passages import PassagesRequest
+from engine.questions.request import Request
+from engine.questions.why import WhyRequest
+from engine.study.answer import Answer
+from engine.study.study import Study
+from engine.text import read_strings
 from engine.training import advice
-from engine.training.history import BUDGET
 from engine.training.repeats import bring_repeats_along, want_repeats
+from engine.training.starting import fork_run, resume_run, start_run
 from engine.training.trainer import Trainer
-from engine.vectors.table import WordVectors
 
 
 class Run:
     """A run in progress or finished. `train` and `load_run` make one."""
 
-    def __init__(self, trainer: Trainer, sources: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        trainer: Trainer,
+        texts: Sequence[Path] = (),
+        study: Study | None = None,
+        loaded_from: Sequence[Path] = (),
+    ) -> None:
         self._trainer = trainer
-        self._sources = sources
-        self._tracer: Tracer | None = None
+        self._texts = texts  # the files that it was trained on, which are never overwritten
+        self._loaded_from = loaded_from  # which only a study may replace
+        # All else that its study holds, so that saving again loses nothing.
+        self._kept = study.kept if study else None
+        self._asker = Asker(study.notebook if study else None)
+        self._snapshot = study.run if study else None  # None once it has moved
 
     @property
-    def vectors(self) -> WordVectors:
-        """The vectors as they stand, or the mean of the repeats. Training on leaves them alone."""
-        return self._now.run.vectors
-
-    @property
-    def _now(self) -> Tracer:
+    def _study(self) -> Study:
         """This moment, with the repeats trained up to it."""
-        if self._tracer is None:
+        if self._snapshot is None:
             bring_repeats_along(self._trainer)
-            self._tracer = Tracer(self._trainer.snapshot())
-        return self._tracer
+            self._snapshot = self._trainer.snapshot()
+        return Study(run=self._snapshot, kept=self._kept, notebook=self._asker.notebook)
+
+    def _ask(self, request: Request) -> Answer:
+        return self._asker.ask(self._study, request)
 
     @property
-    def settings(self) -> dict[str, Any]:
-        count, resample = self._trainer.wanted_repeats
-        return asdict(self._trainer.settings) | {"repeats": count, "resample": resample}
+    def vectors(self) -> Vectors:
+        """The vectors as they stand, or the mean of the repeats. Training on leaves them alone."""
+        return Vectors._of(self._study, self._asker, [*self._texts, *self._loaded_from])
+
+    @property
+    def settings(self) -> RunSettings:
+        wanted = self._trainer.wanted_repeats
+        values = self._trainer.settings.values()
+        return cast(RunSettings, values | {"repeats": wanted.count, "resample": wanted.resample})
 
     @property
     def steps(self) -> int:
@@ -71,12 +88,15 @@ class Run:
         """Take this many more steps, or all that are left."""
         if steps is not None and steps < 0:
             raise UserError(tr("The number of steps must be 0 or more."))
-        self._tracer = None
+        self._snapshot = None
+        was_finished = self.finished
         if steps is None:
             self._trainer.train()
             bring_repeats_along(self._trainer)
         elif steps:
             self._trainer.step(steps)
+        if self.finished and not was_finished:
+            warn(advice.on(self._trainer.glimpse()))
         return self
 
     def seek(self, steps: int) -> "Run":
@@ -86,23 +106,16 @@ class Run:
         """
         if steps < 0:
             raise UserError(tr("The number of steps must be 0 or more."))
-        self._tracer = None
+        self._snapshot = None
         self._trainer.seek(self._trainer.cursor_after(steps))
         return self
 
-    def fork(self, **settings: Any) -> "Run":
+    def fork(self, **settings: Unpack[RunSettings]) -> "Run":
         """A new run with this one's past, and other settings from here on. It has not moved yet."""
-        trainer = self._trainer
-        changes = {name: checked(name, value) for name, value in settings.items()}
-        wanted = defaults.choose(trainer.corpus, **asdict(replace(trainer.settings, **changes)))
-        forked = Trainer.resume(trainer.snapshot(), _budget(wanted))
-        forked.fork(wanted)
-        want_repeats(
-            forked,
-            changes.get("repeats", trainer.wanted_repeats[0]),
-            changes.get("resample", trainer.wanted_repeats[1]),
-        )
-        return Run(forked, self._sources)
+        trainer = fork_run(self._trainer.snapshot(), settings)
+        warn(advice.on_ignored(trainer.settings, settings))
+        rest = Study(kept=self._kept, notebook=self._asker.notebook)
+        return Run(trainer, self._texts, rest, self._loaded_from)
 
     def train_on(self, epochs: int | None = None, rate: float | None = None) -> "Run":
         """Add epochs after the end, with a rate schedule of their own, and train to the new end.
@@ -112,36 +125,57 @@ class Run:
         self._trainer.extend(epochs, rate)
         return self.seek(2**62)
 
-    def passages(self, word: str, top: int = 10) -> list[tuple[str, str]]:
-        """The document and the text of the first passages with a word or phrase; 0 gives all."""
-        return passages_with(self._trainer.corpus, word, top)[0]
-
     def repeat(self, repeats: int, *, resample: bool = False) -> "Run":
         """Train further seeds, to make so many in all. The vectors become their mean."""
-        self._tracer = None
+        self._snapshot = None
         want_repeats(self._trainer, repeats, resample)
         bring_repeats_along(self._trainer)
         return self
 
+    def passages(self, word: str, top: int = 10) -> list[tuple[str, str]]:
+        """The document and the text of the first passages with a word or phrase; 0 gives all."""
+        # Of the text alone, so that no repeats are trained for it.
+        study = Study(text=self._trainer.corpus)
+        table = self._asker.ask(study, PassagesRequest(word=word, top=top)).table
+        return list(zip(table["document"], table["passage"], strict=True))
+
     def why(self, a: str, b: str, top: int = 10, *, test: bool = False) -> Reasons:
         """The cosine of two words, split among the first one's passages; a `top` of 0 gives all."""
-        return reasons(self._now, a, b, top, test)
+        shared = ask(self._study, WhyRequest(a=a, b=b, top=top, contexts=True)).table
+        contexts = list(map(ContextWeight, shared["context"], shared["weight"]))
+        answer = self._ask(WhyRequest(a=a, b=b, top=top, test=test))
+        facts: Mapping[str, Any] = answer.facts
+        if "share" not in answer.table:
+            return Reasons(facts["cosine"], contexts, [], [])
+        documents = answer.details["documents"]
+        return Reasons(
+            cosine=facts["cosine"],
+            contexts=contexts,
+            passages=[PassageShare(*row) for row in rows_of(answer.table)],
+            documents=list(map(DocumentShare, documents["share"], documents["document"])),
+            start=facts["start"],
+            retrained=facts["retrained"],
+            test=msgspec.convert(facts, Removal) if test else None,
+        )
 
     def methods(self) -> str:
         """A paragraph that lets a reader repeat the run."""
-        return methods(self._now.run)
+        return methods(self._study)
 
     def save(self, path: File, *, passages: bool = True) -> None:
-        """The whole run if the name ends in .w2v; otherwise V, as `save_vectors` writes it.
+        """The whole study if the name ends in .w2v; otherwise V, as `save_vectors` writes it.
 
-        A run holds its text as written, with any titles and fields, unless `passages` is false.
+        A study holds its text as written, with any titles and fields, unless `passages` is false.
         """
-        check_output(Path(path), self._sources)
-        if is_run_name(Path(path)):
+        if not is_study_name(Path(path)):
+            save_vectors(self.vectors, path)
+            return
+        check_output(Path(path), self._texts)
+        if self._snapshot is None:
             bring_repeats_along(self._trainer)
-            write_run(self._trainer.glimpse(), Path(path), passages=passages)
-        else:
-            write_vectors(self.vectors, Path(path))
+        # θ is not copied, since it may be large.
+        study = Study(run=self._trainer.glimpse(), kept=self._kept, notebook=self._asker.notebook)
+        write_study(study if passages else without_passages(study), Path(path))
 
 
 def train(
@@ -149,58 +183,38 @@ def train(
     *,
     text: str | Iterable[str] | Iterable[Iterable[str]] | None = None,
     steps: int | None = None,
-    **settings: Any,
+    **options: Unpack[Options],
 ) -> Run:
     """Train on files and folders, or on `text`. Settings that are left out are chosen to fit.
 
     `text` is one string, or a document for each item. A list of words is taken as already split.
     """
-    if (source is None) == (text is None):
-        raise TypeError("train() takes either a source or text=")
-    reading = take_reading(settings)
+    reading, wanted = split_options(options)
     paths = []
-    if source is None:
-        assert text is not None
-        corpus = corpus_from_text(text, "text", reading)
-    else:
-        paths = [Path(p) for p in ([source] if isinstance(source, str | os.PathLike) else source)]
+    if source is not None and text is None:
+        paths = paths_in(source)
         inputs = Inputs.of(paths, reading)
         if inputs.found:
             message = tr("{name} holds a run or vectors. Training needs a text.")
             raise UserError(message.format(name=paths[0].name))
-        read = inputs.read()
-        assert isinstance(read, ReadResult)
+        opened = inputs.open()
+        corpus = opened.study.corpus
+        warn(opened.notices)
+    elif text is not None and source is None:
+        read = read_strings(text, "text", reading)
         corpus = read.corpus
-    chosen = defaults.choose(corpus, **settings)
-    # A program for release 1 may give every setting, and names no model. It gets no warning.
-    for notice in advice.on_ignored(chosen, settings) * ("model" in settings):
-        warnings.warn(notice, stacklevel=2)
-    return Run(Trainer.start(corpus, chosen, _budget(chosen)), paths).train(steps)
-
-
-def _budget(settings: Settings) -> int:
-    """A run on one thread can go back by replaying, so it spends no memory on checkpoints."""
-    return 0 if settings.threads == 1 else BUDGET
+        warn(read.notices)
+    else:
+        raise TypeError("train() takes either a source or text=")
+    trainer, notices = start_run(corpus, wanted)
+    warn([*notices, *advice.on(trainer.glimpse())])
+    return Run(trainer, [path.absolute() for path in paths]).train(steps)
 
 
 def load_run(path: File) -> Run:
-    """A saved run, at the step where it was saved."""
-    if not Inputs.of([Path(path)]).holds_run:
+    """The run of a saved study, at the step where it was saved."""
+    inputs = Inputs.of([Path(path)])
+    if not inputs.holds_study:
         raise UserError(tr("{name} is not a saved run.").format(name=Path(path).name))
-    run = read_run(Path(path))
-    return Run(Trainer.resume(run, _budget(run.settings)))
-
-
-def load_vectors(path: File, *, limit: int | None = None, words: File | None = None) -> WordVectors:
-    """Vectors in any format, or V of a saved run, optionally only the first `limit` words.
-
-    `words` is the Projector's metadata or CS224n's sentence file, if it is not beside `path`.
-    """
-    return read_vectors(Path(path), limit=limit, words=Path(words) if words else None)
-
-
-def save_vectors(
-    vectors: WordVectors, path: File, format: str | None = None, *, underscores: bool = False
-) -> None:
-    """Write in `format`, or in the one that the name suggests. `underscores` replaces spaces."""
-    write_vectors(vectors, Path(path), format, underscores=underscores)
+    study = inputs.open_run().study
+    return Run(resume_run(study.the_run()), study=study, loaded_from=[Path(path).absolute()])

@@ -9,50 +9,23 @@ from collections.abc import Sequence
 from engine.base import i18n
 from engine.base.errors import OUT_OF_MEMORY, UserError
 from engine.base.i18n import tr
-from engine.cli import (
-    axis,
-    check,
-    convert,
-    evaluate,
-    groups,
-    methods,
-    passages,
-    shift,
-    similar,
-    train,
-    vocab,
-    weat,
-    why,
-)
+from engine.cli.check import CHECK
+from engine.cli.convert import CONVERT
+from engine.cli.methods import METHODS
+from engine.cli.questions import command_for
 from engine.cli.terminal import INTERRUPTED
+from engine.cli.train import TRAIN
 from engine.flags import BAD_INPUT, Parser, print_any_character
-
-# Each has HELP, `declare` for its arguments, and `run`, which returns the exit status.
-COMMANDS = (
-    train,
-    vocab,
-    passages,
-    similar,
-    why,
-    shift,
-    axis,
-    weat,
-    groups,
-    methods,
-    evaluate,
-    convert,
-    check,
-)
+from engine.questions.request import QUESTIONS
 
 
 def make_parser() -> ArgumentParser:
     parser = Parser(prog="w2v", description=tr("Train and query word2vec without the window."))
     parser.add_version()
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        name = command.__name__.rpartition(".")[2]
-        help = tr(command.HELP)
-        added = choices.add_parser(name, help=help, description=help)
+    for command in (TRAIN, *map(command_for, QUESTIONS.values()), METHODS, CONVERT, CHECK):
+        summary = tr(command.summary)
+        added = choices.add_parser(command.name, help=summary, description=summary)
         added.set_defaults(action=command.run)
         command.declare(added)
     return parser
@@ -61,8 +34,8 @@ def make_parser() -> ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     print_any_character()
     i18n.set_language(i18n.system_language())
-    arguments = make_parser().parse_args(argv)
     try:
+        arguments = make_parser().parse_args(argv)
         status: int = arguments.action(arguments)
         sys.stdout.flush()
     except UserError as error:

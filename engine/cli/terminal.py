@@ -1,4 +1,4 @@
-"""Progress, notices and Ctrl-C for the command line. All of it goes to standard error."""
+"""The command line's output: rows to standard output, progress and notices to standard error."""
 
 import signal
 import sys
@@ -7,30 +7,35 @@ from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
-from engine.base.errors import Cancelled
-from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
-from engine.training.repeats import bring_repeats_along
-from engine.training.trainer import Trainer
+from engine.study.answer import AnswerTable, Cell, Column, Use
 
 SIGNALLED = 128  # an exit status, with the signal's number added
 INTERRUPTED = SIGNALLED + signal.SIGINT
 
 
 def notify(notices: Iterable[str]) -> None:
-    for notice in notices:
-        print(notice, file=sys.stderr)
+    for notice in filter(None, notices):
+        with suppress(OSError):  # the terminal has hung up, and the work must still be saved
+            print(notice, file=sys.stderr)
 
 
-def print_row(*cells: object) -> None:
-    """A line of results, with tabs. None is left out."""
-    shown = (
-        f"{cell:z.6f}" if isinstance(cell, float) else cell for cell in cells if cell is not None
-    )
-    print(*shown, sep="\t")
+def print_table(table: AnswerTable, header: bool) -> None:
+    """A line for each row, with tabs between the cells."""
+    table = table.only(Use.ALL)
+    if header:
+        print(*(column.name for column in table.columns), sep="\t")
+    for row in table.rows:
+        print("\t".join(map(_cell, row, table.columns)))
 
 
-def _bar(label: str, layout: str, **options: object) -> tqdm:
+def _cell(value: Cell, column: Column) -> str:
+    if isinstance(value, float):
+        return format(value, "z" + column.form)
+    return "" if value is None else str(value)
+
+
+def bar(label: str, layout: str, **options: object) -> tqdm:
     interval = 0.2 if sys.stderr.isatty() else 5  # a log file keeps every redraw
     layout = "{desc} {percentage:3.0f}% |{bar}| " + layout
     return tqdm(
@@ -40,47 +45,25 @@ def _bar(label: str, layout: str, **options: object) -> tqdm:
 
 @contextmanager
 def progress_bar(label: str, also: Progress = silent) -> Iterator[Progress]:
-    with _bar(label, "{remaining}", total=1000) as bar:
+    with bar(label, "{remaining}", total=1000) as shown:
 
         def report(fraction: float) -> None:
             also(fraction)
-            bar.update(int(1000 * fraction) - bar.n)
+            shown.update(int(1000 * fraction) - shown.n)
 
         yield report
 
 
 @contextmanager
 def deferred_signals() -> Iterator[list[int]]:
-    """Ctrl-C and SIGTERM are only noted, so that work stops between steps and never inside one."""
+    """Ctrl-C and its like are only noted, so that work stops between steps and never inside one."""
     caught: list[int] = []
-    stopping = signal.SIGINT, signal.SIGTERM
+    stopping = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not nohup
+        stopping.append(signal.SIGHUP)
     previous = {each: signal.signal(each, lambda n, _: caught.append(n)) for each in stopping}
     try:
         yield caught
     finally:
         for each, handler in previous.items():
             signal.signal(each, handler)
-
-
-def train_until(trainer: Trainer, signals: list[int]) -> bool:
-    """The run and then its repeats. Says whether all of it was done."""
-
-    def check(fraction: float) -> None:
-        if signals:
-            raise Cancelled
-
-    trainer.prepare()
-    layout = tr("{rate_fmt}, {remaining} left") + "{postfix}"
-    size = {"total": trainer.end, "initial": trainer.cursor, "unit_scale": True}
-    with suppress(Cancelled):
-        with _bar(tr("Training"), layout, unit=" " + tr("words"), **size) as bar:
-            while not trainer.finished:
-                check(0)
-                trainer.advance(trainer.end, 0.1, check)
-                if (loss := trainer.log.recent(trainer.cursor, trainer.end // 100)) is not None:
-                    bar.set_postfix_str(tr("loss {loss:.3f}").format(loss=loss), refresh=False)
-                bar.update(trainer.cursor - bar.n)
-        with progress_bar(tr("Training the repeats"), check) as progress:
-            bring_repeats_along(trainer, progress)
-        return True
-    return False

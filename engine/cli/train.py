@@ -1,104 +1,165 @@
 """`w2v train`."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from engine.base.atomic import check_output
-from engine.base.errors import UserError
+from engine.base.errors import Cancelled, UserError
 from engine.base.i18n import mark, tr
-from engine.cli.inputs import open_inputs
-from engine.cli.terminal import SIGNALLED, deferred_signals, notify, train_until
+from engine.cli.command import Command
+from engine.cli.inputs import opened_with_notices
+from engine.cli.terminal import SIGNALLED, bar, deferred_signals, notify, progress_bar
 from engine.flags import add_run_flags, wanted_reading, wanted_settings
 from engine.formats.opening import Inputs
-from engine.formats.runs.run_file import holds_text_notice, is_run_name, write_run
+from engine.formats.studies.study_file import (
+    SUFFIX,
+    is_study_name,
+    what_it_holds,
+    without_passages,
+    write_study,
+)
 from engine.formats.writing import format_for, output_paths, write_vectors
-from engine.models import defaults
 from engine.models.settings import flag
-from engine.text import ReadResult
+from engine.study.study import Study
 from engine.training import advice
 from engine.training.history import Snapshot
-from engine.training.repeats import want_repeats
+from engine.training.repeats import bring_repeats_along, want_repeats
+from engine.training.starting import resume_run, start_run
 from engine.training.trainer import Trainer
 
-HELP = mark("train on a text, or go on with a saved run")
 
-
-def declare(parser: ArgumentParser) -> None:
+def _declare(parser: ArgumentParser) -> None:
     parser.add_argument("files", type=Path, nargs="+", metavar="TEXT", help=tr("files or folders"))
     parser.add_argument(
-        *("-o", "--output"),
+        "-o",
+        "--output",
         required=True,
         metavar="OUT",
-        help=tr(".w2v saves the whole run; .txt, .vec, .bin and .tsv save V alone"),
+        help=tr(".w2v saves the whole study; .txt, .vec, .bin and .tsv save V alone"),
     )
     parser.add_argument(
         "--no-passages",
         action="store_true",
-        help=tr("save a run without the text as written, its titles and its fields"),
+        help=tr("save a study without the text as written, its titles and its fields"),
     )
     add_run_flags(parser)
 
 
-def run(arguments: Namespace) -> int:
-    output = arguments.output
+def _run(arguments: Namespace) -> int:
     wanted = wanted_settings(arguments)
-    format = None if is_run_name(output) else format_for(output, also=".w2v")
-    for path in [output, *(output_paths(output, format)[1:] if format else [])]:
-        check_output(path, [*arguments.files, *filter(None, [arguments.phrases])])
-    inputs = Inputs.of(arguments.files, wanted_reading(arguments))
-    if inputs.holds_vectors:
-        message = tr("{name} holds vectors, not text. Training needs a text or a saved run.")
-        raise UserError(message.format(name=arguments.files[0].name))
-    opened = open_inputs(inputs)
-    if isinstance(opened, ReadResult):
-        trainer = Trainer.start(opened.corpus, defaults.choose(opened.corpus, **wanted), budget=0)
-        notify([advice.understood(opened), *advice.on_ignored(trainer.settings, wanted)])
+    format = None if is_study_name(arguments.output) else format_for(arguments.output, also=SUFFIX)
+    sources = [*arguments.files, arguments.phrases] if arguments.phrases else arguments.files
+    for path in [arguments.output, *_files_for(arguments.output, format)[1:]]:
+        check_output(path, sources)
+    study = opened_with_notices(
+        Inputs.of(arguments.files, wanted_reading(arguments)).open_text
+    ).study
+    if study.text is None:
+        trainer = _resume(study.the_run(), wanted)
     else:
-        assert isinstance(opened, Snapshot)
-        trainer = _resume(opened, wanted)
-    epochs = trainer.end // trainer.schedule.epoch_length
-    notify([advice.summary(trainer.corpus, trainer.settings, epochs)])
-    if not trainer.finished:
-        notify(advice.on(trainer.glimpse()))
+        trainer, notices = start_run(study.text, wanted)
+        notify(notices)
+
     # BLAS threads only get in the way of steps this small.
     with deferred_signals() as signals, threadpool_limits(1):
-        whole = train_until(trainer, signals)
-        if format:
-            write_vectors(trainer.vectors(), output, format)
-        else:
-            write_run(trainer.glimpse(), output, passages=not arguments.no_passages)
-            if not arguments.no_passages and (notice := holds_text_notice(trainer.glimpse())):
-                saved = tr("Saved {names}.").format(names=output)
-                notify([f"{saved} {notice} " + tr("--no-passages leaves that out.")])
-    notify(
-        [
-            advice.outcome(trainer.glimpse()),
-            *(advice.on(trainer.glimpse()) if trainer.finished else []),
-        ]
-    )
+        epochs = trainer.end // trainer.schedule.epoch_length
+        notify([advice.summary(trainer.corpus, trainer.settings, epochs)])
+        if not trainer.finished:
+            notify(advice.on(trainer.glimpse()))
+        whole = _train_until(trainer, signals)
+        output = Path(arguments.output) if whole else _unused(Path(arguments.output), format)
+        study = replace(study, run=trainer.glimpse(), text=None)
+        _save(study, output, format, passages=not arguments.no_passages)
+
+    notify([advice.outcome(trainer.glimpse())])
+    if trainer.finished:
+        notify(advice.on(trainer.glimpse()))
     if whole:
         return 0
-    if trainer.finished:
-        message = tr("Stopped after the first repeat. {path} holds that one.")
-    else:
-        message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
-    notify([message.format(share=trainer.cursor / trainer.end, path=output)])
+    notify([_how_far(trainer.glimpse(), output)])
     return SIGNALLED + signals[0]
 
 
-def _resume(run: Snapshot, wanted: dict) -> Trainer:
-    trainer = Trainer.resume(run, budget=0)
-    again = {name: wanted.pop(name) for name in ("repeats", "resample") if name in wanted}
-    if refused := [name for name in wanted if name not in ("epochs", "rate") or not run.finished]:
+def _resume(run: Snapshot, wanted: dict[str, Any]) -> Trainer:
+    trainer = resume_run(run)
+    repeats = wanted.pop("repeats", None)
+    resample = wanted.pop("resample", None)
+    allowed = ("epochs", "rate") if run.at_furthest().finished else ()
+    if refused := [name for name in wanted if name not in allowed]:
         message = tr(
             "A saved run keeps its settings, so {flag} cannot be used. Leave it out. "
             "A finished run takes --epochs and --rate, to train on."
         )
         raise UserError(message.format(flag=flag(refused[0])))
+    trainer.jump_towards(trainer.furthest)
     if wanted:
         trainer.extend(**wanted)
-    if again:
-        want_repeats(trainer, again.get("repeats"), again.get("resample"))
+    want_repeats(trainer, repeats, resample)
     return trainer
+
+
+def _train_until(trainer: Trainer, signals: list[int]) -> bool:
+    """Train the run and then its repeats, until a signal comes. Says whether all was done."""
+
+    def check(fraction: float) -> None:
+        if signals:
+            raise Cancelled
+
+    trainer.prepare()
+    layout = tr("{rate_fmt}, {remaining} left") + "{postfix}"
+    size = {"total": trainer.end, "initial": trainer.cursor, "unit_scale": True}
+    with suppress(Cancelled):
+        with bar(tr("Training"), layout, unit=" " + tr("words"), **size) as shown:
+            while not trainer.finished:
+                check(0)
+                trainer.advance(trainer.end, 0.1, check)
+                if (loss := trainer.log.recent(trainer.cursor, trainer.end // 100)) is not None:
+                    shown.set_postfix_str(tr("loss {loss:.3f}").format(loss=loss), refresh=False)
+                shown.update(trainer.cursor - shown.n)
+        with progress_bar(tr("Training the repeats"), check) as progress:
+            bring_repeats_along(trainer, progress)
+        return True
+    return False
+
+
+def _files_for(path: str | Path, format: str | None) -> list[Path]:
+    return output_paths(path, format) if format else [Path(path)]
+
+
+def _unused(path: Path, format: str | None) -> Path:
+    """The path itself or one beside it, since a stopped run must never replace a file."""
+    ending = "".join(path.suffixes[-2:]) if path.suffix.lower() == ".gz" else path.suffix
+    stem = path.name.removesuffix(ending)
+    number = 1
+    while any(each.exists() for each in _files_for(path, format)):
+        path = path.with_name(f"{stem}-stopped{'' if number == 1 else f'-{number}'}{ending}")
+        number += 1
+    return path
+
+
+def _save(study: Study, path: Path, format: str | None, passages: bool) -> None:
+    if format:
+        write_vectors(study.vectors, path, format)
+    elif not passages:
+        write_study(without_passages(study), path)
+    else:
+        write_study(study, path)
+        if holds := what_it_holds(study):
+            saved = tr("Saved {names}.").format(names=path)
+            notify([f"{saved} {holds} " + tr("--no-passages leaves that out.")])
+
+
+def _how_far(run: Snapshot, path: Path) -> str:
+    if run.finished:
+        message = tr("Stopped after {done} of {count} repeats. {path} holds those.")
+        return message.format(done=run.repeat_plan.count, count=run.wanted_repeats.count, path=path)
+    message = tr("Stopped at {share:.0%} of the run. {path} holds what there is.")
+    return message.format(share=run.now.cursor / run.end, path=path)
+
+
+TRAIN = Command("train", mark("train on a text, or go on with a saved run"), _declare, _run)

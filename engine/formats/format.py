@@ -1,4 +1,4 @@
-"""What a reader of vectors or runs declares. `readers.py` has the table of them."""
+"""What a reader of vectors or studies declares. `readers.py` has the table of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.base.errors import UserError
 from engine.base.progress import Progress
 from engine.formats.head import Head
-from engine.training.history import Snapshot
+from engine.study.study import Study
 from engine.vectors.table import WordVectors
 
 
@@ -33,12 +33,12 @@ class ReadRequest:
 
 @dataclass(frozen=True)
 class Format:
-    """It says whether it knows a file's first bytes, and reads the file."""
+    """A kind of file: how it is known by its first bytes, and how it is read."""
 
     key: str
     knows: Callable[[Head], Layout | None]
-    read: Callable[[ReadRequest], WordVectors | Snapshot]
-    holds_run: bool = False
+    read: Callable[[ReadRequest], WordVectors | Study]
+    holds_study: bool = False
     # For a format whose words are in a second file: where that is, and where the first is.
     find_words: Callable[[Path], Path | None] | None = None
     find_numbers: Callable[[Path], Path | None] = lambda _: None

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from engine.base.atomic import atomic_write
@@ -12,10 +13,18 @@ from engine.text.decoding import read_text
 _LARGEST = 1024**2  # bytes
 
 
-def names_a_file(given: str) -> bool:
-    """Or was surely meant to, so that a mistyped name is not taken for a word."""
-    meant = re.fullmatch(r"[^,，]+\.(txt|csv|tsv)", given, re.IGNORECASE)
-    return bool(meant) or os.path.isfile(given)  # noqa: PTH113 (a long list is no error here)
+def words_or_file(given: str, known: Container[str]) -> str:
+    """The words as they were typed, or those in the file that this names."""
+    is_file = os.path.isfile(given)  # noqa: PTH113 (a long list is no error here)
+    if is_file and given in known:
+        message = tr(
+            "“{name}” could be either a word or a file here. Write {name}, with a comma, for the "
+            "word, or ./{name} for the file."
+        )
+        raise UserError(message.format(name=given))
+    # A mistyped name must not be taken for a word.
+    looks_like_file = re.fullmatch(r"[^,，]+\.(txt|csv|tsv)", given, re.IGNORECASE)
+    return read_word_list(Path(given)) if is_file or looks_like_file else given
 
 
 def read_word_list(path: Path) -> str:

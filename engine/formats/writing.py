@@ -3,14 +3,14 @@
 import gzip
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from engine.base.atomic import atomic_writes
+from engine.base.atomic import atomic_writes, check_output
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress, silent
@@ -19,6 +19,7 @@ from engine.formats.format import Format
 from engine.formats.head import Head
 from engine.formats.projector import PROJECTOR, all_quoted, metadata_path
 from engine.formats.readers import recognise
+from engine.formats.studies.study_file import is_study_name
 from engine.formats.word2vec_binary import WORD2VEC_BINARY
 from engine.formats.word2vec_text import GLOVE, WORD2VEC_TEXT
 from engine.vectors.table import WordVectors
@@ -82,15 +83,26 @@ def write_vectors(
     format: str | None = None,
     *,
     underscores: bool = False,
+    inputs: Sequence[Path] = (),
     progress: Progress = silent,
 ) -> list[Path]:
-    """Save in one of `WRITERS`, gzipped if the name ends in .gz, and return the files written."""
+    """Save in one of `WRITERS`, gzipped if the name ends in .gz, and return the files written.
+
+    None of the `inputs` is overwritten.
+    """
     format = format or format_for(path)
     if format not in WRITERS:
         message = tr("“{format}” is not a format. Choose one of: {formats}")
         raise UserError(message.format(format=format, formats=", ".join(WRITERS)))
     if not vectors.matrix.size:
         raise UserError(tr("There are no vectors to save."))
+    if is_study_name(path):
+        message = tr(
+            "{name} is the name of a study, and vectors alone are not one. Choose another."
+        )
+        raise UserError(message.format(name=Path(path).name))
+    for target in output_paths(path, format):
+        check_output(target, inputs)
     writer = WRITERS[format]
     words = _words(vectors, writer, underscores)
     contents = [_checked(_pieces(words, vectors.matrix, writer, progress), writer, vectors)]

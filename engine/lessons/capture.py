@@ -28,7 +28,7 @@ def page_of(run: Snapshot, example: str, heading: str, text: str, looks: Mapping
     words = " ".join(" ".join(corpus.words[row] for row in rows) + " !" for rows in sentences)
     written = " ".join(map(corpus.line, range(len(corpus.passages))))
     chosen = {
-        name: str(getattr(settings, name)).lower()
+        name: str(settings[name]).lower()
         for name in applicable(settings)
         if DECLARATIONS[name].in_form
     }

@@ -17,7 +17,9 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.lessons.paper import document, table, tag
-from engine.models.interface import Explanation, StepwiseModel
+from engine.models.interface import Explanation
+from engine.models.registry import traits_of
+from engine.models.traits import Trait
 from engine.text import read_text
 from engine.training.history import Snapshot
 from engine.watch.sheets.base import RowName, Worksheet
@@ -54,7 +56,7 @@ def exercises(
     """The sheets and their keys, as HTML. With no students, one has the run's own numbers."""
     if len(students) > MOST_STUDENTS:
         raise _too_many()
-    if not isinstance(run.model, StepwiseModel):
+    if Trait.DESCENT not in traits_of(run.settings):
         raise UserError(tr("This model does not learn by gradient steps."))
     if run.settings.dim > MOST_DIMENSIONS or run.model.size > MOST_WORDS:
         message = tr("A worksheet needs a small run: at most {words} words and {dim} dimensions.")
@@ -63,7 +65,6 @@ def exercises(
         raise UserError(tr("The run has ended. Go back to a step first."))
     model = run.schedule.model(window.cursor)
     window = replace(window, rate=float(f"{window.rate:.2g}"))
-    assert isinstance(model, StepwiseModel)
     learnt = model.explain(run.now.tables, window).changes
     sheets = []
     keys = []

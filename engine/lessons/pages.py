@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.models.defaults import choose
 from engine.text import corpus_from_text
 from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
+from engine.training.starting import start_run
 from engine.training.trainer import Trainer
 from engine.watch.prediction import View
 from engine.watch.stages import Stage
@@ -65,17 +65,9 @@ class Moment:
         return corpus_from_text(self.text, tr("Lesson"))
 
     def trainer(self) -> Trainer:
-        corpus = self.corpus()
         base = EXAMPLES[self.example].settings if self.example else {}
-        wanted = {**base, **self.settings, "threads": 1}
-        if len(corpus) >= 10_000 and not {"model", "subwords"} & set(wanted):
-            # A lesson's claims must go on holding, so it keeps the defaults of release 1.
-            wanted = {
-                "dim": 50,
-                "rate": 0.05,
-                "epochs": min(200, max(5, round(2_500_000 / len(corpus)))),
-            } | wanted
-        return Trainer.start(corpus, choose(corpus, **wanted))
+        trainer, _ = start_run(self.corpus(), {**base, **self.settings, "threads": 1}, watched=True)
+        return trainer
 
 
 @dataclass(frozen=True)

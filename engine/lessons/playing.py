@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from engine.analysis.evidence import PassageShares, Tracer, has_passages, pair_in
+from engine.analysis.evidence import PassageShares, has_passages, pair_in, trace
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
@@ -122,7 +122,7 @@ def _account(moment: Moment, trainer: Trainer, progress: Progress) -> PassageSha
         return None
     if not has_passages(run := trainer.snapshot()):
         raise UserError(tr("This model has no such quantity."))
-    return Tracer(run).account(*pair_in(run, *moment.why), progress)
+    return trace(run, *pair_in(run, *moment.why), progress)
 
 
 def _labelled(settings: Settings, name: str) -> str:

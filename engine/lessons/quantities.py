@@ -1,25 +1,24 @@
 """The numbers and words that a lesson can quote from its run, such as {yhat turning into}."""
 
 import math
-from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
-from engine.analysis.evidence import PassageShares, Tracer, pair_in
+from engine.analysis.evidence import PassageShares, pair_in, trace
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.ranking import highest
+from engine.models.capabilities import HasOutput
 from engine.models.counts.glove import GloveStep
+from engine.models.interface import Model
 from engine.models.traits import Trait
 from engine.models.word2vec import lecture
-from engine.models.word2vec.model import Word2Vec
-from engine.models.word2vec.outputs import WorkedStep
+from engine.models.word2vec.outputs import Output, WorkedStep
 from engine.models.word2vec.pairs import PairBlock, PairCounter
 from engine.models.word2vec.softmax import Softmax
-from engine.models.word2vec.tree import Tree
 from engine.models.word2vec.truth import Truth
-from engine.vectors.query import ask
+from engine.vectors.query import neighbours
 from engine.vectors.table import find
 from engine.watch.counts import COUNTS, SPECTRUM
 from engine.watch.frame import Focus, Part
@@ -42,29 +41,26 @@ class Quantities:
         self._vectors = scene.run.own_vectors
 
     @property
-    def _model(self) -> Word2Vec:
-        if not isinstance(self._scene.model, Word2Vec):
-            raise UserError(tr("This model has no such quantity."))
+    def _model(self) -> Model:
+        self._need(Trait.PREDICTION)
         return self._scene.model
 
     @property
+    def _output(self) -> Output:
+        return cast(HasOutput, self._model).output
+
+    @property
     def _step(self) -> WorkedStep:
-        return self._model.explain(self._scene.tables, self._scene[WINDOW])
+        return cast(WorkedStep, self._model.explain(self._scene.tables, self._scene[WINDOW]))
 
     @property
     def _cell(self) -> GloveStep:
         self._need(Trait.CELLS)
-        step = self._scene[STEP]
-        assert isinstance(step, GloveStep)
-        return step
-
-    @cached_property
-    def _tracer(self) -> Tracer:
-        return Tracer(self._scene.run)
+        return cast(GloveStep, self._scene[STEP])
 
     def _account(self, a: str, b: str) -> PassageShares:
         self._need(Trait.LEDGER)
-        return self._tracer.account(*pair_in(self._scene.run, a, b))
+        return trace(self._scene.run, *pair_in(self._scene.run, a, b))
 
     def _need(self, trait: Trait, has: bool = True) -> None:
         if (trait in self._scene.model.traits(self._scene.run.settings)) != has:
@@ -95,11 +91,10 @@ class Quantities:
 
     def _y_hat(self, centre: str) -> np.ndarray:
         """The softmax of the scores or, with the tree, the products along the paths."""
-        output = self._model.output
         scores = self._all_scores(centre)
-        return np.exp(
-            output.log_y_hat(scores) if isinstance(output, Tree) else lecture.log_softmax(scores)
-        )
+        if Trait.FORKS in self._output.traits:
+            return np.exp(self._output.log_y_hat(scores))
+        return np.exp(lecture.log_softmax(scores))
 
     def _pairs(self, centre: str) -> PairBlock:
         return PairCounter(self._model.corpus, self._model.settings).of_word(self._row(centre))
@@ -163,15 +158,13 @@ class Quantities:
         return float(pairs.spread(pairs.shares)[self._row(word)])
 
     def implied(self, centre: str, word: str) -> float:
-        return float(
-            np.exp(self._model.output.log_y_hat(self._all_scores(centre)))[self._row(word)]
-        )
+        return float(np.exp(self._output.log_y_hat(self._all_scores(centre)))[self._row(word)])
 
     def best_sigma(self, centre: str, word: str) -> float:
-        if not self._model.output.implied:
+        if not self._output.implied:
             raise UserError(tr("This model has no such quantity."))
         pairs = self._pairs(centre)
-        return float(pairs.spread(self._model.output.best_sigma(pairs))[self._row(word)])
+        return float(pairs.spread(self._output.best_sigma(pairs))[self._row(word)])
 
     def error(self, word: str) -> float:
         return float(self._step.errors[self._line(word)])
@@ -210,7 +203,7 @@ class Quantities:
     def best_loss(self) -> float:
         """The softmax's, whatever the objective."""
         model = self._model
-        softmax = Softmax(model.output.counts, model.settings)
+        softmax = Softmax(self._output.counts, model.settings)
         return Truth(model.corpus, model.settings, softmax).best_loss
 
     def best_own_loss(self) -> float:
@@ -231,7 +224,7 @@ class Quantities:
         return self._vectors.similarity(a, b)
 
     def nearest(self, *query: str) -> str:
-        return ask(self._vectors, " ".join(query)).words[0]
+        return neighbours(self._vectors, " ".join(query)).words[0]
 
     def pair_error(self, word: str) -> float:
         """ŷ − y, or σ − 1, for the one pair that predicts this word."""
@@ -245,7 +238,7 @@ class Quantities:
 
     def predicted(self, word: str) -> float:
         """ŷ from this step's h."""
-        log_y_hat = self._model.output.log_y_hat(self._scene.tables["U"] @ self._step.v)
+        log_y_hat = self._output.log_y_hat(self._scene.tables["U"] @ self._step.v)
         return float(np.exp(log_y_hat[self._row(word)]))
 
     def pair_count(self, centre: str, word: str) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import language, tr
-from engine.lessons import fields
+from engine.lessons import fields, versions
 from engine.lessons.pages import (
     END,
     HIDEABLE,
@@ -22,7 +22,7 @@ from engine.lessons.pages import (
     Section,
     SourceLine,
 )
-from engine.models.settings import DECLARATIONS, TYPES, checked
+from engine.models.settings import DECLARATIONS, checked
 from engine.text import read_text
 from engine.text.examples import EXAMPLES
 from engine.watch.loss import MOST_RIVALS
@@ -61,9 +61,9 @@ class _Draft:
     number: SourceLine | None = None
     tolerance: float = 0.0
 
-    def part(self) -> Section:
+    def section(self, version: int) -> Section:
         return Section(
-            self.moment,
+            versions.converted(self.moment, version),
             tuple(self.lines),
             tuple(self.checks),
             tuple(self.options),
@@ -108,6 +108,7 @@ class _Parser:
     def __init__(self, name: str, cards: Collection[str] | None) -> None:
         self.name = name
         self.title = ""
+        self.version = 1
         self.cards = cards
         self.summary: list[str] = []
         self.pages: list[Page] = []
@@ -124,6 +125,8 @@ class _Parser:
                 self._refuse_open_block()
             elif text:
                 self._set(line)
+        elif version := versions.declared_version(text):
+            self.version = version
         elif not self.title:
             if text and not text.startswith("# "):
                 raise UserError(tr("A lesson begins with its title, after “# ”."))
@@ -221,8 +224,8 @@ class _Parser:
         if problem:
             raise LessonError(self.name, line, problem)
         right = question.right[0] if question.right else None
-        revealed = answer[0].part() if answer else None
-        self.pages.append(Page(self.heading.text, question.part(), right, revealed))
+        revealed = answer[0].section(self.version) if answer else None
+        self.pages.append(Page(self.heading.text, question.section(self.version), right, revealed))
 
 
 def _changed(moment: Moment, key: str, value: str) -> Moment:
@@ -267,8 +270,9 @@ def _setting(key: str, value: str, other_keys: Collection[str] = ()) -> Any:
     if key not in DECLARATIONS:
         _one_of(key, [*other_keys, *DECLARATIONS])
     word = value.lower()
+    kind = DECLARATIONS[key].kind
     try:
-        typed = _SWITCHES[word] if TYPES[key] is bool else TYPES[key](word)
+        typed = _SWITCHES[word] if kind is bool else kind(word)
     except (KeyError, ValueError):
         typed = value
     return checked(key, typed)

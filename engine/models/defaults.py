@@ -9,8 +9,8 @@ import numpy as np
 from engine.base import limits, memory
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.models.registry import MODELS, make_model
-from engine.models.settings import Settings, checked
+from engine.models.registry import MODELS, applicable, make_model
+from engine.models.settings import Settings, checked, kind_settings
 from engine.models.sizes import LARGE_TEXT, SMALL_TEXT
 from engine.text.corpus import Corpus
 
@@ -24,23 +24,38 @@ def choose(corpus: Corpus, **wanted: Any) -> Settings:
     wanted = {name: checked(name, value) for name, value in wanted.items()}
     size = max(1, len(corpus))
     chosen = _small_text(size) if size <= SMALL_TEXT else _real_text(size, wanted.get("epochs"))
-    chosen |= MODELS[wanted.get("model", Settings.model)].defaults(size, chosen | wanted) | wanted
+    model = MODELS[wanted.get("model", Settings.model)]
+    chosen |= model.defaults(size, chosen | wanted)
+    chosen |= wanted
     if chosen.get("backend", "auto") == "auto":
         chosen["backend"] = "numpy" if size <= SMALL_TEXT else "compiled"
     if chosen["backend"] == "numpy":
         chosen["threads"] = 1
     elif size > LARGE_TEXT and chosen.get("objective") != "softmax":
         chosen.setdefault("threads", min(8, os.cpu_count() or 1))
-    return Settings(**chosen)
+    return Settings.of(chosen)
 
 
 def refitted(corpus: Corpus, old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """For another kind of model: its own defaults, in place of those that the old kind had."""
-    before, after = (
-        vars(choose(corpus, **{name: values[name] for name in ("model", "objective", "subwords")}))
-        for values in (old, new)
-    )
-    return {name: after[name] for name in ("epochs", "rate") if new[name] == before[name]}
+    kinds = kind_settings()
+    before = choose(corpus, **{name: old[name] for name in kinds})
+    after = choose(corpus, **{name: new[name] for name in kinds})
+    return {
+        name: after[name]
+        for name in after.differences(before)
+        if name not in kinds and new.get(name) == before[name]
+    }
+
+
+def not_by_default(corpus: Corpus, settings: Settings) -> dict[str, Any]:
+    """The settings that the user must have given, for `choose` to arrive at these."""
+    wanted = {name: settings[name] for name in kind_settings() if name in applicable(settings)}
+    usual = choose(corpus)
+    wanted = {name: value for name, value in wanted.items() if value != usual[name]}
+    return wanted | {
+        name: settings[name] for name in settings.differences(choose(corpus, **wanted))
+    }
 
 
 def _real_text(size: int, epochs: int | None) -> dict[str, Any]:
@@ -81,8 +96,12 @@ def check_vocabulary(corpus: Corpus, min_count: int, fewest: int = 2) -> None:
 
 def check_trainable(corpus: Corpus, settings: Settings) -> None:
     """Refuse, before anything is allocated, a text and settings that cannot make a run."""
+    check_text(corpus, settings)
+    check_size(corpus, settings, settings.repeats)
+
+
+def check_text(corpus: Corpus, settings: Settings) -> None:
     check_vocabulary(corpus, settings.min_count)
-    words = corpus.vocabulary_size(settings.min_count)
     if np.diff(corpus.starts).max() < 2:
         raise UserError(
             tr(
@@ -90,20 +109,19 @@ def check_trainable(corpus: Corpus, settings: Settings) -> None:
                 "Put whole sentences on each line, not one word a line."
             )
         )
-    numbers = sum(rows * width for rows, width in make_model(corpus, settings).shapes().values())
-    if words > limits.VOCABULARY or numbers > limits.PARAMETERS:
+
+
+def check_size(corpus: Corpus, settings: Settings, repeats: int) -> None:
+    """Refuse a run that is past a limit, or that would not fit in this machine's memory."""
+    model = make_model(corpus, settings)
+    numbers = sum(rows * width for rows, width in model.shapes().values())
+    if model.size > limits.VOCABULARY or numbers > limits.PARAMETERS:
         message = tr(
             "{words:,} words of {dim} dimensions is past the limit of {most_words:,} words and "
             "{most_numbers:,} numbers. Raise the minimum count, or use fewer dimensions."
         )
         most = {"most_words": limits.VOCABULARY, "most_numbers": limits.PARAMETERS}
-        raise UserError(message.format(words=words, dim=settings.dim, **most))
-    check_memory(corpus, settings, settings.repeats)
-
-
-def check_memory(corpus: Corpus, settings: Settings, repeats: int) -> None:
-    model = make_model(corpus, settings)
-    numbers = sum(rows * width for rows, width in model.shapes().values())
+        raise UserError(message.format(words=model.size, dim=settings.dim, **most))
     # The half is for the vectors that are taken from θ.
     each = 1.5 * numbers * np.dtype(model.dtype).itemsize
     text = corpus.tokens.nbytes

@@ -4,7 +4,7 @@ A run's *cursor* counts positions through its epochs: epoch × `epoch_length` + 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,7 +13,7 @@ import numpy as np
 from engine.base.progress import Progress
 from engine.models.ledger import Ledger
 from engine.models.losses import LossLog
-from engine.models.settings import Settings
+from engine.models.settings import Declaration, Settings
 from engine.models.tables import Shapes, Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
@@ -27,6 +27,11 @@ class Stretch:
     begin: int
     ramp_begin: int  # where a falling α starts from; in a fork that is before `begin`
     end: int
+
+    @property
+    def trains_on(self) -> bool:
+        """Whether it adds epochs after an earlier end, and is not a fork."""
+        return self.ramp_begin == self.begin > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +90,15 @@ class Baselines:
     estimated: bool = False  # whether `best` is
 
 
+@dataclass(frozen=True)
+class Variant:
+    """A model with some of its settings decided, as a comparison of models offers it."""
+
+    key: str
+    title: str  # for `tr`
+    settings: Mapping[str, Any]
+
+
 def fill_at_random(table: np.ndarray, rng: np.random.Generator, dim: int) -> None:
     """Uniform in ±0.5/d. It goes in blocks, to need no second θ."""
     for first in range(0, len(table), 4096):
@@ -93,11 +107,15 @@ def fill_at_random(table: np.ndarray, rng: np.random.Generator, dim: int) -> Non
 
 
 class Model(ABC):
-    """A way of making vectors from a text. It holds no θ, so threads and runs can share one."""
+    """A way of making vectors from a text. It holds no θ, so threads and runs can share one.
+
+    Some methods belong to a trait. Only a model with that trait is asked for them.
+    """
 
     key: ClassVar[str]  # as in --model
     title: ClassVar[str]
     fixed: ClassVar[tuple[str, ...]] = ()  # further settings that a fork of it cannot change
+    own_settings: ClassVar[Mapping[str, Declaration]] = {}  # read them as `settings[name]`
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self.corpus = corpus
@@ -107,6 +125,10 @@ class Model(ABC):
     @classmethod
     def traits(cls, settings: Settings) -> frozenset[str]:
         return frozenset()
+
+    @classmethod
+    def variants(cls) -> list[Variant]:
+        return [Variant(cls.key, cls.title, {"model": cls.key})]
 
     @classmethod
     def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
@@ -191,9 +213,33 @@ class Model(ABC):
             self.fit(tables, progress)
         return len(self.steps(stretch, begin, end)), end
 
+    def explain(self, tables: Tables, window: Window, pair: int | None = None) -> Explanation:
+        """`Trait.DESCENT`: the whole step or, given `pair`, the share of one of its pairs."""
+        raise NotImplementedError
+
+    def starting_loss(self) -> float:
+        """`Trait.DESCENT`: the loss per pair of a model that knows nothing."""
+        raise NotImplementedError
+
+    def baselines(self, progress: Progress) -> Baselines:
+        """`Trait.DESCENT`: what the loss is measured against. It may take a pass over the text."""
+        return Baselines(self.starting_loss())
+
+    def loss_terms(self) -> Hashable:
+        """Equal for two models only if the heights of their losses can be compared."""
+        return self.key
+
+    def ledger(self, rows: Sequence[int]) -> Ledger:
+        """`Trait.LEDGER`: an empty record of these words' moves."""
+        raise NotImplementedError
+
+    def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
+        """`Trait.LEDGER`: take the steps as `advance` does on one thread, and record the moves."""
+        raise NotImplementedError
+
 
 class StepwiseModel(Model):
-    """A model that learns by gradient steps. It takes them, explains them and has baselines."""
+    """A base for models with `Trait.DESCENT`, which learn by gradient steps."""
 
     @classmethod
     def traits(cls, settings: Settings) -> frozenset[str]:
@@ -221,23 +267,3 @@ class StepwiseModel(Model):
         progress: Progress,
     ) -> tuple[int, int]:
         """As for any model, and each step adds its loss and its pairs to `log`."""
-
-    @abstractmethod
-    def explain(self, tables: Tables, window: Window, pair: int | None = None) -> Explanation:
-        """The whole step or, given `pair`, the share of one of its pairs."""
-
-    @abstractmethod
-    def starting_loss(self) -> float:
-        """The loss per pair of a model that knows nothing."""
-
-    def ledger(self, rows: Sequence[int]) -> Ledger:
-        """An empty account of these words. A model with `Trait.LEDGER` provides it."""
-        raise NotImplementedError
-
-    def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
-        """Take the steps as `advance` does on one thread, and enter them in the ledger."""
-        raise NotImplementedError
-
-    def baselines(self, progress: Progress) -> Baselines:
-        """This may take a pass over the text."""
-        return Baselines(self.starting_loss())

@@ -13,23 +13,28 @@ from engine.models.traits import Trait
 
 @dataclass(frozen=True)
 class Declaration:
-    """All that the form, the flags, the API, lessons and run files know of a setting."""
+    """All that the form, the flags, the API, lessons and saved studies know of a setting."""
 
+    default: Any
     label: str
     help: str
-    low: float = 0
-    high: float = 0
+    limits: tuple[float, float] = (0, 0)  # of a number
     choices: Mapping[str, str] = field(default_factory=dict)  # value → label
     basic: bool = False  # shown to a newcomer
     in_form: bool = True  # or else a card of its own offers it
     needs: str = ""  # the trait without which it is ignored
     before: Any = None  # for files older than the setting: the value that means "as before"
     fixed: bool = False  # shapes θ or how it is stored, so a fork cannot change it
+    changes_kind: bool = False  # makes another kind of model, which has defaults of its own
+    owner: str = ""  # the key of the model that declared it, unless all models share it
+
+    @property
+    def kind(self) -> type:
+        return type(self.default)
 
 
-def _setting(default: Any, label: str, help: str, *limits: float, **more: Any) -> Any:
-    low, high = limits or (0, 0)
-    return field(default=default, metadata={"is": Declaration(label, help, low, high, **more)})
+def _setting(default: Any, label: str, help: str, **more: Any) -> Any:
+    return field(default=default, metadata={"declared": Declaration(default, label, help, **more)})
 
 
 MODEL_TITLES: dict[str, str] = {}  # filled in as models are registered
@@ -38,7 +43,10 @@ _STARTS = {"random": mark("Small random numbers"), "zero": mark("Zeros")}
 
 @dataclass(frozen=True)
 class Settings:
-    """The defaults here suit a book; `defaults.choose` fits them to the text at hand."""
+    """The settings of a run. The defaults here suit a book; `defaults.choose` fits them to a text.
+
+    The fields are the settings that models share. `settings[name]` also finds a model's own.
+    """
 
     model: str = _setting(
         "skipgram",
@@ -48,6 +56,7 @@ class Settings:
         basic=True,
         fixed=True,
         before="skipgram",
+        changes_kind=True,
     )
     objective: str = _setting(
         "negative",
@@ -63,12 +72,13 @@ class Settings:
         },
         basic=True,
         needs=Trait.PREDICTION,
+        changes_kind=True,
     )
     radius: int = _setting(
         5,
         mark("Words on each side"),
         mark("How far the window reaches from the centre word. Libraries call this the window."),
-        *(1, 50),
+        limits=(1, 50),
         needs=Trait.NEIGHBOURS,
         basic=True,
     )
@@ -76,7 +86,7 @@ class Settings:
         50,
         mark("Dimensions d"),
         mark("How many numbers each word vector has."),
-        *(1, limits.DIMENSIONS),
+        limits=(1, limits.DIMENSIONS),
         basic=True,
         fixed=True,
     )
@@ -84,7 +94,7 @@ class Settings:
         5,
         mark("Epochs"),
         mark("How many times the window passes over the whole text."),
-        *(1, 100_000),
+        limits=(1, 100_000),
         needs=Trait.DESCENT,
         basic=True,
     )
@@ -92,7 +102,7 @@ class Settings:
         0.05,
         mark("Learning rate α"),
         mark("How far each step moves θ against the gradient. Too high a rate diverges."),
-        *(1e-6, 10),
+        limits=(1e-6, 10),
         needs=Trait.DESCENT,
         basic=True,
     )
@@ -103,12 +113,13 @@ class Settings:
         needs=Trait.PREDICTION,
         fixed=True,
         before=False,
+        changes_kind=True,
     )
     negatives: int = _setting(
         5,
         mark("Negatives K"),
         mark("How many noise words are drawn for each outside word."),
-        *(1, 100),
+        limits=(1, 100),
         needs=Trait.NEGATIVES,
     )
     shared_negatives: bool = _setting(
@@ -130,14 +141,14 @@ class Settings:
         5,
         mark("Minimum count"),
         mark("Words that occur fewer times than this are dropped."),
-        *(1, 1_000_000),
+        limits=(1, 1_000_000),
         fixed=True,
     )
     subsample: float = _setting(
         1e-3,
         mark("Subsampling t"),
         mark("A word of frequency f is kept with probability √(t/f) + t/f. 0 keeps every word."),
-        *(0, 1),
+        limits=(0, 1),
         needs=Trait.SAMPLING,
     )
     vary_radius: bool = _setting(
@@ -172,7 +183,7 @@ class Settings:
         1,
         mark("Seed"),
         mark("Decides the starting vectors and every random draw."),
-        *(0, 2**31 - 1),
+        limits=(0, 2**31 - 1),
     )
     repeats: int = _setting(
         1,
@@ -180,7 +191,7 @@ class Settings:
         mark(
             "Train with this many seeds, and use their aligned mean. Figures then have intervals."
         ),
-        *(1, 50),
+        limits=(1, 50),
         before=1,
         in_form=False,
     )
@@ -198,7 +209,7 @@ class Settings:
             "One thread gives the same run every time. More are faster on the compiled back end, "
             "but no two runs are alike, and going back stops only at checkpoints."
         ),
-        *(1, 64),
+        limits=(1, 64),
         fixed=True,
     )
     backend: str = _setting(
@@ -208,17 +219,43 @@ class Settings:
         choices={"auto": mark("Automatic"), "numpy": "NumPy", "compiled": mark("Compiled")},
         fixed=True,
     )
+    own: tuple[tuple[str, Any], ...] = ()  # names and values of those that the model declares
 
     def __post_init__(self) -> None:
-        for name in DECLARATIONS:
+        for name in _SHARED:
             object.__setattr__(self, name, checked(name, getattr(self, name)))
+        given = dict(self.own)
+        own = tuple(
+            (name, checked(name, given.get(name, declared.default)))
+            for name, declared in DECLARATIONS.items()
+            if declared.owner == self.model
+        )
+        object.__setattr__(self, "own", own)
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Settings":
+        """Settings from their names. Those that belong to another model are left out."""
+        shared = {name: value for name, value in values.items() if name in _SHARED}
+        own = [(name, checked(name, values[name])) for name in values if name not in _SHARED]
+        return cls(**shared, own=tuple(own))
+
+    def __getitem__(self, name: str) -> Any:
+        if name in _SHARED:
+            return getattr(self, name)
+        return dict(self.own).get(name, DECLARATIONS[name].default)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _SHARED} | dict(self.own)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        return Settings.of({**self.values(), **changes})
 
     def differences(self, other: "Settings") -> list[str]:
-        return [name for name in DECLARATIONS if getattr(self, name) != getattr(other, name)]
+        return [name for name in DECLARATIONS if self[name] != other[name]]
 
     def shown(self, name: str) -> str:
         """A setting's value as a user reads it."""
-        value = getattr(self, name)
+        value = self[name]
         if isinstance(value, bool):
             return tr("yes") if value else tr("no")
         if isinstance(value, str):
@@ -226,8 +263,8 @@ class Settings:
         return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-DECLARATIONS: dict[str, Declaration] = {f.name: f.metadata["is"] for f in fields(Settings)}
-TYPES: dict[str, type] = {f.name: type(f.default) for f in fields(Settings)}
+_SHARED = {each.name: each.metadata["declared"] for each in fields(Settings) if each.metadata}
+DECLARATIONS: dict[str, Declaration] = dict(_SHARED)  # registering a model adds its own
 
 
 def checked(name: str, value: Any) -> Any:
@@ -236,30 +273,50 @@ def checked(name: str, value: Any) -> Any:
         message = tr("There is no setting “{name}”. The settings are: {names}.")
         raise UserError(message.format(name=name, names=", ".join(DECLARATIONS)))
     declared = DECLARATIONS[name]
-    kind = TYPES[name]
-    label = tr(declared.label)
-    if kind in (str, bool):
-        allowed: list[Any] = [*declared.choices] or [True, False]
-        if value not in allowed:
-            message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
-            choices = ", ".join(map(str, allowed))
-            raise UserError(message.format(label=label, value=value, choices=choices))
+    if declared.kind in (str, bool):
+        _check_choice(declared, value)
     else:
-        numeric = isinstance(value, numbers.Integral if kind is int else numbers.Real)
-        if not (numeric and declared.low <= value <= declared.high):
-            message = (
-                tr("{label} cannot be “{value}”. Use a whole number from {low} to {high}.")
-                if kind is int
-                else tr("{label} cannot be “{value}”. Use a number from {low} to {high}.")
-            )
-            low, high = (
-                f"{bound:f}".rstrip("0").rstrip(".") for bound in (declared.low, declared.high)
-            )
-            value = f"{value:g}" if isinstance(value, float) else value
-            raise UserError(message.format(label=label, value=value, low=low, high=high))
-    return kind(value)
+        _check_number(declared, value)
+    return declared.kind(value)
+
+
+def _check_choice(declared: Declaration, value: Any) -> None:
+    allowed: list[Any] = list(declared.choices) or [True, False]
+    if value not in allowed:
+        message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
+        choices = ", ".join(map(str, allowed))
+        raise UserError(message.format(label=tr(declared.label), value=value, choices=choices))
+
+
+def _check_number(declared: Declaration, value: Any) -> None:
+    whole = declared.kind is int
+    low, high = declared.limits
+    is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
+    if is_number and low <= value <= high:
+        return
+    if whole:
+        message = tr("{label} cannot be “{value}”. Use a whole number from {low} to {high}.")
+    else:
+        message = tr("{label} cannot be “{value}”. Use a number from {low} to {high}.")
+    raise UserError(
+        message.format(
+            label=tr(declared.label),
+            value=f"{value:g}" if isinstance(value, float) else value,
+            low=_without_exponent(low),
+            high=_without_exponent(high),
+        )
+    )
+
+
+def _without_exponent(number: float) -> str:
+    return f"{number:f}".rstrip("0").rstrip(".")
 
 
 def flag(name: str) -> str:
     """A setting or a reading option as the commands spell it."""
     return "--" + name.replace("_", "-")
+
+
+def kind_settings() -> list[str]:
+    """The names of the settings that make one kind of model another."""
+    return [name for name, declared in DECLARATIONS.items() if declared.changes_kind]

@@ -3,7 +3,7 @@
 from engine.text.decoding import read_text
 from engine.text.options import WHOLE_FILE, Reading
 from engine.text.readers.tables import ColumnNeeded
-from engine.text.sources import ReadResult, corpus_from_text, read_corpus
+from engine.text.sources import ReadResult, corpus_from_text, read_corpus, read_strings
 
 __all__ = [
     "WHOLE_FILE",
@@ -12,5 +12,6 @@ __all__ = [
     "Reading",
     "corpus_from_text",
     "read_corpus",
+    "read_strings",
     "read_text",
 ]

@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.base.ranking import how_many
 from engine.text.corpus import Corpus
 from engine.text.scripts import RUN
+from engine.text.tokeniser import Tokeniser
 
 STRIP_BINS = 400
 
@@ -54,7 +54,7 @@ class Concordance:
         """The passage of an occurrence, parted where that occurrence stands."""
         passage = int(self.passages[index])
         line = self.corpus.line(passage)
-        places = places_in(self.corpus, line, self.words)
+        places = places_in(self.corpus.tokeniser, line, self.words)
         if not places:
             return Aligned("", "", line)
         earlier_in_passage = index - int(self.passages.searchsorted(passage))
@@ -85,7 +85,7 @@ def concordance(corpus: Corpus, typed: str) -> Concordance:
 def _occurrences(corpus: Corpus, words: list[str]) -> np.ndarray:
     """The positions at which these words begin, one after another within a sentence."""
     rows = [corpus.words.index(word) for word in words]
-    possible_starts = corpus.tokens[: len(corpus) - len(rows) + 1]
+    possible_starts = corpus.tokens[: max(0, len(corpus) - len(rows) + 1)]
     positions = np.flatnonzero(possible_starts == rows[0])
     for step, row in enumerate(rows[1:], 1):
         positions = positions[corpus.tokens[positions + step] == row]
@@ -94,22 +94,15 @@ def _occurrences(corpus: Corpus, words: list[str]) -> np.ndarray:
     return positions
 
 
-def passages_with(corpus: Corpus, typed: str, top: int) -> tuple[list[tuple[str, str]], int]:
-    """The document and text of the first `top` passages with a word, and how many it has."""
-    found = concordance(corpus, typed).distinct_passages
-    shown = found[: how_many(top, len(found))].tolist()
-    return [(corpus.title_at(passage), corpus.line(passage)) for passage in shown], len(found)
-
-
 def within_sentences(corpus: Corpus, positions: np.ndarray, length: int) -> np.ndarray:
     """Whether so many words from each position stay in one sentence."""
     next_sentences = corpus.starts.searchsorted(positions.astype(np.int32), side="right")
     return positions + length <= corpus.starts[next_sentences]
 
 
-def places_in(corpus: Corpus, line: str, words: Sequence[str]) -> list[tuple[int, int]]:
+def places_in(tokeniser: Tokeniser, line: str, words: Sequence[str]) -> list[tuple[int, int]]:
     """Where consecutive words stand in the line of a passage."""
-    spans = corpus.tokeniser.spans(line)
+    spans = tokeniser.spans(line)
     line_words = [word for word, _, _ in spans]
     wanted = list(words)
     places = []

@@ -1,10 +1,12 @@
 """A text as numbers, and the way from any number back to the page."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from engine.base.memo import Memo
 from engine.text.documents import Documents
 from engine.text.options import Reading
 from engine.text.scripts import one_line
@@ -37,10 +39,11 @@ class Passages:
 
 @dataclass(frozen=True)
 class Origin:
-    """A file or folder that a corpus was read from."""
+    """A file or folder that a corpus was read from, or a text that was given directly."""
 
     name: str
     sha256: str
+    is_file: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,19 @@ class Corpus:
     def vocabulary_size(self, min_count: int) -> int:
         trainable = self.counts[: len(self.words) - self.stop_words]
         return int(np.count_nonzero(trainable >= min_count))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two corpora only if they have the same words in the same sentences."""
+        digest = hashlib.sha256("\n".join(self.words).encode(errors="replace"))
+        for numbers in (self.tokens, self.starts, np.array([self.stop_words], np.int64)):
+            digest.update(np.ascontiguousarray(numbers).data)
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def memo(self) -> Memo:
+        """Slow results that depend on this text alone."""
+        return Memo()
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
@@ -104,7 +120,8 @@ class Corpus:
             return "\n"
         if text.startswith(b"\n", begin) and b"\n" not in text[max(0, begin - _WRAPPED) : begin]:
             return "\n"
-        return " " * (text[begin : begin + 1].isspace() or text[begin - 1 : begin].isspace())
+        spaced = text[begin : begin + 1].isspace() or text[begin - 1 : begin].isspace()
+        return " " if spaced else ""
 
     def title(self, document: int) -> str:
         if documents := self.passages.documents:

@@ -1,20 +1,12 @@
 """Documents as they were written, with their titles and fields."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
 
-from engine.base.errors import UserError
-from engine.base.i18n import tr
-from engine.text.tokeniser import normalise
-
-NUMBER = "document"  # fields that every document has
-TITLE = "title"
 _BETWEEN = b"\n\n"  # so that no sentence spans two documents
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")  # left in text saved from a terminal
 _LINE_ENDS = {
@@ -43,6 +35,7 @@ class Documents:
     titles: Sequence[str]
     fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
     files: Sequence[FileSpan] = (FileSpan(0),)
+    numbers: Sequence[int] | None = None  # after a filter: each one's place in the whole, from 1
 
     def __len__(self) -> int:
         return len(self.titles)
@@ -50,65 +43,28 @@ class Documents:
     def text_of(self, number: int) -> bytes:
         return self.text[self.offsets[number] : self.offsets[number + 1]].removesuffix(_BETWEEN)
 
-    def matching(self, conditions: Sequence[str]) -> np.ndarray:
-        """Which documents meet FIELD=VALUE conditions: any of one field's, for every field."""
-        by_field: dict[str, np.ndarray] = {}
-        for condition in conditions:
-            name, *value = (part.strip() for part in re.split("[=＝]", condition, maxsplit=1))
-            if not value:
-                message = tr(
-                    "“{condition}” is no condition. Write FIELD=VALUE, with one of: {fields}."
-                )
-                raise UserError(message.format(condition=condition, fields=self._field_names()))
-            by_field[name.lower()] = by_field.get(name.lower(), False) | self._meeting(
-                name, value[0]
-            )
-        return np.logical_and.reduce([np.ones(len(self), bool), *by_field.values()])
+    def original_numbers(self) -> Sequence[int]:
+        return range(1, len(self) + 1) if self.numbers is None else self.numbers
 
     def select(self, chosen: np.ndarray) -> "Documents":
+        """The chosen documents, which keep their numbers."""
+        numbers = tuple(np.asarray(self.original_numbers())[chosen].tolist())
         if chosen.all():
-            return self
+            return replace(self, numbers=numbers)
         builder = DocumentsBuilder()
-        for file_span, (first, stop) in zip(self.files, self.file_bounds(), strict=True):
-            numbers = (first + np.flatnonzero(chosen[first:stop])).tolist()
-            fields = {name: [values[n] for n in numbers] for name, values in self.fields.items()}
-            titles = [self.titles[n] for n in numbers]
-            builder.add([self.text_of(n) for n in numbers], titles, fields, file_span.lines_end)
-        return builder.finish()
+        for file, (first, stop) in zip(self.files, self.file_bounds(), strict=True):
+            kept = (first + np.flatnonzero(chosen[first:stop])).tolist()
+            builder.add(
+                texts=[self.text_of(index) for index in kept],
+                titles=[self.titles[index] for index in kept],
+                fields={name: [values[i] for i in kept] for name, values in self.fields.items()},
+                lines_end=file.lines_end,
+            )
+        return replace(builder.finish(), numbers=numbers)
 
     def file_bounds(self) -> list[tuple[int, int]]:
         """The first document of each volume, and the one after its last."""
         return list(pairwise([*(file_span.first for file_span in self.files), len(self)]))
-
-    def _field_names(self) -> str:
-        return ", ".join(dict.fromkeys([*self.fields, TITLE, NUMBER]))
-
-    def _meeting(self, name: str, wanted: str) -> np.ndarray:
-        columns = {TITLE: self.titles} | {key.lower(): v for key, v in self.fields.items()}
-        if name.lower() == NUMBER and NUMBER not in columns:
-            return self._numbered(wanted)
-        if name.lower() not in columns:
-            message = tr("The documents have no field “{field}”. Choose one of: {fields}.")
-            raise UserError(message.format(field=name, fields=self._field_names()))
-        values = columns[name.lower()]
-        wanted_form = normalise(wanted)
-        pattern = wanted_form.replace("[", "[[]").replace("?", "[?]")  # only * is special
-        fitting = {v for v in set(values) if fnmatchcase(normalise(v), pattern)}
-        if not fitting:
-            message = tr("No document has {field}={value}. The commonest values are: {values}.")
-            common = ", ".join(value[:40] for value, _ in Counter(values).most_common(6))
-            raise UserError(message.format(field=name, value=wanted, values=common))
-        return np.array([value in fitting for value in values])
-
-    def _numbered(self, wanted: str) -> np.ndarray:
-        chosen = np.zeros(len(self), bool)
-        for part in re.split("[,，]", wanted):
-            found = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", part)
-            if not (found and 1 <= int(found[1]) <= int(found[2] or found[1]) <= len(self)):
-                message = tr("The documents are numbered from 1 to {count}. Write a range as 3-9.")
-                raise UserError(message.format(count=len(self)))
-            chosen[int(found[1]) - 1 : int(found[2] or found[1])] = True
-        return chosen
 
 
 class DocumentsBuilder:

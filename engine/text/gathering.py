@@ -42,6 +42,7 @@ class Gathered:
     columns: tuple[str, ...] = ()  # of the first table
     column: str | None = None  # the one that was read
     notices: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()  # the filter that has already chosen them, in a saved study
 
 
 def gather(
@@ -57,9 +58,9 @@ def gather(
         first if len(paths) == 1 else f"{first} +{len(paths) - 1}", reading, is_other
     )
     origins = []
-    for index, path in enumerate(paths):
+    for index, (path, name) in enumerate(zip(paths, _names_of(paths), strict=True)):
         digest = gatherer.take(path, len(paths) > 1, part(progress, index, len(paths)))
-        origins.append(Origin(_name_of(path), digest))
+        origins.append(Origin(name, digest))
     return gatherer.finish(tuple(origins))
 
 
@@ -233,6 +234,17 @@ def _load(path: Path, size: int) -> bytes:
 
 def _name_of(path: Path) -> str:
     return path.resolve().name if path.name in ("", "..") else path.name
+
+
+def _names_of(paths: Sequence[Path]) -> list[str]:
+    """Names by which a command could find the files again, without giving away a home folder."""
+    if not any(path.is_absolute() or ".." in path.parts or not path.name for path in paths):
+        return [path.as_posix() for path in paths]
+    whole = [path.resolve() if path.name in ("", "..") else path.absolute() for path in paths]
+    depth = 1
+    while len({path.parts[-depth:] for path in whole}) < len(set(whole)):
+        depth += 1
+    return [Path(*path.parts[-depth:]).as_posix() for path in whole]
 
 
 def _is_litter(name: str) -> bool:

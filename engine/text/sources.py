@@ -9,10 +9,11 @@ from typing import Any
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, part, silent
+from engine.text import conditions
 from engine.text.corpus import Corpus, Origin
 from engine.text.counting import count
 from engine.text.decoding import refuse_past_limit
-from engine.text.documents import DocumentsBuilder
+from engine.text.documents import Documents, DocumentsBuilder
 from engine.text.gathering import Gathered, IsOther, gather
 from engine.text.options import AUTO, Reading
 from engine.text.phrases import read_terms, tidy_terms
@@ -44,10 +45,8 @@ def read_corpus(
 
 def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = silent) -> ReadResult:
     """Choose the documents, and split and count their words."""
-    chosen = gathered.documents.matching(reading.where)
-    if reading.where and not chosen.any():
-        raise UserError(tr("No document meets all of these conditions. Leave one out."))
-    documents = gathered.documents.select(chosen)
+    documents = _chosen_documents(gathered, reading.where)
+    reading = replace(reading, where=conditions.narrowed(gathered.where, reading.where, documents))
     terms = reading.phrases or ()
     if terms == AUTO:
         plain = count(documents, gathered.name, reading, (), part(progress, 0, 3)).corpus
@@ -62,46 +61,75 @@ def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = sile
     return ReadResult(corpus, gathered, counted.lines_end_sentences, notices)
 
 
+def _chosen_documents(gathered: Gathered, where: Sequence[str]) -> Documents:
+    documents = gathered.documents
+    if not where:
+        return documents
+    numbers_lost = gathered.where and documents.numbers is None
+    if numbers_lost and conditions.NUMBER in map(conditions.field_of, where):
+        raise conditions.not_at_hand(gathered.where)
+    chosen = conditions.matching(documents, where)
+    if not chosen.any():
+        raise UserError(tr("No document meets all of these conditions. Leave one out."))
+    selected = documents.select(chosen)
+    return replace(selected, numbers=None) if numbers_lost else selected
+
+
 def gathered_from(corpus: Corpus) -> Gathered | None:
     """A corpus's own documents, to be read another way, if it has kept them."""
     documents = corpus.passages.documents
-    return None if documents is None else Gathered(corpus.name, documents, corpus.origins)
+    if documents is None:
+        return None
+    where = corpus.reading.where if corpus.reading else ()
+    return Gathered(corpus.name, documents, corpus.origins, where=where)
 
 
 def corpus_from_text(
     text: str | Iterable[Any], name: str, reading: Reading = DEFAULT, progress: Progress = silent
 ) -> Corpus:
+    return read_strings(text, name, reading, progress).corpus
+
+
+def read_strings(
+    text: str | Iterable[Any], name: str, reading: Reading = DEFAULT, progress: Progress = silent
+) -> ReadResult:
     """One string, or a document for each item. An item that is a list of words is already split."""
     if hasattr(text, "columns"):
         raise UserError(tr("A whole table was given as the text. Give one of its columns."))
     if isinstance(text, bytes):
         raise TypeError("text must be str, not bytes")
-    items = (
-        [text] if isinstance(text, str) else text.values() if isinstance(text, Mapping) else text
-    )
+    if isinstance(text, str):
+        text = {name: text}
+    texts, already_split = _texts_in(text.values() if isinstance(text, Mapping) else text, name)
+    if already_split:
+        reading = replace(reading, split="spaces")
+    if isinstance(text, Mapping):
+        titles = list(map(str, text))
+    else:
+        titles = [f"{name} #{index + 1}" for index in range(len(texts))]
+    builder = DocumentsBuilder()
+    builder.add(texts, titles, {})
+    documents = builder.finish()
+    origin = Origin(name, hashlib.sha256(documents.text).hexdigest(), is_file=False)
+    return build_corpus(Gathered(name, documents, (origin,)), reading, progress)
+
+
+def _texts_in(items: Iterable[Any], name: str) -> tuple[list[str], bool]:
+    """A string for each item, and whether the items were lists of words."""
     texts = []
-    split = set()
+    were_lists = set()
     size = 0
     for item in items:
         if item is None or (not isinstance(item, Iterable) and str(item) in ("nan", "<NA>")):
-            item = ""  # a missing cell of a table
-        elif isinstance(item, str):
-            split.add(False)
-        else:
-            item = _as_line(item)
-            split.add(True)
-        texts.append(item)
-        refuse_past_limit(size := size + len(item), name)
-    if len(split) > 1:
+            texts.append("")  # a missing cell of a table
+            continue
+        were_lists.add(not isinstance(item, str))
+        texts.append(item if isinstance(item, str) else _as_line(item))
+        size += len(texts[-1])
+        refuse_past_limit(size, name)
+    if len(were_lists) > 1:
         raise UserError(tr("The text mixes strings with lists of words. Give one kind."))
-    if True in split:
-        reading = replace(reading, split="spaces")
-    titles = [name] if isinstance(text, str) else [f"{name} #{n + 1}" for n in range(len(texts))]
-    builder = DocumentsBuilder()
-    builder.add(texts, list(map(str, text)) if isinstance(text, Mapping) else titles, {})
-    documents = builder.finish()
-    origin = Origin(name, hashlib.sha256(documents.text).hexdigest())
-    return build_corpus(Gathered(name, documents, (origin,)), reading, progress).corpus
+    return texts, True in were_lists
 
 
 def _as_line(words: Any) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from engine.base.i18n import Count, tr
-from engine.models.interface import StepwiseModel
 from engine.models.losses import smoothing_span
-from engine.models.registry import applicable, ignored
+from engine.models.registry import applicable, ignored, traits_of
 from engine.models.settings import Settings, flag
+from engine.models.traits import Trait
 from engine.text import ReadResult
 from engine.text.corpus import Corpus
 from engine.training.history import Snapshot
@@ -21,7 +21,7 @@ def on(run: Snapshot) -> list[str]:
     advice = []
     model = run.model
     loss = run.now.log.recent(run.now.cursor, model.epoch_length)
-    if loss and isinstance(model, StepwiseModel) and loss > 1.05 * model.starting_loss():
+    if loss and Trait.DESCENT in traits_of(run.settings) and loss > 1.05 * model.starting_loss():
         advice.append(tr("The loss ended higher than it began. Lower the learning rate."))
     if model.size >= 50 and run.settings.dim > 2:
         cosine = median_cosine(run.own_vectors.matrix)
@@ -46,15 +46,28 @@ def on_ignored(settings: Settings, given: Iterable[str]) -> list[str]:
     return notices
 
 
-def on_repeats(run: Snapshot) -> list[str]:
-    if run.settings.repeats > 1 and not run.repeats:
-        return [
-            tr("Only the first of this run’s repeats is trained. `w2v train RUN` does the rest.")
-        ]
-    return []
+def on_moment(run: Snapshot) -> list[str]:
+    """Notices for whoever takes the vectors of this moment for those of the whole run."""
+    notices = []
+    if warning := untrained(run.settings, run.now.steps, run.finished, run.ahead is not None):
+        notices.append(warning)
+    if run.finished and run.repeat_plan.count < run.wanted_repeats.count:
+        message = tr("Only {done} of this run’s {count} repeats are trained to this step.")
+        notices.append(message.format(done=run.repeat_plan.count, count=run.wanted_repeats.count))
+    return notices
 
 
-def understood(result: ReadResult, notices: bool = True) -> str:
+def untrained(settings: Settings, steps: int, finished: bool, gone_back: bool) -> str:
+    if finished:
+        return ""
+    if gone_back:
+        return tr("The run has gone back, so these are its vectors at an earlier step.")
+    if not steps or Trait.DESCENT not in traits_of(settings):
+        return tr("This run has not been trained yet, so its vectors mean nothing.")
+    return ""
+
+
+def understood(result: ReadResult) -> str:
     """How a text was read, so that a wrong guess can be seen."""
     gathered = result.gathered
     passages = result.corpus.passages
@@ -76,11 +89,15 @@ def understood(result: ReadResult, notices: bool = True) -> str:
         )
     if result.corpus.terms:
         parts.append(tr("Phrases and names: {count:,}.").format(count=len(result.corpus.terms)))
-    return " ".join([*parts, *result.notices * notices])
+    return " ".join(parts)
 
 
 def only_words() -> str:
     return tr("This run was saved without its text as written, so its stored words are shown.")
+
+
+def on_passages(corpus: Corpus) -> list[str]:
+    return [only_words()] if corpus.passages.documents is None else []
 
 
 def vocabulary(corpus: Corpus, settings: Settings) -> str:

@@ -1,13 +1,13 @@
 """What a run remembers of its past: checkpoints, within a budget of memory."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Thread
-from typing import Any
 
 import numpy as np
 
+from engine.base.memo import Memo
 from engine.models.interface import Model, Stretch
 from engine.models.losses import LossLog, smoothing_span
 from engine.models.settings import Settings
@@ -35,6 +35,14 @@ class Checkpoint:
         return cls(0, 0, 0.0, schedule.starting_tables(), LossLog.empty(schedule.end))
 
 
+@dataclass(frozen=True)
+class RepeatPlan:
+    """How many runs the vectors are the mean of, and whether the further ones resample the text."""
+
+    count: int = 1
+    resample: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Repeats:
     """A run's further repeats, at one moment."""
@@ -43,6 +51,10 @@ class Repeats:
     past: tuple[Stretch, ...]  # the stretches that led there
     resample: bool
     tables: tuple[Tables, ...]
+
+    @property
+    def plan(self) -> RepeatPlan:
+        return RepeatPlan(len(self.tables) + 1, self.resample)
 
     def lie_on(self, schedule: Schedule) -> bool:
         return self.past == schedule.before(self.cursor)
@@ -55,8 +67,24 @@ class Snapshot:
     schedule: Schedule
     now: Checkpoint
     earlier: tuple[Checkpoint, ...] = ()  # oldest first
-    repeats: Repeats | None = None  # of this very moment
-    notes: Mapping[str, Any] = field(default_factory=dict)  # what the window keeps with the run
+    ahead: Checkpoint | None = None  # the furthest moment, if the run has gone back from it
+    latest_repeats: Repeats | None = None  # of whatever moment
+    wanted_repeats: RepeatPlan = field(default_factory=RepeatPlan)
+
+    @property
+    def repeats(self) -> Repeats | None:
+        """Those of this very moment."""
+        repeats = self.latest_repeats
+        return repeats if repeats and repeats.cursor == self.now.cursor else None
+
+    def at_furthest(self) -> "Snapshot":
+        """The run as far as it has been trained."""
+        return replace(self, now=self.ahead, ahead=None) if self.ahead else self
+
+    @cached_property
+    def memo(self) -> Memo:
+        """Slow results that depend on this moment alone. Each may be as large as θ."""
+        return Memo(capacity=3)
 
     @cached_property
     def own_vectors(self) -> WordVectors:
@@ -70,9 +98,9 @@ class Snapshot:
         return self.schedule.vectors(self.now.tables, *repeats.tables, resampled=repeats.resample)
 
     @property
-    def repeats_in_all(self) -> tuple[int, bool]:
-        """How many runs the vectors are the mean of, and whether those resampled the text."""
-        return (len(self.repeats.tables) + 1, self.repeats.resample) if self.repeats else (1, False)
+    def repeat_plan(self) -> RepeatPlan:
+        """The repeats that the vectors really are the mean of."""
+        return self.repeats.plan if self.repeats else RepeatPlan()
 
     @property
     def corpus(self) -> Corpus:
@@ -114,7 +142,7 @@ class History:
 
     def __init__(self, theta_bytes: int, end: int, budget: int) -> None:
         self._capacity = min(MOST_CHECKPOINTS, budget // theta_bytes - 1)
-        self._interval = -(-end // self._capacity) if self._capacity > 0 else 2**62
+        self._interval = math.ceil(end / self._capacity) if self._capacity > 0 else 2**62
         self._spaced: dict[int, Checkpoint] = {}
         self.furthest: Checkpoint | None = None
         self._room: tuple[Tables, Thread] | None = None  # for the next checkpoint's θ
@@ -139,7 +167,7 @@ class History:
         return self._room
 
     def copy_into_room(self, tables: Tables) -> Tables:
-        (room, writer) = self.make_room(tables)
+        room, writer = self.make_room(tables)
         self._room = None
         writer.join()
         return room.assign(tables)

@@ -1,8 +1,12 @@
 """The same run again with other seeds, and perhaps on text that is drawn anew."""
 
+import math
 import os
-from dataclasses import dataclass
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,14 +14,14 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
-from engine.models.defaults import check_memory
+from engine.models.defaults import check_size
 from engine.models.losses import LossLog
 from engine.models.registry import traits_of
 from engine.models.settings import Settings, checked
 from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.dealing import rearranged, resampled
-from engine.training.history import Checkpoint, Repeats, Snapshot
+from engine.training.history import Checkpoint, RepeatPlan, Repeats, Snapshot
 from engine.training.schedule import Schedule
 from engine.training.trainer import Trainer
 
@@ -70,9 +74,11 @@ def repeat(run: Schedule, number: int, resample: bool) -> RerunPlan:
 def want_repeats(trainer: Trainer, count: int | None = None, resample: bool | None = None) -> None:
     """Change how many repeats a run is to have in all, or whether they resample. None keeps it."""
     had = trainer.wanted_repeats
-    count = had[0] if count is None else checked("repeats", count)
-    trainer.wanted_repeats = count, had[1] if resample is None else checked("resample", resample)
-    if count == 1:
+    trainer.wanted_repeats = RepeatPlan(
+        count=had.count if count is None else checked("repeats", count),
+        resample=had.resample if resample is None else checked("resample", resample),
+    )
+    if trainer.wanted_repeats.count == 1:
         trainer.repeats = None
 
 
@@ -88,37 +94,57 @@ def cores_for(settings: Settings) -> int:
 def seconds_for_repeats(run: Snapshot, count: int) -> float:
     """Roughly how long so many more runs up to this moment would take."""
     at_once = max(1, (os.cpu_count() or 1) // cores_for(run.settings))
-    return -(-count // at_once) * run.now.seconds
+    return math.ceil(count / at_once) * run.now.seconds
+
+
+def lacks_repeats(run: Snapshot) -> bool:
+    """Whether this moment has other repeats than the run is to have."""
+    return run.wanted_repeats.count > 1 and run.repeat_plan != _plan_to_train(run)
+
+
+def _plan_to_train(run: Snapshot) -> RepeatPlan:
+    wanted = run.wanted_repeats
+    return replace(wanted, resample=True) if must_resample(run.settings) else wanted
 
 
 def train_repeats(
-    run: Snapshot,
-    count: int,
-    resample: bool,
-    progress: Progress = silent,
-    had: Repeats | None = None,
+    run: Snapshot, progress: Progress = silent, keep: Callable[[Repeats], None] = lambda _: None
 ) -> Repeats:
-    """The repeats after the first, up to this moment. Any that it `had` are trained on."""
-    check_memory(run.corpus, run.settings, count)
-    schedule = run.schedule
+    """The repeats that a run is to have, up to this moment. Any that it has are trained on.
+
+    `keep` is given those that are finished so far, so that they outlast a cancel.
+    """
+    plan = _plan_to_train(run)
+    check_size(run.corpus, run.settings, plan.count)
     cursor = run.now.cursor
-    earlier: list[tuple[int, Tables] | None] = []
-    if had and had.cursor <= cursor and had.resample == resample and had.lie_on(schedule):
-        earlier = [(had.cursor, tables) for tables in had.tables]
-    earlier += [None] * count
+    had = run.latest_repeats
+    earlier: dict[int, tuple[int, Tables]] = {}
+    if had and had.cursor <= cursor and had.resample == plan.resample:
+        earlier = {number: (had.cursor, tables) for number, tables in enumerate(had.tables, 1)}
+    finished: dict[int, Tables] = {}
+    lock = threading.Lock()
 
-    def train(number: int, report: Progress) -> Tables:
-        return repeat(schedule, number, resample).train(cursor, report, earlier[number - 1])
+    def so_far() -> Repeats:
+        numbers = takewhile(finished.__contains__, range(1, plan.count))
+        tables = tuple(finished[number] for number in numbers)
+        return Repeats(cursor, run.schedule.before(cursor), plan.resample, tables)
 
-    works = [partial(train, number) for number in range(1, count)]
-    tables = in_parallel(works, progress, cores_for(run.settings))
-    return Repeats(cursor, schedule.before(cursor), resample, tuple(tables))
+    def train(number: int, report: Progress) -> None:
+        rerun = repeat(run.schedule, number, plan.resample)
+        tables = rerun.train(cursor, report, earlier.get(number))
+        with lock:
+            finished[number] = tables
+            # Fewer than it had would be a loss, as those can still be brought along.
+            if len(so_far().tables) >= max(1, len(earlier)):
+                keep(so_far())
+
+    works = [partial(train, number) for number in range(1, plan.count)]
+    in_parallel(works, progress, cores_for(run.settings))
+    return so_far()
 
 
 def bring_repeats_along(trainer: Trainer, progress: Progress = silent) -> None:
     """Train as many repeats as the run is to have, up to where it stands."""
-    (count, resample) = trainer.wanted_repeats
     run = trainer.glimpse()
-    resample |= must_resample(run.settings)
-    if count > 1 and run.repeats_in_all != (count, resample):
-        trainer.repeats = train_repeats(run, count, resample, progress, trainer.repeats)
+    if lacks_repeats(run):
+        trainer.repeats = train_repeats(run, progress, partial(setattr, trainer, "repeats"))

@@ -1,9 +1,7 @@
 """A run: θ, its place in the schedule, and moving that place forwards and backwards."""
 
 import time
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -15,7 +13,7 @@ from engine.models.registry import applicable, make_model
 from engine.models.settings import DECLARATIONS, Settings
 from engine.models.tables import Tables
 from engine.text.corpus import Corpus
-from engine.training.history import BUDGET, Checkpoint, History, Repeats, Snapshot
+from engine.training.history import BUDGET, Checkpoint, History, RepeatPlan, Repeats, Snapshot
 from engine.training.schedule import Schedule
 from engine.vectors.table import WordVectors
 
@@ -40,11 +38,8 @@ class Trainer:
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
         self.repeats: Repeats | None = None  # the latest, of whatever moment
-        self.wanted_repeats = (
-            schedule.settings(self.end).repeats,
-            schedule.settings(self.end).resample,
-        )
-        self.notes: Mapping[str, Any] = {}
+        last = schedule.settings(self.end)
+        self.wanted_repeats = RepeatPlan(last.repeats, last.resample)
         self._pace = 0.0  # positions a second, as last measured
         if at:
             self._restore(at)
@@ -67,13 +62,12 @@ class Trainer:
     @classmethod
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
-        trainer.repeats = snapshot.repeats
-        trainer.notes = snapshot.notes
-        if snapshot.repeats:
-            trainer.wanted_repeats = snapshot.repeats_in_all
+        trainer.repeats = snapshot.latest_repeats
+        trainer.wanted_repeats = snapshot.wanted_repeats
         for checkpoint in snapshot.earlier:
             trainer.history.add(checkpoint)
         trainer.history.branch(snapshot.now.cursor, trainer.end)
+        trainer.history.furthest = snapshot.ahead
         return trainer
 
     @property
@@ -94,15 +88,17 @@ class Trainer:
 
     @property
     def furthest(self) -> int:
-        return max(self.cursor, self.history.furthest.cursor if self.history.furthest else 0)
+        return (
+            max(self.cursor, self.history.furthest.cursor) if self.history.furthest else self.cursor
+        )
 
     def vectors(self) -> WordVectors:
         """They may share θ's memory, so they hold only until the next step."""
         return self.glimpse().vectors
 
-    def snapshot(self, furthest: bool = False) -> Snapshot:
-        """This moment or, with `furthest`, the one from which the run has gone back."""
-        return self._as_snapshot((furthest and self.history.furthest) or self._checkpoint())
+    def snapshot(self) -> Snapshot:
+        """This moment, with a copy of θ."""
+        return self._as_snapshot(self._checkpoint())
 
     def glimpse(self) -> Snapshot:
         """This moment without copies, so its θ and losses change if training goes on."""
@@ -110,10 +106,16 @@ class Trainer:
         return self._as_snapshot(now)
 
     def _as_snapshot(self, now: Checkpoint) -> Snapshot:
-        earlier = tuple(c for c in self.history.checkpoints() if c.cursor < now.cursor)
+        ahead = self.history.furthest
         repeats = self.repeats
-        current = repeats and repeats.cursor == now.cursor and repeats.lie_on(self.schedule)
-        return Snapshot(self.schedule, now, earlier, repeats if current else None, self.notes)
+        return Snapshot(
+            schedule=self.schedule,
+            now=now,
+            earlier=tuple(each for each in self.history.checkpoints() if each.cursor < now.cursor),
+            ahead=ahead if ahead and ahead.cursor > now.cursor else None,
+            latest_repeats=repeats if repeats and repeats.lie_on(self.schedule) else None,
+            wanted_repeats=self.wanted_repeats,
+        )
 
     def prepare(self) -> None:
         """Compile now, if anything needs it, so that the time is not counted as training."""
@@ -199,7 +201,7 @@ class Trainer:
             raise UserError(message.format(label=tr(DECLARATIONS[fixed[0]].label)))
         begin = self.cursor if self.steps else 0
         if {"repeats", "resample"} & set(settings.differences(self.settings)):
-            self.wanted_repeats = settings.repeats, settings.resample
+            self.wanted_repeats = RepeatPlan(settings.repeats, settings.resample)
         ramp_begin = self.schedule.stretch(begin).ramp_begin
         end = ramp_begin + make_model(self.corpus, settings).epochs * self.schedule.epoch_length
         if end <= begin:
@@ -257,7 +259,7 @@ def unforkable(model: Model, settings: Settings) -> list[str]:
     def is_fixed(name: str) -> bool:
         if DECLARATIONS[name].fixed or name in model.fixed:
             return True
-        other = make_model(model.corpus, replace(model.settings, **{name: getattr(settings, name)}))
+        other = make_model(model.corpus, model.settings.changed({name: settings[name]}))
         return other.shapes() != model.shapes()
 
     return list(filter(is_fixed, settings.differences(model.settings)))

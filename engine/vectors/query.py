@@ -1,9 +1,10 @@
-"""Questions to put to vectors, and records of the answers for a view to draw."""
+"""The words nearest to a query, and the cosines within a list of words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -13,9 +14,11 @@ from engine.vectors.table import (
     RARE,
     WordVectors,
     direction,
+    find,
     find_words,
     inverse_lengths,
     nearest,
+    unit_vector,
     units,
     with_unseen,
 )
@@ -66,33 +69,39 @@ class WordList:
     notes: tuple[str, ...]
 
 
-def ask(vectors: WordVectors, text: str, *, top: int = 10, keep_inputs: bool = False) -> Neighbours:
-    """Answer a typed word, or arithmetic such as `king - man + woman`."""
+def neighbours(vectors: WordVectors, text: str, top: int = 10) -> Neighbours:
+    """Of a typed word, or of arithmetic such as `king - man + woman`."""
     terms, notes = parse(text, vectors.lexicon)
-    return answer(vectors, terms, top=top, keep_inputs=keep_inputs, notes=notes)
+    return neighbours_of_terms(vectors, terms, top=top, notes=notes)
 
 
-def answer(
+def neighbours_of_terms(
     vectors: WordVectors,
     terms: Sequence[Term],
     *,
     top: int = 10,
     keep_inputs: bool = False,
+    given: Sequence[ArrayLike] = (),
     notes: Sequence[str] = (),
 ) -> Neighbours:
-    """Answer terms that need no parsing, such as a clicked word or a command's arguments."""
+    """Of the sum of some signed words, and of any vectors that are `given` as numbers."""
     notes = list(notes)
     size = len(vectors)
     vectors = with_unseen(vectors, [term.word for term in terms])
-    signed = [(t.sign, row) for t in terms for row in _find_and_note(vectors, t.word, notes)]
-    found = [Term(sign, vectors.words[row]) for sign, row in signed]
-    inputs = [r for _, r in signed]
-    plus, minus = ([row for sign, row in signed if sign == wanted] for wanted in (1, -1))
-    unit = direction(vectors, plus, minus)
+    signed = [
+        (term.sign, row) for term in terms for row in _find_and_note(vectors, term.word, notes)
+    ]
+    inputs = [row for _, row in signed]
+    plus = [row for sign, row in signed if sign > 0]
+    minus = [row for sign, row in signed if sign < 0]
+    given_units = [unit_vector(numbers, vectors.matrix.shape[1]) for numbers in given]
+    unit = direction(vectors, plus, minus, given_units)
     left_out = [row for row in inputs if row >= size or not keep_inputs]
     rows, cosines = nearest(vectors, unit, top, left_out)
-    margins = unsure = None
-    if (repeated := vectors.extras.repeated) and len(rows):
+
+    margins = None
+    unsure = None
+    if (repeated := vectors.extras.repeated) and len(rows) and not given:
         signs = np.array([sign for sign, _ in signed])
 
         def cosines_of(units: np.ndarray) -> np.ndarray:
@@ -102,15 +111,33 @@ def answer(
         margins = repeated.margins([*inputs, *rows], cosines_of)
         bar = nearest(vectors, unit, sure_among(size) + 1, left_out)[1][-1]
         unsure = cosines - margins <= bar
-    figure = None
-    if (len(plus), len(minus)) == (2, 1) and len(rows):
-        figure = _parallelogram(vectors, [plus[0], minus[0], plus[1], int(rows[0])])
-    words = tuple(vectors.words[row] for row in rows)
-    counts = None if vectors.counts is None else vectors.counts[rows]
-    known = tuple(row for row in inputs if row < size)
+
+    parallelogram = None
+    if len(plus) == 2 and len(minus) == 1 and len(rows) and not given:
+        parallelogram = _parallelogram(vectors, [plus[0], minus[0], plus[1], int(rows[0])])
     return Neighbours(
-        tuple(found), known, rows, words, cosines, counts, tuple(notes), figure, margins, unsure
+        terms=tuple(Term(sign, vectors.words[row]) for sign, row in signed),
+        inputs=tuple(row for row in inputs if row < size),
+        rows=rows,
+        words=tuple(vectors.words[row] for row in rows),
+        cosines=cosines,
+        counts=None if vectors.counts is None else vectors.counts[rows],
+        notes=tuple(notes),
+        parallelogram=parallelogram,
+        margins=margins,
+        unsure=unsure,
     )
+
+
+def interval(vectors: WordVectors, a: str, b: str) -> tuple[float, float] | None:
+    """Where the cosine of two words lands nine times in ten with other seeds."""
+    vectors = with_unseen(vectors, [a, b])
+    cosine = vectors.similarity(a, b)
+    if not (repeated := vectors.extras.repeated):
+        return None
+    rows = [find(vectors, a), find(vectors, b)]
+    margin = float(repeated.margins(rows, lambda units: units[0] @ units[1]))
+    return max(-1.0, cosine - margin), min(1.0, cosine + margin)
 
 
 def sure_among(size: int) -> int:
@@ -120,14 +147,11 @@ def sure_among(size: int) -> int:
 def rare_among(vectors: WordVectors, rows: Sequence[int]) -> list[str]:
     """A note that names those of the words that are too rare to trust, if any are."""
     counts = vectors.counts
-    rare = (
-        []
-        if counts is None
-        else [
-            f"{vectors.words[r]} ({counts[r]})" for r in dict.fromkeys(rows) if 0 < counts[r] < RARE
-        ]
-    )
-    return [tr("Too rare to trust far: {words}.").format(words=", ".join(rare))] if rare else []
+    if counts is None:
+        return []
+    rare = [row for row in dict.fromkeys(rows) if 0 < counts[row] < RARE]
+    words = ", ".join(f"{vectors.words[row]} ({counts[row]})" for row in rare)
+    return [tr("Too rare to trust far: {words}.").format(words=words)] if rare else []
 
 
 def _find_and_note(vectors: WordVectors, typed: str, notes: list[str]) -> list[int]:

@@ -1,25 +1,24 @@
-"""Words with their vectors, and the cosine between them.
+"""Words with their vectors, and the cosine between them."""
 
-`WordVectors` is public. The functions after it are what the rest of the engine builds on.
-"""
-
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.base.memo import Memo
 from engine.base.ranking import highest, how_many
 from engine.text.scripts import RUN
 from engine.text.tokeniser import Tokeniser
 from engine.vectors.lookup import Lexicon, normalise
 from engine.vectors.repeated import Repeated
 
-MATRICES = ("V", "U", "V + U")
+MATRICES = ("V", "U", "V+U")
+_FINGERPRINTED_ROWS = 256
 RARE = 10  # a word seen fewer times than this has a vector that is mostly chance
 _SHORTEST = 1e-30  # a vector shorter than this has no direction that float32 can hold
 
@@ -43,7 +42,7 @@ class WordVectors:
 
     `dropped` is given a missing word and may say why, in a phrase that follows the word:
     "is not in the text". `outside` is U, where the source has it, and `tokeniser` is the one that
-    read the text. Those three are not public.
+    read the text.
     """
 
     def __init__(
@@ -69,6 +68,7 @@ class WordVectors:
         self._counts = None if counts is None else _read_only(counts)
         self._notices = tuple(notices)
         self._dropped = dropped
+        self.memo = Memo()  # slow results that depend on these vectors alone
         self.extras = Extras(None if outside is None else _read_only(outside))
 
     @property
@@ -97,9 +97,6 @@ class WordVectors:
     def __len__(self) -> int:
         return len(self._matrix)
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
-
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.lexicon.row(word) is not None
 
@@ -107,56 +104,54 @@ class WordVectors:
         vectors = with_unseen(self, [word])
         return vectors.matrix[find(vectors, word)]
 
-    def __repr__(self) -> str:
-        return f"<Vectors: {len(self)} × {self._matrix.shape[1]}>"
-
-    def similar(
-        self, *words: str | ArrayLike, minus: Sequence[str | ArrayLike] = (), top: int = 10
-    ) -> list[tuple[str, float]]:
-        """The words nearest to the sum of `words` less `minus`, each with its cosine.
-
-        Any of them may be a vector. Unit vectors are added, and the words are not listed.
-        """
-        single = isinstance(minus, str) or (isinstance(minus, np.ndarray) and minus.ndim == 1)
-        signed: list[Any] = [words, [minus] if single else minus]
-        vectors = with_unseen(self, [w for terms in signed for w in terms if isinstance(w, str)])
-        added, taken = (
-            [row for w in terms if isinstance(w, str) for row in find_words(vectors, w)]
-            for terms in signed
-        )
-        given = [
-            sign * _unit_given(w, self._matrix.shape[1])
-            for sign, terms in zip((1, -1), signed, strict=True)
-            for w in terms
-            if not isinstance(w, str)
-        ]
-        rows, cosines = nearest(
-            vectors, direction(vectors, added, taken, given), top, added + taken
-        )
-        return [(self.words[row], float(c)) for row, c in zip(rows, cosines, strict=True)]
-
     def similarity(self, a: str, b: str) -> float:
         """The cosine between two words."""
         vectors = with_unseen(self, [a, b])
         first, second = (_unit_of(vectors, word) for word in (a, b))
         return float(np.clip(first @ second, -1, 1))
 
-    def interval(self, a: str, b: str) -> tuple[float, float] | None:
-        """Where that cosine lands nine times in ten with other seeds. None without repeats."""
-        vectors = with_unseen(self, [a, b])
-        cosine = self.similarity(a, b)
-        if not (repeated := vectors.extras.repeated):
-            return None
-        rows = [find(vectors, a), find(vectors, b)]
-        margin = float(repeated.margins(rows, lambda units: units[0] @ units[1]))
-        return max(-1.0, cosine - margin), min(1.0, cosine + margin)
-
     def with_matrix(self, matrix: np.ndarray, extras: Extras | None = None) -> "WordVectors":
-        """The same words with other vectors, sharing the word index. Not public."""
+        """The same words with other vectors, sharing the word index."""
         twin = WordVectors(self.words, matrix, self._counts, self._notices, dropped=self._dropped)
         twin.lexicon = self.lexicon
         twin.extras = extras or Extras()
         return twin
+
+    def using(self, matrix: str) -> "WordVectors":
+        """The vectors in one of `MATRICES`."""
+        if matrix == "V":
+            return self
+        if matrix not in MATRICES:
+            message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
+            label = tr("Which vectors")
+            raise UserError(message.format(label=label, value=matrix, choices=", ".join(MATRICES)))
+        outside = self.outside
+        if outside is None:
+            raise UserError(tr("These vectors have no U: each word has only one vector. Use V."))
+
+        def work() -> WordVectors:
+            return self.with_matrix(outside if matrix == "U" else self.matrix + outside)
+
+        return self.memo.get(matrix, work)
+
+    def first(self, count: int) -> "WordVectors":
+        """The first words alone."""
+        counts = None if self.counts is None else self.counts[:count]
+        part = WordVectors(self.words[:count], self.matrix[:count], counts, self.notices)
+        outside = None if self.outside is None else self.outside[:count]
+        repeated = self.extras.repeated
+        if repeated:
+            repeated = replace(repeated, matrices=repeated.matrices[:, :count])
+        part.extras = Extras(outside, repeated)
+        return part
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A checksum of a sample of the rows, which tells one table of vectors from another."""
+        step = max(1, len(self) // _FINGERPRINTED_ROWS)
+        digest = hashlib.sha256(repr((self.matrix.shape, self.words[::step])).encode())
+        digest.update(self.matrix[::step].tobytes())
+        return digest.hexdigest()[:16]
 
     @cached_property
     def scales(self) -> np.ndarray:
@@ -180,41 +175,27 @@ def inverse_lengths(matrix: np.ndarray) -> np.ndarray:
     return scales.astype(matrix.dtype)
 
 
-def with_chosen_matrix(vectors: WordVectors, matrix: str) -> WordVectors:
-    """One of `MATRICES`."""
-    if matrix == "V" or vectors.outside is None:
-        return vectors
-    return vectors.with_matrix(
-        vectors.outside if matrix == "U" else vectors.matrix + vectors.outside
-    )
-
-
 def with_unseen(vectors: WordVectors, typed: Sequence[str]) -> WordVectors:
     """With a further row for each typed word that is unknown and can be built from its pieces."""
-    own = vectors.extras
-    known = vectors.lexicon
-    if not (own.build and known.tokeniser):
+    build = vectors.extras.build
+    lexicon = vectors.lexicon
+    if not (build and lexicon.tokeniser):
         return vectors
-    words = [
-        word
-        for text in map(str.strip, typed)
-        if known.row(text) is None
-        for word in ([text] if RUN.fullmatch(text) else known.split(text) or [text])
-        if known.row(word) is None
-    ]
-    built = {word: each for word in words if (each := own.build(word)) is not None}
+    built = {}
+    for word in _unknown_words(lexicon, typed):
+        if (in_each_run := build(word)) is not None:
+            built[word] = in_each_run
     if not built:
         return vectors
-    stack = np.stack(list(built.values()), axis=1)
-    counts = vectors.counts
+    stack = np.stack(list(built.values()), axis=1)  # (runs, words, d)
     more = WordVectors(
         (*vectors.words, *built),
         np.vstack([vectors.matrix, stack.mean(axis=0).astype(vectors.matrix.dtype)]),
-        None if counts is None else np.pad(counts, (0, len(built))),
+        None if vectors.counts is None else np.pad(vectors.counts, (0, len(built))),
         dropped=vectors._dropped,
-        tokeniser=known.tokeniser,
+        tokeniser=lexicon.tokeniser,
     )
-    repeated = own.repeated
+    repeated = vectors.extras.repeated
     if repeated:
         matrices = np.concatenate([repeated.matrices, stack.astype(vectors.matrix.dtype)], axis=1)
         repeated = replace(repeated, matrices=matrices)
@@ -222,7 +203,16 @@ def with_unseen(vectors: WordVectors, typed: Sequence[str]) -> WordVectors:
     return more
 
 
-def _unit_given(numbers: ArrayLike, dim: int) -> np.ndarray:
+def _unknown_words(lexicon: Lexicon, typed: Sequence[str]) -> Iterator[str]:
+    for text in map(str.strip, typed):
+        if lexicon.row(text) is None:
+            # A run of Chinese is one word here, since cutting it would hide that it is unknown.
+            words = [text] if RUN.fullmatch(text) else lexicon.split(text) or [text]
+            yield from (word for word in words if lexicon.row(word) is None)
+
+
+def unit_vector(numbers: ArrayLike, dim: int) -> np.ndarray:
+    """The direction of a vector that a user gave as numbers."""
     vector = np.asarray(numbers, np.float64)
     if vector.shape != (dim,) or not inverse_lengths(vector[None]).all():
         message = tr("A vector here has {dim} finite numbers, and they are not all zero.")

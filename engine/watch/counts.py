@@ -1,11 +1,13 @@
 """The table of counts as far as the window has come, its PMI, and the singular values."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from engine.base.ranking import in_order
-from engine.models.counts.ppmi import PpmiSvd, pmi
+from engine.models.capabilities import HasKeptText
+from engine.models.counts.ppmi import pmi
 from engine.models.traits import Trait
 from engine.watch.frame import Pace, Scene, part
 from engine.watch.step import WINDOW
@@ -32,8 +34,7 @@ def COUNTS(scene: Scene) -> CountsSoFar:
     model = scene.model
     window = scene[WINDOW]
     cursor = scene.run.now.cursor
-    assert isinstance(model, PpmiSvd)
-    text = model.text
+    text = cast(HasKeptText, model).text
     radius = model.settings.radius
     size = model.size
     rows = np.arange(min(size, _ALL_WORDS_UP_TO))

@@ -1,10 +1,12 @@
 """How well GloVe's vectors fit the table of counts."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from engine.models.counts.glove import Glove, weight
+from engine.models.capabilities import HasCells
+from engine.models.counts.glove import weight
 from engine.models.traits import Trait
 from engine.watch.frame import Scene, part
 
@@ -25,9 +27,8 @@ class Fit:
 
 @part(Trait.CELLS)
 def FIT(scene: Scene) -> Fit:
-    model = scene.model
+    model = cast(HasCells, scene.model)
     tables = scene.tables
-    assert isinstance(model, Glove)
     if Fit not in scene.memory:
         cells = model.cells[:_LOOKED_AT]
         cells = cells[np.argsort(cells["log"], kind="stable")]

@@ -10,7 +10,7 @@ from engine.models.settings import Settings
 from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
-from engine.training.history import Checkpoint, Snapshot
+from engine.training.history import RepeatPlan, Repeats, Snapshot
 from engine.vectors.table import WordVectors
 
 T = TypeVar("T")
@@ -61,7 +61,6 @@ class Scene:
     def __init__(
         self,
         run: Snapshot,
-        ahead: Checkpoint | None,
         focus: Focus,
         baselines: Baselines | None,
         memory: dict[Any, Any],
@@ -71,7 +70,7 @@ class Scene:
         self.focus = focus
         self.baselines = baselines
         self.hurried = hurried
-        self.ahead = ahead  # the moment from which the run has gone back, if it has
+        self.ahead = run.ahead  # the moment from which the run has gone back, if it has
         self.memory = memory  # where a part may keep something from frame to frame
         self.model: Model = run.model
         self.tables: Tables = run.now.tables
@@ -100,9 +99,12 @@ class Frame:
     epoch_length: int
     furthest: int
     seconds: float
+    repeats: Repeats | None  # the latest, of whatever moment
+    wanted_repeats: RepeatPlan
     exact: bool
     advice: tuple[str, ...]
     parts: Mapping[Part[Any], Any]
+    failures: Mapping[Part[Any], Exception]  # of the parts that could not be computed
     brief: bool  # it has only the lively parts
 
     def __getitem__(self, wanted: Part[T]) -> T:

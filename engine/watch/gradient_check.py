@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base.ranking import highest
-from engine.models.interface import StepwiseModel, Window
+from engine.models.interface import Model, Window
 from engine.models.tables import Tables
 
 _ROWS = 6  # of each table
@@ -28,7 +28,7 @@ class Slope:
 
 
 def check_gradient(
-    model: StepwiseModel, tables: Tables, window: Window, nudge: float = 1e-5
+    model: Model, tables: Tables, window: Window, nudge: float = 1e-5
 ) -> list[Slope]:
     """Central differences for the first dimensions of the rows that move most."""
     tables = tables.copy(np.float64)

@@ -3,7 +3,7 @@
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.models.traits import Trait
-from engine.vectors.query import Neighbours, ask
+from engine.vectors.query import Neighbours, neighbours
 from engine.watch.frame import Pace, Scene, part
 
 
@@ -15,6 +15,6 @@ def NEAREST(scene: Scene) -> Neighbours | str:
     if Trait.COUNTING in scene.model.traits(scene.run.settings) and not scene.run.finished:
         return tr("There are no vectors until the counting is done.")
     try:
-        return ask(scene.run.own_vectors, scene.focus.query)
+        return neighbours(scene.run.own_vectors, scene.focus.query)
     except UserError as error:
         return str(error)

@@ -1,13 +1,13 @@
 """This step's negatives against the distribution that they come from."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from engine.base.ranking import in_order
+from engine.models.capabilities import HasNoise
 from engine.models.traits import Trait
-from engine.models.word2vec.model import Word2Vec
-from engine.models.word2vec.negatives import NegativeSampling
 from engine.models.word2vec.outputs import times_in
 from engine.watch.frame import Scene, part
 from engine.watch.step import WINDOW
@@ -31,16 +31,13 @@ class Noise:
 def NOISE(scene: Scene) -> Noise:
     model = scene.model
     window = scene[WINDOW]
-    assert isinstance(model, Word2Vec)
-    assert isinstance(model.output, NegativeSampling)
+    output = cast(HasNoise, model).output
     lists = np.empty((1, 0), np.intp) if window.negatives is None else window.negatives
     drawn = lists[0] if model.settings.shared_negatives else lists.ravel()
     distinct = np.unique(drawn)
-    counts = model.output.counts
+    counts = output.counts
     rows = in_order(distinct, np.arange(min(model.size, 24)))
     times = times_in(rows, drawn)
     inside = (times_in(rows, window.outside) > 0) | (rows == window.centre)
     totals = len(drawn), len(drawn) - len(distinct), int(times[inside].sum())
-    return Noise(
-        rows, counts[rows] / counts.sum(), model.output.noise[rows], times, inside, *totals
-    )
+    return Noise(rows, counts[rows] / counts.sum(), output.noise[rows], times, inside, *totals)

@@ -6,18 +6,16 @@ from typing import Any
 
 from engine.base.i18n import language
 from engine.base.progress import Progress, silent
-from engine.models.interface import Baselines, Model, StepwiseModel
+from engine.models.interface import Baselines, Model
 from engine.models.settings import Settings
+from engine.models.traits import Trait
 from engine.training import advice
-from engine.training.history import Checkpoint, Snapshot
+from engine.training.history import Snapshot
 from engine.training.trainer import Trainer
 from engine.watch.frame import Focus, Frame, Pace, Part, Scene, part
 
 _SLOW_PART_SHARE = 0.015  # of the time, for each slow part of a hurried frame
 _SLOW_PART_PAUSE = 0.2  # seconds, at least
-
-# A run without a copy of θ, and the moment from which it has gone back.
-Glimpse = tuple[Snapshot, Checkpoint | None]
 
 
 @part(pace=Pace.SLOW)
@@ -38,36 +36,40 @@ class Observer:
             self.baselines(trainer.schedule.model(stretch.begin), progress)
 
     def baselines(self, model: Model, progress: Progress = silent) -> Baselines | None:
-        if not isinstance(model, StepwiseModel):
+        if Trait.DESCENT not in model.traits(model.settings):
             return None
         key = replace(model.settings, epochs=1, rate=1, seed=0, decay=False)  # none of these matter
         if key not in self._baselines:
             self._baselines[key] = model.baselines(progress)
         return self._baselines[key]
 
-    def glimpse(self) -> Glimpse:
-        return self.trainer.glimpse(), self.trainer.history.furthest
+    def glimpse(self) -> Snapshot:
+        return self.trainer.glimpse()
 
-    def scene(self, focus: Focus, hurried: bool = False, seen: Glimpse | None = None) -> Scene:
+    def scene(self, focus: Focus, hurried: bool = False, seen: Snapshot | None = None) -> Scene:
         trainer = self.trainer
         if not (seen or hurried) and trainer.schedule.after_steps(trainer.cursor, 0) == trainer.end:
             trainer.train()  # only dropped words are left
-        run, ahead = seen or self.glimpse()
+        run = seen or self.glimpse()
         if focus.pinned is not None and focus.pinned >= run.model.size:
             focus = replace(focus, pinned=None)
-        return Scene(run, ahead, focus, self.baselines(run.model), self._memory, hurried)
+        return Scene(run, focus, self.baselines(run.model), self._memory, hurried)
 
     def frame(
-        self, focus: Focus, hurried: bool = False, brief: bool = False, seen: Glimpse | None = None
+        self, focus: Focus, hurried: bool = False, brief: bool = False, seen: Snapshot | None = None
     ) -> Frame:
         """A hurried frame may repeat slow parts. One of what was `seen` needs no trainer."""
         scene = self.scene(focus, hurried, seen)
         run = scene.run
-        now = scene.run.now
-        traits = scene.model.traits(scene.run.settings)
+        now = run.now
+        traits = scene.model.traits(run.settings)
+        failures = {}
         for wanted in focus.parts:
             if wanted.applies(traits) and (not brief or wanted.pace is Pace.LIVELY):
-                scene.computed[wanted] = self._compute(wanted, scene)
+                try:
+                    scene.computed[wanted] = self._compute(wanted, scene)
+                except Exception as error:  # one card's fault must not cost the others their frame
+                    failures[wanted] = error
         return Frame(
             run=self.run,
             corpus=run.corpus,
@@ -79,11 +81,14 @@ class Observer:
             steps=now.steps,
             end=run.end,
             epoch_length=run.schedule.epoch_length,
-            furthest=max(now.cursor, scene.ahead.cursor if scene.ahead else 0),
+            furthest=(run.ahead or now).cursor,
             seconds=now.seconds,
+            repeats=run.latest_repeats,
+            wanted_repeats=run.wanted_repeats,
             exact=self.trainer.exact,
             advice=self._compute(_advice, scene),
             parts=scene.computed,
+            failures=failures,
             brief=brief,
         )
 

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import cast
 
 import numpy as np
 
 from engine.base.ranking import highest, in_order
+from engine.models.capabilities import HasOutput
 from engine.models.traits import Trait
 from engine.models.word2vec import lecture
-from engine.models.word2vec.model import NeighbourBaselines, Word2Vec
+from engine.models.word2vec.model import NeighbourBaselines
 from engine.models.word2vec.outputs import WorkedStep, times_in
 from engine.models.word2vec.softmax import ALL_ROWS_UP_TO
 from engine.watch.frame import Pace, Scene, part
@@ -56,12 +58,10 @@ class Prediction:
 @part(Trait.PREDICTION, Pace.LIVELY)
 def PREDICTION(scene: Scene) -> Prediction:
     model = scene.model
-    baselines = scene.baselines
+    output = cast(HasOutput, model).output
+    baselines = cast(NeighbourBaselines, scene.baselines)
     window = scene[WINDOW]
-    step = scene[STEP]
-    assert isinstance(model, Word2Vec)
-    assert isinstance(step, WorkedStep)
-    assert isinstance(baselines, NeighbourBaselines)
+    step = cast(WorkedStep, scene[STEP])
     pinned = scene.focus.pinned
     count = scene.focus.bars
     truth = baselines.truth
@@ -70,7 +70,7 @@ def PREDICTION(scene: Scene) -> Prediction:
     outside = step.targets if own else step.targets[:0]
     h = step.v if own else model.word_vectors(scene.tables, np.array([centre]))[0]
     scores = scene.tables["U"] @ h.astype(scene.tables.dtype)
-    y_hat = np.exp(model.output.log_y_hat(scores))
+    y_hat = np.exp(output.log_y_hat(scores))
     pairs = truth and truth.of(centre)
     true = pairs.spread(pairs.shares) if pairs else np.zeros(model.size)
     rest = None
@@ -81,16 +81,16 @@ def PREDICTION(scene: Scene) -> Prediction:
         rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
     y = times_in(rows, outside)
     marks = true[rows] if pairs else None
-    if Trait.FORKS in model.output.traits:  # its scores and errors are those of forks
+    if Trait.FORKS in output.traits:  # its scores and errors are those of forks
         return Prediction(
             centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest, not rest)
         )
     bars = Bars(rows, scores[rows], y_hat[rows], marks, None, y, 0 * y, rest, not rest)
-    if not model.output.implied:
+    if not output.implied:
         errors = len(outside) * bars.predicted - y if len(outside) else None
         return Prediction(centre, replace(bars, errors=errors))
 
-    spread = pairs.spread(model.output.best_sigma(pairs)) if pairs else None
+    spread = pairs.spread(output.best_sigma(pairs)) if pairs else None
 
     def best(rows: np.ndarray) -> np.ndarray | None:
         return None if spread is None else spread[rows]

@@ -1,12 +1,13 @@
 """The path through the tree to one word, with the chance of each turn."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
+from engine.models.capabilities import HasTree
 from engine.models.traits import Trait
-from engine.models.word2vec.model import Word2Vec
-from engine.models.word2vec.tree import Tree, TreeStep
+from engine.models.word2vec.tree import TreeStep
 from engine.watch.frame import Scene, part
 from engine.watch.step import SHARE
 
@@ -26,12 +27,10 @@ class TreePath:
 @part(Trait.FORKS)
 def ROUTE(scene: Scene) -> TreePath:
     """To the word of the pair in focus, or else to the last that the step predicts."""
-    step = scene[SHARE]
-    model = scene.model
-    assert isinstance(step, TreeStep)
-    assert isinstance(model, Word2Vec)
-    assert isinstance(model.output, Tree)
-    word, forks, left = route = step.routes[-1]
+    step = cast(TreeStep, scene[SHARE])
+    tree = cast(HasTree, scene.model).output
+    route = step.routes[-1]
+    word, forks, left = route
     chances = step.chances(route)
-    passed = [model.output.below(fork, not side) for fork, side in zip(forks, left, strict=True)]
+    passed = [tree.below(fork, not side) for fork, side in zip(forks, left, strict=True)]
     return TreePath(word, forks, left, chances, np.cumprod(chances), passed)

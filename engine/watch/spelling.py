@@ -1,11 +1,12 @@
 """The pieces from which the centre word's vector is made."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
+from engine.models.capabilities import HasPieces
 from engine.models.traits import Trait
-from engine.models.word2vec.model import Word2Vec
 from engine.watch.frame import Scene, part
 from engine.watch.step import WINDOW
 
@@ -21,15 +22,13 @@ class WordPieces:
 
 @part(Trait.PIECES)
 def WORD_PIECES(scene: Scene) -> WordPieces:
-    model = scene.model
+    pieces = cast(HasPieces, scene.model).pieces
     pinned = scene.focus.pinned
-    assert isinstance(model, Word2Vec)
-    assert model.pieces
-    rows = model.pieces.of(scene[WINDOW].centre if pinned is None else pinned)
+    rows = pieces.of(scene[WINDOW].centre if pinned is None else pinned)
     vectors = scene.tables["V"][rows].astype(np.float64)
     along = vectors @ vectors.sum(axis=0)
     return WordPieces(
-        [model.pieces.names[row] for row in rows],
-        model.pieces.users[rows],
+        [pieces.names[row] for row in rows],
+        pieces.users[rows],
         along / (along.sum() or 1),
     )

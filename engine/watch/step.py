@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.models.interface import Explanation, StepwiseModel, Window
+from engine.models.interface import Explanation, Model, Window
 from engine.models.traits import Trait
 from engine.watch.frame import Pace, Scene, part
 
@@ -29,11 +29,9 @@ def SHARE(scene: Scene) -> Explanation:
     return scene[STEP] if pair is None or pair >= scene[STEP].pairs else _explain(scene, pair)
 
 
-def model_of_step(scene: Scene) -> StepwiseModel:
+def model_of_step(scene: Scene) -> Model:
     """The next step may belong to a later stretch than the cursor does."""
-    model = scene.run.schedule.model(scene[WINDOW].cursor)
-    assert isinstance(model, StepwiseModel)
-    return model
+    return scene.run.schedule.model(scene[WINDOW].cursor)
 
 
 def _explain(scene: Scene, pair: int | None) -> Explanation:

@@ -2,11 +2,15 @@
 
 import subprocess
 import sys
+from dataclasses import fields
+from typing import get_args
 
 import numpy as np
 import pytest
 
 import engine
+from engine.models.settings import DECLARATIONS
+from engine.text import Reading
 from tests.helpers import ROOT
 
 SENTENCE = "problems turning into banking crises as"
@@ -104,3 +108,47 @@ def test_lists_of_words_are_already_split_and_missing_cells_are_empty():
         engine.train(text=["a b", ["c", "d"]])
     with pytest.raises(TypeError, match="list of str"):
         engine.train(text=[1, 2])
+
+
+def test_the_typed_keywords_are_the_declared_settings():
+    assert set(engine.RunSettings.__annotations__) == set(DECLARATIONS)
+    assert set(engine.ReadingOptions.__annotations__) == {option.name for option in fields(Reading)}
+    for name, kind in engine.RunSettings.__annotations__.items():
+        if choices := get_args(kind):
+            assert set(choices) == set(DECLARATIONS[name].choices)
+
+
+def test_what_the_command_would_say_comes_as_warnings_at_the_callers_line(tmp_path):
+    (tmp_path / "good.txt").write_text(SENTENCE)
+    (tmp_path / "bad.pdf").write_bytes(b"%PDF-1.7\n\x00\x01")
+    with pytest.warns(UserWarning) as warned:
+        engine.train(tmp_path, negatives=3, steps=0)
+    said = " ".join(str(each.message) for each in warned)
+    assert "bad.pdf" in said
+    assert "--negatives" in said
+    assert {each.filename for each in warned} == {__file__}
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.w2v"])
+def test_saving_vectors_never_destroys_their_source(tmp_path, name):
+    path = tmp_path / name
+    engine.train(text=SENTENCE, epochs=1).save(path)
+    before = path.read_bytes()
+    with pytest.raises(engine.UserError):
+        engine.save_vectors(engine.load_vectors(path, limit=5), path, "word2vec-binary")
+    assert path.read_bytes() == before
+
+
+def test_a_phrase_longer_than_the_text_is_not_in_it():
+    with pytest.raises(engine.UserError, match="not in the text"):
+        engine.train(text="a a b", steps=0).passages("a a b a a")
+
+
+def test_scores_and_the_comparison_of_models(tmp_path):
+    (tmp_path / "pairs.txt").write_text("into as 1\nproblems into 9\nas turning 4\n")
+    run = engine.train(text=SENTENCE)
+    (total,) = engine.evaluate(run.vectors, tmp_path / "pairs.txt")
+    (result,) = engine.compare_models(run, ["skipgram"], word="into", sets=[tmp_path / "pairs.txt"])
+    assert (total.section, total.covered) == ("total", 3)
+    assert result.scores == {"pairs.txt": total.score}
+    assert result.nearest == [word for word, _ in run.vectors.similar("into")]

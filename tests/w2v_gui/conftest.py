@@ -1,6 +1,7 @@
 import gc
 import threading
 import time
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QLabel,
     QLineEdit,
     QPushButton,
     QWidget,
@@ -36,11 +38,11 @@ class User:
         self._monkeypatch = monkeypatch
         self.window = MainWindow(Preferences())
         self.session = self.window.session
-        self.controller = self.window.session.controller
+        self.study = self.session.study
+        self.controller = self.session.controller
         self.window.show()
         self.window.activateWindow()
         qtbot.waitUntil(self.window.isActiveWindow)
-        self.start("banking")
 
     space = property(lambda self: self.window.workspace)
     cards = property(lambda self: self.space.board.cards)
@@ -49,7 +51,7 @@ class User:
     advice = property(lambda self: self.space.advice.label.text())
 
     def start(self, example, steps=0, **settings):
-        self.session.start_example(example, settings)
+        self.session.runs.start_example(example, settings)
         self.settle()
         self.go(steps)
 
@@ -58,8 +60,12 @@ class User:
         self.settle()
 
     def has_trained_for(self, seconds):
-        """Pretend that the run's training so far took so long."""
-        self.session.open.watched.seconds = seconds
+        """Pretend that the run's training so far took so long, with settings of the user's own."""
+        run = self.study.watched
+        run.effort = replace(run.effort, seconds=seconds)
+        run.source = replace(
+            run.source, wanted={**run.source.wanted, "seed": self.frame.settings.seed}
+        )
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -114,9 +120,22 @@ class User:
         box.activated.emit(index)
         self.settle()
 
+    def action(self, text):
+        (found,) = [each for each in self.window.menus.by_id.values() if each.text() == text]
+        return found
+
     def menu(self, text):
-        self.window.menus.named[text].trigger()
+        assert self.action(text).isEnabled()
+        self.action(text).trigger()
         self.settle()
+
+    def question(self):
+        """The words of the dialog that is open."""
+        return " ".join(label.text() for label in self.dialog().findChildren(QLabel))
+
+    def save(self, path, kind=None):
+        self.will_save(path, kind)
+        self.menu("Save the study…")
 
     def tab(self, name):
         self.click(self.space.tabs, self.space.tabs.tabRect(TABS.index(name)).center())
@@ -208,7 +227,8 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot, monkeypatch):
+def newcomer(qtbot, monkeypatch):
+    """A user whose window has no run yet."""
     gc.disable()  # as the app does: a Qt object must not be collected on another thread
     monkeypatch.setattr("w2v_gui.train.sentence._GLIDE_MILLISECONDS", 10)
     user = User(qtbot, monkeypatch)
@@ -222,6 +242,12 @@ def user(qtbot, monkeypatch):
     gc.collect(1)
     gc.enable()
     assert "worker" not in [thread.name for thread in threading.enumerate()]
+
+
+@pytest.fixture
+def user(newcomer):
+    newcomer.start("banking")
+    return newcomer
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import random
 import time
 
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -20,7 +21,6 @@ from PySide6.QtWidgets import (
 )
 
 from w2v_gui.drawing.canvas import Canvas
-from w2v_gui.drawing.plot import pg
 
 CONTROLS = (
     QAbstractButton,
@@ -74,7 +74,7 @@ class Monkey:
             self.done.append(key)
             QTest.keyClick(self.window.windowHandle(), getattr(Qt, f"Key_{key}"))
         else:
-            named = self.window.menus.named
+            named = {action.text(): action for action in self.window.menus.by_id.values()}
             text = self.random.choice([text for text in named if text not in SPARED])
             self.done.append(text)
             named[text].trigger()

@@ -1,12 +1,22 @@
-"""A model and a card from outside the source tree train, save and draw with no other change."""
+"""A model, a question and their cards, from outside the source tree, work with no other change."""
+
+from dataclasses import dataclass
+from types import MappingProxyType
 
 import numpy as np
 import pytest
 
 import engine
+from engine import questions
+from engine.formats.studies.study_file import read_study
 from engine.models import registry
 from engine.models.interface import Model
+from engine.models.settings import Declaration
+from engine.questions.request import VectorsRequest, argument
+from engine.study.answer import Answer, AnswerTable, Column
 from engine.watch.frame import part
+from w2v_gui.cards.answer_card import AnswerCard
+from w2v_gui.explore import tab
 from w2v_gui.train import cards
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard
 
@@ -16,6 +26,9 @@ class Letters(Model):
 
     key = "letters"
     title = "Letters"
+    own_settings = MappingProxyType(
+        {"weight": Declaration(1.0, "Weight", "Of each letter.", (0, 9))}
+    )
 
     @classmethod
     def traits(cls, settings):
@@ -27,7 +40,11 @@ class Letters(Model):
 
     def fit(self, tables, progress):
         for row, word in enumerate(self.corpus.words[: self.size]):
-            np.add.at(tables["counts"][row], [ord(c) % self.settings.dim for c in word], 1)
+            np.add.at(
+                tables["counts"][row],
+                [ord(c) % self.settings.dim for c in word],
+                self.settings["weight"],
+            )
             tables["lengths"][row] = len(word)
         tables["mean"][:] = tables["counts"].mean(axis=0)
 
@@ -58,11 +75,46 @@ class Count(FrameCanvas):
         brush.message(self.width(), self.height(), f"{frame[LONGEST]} letters")
 
 
+@dataclass(frozen=True, kw_only=True)
+class LengthsRequest(VectorsRequest):
+    """The words whose vectors are longer than that of one word."""
+
+    key = "longer"
+    summary = "list the words with longer vectors"
+    slow = True
+
+    word: str = argument("", "the word to beat", positional=True)
+
+    def answer(self, study, progress):
+        vectors = self.vectors(study)
+        lengths = np.linalg.norm(vectors.matrix, axis=1)
+        rows = np.flatnonzero(lengths > np.linalg.norm(vectors[self.word]))
+        columns = {
+            Column("word"): [vectors.words[row] for row in rows],
+            Column("length"): lengths[rows],
+        }
+        return Answer(AnswerTable.of(columns), verdict=f"{len(rows)} are longer.")
+
+
+class LengthsCard(AnswerCard):
+    key = "longer"
+    name = "Longer"
+    question = LengthsRequest
+
+    def __init__(self, model):
+        super().__init__(model, "Longer vectors", " ")
+        self.add_form(self.word_box("word", "A word"))
+
+
 @pytest.fixture
 def toys():
     registry.register(Letters)
     cards.CARDS.append(LongestCard)
+    questions.register(LengthsRequest)
+    tab.PAGES.append(LengthsCard)
     yield
+    tab.PAGES.remove(LengthsCard)
+    del questions.QUESTIONS[LengthsRequest.key]
     cards.CARDS.remove(LongestCard)
     registry.unregister(Letters)
 
@@ -87,7 +139,7 @@ def test_a_toy_model_and_card_work_in_the_window(toys, user, tmp_path):
     assert user.read(card.canvas) == ["8 letters"]
     assert user.faults() == []
     user.will_save(tmp_path / "toy.w2v")
-    user.menu("Save the run…")
+    user.menu("Save the study…")
     user.menu("Keep this run for comparison")
     assert user.space.compare.runs.runs.table.rows
     assert user.banner.startswith("Saved")
@@ -99,3 +151,64 @@ def test_a_toy_model_and_card_work_in_the_window(toys, user, tmp_path):
     user.tab("train")
     user.click(user.space.transport.back)
     assert user.read(card.canvas) == ["0 letters"]
+
+
+def test_a_toy_models_own_setting_is_offered_saved_and_cited(toys, user, w2v):
+    assert "--weight" in w2v("train", "text.txt", "-o", "other.w2v", "--weight", 2)[2]  # ignored
+    w2v("train", "text.txt", "-o", "toy.w2v", "--model", "letters", "--weight", 3)
+    run = engine.load_run("toy.w2v")
+    plain = engine.train("text.txt", model="letters")
+    np.testing.assert_allclose(run.vectors.matrix, 3 * plain.vectors.matrix)
+    assert "--weight 3.0" in run.methods()
+    assert "weight" not in engine.load_run("other.w2v").settings
+    panel = user.space.run_panel
+    user.click(panel.more)
+    assert not panel.further.fields["weight"].isVisible()
+    user.choose(panel.basic.fields["model"], "letters")
+    user.type(panel.further.fields["weight"], "4")
+    assert user.frame.settings["weight"] == 4
+
+
+def test_a_toy_model_is_compared_and_why_gives_a_true_reason(toys, user, w2v):
+    user.tab("compare")
+    assert "letters" in user.space.compare.models.ticks
+    assert w2v("models", "text.txt", "--models", "letters")[1][1][0] == "letters"
+    w2v("train", "text.txt", "-o", "toy.w2v", "--model", "letters")
+    assert "keeps no record" in w2v("why", "toy.w2v", "into", "as")[2]
+
+
+def test_a_toy_question_works_in_the_window_the_command_and_a_saved_study(
+    toys, user, w2v, tmp_path
+):
+    user.go(1200)
+    user.tab("explore")
+    explore = user.space.explore
+    card = explore.page["longer"]
+    user.turn_to(explore.pages, "longer")
+    user.type(card.boxes["word"], "into")
+    rows = card.table.rows
+    assert card.verdict.text() == f"{len(rows)} are longer."
+    assert rows
+    user.save(tmp_path / "study.w2v")
+
+    assert w2v("longer", "study.w2v", "into")[1] == [
+        [word, f"{length:.6f}"] for word, length in rows
+    ]
+    assert engine.ask(engine.load_run("study.w2v"), "longer", word="into").table.rows == rows
+    assert read_study("study.w2v").notebook.answers["longer"].table.rows == rows
+    user.type(card.boxes["word"], "as")
+    user.open(tmp_path / "study.w2v")
+    user.answer("Discard")
+    assert card.boxes["word"].text() == "into"
+    assert card.table.rows == rows
+
+
+def test_a_card_that_raises_costs_the_others_nothing(toys, user, monkeypatch, qtbot):
+    monkeypatch.setattr(LongestCard, "applies_to", "")
+    monkeypatch.setattr(LongestCard, "needs", (part()(lambda scene: 1 / 0),))
+    with qtbot.capture_exceptions() as raised:
+        user.space.board.arrange()
+        user.go(7)
+    assert [kind for kind, *_ in raised] == [ZeroDivisionError]
+    assert "could not be worked out" in user.cards["longest"].problem.text()
+    assert user.cards["prediction"].frame.steps == 7

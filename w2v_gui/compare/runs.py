@@ -8,17 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from engine.analysis.comparison import ComparedRun, RunComparer
 from engine.base.i18n import mark, tr
-from engine.models.registry import applicable, traits_of
+from engine.models.registry import applicable
 from engine.models.settings import DECLARATIONS
-from engine.models.traits import Trait
 from engine.training.history import Snapshot
 from engine.vectors.query import Neighbours
 from w2v_gui.compare.curves import CurvesCard
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
-from w2v_gui.state.items import KeptRun
 from w2v_gui.threads.jobs import Task
-from w2v_gui.threads.poller import SnapshotPoller
-from w2v_gui.threads.session import Session
+from w2v_gui.threads.poller import StudyPoller
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.table import TableCard
 from w2v_gui.widgets.word_box import WordBox
@@ -32,27 +29,37 @@ class RunsPage(QWidget):
     key = "runs"
     name = mark("Two runs")
 
-    def __init__(self, session: Session, prompt: UnsavedWorkPrompt) -> None:
+    def __init__(self, poller: StudyPoller, prompt: UnsavedWorkPrompt) -> None:
         super().__init__()
+        session = poller.session
+        keeping = session.keeping
         self._session = session
+        self.poller = poller
         self._comparer: RunComparer | None = None
-        self._finishing: KeptRun | None = None
+        self._finishing: int | None = None  # the lineage of the run that was finished unasked
         self.runs = TableCard(tr("Two runs"), tr("What differs, and what each has cost"))
-        self.keep = controls.button(tr("Keep this run"), prompt.keep_run, role="main")
+        self.keep = controls.button(
+            tr("Keep this run"), partial(prompt.before_replacing, "kept", keeping.keep), role="main"
+        )
         self.swap = controls.button(
-            tr("Swap"), session.swap, tr("Go back to the kept run, and keep this one")
+            tr("Swap"), keeping.swap, tr("Go back to the kept run, and keep this one")
         )
         self.finish = controls.button(
-            tr("Finish it"), session.finish_kept, tr("Train the kept run to its end")
+            tr("Finish it"), keeping.finish, tr("Train the kept run to its end")
         )
-        self.forget = controls.button(tr("Forget"), prompt.forget_kept, tr("Forget the kept run"))
+        self.forget = controls.button(
+            tr("Forget"),
+            partial(prompt.before_replacing, "kept", keeping.forget),
+            tr("Forget the kept run"),
+        )
         self.runs.add(
             controls.row(self.keep, self.swap, self.finish, self.forget, controls.STRETCH)
         )
         self.word = TableCard(tr("One word"), tr("Its likeliest outside words, and its neighbours"))
         self.box = WordBox(tr("A word"), session.jobs)
-        self.box.setText(session.view.compared_word)
-        self.box.entered.connect(self._compare)
+        self._word_shown = ""
+        self._typed_for: int | None = None  # the number of the run
+        self.box.entered.connect(self._enter)
         self.word.add_above(self.box)
         self.word.table.word_columns = (0, 2, 4, 6)
         self.loss = CurvesCard(tr("Each run’s own loss"))
@@ -67,42 +74,52 @@ class RunsPage(QWidget):
         for part in (*self.cards, *rows):
             controls.share_evenly(part)
         self.setLayout(controls.column(*rows, spacing=7))
-        self.poller = SnapshotPoller(session, self)
         self.poller.changed.connect(self._compare)
-        session.items_changed.connect(self._compare)
-        session.controller.adopted.connect(self._take_word)
-        self._task = Task(mark("Comparing"), group=self.poller)
-        self._take_word()
+        session.view.watch(self._compare, "compared_word")
+        self._task = Task(mark("Comparing"), "runs", group=self.poller)
 
     def refresh(self) -> None:
         """Being shown is enough."""
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.poller.catch_up()
         self._compare()
 
-    def _take_word(self) -> None:
+    def _enter(self, word: str) -> None:
+        self._typed_for = self._run_number()
+        self._session.view.compared_word = word
+
+    def _run_number(self) -> int:
         frame = self._session.controller.frame
-        if frame and self.box.text() not in frame.vocabulary:
-            self.box.setText(self._session.controller.focus.query)
+        return frame.run if frame else 0
+
+    def _word(self) -> str:
+        """The one that was typed, unless that was for an earlier text which this one lacks."""
+        controller = self._session.controller
+        word = self._session.view.compared_word
+        known = controller.frame is not None and word in controller.frame.vocabulary
+        return word if known or self._typed_for == self._run_number() else controller.focus.query
 
     def _compare(self) -> None:
         session = self._session
         run = self.poller.run
-        kept = self._session.open.kept
-        session.view.compared_word = word = self.box.text()
-        for button in (self.swap, self.forget):
-            button.setEnabled(kept is not None)
+        kept = self._session.study.kept
+        word = self._word()
+        if word != self._word_shown:  # what is being typed is left alone
+            self._word_shown = word
+            self.box.setText(word)
+        self.swap.setEnabled(kept is not None and session.study.lesson is None)
+        self.forget.setEnabled(kept is not None)
         self.finish.setVisible(kept is not None and not kept.snapshot.finished)
         if kept is None:
             session.jobs.cancel(self._task)
-            self._comparer = self._finishing = None
+            self._comparer = None
+            self._finishing = None
             self._show([])
         elif run and self.isVisible():
             self.box.vectors = run.vectors
-            if self._finishing is not kept and _nearly_finished(kept.snapshot):
-                self._finishing = kept
-                session.finish_kept()
+            if self._finishing != kept.lineage and _nearly_finished(kept.snapshot):
+                self._finishing = kept.lineage
+                session.keeping.finish()
             if not (self._comparer and self._comparer.kept is kept.snapshot):
                 self._comparer = RunComparer(kept.snapshot)
             work = partial(self._comparer.compare, run, word)
@@ -122,8 +139,8 @@ class RunsPage(QWidget):
             self.word.say(tr("No run is kept yet."))
             return
         rows = _differences(*sides)
-        kept = self._session.open.kept
-        current = self._session.open.watched
+        kept = self._session.study.kept
+        current = self._session.study.watched
         if kept and current and kept.source.title != current.source.title:
             rows.insert(0, [tr("Text"), kept.source.title, current.source.title])
         self.runs.fill(["", tr("Kept run"), tr("This run")], rows)
@@ -156,41 +173,42 @@ def _nearly_finished(run: Snapshot) -> bool:
 
 
 def _differences(kept: ComparedRun, this: ComparedRun) -> list[list[str]]:
-    runs = kept.run, this.run
-    rows = []
+    runs = [kept.run, this.run]
     settings = [run.stretches[-1].settings for run in runs]
     used = {name for each in settings for name in applicable(each)}
-    for name in filter(used.__contains__, settings[0].differences(settings[1])):
-        rows.append([tr(DECLARATIONS[name].label), *(each.shown(name) for each in settings)])
-    rows = rows or [[tr("Settings"), tr("the same"), tr("the same")]]
+    rows = [
+        [tr(DECLARATIONS[name].label), *(each.shown(name) for each in settings)]
+        for name in settings[0].differences(settings[1])
+        if name in used
+    ]
+    if not rows:
+        rows.append([tr("Settings"), tr("the same"), tr("the same")])
     begins = [run.stretches[-1].begin / run.schedule.epoch_length for run in runs]
     if any(begins):
         rows.append([tr("These hold from epoch"), *(f"{begin:.4g}" for begin in begins)])
-    moments = [run.now for run in runs]
-    speeds = [
-        f"{r.epochs_done * len(r.corpus) / r.now.seconds:,.0f}" if r.now.seconds else ""
-        for r in runs
-    ]
-    measures = [f"{side.common[1][-1]:.3f}" if len(side.common[1]) else "" for side in (kept, this)]
     return [
         *rows,
         [tr("Epochs trained"), *(f"{run.epochs_done:,.4g}" for run in runs)],
-        [tr("Steps"), *(f"{moment.steps:,}" for moment in moments)],
-        [tr("Seconds of training"), *(f"{moment.seconds:,.2f}" for moment in moments)],
-        [tr("Words a second"), *speeds],
-        [
-            tr("Cross-entropy"),
-            *("" if s.withheld else m for s, m in zip((kept, this), measures, strict=True)),
-        ],
+        [tr("Steps"), *(f"{run.now.steps:,}" for run in runs)],
+        [tr("Seconds of training"), *(f"{run.now.seconds:,.2f}" for run in runs)],
+        [tr("Words a second"), *map(_speed, runs)],
+        [tr("Cross-entropy"), *map(_last_measure, (kept, this))],
     ]
 
 
+def _speed(run: Snapshot) -> str:
+    words = run.epochs_done * len(run.corpus)
+    return f"{words / run.now.seconds:,.0f}" if run.now.seconds else ""
+
+
+def _last_measure(side: ComparedRun) -> str:
+    _, values = side.common
+    return f"{values[-1]:.3f}" if len(values) and not side.withheld else ""
+
+
 def _loss_note(sides: list[ComparedRun]) -> str:
-    used = [stretch.settings for side in sides for stretch in side.run.stretches]
-    if (
-        len({(s.model, s.objective, s.negatives * (Trait.NEGATIVES in traits_of(s))) for s in used})
-        > 1
-    ):
+    models = (side.run.schedule.model(each.begin) for side in sides for each in side.run.stretches)
+    if len({model.loss_terms() for model in models}) > 1:
         return tr("These losses have different terms, so their heights cannot be compared.")
     return ""
 

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
-from engine.models.interface import StepwiseModel
+from engine.models.registry import traits_of
+from engine.models.traits import Trait
 from engine.watch.frame import Focus
 from engine.watch.gradient_check import Slope, check_gradient
 from engine.watch.observer import Observer
@@ -43,7 +44,7 @@ class GradientDialog(Dialog):
 
 def _slopes(observer: Observer) -> list[tuple[str, Slope]]:
     scene = observer.scene(Focus())
-    if not isinstance(scene.model, StepwiseModel):
+    if Trait.DESCENT not in traits_of(scene.run.settings):
         raise UserError(tr("This model does not learn by gradient steps."))
     slopes = check_gradient(model_of_step(scene), scene.tables, scene[WINDOW])
     return [(scene.model.row_name(slope.table, slope.row), slope) for slope in slopes]

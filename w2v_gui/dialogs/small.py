@@ -23,7 +23,7 @@ class TrainOnDialog(Dialog):
         self._controller = controller
         self.form = SettingsForm(["epochs", "rate"])
         if controller.frame:
-            self.form.show_values(vars(controller.frame.settings))
+            self.form.show_values(controller.frame.settings.values())
         text = tr("This adds a stretch with its own rate schedule. Earlier steps stay as they are.")
         self.add(controls.label(text, wrap=True))
         self.add(self.form)

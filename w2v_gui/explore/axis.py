@@ -1,80 +1,63 @@
 """Words along the axis between two lists. The map turns to the same axis."""
 
-from collections.abc import Callable
-from functools import partial
-
-from engine.analysis.axes import AxisPositions, place
 from engine.base.i18n import mark, tr
-from engine.vectors.table import WordVectors
+from engine.questions.axis import AxisRequest
+from engine.study.answer import Answer
+from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.drawing.scale import Scale, ScalePoint
-from w2v_gui.explore.list_card import ListsCard
 from w2v_gui.explore.model import ExploreModel
-from w2v_gui.state.explore import AXES
+from w2v_gui.state.view import AXES
+from w2v_gui.widgets import controls
+from w2v_gui.widgets.list_box import labelled
 
 
-class AxisCard(ListsCard):
-    """The second pair of lists is only for the map."""
+class AxisCard(AnswerCard[AxisRequest]):
+    """Each word's position from one list to another. The second pair of lists is for the map."""
 
     key = "axis"
     name = mark("Axis")
+    question = AxisRequest
+    drawn = True
 
     def __init__(self, model: ExploreModel) -> None:
-        boxes = {
-            tr("From"): tr("such as he, his, man"),
-            tr("To"): tr("such as she, her, woman"),
-            tr("Down"): tr("a second axis for the map"),
-            tr("Up"): tr("and its other end"),
-            tr("Words"): tr("if empty, those at each end"),
-        }
-        super().__init__(
-            model,
-            tr("Along an axis"),
-            tr("Each word’s cosine with the direction from one list to the other"),
-            boxes,
+        caption = tr("Each word’s cosine with the direction from one list to the other")
+        super().__init__(model, tr("Along an axis"), caption)
+        start = self.list_box("start", tr("From"), tr("such as he, his, man"))
+        end = self.list_box("end", tr("To"), tr("such as she, her, woman"))
+        self.add_form(*labelled(start, end))
+        self.add_form(
+            *labelled(self.list_box("words", tr("Words"), tr("if empty, those at each end")))
         )
         self.canvas = Scale(
             tr("Along an axis"), tr("List some words for each end, and press Enter.")
         )
-        for row in ((0, 1), (4,)):
-            self.add(self.labelled(*row))
-        self.add(self.canvas, 1)
-        self.add(self.note)
-        self.add(self.labelled(2, 3))
+        self.add_drawing(self.canvas)
+        self.down = self.free_list_box(tr("Down"), tr("a second axis for the map"))
+        self.up = self.free_list_box(tr("Up"), tr("and its other end"))
+        self.add(controls.panel(controls.row(*labelled(self.down, self.up))))
+        for box in (start, end, self.down, self.up):
+            box.entered.connect(self._turn_map)
+        self.session.study.watch(self.refresh, "second_axis")
 
-    def typed(self) -> list[str]:
-        return [*self.model.state.ends, self.model.state.placed]
+    def _turn_map(self) -> None:
+        self.session.study.second_axis = (self.down.text(), self.up.text())
+        if self.request.is_complete:
+            self.session.view.update(map_layout=AXES, map_edges=None)
 
-    def keep(self, typed: list[str]) -> None:
-        state = self.model.state
-        if typed[:4] != state.ends and all(typed[:2]):
-            state.layout = AXES
-            state.zoomed = []
-        *state.ends, state.placed = typed
-        self.model.arranged.emit()
+    def show_request(self, request: AxisRequest) -> None:
+        super().show_request(request)
+        for box, listed in zip((self.down, self.up), self.session.study.second_axis, strict=True):
+            box.box.vectors = self.poller.vectors
+            box.show_list(listed)
 
-    def question(
-        self, vectors: WordVectors, typed: list[str]
-    ) -> Callable[[], AxisPositions] | None:
-        return (
-            partial(place, vectors, typed[0], typed[1], typed[4] or None)
-            if all(typed[:2])
-            else None
-        )
-
-    def show_result(self, result: AxisPositions | None) -> None:
-        if result is None:
+    def show_answer(self, answer: Answer | None) -> None:
+        if answer is None:
             self.canvas.show_points(())
             return
-        bounds = [each.tolist() for each in (result.low, result.high) if each is not None]
-        rows = sorted(
-            zip(result.words, result.positions.tolist(), *bounds, strict=True),
-            key=lambda row: -row[1],
-        )
-        self.table.fill(
-            [tr("Word"), tr("Position"), tr("Low"), tr("High")][: 2 + len(bounds)], rows
-        )
-        self.canvas.show_points(
-            [ScalePoint(row[0], row[1], (row[3] - row[2]) / 2 if bounds else 0) for row in rows],
-            result.ends,
-        )
-        self.say_notes(*result.notes)
+        self.show_table(answer.table)
+        rows = sorted(answer.rows, key=lambda row: -row["position"])
+        points = [
+            ScalePoint(row["word"], row["position"], (row.get("high", 0) - row.get("low", 0)) / 2)
+            for row in rows
+        ]
+        self.canvas.show_points(points, (str(answer.facts["from"]), str(answer.facts["to"])))

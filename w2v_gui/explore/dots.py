@@ -1,6 +1,6 @@
 """Drawing up to tens of thousands of words as dots, with names on as many as fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,27 +8,26 @@ from PySide6.QtGui import QImage
 
 from engine.analysis.projection import Chart
 from engine.base.i18n import tr
-from engine.vectors.query import Neighbours
 from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.scale import ticks
 from w2v_gui.drawing.theme import COLOURED_GROUPS, blend, group_colour
+from w2v_gui.explore.model import MapMarks
 
 _ROUND_DOTS_UP_TO = 500
 _MOST_LABEL_TRIES = 260
-_LINES = 10  # to the nearest words
 
 
 class MapCanvas(Canvas):
-    """It only draws. pyqtgraph's own scatter item pans 50,000 points too slowly."""
+    """Draws the map's words, since pyqtgraph's own scatter item pans 50,000 points too slowly."""
 
     def __init__(self, edges: Callable[[], list[list[float]]]) -> None:
         """`edges` gives the ranges of x and y that are in view."""
         super().__init__(tr("Map"))
         self.chart: Chart | None = None
         self.words: tuple[str, ...] = ()
-        self.answer: Neighbours | None = None
+        self.marks: MapMarks | None = None
         self.groups: np.ndarray | None = None  # for each point, its group's colour, or −1
         self.hovered: int | None = None
         self.band: QRectF | None = None  # being dragged out, to select words
@@ -60,7 +59,7 @@ class MapCanvas(Canvas):
         return np.array([self.width() / (right - left), self.height() / (bottom - top)], np.float32)
 
     def on_screen(self) -> tuple[np.ndarray, np.ndarray]:
-        ((left, _), (_, top)) = self._edges()
+        (left, _), (_, top) = self._edges()
         scale = self._scale()
         x, y = self._points.T
         return (x - np.float32(left)) * scale[0], (y - np.float32(top)) * scale[1]
@@ -81,50 +80,61 @@ class MapCanvas(Canvas):
     def draw(self, brush: Brush) -> None:
         if self.chart is None:
             return
-        em = brush.em
-        c = brush.colours
-        width = self.width()
-        height = self.height()
+        width, height = self.width(), self.height()
         x, y = self.on_screen()
         visible = np.flatnonzero((x >= 1) & (x < width - 2) & (y >= 1) & (y < height - 2))
         groups = np.full(len(x), -1) if self.groups is None else self.groups
-        self._draw_dots(brush, x[visible], y[visible], groups[visible])
-        labels = Labels(brush, width, height)
-        self._draw_axes(brush, labels)
 
         def place(row: int) -> tuple[float, float]:
             return float(x[self._index[row]]), float(y[self._index[row]])
 
-        inputs = list(filter(self.has, self.answer.inputs)) if self.answer else []
-        nearest = list(filter(self.has, self.answer.rows[:_LINES].tolist())) if self.answer else []
-        if inputs and self.answer and len(self.answer.inputs) == 1:
-            for row in nearest:
-                brush.line(*place(inputs[0]), *place(row), blend(c.outside, 0.55))
-        marked = dict.fromkeys(inputs, c.centre) | {
-            r: c.outside for r in nearest if r not in inputs
-        }
-        for row, colour in reversed(marked.items()):
-            brush.dot(*place(row), 0.3 * em, colour)
-            labels.avoid(*place(row), 0.25 * em)
-        for row, colour in marked.items():
-            labels.place(*place(row), self.words[row], colour, row, bold=True, insist=row in inputs)
-        plain = c.text if self.groups is None else c.muted
+        self._draw_dots(brush, x[visible], y[visible], groups[visible])
+        labels = Labels(brush, width, height)
+        self._draw_axes(brush, labels)
+        marked = self._draw_marks(brush, labels, place)
+
+        # The other words are named as far as there is room, those of coloured groups first.
+        plain = brush.colours.text if self.groups is None else brush.colours.muted
         candidates = self._candidates(visible)
         for index in candidates[np.argsort(groups[candidates] < 0, kind="stable")].tolist():
-            if (row := int(self.chart.rows[index])) not in marked:
+            row = int(self.chart.rows[index])
+            if row not in marked:
                 colour = plain if groups[index] < 0 else group_colour(groups[index])
                 labels.place(*place(row), self.words[row], colour, row)
         if self.hovered is not None and self.has(self.hovered):
-            brush.dot(*place(self.hovered), 0.4 * em, None, c.text)
-            word = self.words[self.hovered]
-            (at_x, at_y) = place(self.hovered)
-            half = brush.width(word, bold=True) / 2 + 0.4 * em
-            at_x = min(max(at_x, half), width - half)
-            at_y = max(at_y - 1.4 * em, em)
-            brush.box(QRectF(at_x - half, at_y - 0.8 * em, 2 * half, 1.6 * em), c.text)
-            brush.text(at_x, at_y, word, c.card, 1, MIDDLE, bold=True)
+            self._draw_hovered(brush, self.words[self.hovered], *place(self.hovered))
         if self.band:
-            brush.box(self.band, None, c.outside)
+            brush.box(self.band, None, brush.colours.outside)
+
+    def _draw_marks(
+        self, brush: Brush, labels: Labels, place: Callable[[int], tuple[float, float]]
+    ) -> Container[int]:
+        """The query's words and their nearest. Gives the rows that it has drawn."""
+        if self.marks is None:
+            return ()
+        colours = brush.colours
+        inputs = list(filter(self.has, self.marks.inputs))
+        nearest = list(filter(self.has, self.marks.nearest))
+        if inputs and len(self.marks.inputs) == 1:
+            for row in nearest:
+                brush.line(*place(inputs[0]), *place(row), blend(colours.outside, 0.55))
+        marked = dict.fromkeys(inputs, colours.centre)
+        marked |= {row: colours.outside for row in nearest if row not in inputs}
+        for row, colour in reversed(marked.items()):
+            brush.dot(*place(row), 0.3 * brush.em, colour)
+            labels.avoid(*place(row), 0.25 * brush.em)
+        for row, colour in marked.items():
+            labels.place(*place(row), self.words[row], colour, row, bold=True, insist=row in inputs)
+        return marked
+
+    def _draw_hovered(self, brush: Brush, word: str, x: float, y: float) -> None:
+        em = brush.em
+        brush.dot(x, y, 0.4 * em, None, brush.colours.text)
+        half = brush.width(word, bold=True) / 2 + 0.4 * em
+        x = min(max(x, half), self.width() - half)
+        y = max(y - 1.4 * em, em)
+        brush.box(QRectF(x - half, y - 0.8 * em, 2 * half, 1.6 * em), brush.colours.text)
+        brush.text(x, y, word, brush.colours.card, 1, MIDDLE, bold=True)
 
     def _candidates(self, visible: np.ndarray) -> np.ndarray:
         """Those worth trying to label: in a crowd, the commonest word of each patch of the map."""
@@ -186,9 +196,12 @@ class MapCanvas(Canvas):
             write(x, y, form.format(name), align, True)
         for value, text in ticks(left, right, int(width / (5 * em))):
             x = (value - left) / (right - left) * width
-            brush.fill(x, height * bool(value) - 0.3 * em, 1, height + em, c.faint)
+            top_of_line = height - 0.3 * em if value else 0  # zero has a whole line
+            brush.fill(x, top_of_line, 1, height, c.faint)
             write(x, height - 0.95 * em, text, MIDDLE, False)
-        for value, text in ticks(bottom, top, int(height / (5 * em))) * (len(self.chart.axes) > 2):
+        if len(self.chart.axes) <= 2:
+            return
+        for value, text in ticks(bottom, top, int(height / (5 * em))):
             y = (top - value) / (top - bottom) * height
             brush.fill(0, y, 0.3 * em if value else width, 1, c.faint)
             write(0.5 * em, y, text, LEFT, False)

@@ -1,108 +1,78 @@
 """The groups into which the words fall."""
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from engine.analysis.groups import MOST_GROUPS, Groups
+from engine.analysis.groups import MOST_GROUPS
 from engine.base.i18n import mark, tr
-from engine.vectors.table import WordVectors
+from engine.questions.groups import GroupsRequest
+from engine.study.answer import Answer
+from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.explore.model import ExploreModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
-from w2v_gui.widgets.table import Table, TableCard
+from w2v_gui.widgets.table import Table
 
 
-class GroupsCard(TableCard):
-    """A click on a group lights it on the map and lists its words."""
+class GroupsCard(AnswerCard[GroupsRequest]):
+    """The groups, and under them their words. A click on a group lights it on the map."""
 
     key = "groups"
     name = mark("Groups")
+    question = GroupsRequest
 
     def __init__(self, model: ExploreModel) -> None:
-        super().__init__(
-            tr("Groups"), tr("Words that lie together, each group named by its central words")
-        )
+        caption = tr("Words that lie together, each group named by its central words")
+        super().__init__(model, tr("Groups"), caption)
         self._model = model
-        self._found: tuple[WordVectors, Groups] | None = None
         self.count = QSpinBox(minimum=1, maximum=MOST_GROUPS)
         self.count.setKeyboardTracking(False)
         self.count.setAccessibleName(tr("Number of groups"))
         self.count.valueChanged.connect(self._regroup)
+        self.add_form(controls.label(tr("Number of groups")), self.count, controls.STRETCH)
         self.members = Table(tr("Words"))
         self.members.word_columns = (0,)
-        self.add_above(
-            controls.panel(
-                controls.row(controls.label(tr("Number of groups")), self.count, controls.STRETCH)
-            )
-        )
-        self.add(self.members, 3)
+        self.add_drawing(self.members)
         for table in (self.table, self.members):
             controls.share_evenly(table)
         self.table.chosen.connect(self._light)
-        self.members.chosen.connect(self._ask)
-        model.changed.connect(self.refresh)
+        self.members.chosen.connect(self._look_up)
+        model.selection.watch(self._show_members, "group")
 
     @property
     def shown_table(self) -> Table:
         return self.members
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
-    def refresh(self) -> None:
-        model = self._model
-        vectors = self._model.vectors
-        count = self._model.state.groups
-        if vectors is not None and self.isVisible():
-            model.work(
-                self,
-                mark("Grouping"),
-                lambda _: (vectors, model.groups_of(vectors, count)),
-                self._show,
-                self.say,
-            )
-
-    def say(self, text: object) -> None:
-        super().say(text)
-        self.members.hide()
-
-    def _ask(self, line: int) -> None:
-        self._model.ask(self.members.rows[line][0])
-        self._model.page_asked.emit("near")
+    def _look_up(self, line: int) -> None:
+        self._model.look_up(self.members.rows[line][0])
+        self.session.view.explore_page = "near"
 
     def _regroup(self, count: int) -> None:
-        self._model.state.groups = count
-        self._model.lit_group = None
-        self._model.arranged.emit()
-        self.refresh()
+        self._model.selection.group = None
+        self.edit(groups=count)
 
     def _light(self, line: int) -> None:
-        self._model.lit_group = None if line == self._model.lit_group else line
-        self._model.arranged.emit()
-        if self._found:
-            self._show(self._found)
+        selection = self._model.selection
+        selection.group = None if line == selection.group else line
 
-    def _show(self, found: tuple[WordVectors, Groups]) -> None:
-        (vectors, groups) = found
-        lit = self._model.lit_group
-        self._found = found
-        sizes = [len(rows) for rows in groups.members]
-        self.count.blockSignals(True)
-        self.count.setValue(self._model.state.groups or len(sizes))
-        self.count.blockSignals(False)
-        self.fill(
-            [tr("Group"), tr("Words")],
-            list(zip(groups.names, sizes, strict=True)),
-            [size / sizes[0] for size in sizes],
-        )
-        rows = groups.in_order if lit is None or lit >= len(sizes) else groups.members[lit]
-        if lit is not None:
+    def show_answer(self, answer: Answer | None) -> None:
+        self.members.setVisible(answer is not None)
+        if answer is None:
+            return
+        groups = answer.details["groups"]
+        sizes = groups["words"]
+        with QSignalBlocker(self.count):
+            self.count.setValue(self.request.groups or len(groups))
+        self.show_table(groups, [size / sizes[0] for size in sizes])
+        self._show_members()
+
+    def _show_members(self) -> None:
+        if self.answer is None:
+            return
+        rows = self.answer.table.rows
+        sizes = self.answer.details["groups"]["words"]
+        lit = self._model.selection.group
+        if lit is not None and lit < len(sizes):
             self.table.selectRow(lit)
-        self.members.fill(
-            [tr("Word"), tr("Group")],
-            LazyRows(
-                len(rows),
-                lambda at: [vectors.words[rows[at]], groups.names[groups.of_row[rows[at]]]],
-            ),
-        )
-        self.members.show()
+            rows = rows[sum(sizes[:lit]) : sum(sizes[: lit + 1])]
+        self.members.fill([tr("Word"), tr("Group")], LazyRows(len(rows), lambda at: rows[at][::-1]))

@@ -1,23 +1,28 @@
 """The map: which words, laid out how."""
 
-from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 
 from engine.analysis import projection
-from engine.analysis.groups import Groups, marking_rows
-from engine.analysis.lists import find_lists
+from engine.analysis.groups import Groups, find_groups, marking_rows
+from engine.analysis.lists import Listed, find_lists
 from engine.analysis.projection import Chart
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
+from engine.questions.axis import AxisRequest
+from engine.questions.groups import GroupsRequest
+from engine.questions.word_list import WordListRequest
 from engine.vectors.table import WordVectors, find
 from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.theme import COLOURED_GROUPS, group_colour, theme
-from w2v_gui.explore.model import ExploreModel
+from w2v_gui.explore.model import ExploreModel, MapMarks
 from w2v_gui.explore.scatter import Scatter
-from w2v_gui.state.explore import AXES, LIST, MAP_SIZES, PCA, TSNE
+from w2v_gui.state.view import AXES, LIST, PCA, TSNE
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -25,7 +30,37 @@ from w2v_gui.widgets.word_box import WordBox
 
 _LAYING_OUT = mark("Laying out")
 _TSNE = Task(_LAYING_OUT)  # too slow for the next snapshot to wait for
+_SIZES = (200, 1000, 10_000, 50_000)
 _MOST_SELECTED = 100
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """All that decides where the words lie."""
+
+    vectors: WordVectors
+    layout: str
+    size: int
+    listed: Listed  # the words, if the size is `LIST`
+    ends: tuple[Listed, ...]  # left, right, bottom and top, for the user's own axes
+    guests: tuple[int, ...]  # rows that are shown whether or not they are among the words
+
+    def chart(self, progress: Progress) -> Chart:
+        vectors = self.vectors
+        if self.size == LIST:
+            listed = find_lists(vectors, self.listed).rows[0] if self.listed else []
+            rows = np.array([row for row in listed if row < len(vectors)], np.intp)
+        else:
+            rows = marking_rows(vectors, self.size)
+        if self.layout == PCA:
+            return projection.pca_chart(vectors, rows, self.guests)
+        rows = np.append(rows, np.setdiff1d(np.array(self.guests, np.intp), rows))
+        if self.layout == TSNE:
+            return Chart(rows, projection.tsne(vectors.matrix[rows], progress))
+        if not all(self.ends[:2]):
+            raise UserError(tr("List the two ends of an axis, on the left."))
+        ends = self.ends if all(self.ends) else self.ends[:2]
+        return projection.axes_chart(vectors, rows, ends)
 
 
 class MapCard(Card):
@@ -36,209 +71,218 @@ class MapCard(Card):
     def __init__(self, model: ExploreModel) -> None:
         super().__init__(tr("Map"), " ")
         self._model = model
-        self._sought: int | None = None
-        self._mapped: WordVectors | None = None
+        self._study = model.session.study
+        self._view = model.session.view
+        self._jobs = model.session.jobs
+        self._plan: _Plan | None = None  # of the chart that is shown, or under way
+        self._grouping: tuple[WordVectors, int | None] | None = None
         self._groups: Groups | None = None
+        self._sought: int | None = None
+
         self.scatter = Scatter()
         self.legend = Key()
         self.note = controls.Note()
-        self.method = controls.choice(
-            tr("Layout"), {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}, self._start_afresh
-        )
-        counts = {n: tr("{count:,} telling words").format(count=n) for n in MAP_SIZES}
+        layouts = {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}
+        sizes = {size: tr("{count:,} telling words").format(count=size) for size in _SIZES}
+        self.method = controls.choice(tr("Layout"), layouts, self._start_afresh)
         self.which = controls.choice(
-            tr("Which words"), counts | {LIST: tr("The word list")}, self._start_afresh
+            tr("Which words"), sizes | {LIST: tr("The word list")}, self._start_afresh
         )
-        self.search = WordBox(tr("Find"), model.session.jobs)
-        self.search.entered.connect(self._find)
+        self.search = WordBox(tr("Find"), self._jobs)
         self.add_tool(controls.tool(tr("Fit"), tr("Show the whole map"), self.scatter.reset_view))
         self.add(controls.row(self.method, self.which, self.search))
-        for part in (self.scatter, self.legend, self.note):
-            self.add(part, int(part is self.scatter))
-        self.scatter.clicked.connect(self._ask)
+        self.add(self.scatter, 1)
+        self.add(self.legend)
+        self.add(self.note)
+
+        self.search.entered.connect(self._find)
+        self.scatter.clicked.connect(self._look_up)
         self.scatter.selected.connect(self._select)
-        self.scatter.moved.connect(self._note_view)
-        model.replaced.connect(self._restore)
-        model.answered.connect(self._follow)
-        model.arranged.connect(self._rearrange)
+        self.scatter.moved.connect(self._note_edges)
+        model.changed.connect(self.refresh)
+        model.selection.watch(self.refresh, "near", "pair", "group")
+        self._study.watch(self.refresh, "questions", "second_axis")
+        self._view.watch(self.refresh, "explore_page", "matrix", "map_layout", "map_size")
+        self._view.watch(self._show_edges, "map_edges")
         theme.changed.connect(self._describe)
+        self._show_edges()
 
-    def _restore(self) -> None:
-        self._model.session.jobs.cancel(_TSNE)
-        self.scatter.canvas.answer = self._sought = self._groups = None
-        self.scatter.show_chart(None)
-        self.search.vectors = self._model.vectors
-        self.search.clear()
-        self._show_choices()
-        if self._model.state.layout == TSNE:
-            self._lay_out()
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
 
-    def _show_choices(self) -> None:
-        state = self._model.state
-        self.scatter.look_at(state.zoomed)
-        controls.select(self.method, state.layout)
-        controls.select(self.which, state.mapped)
+    def _task(self, label: str) -> Task:
+        return Task(label, self, group=self._model)
 
-    def _rearrange(self) -> None:
-        self._show_choices()
-        self._follow()
+    def _note_edges(self, edges: list[float]) -> None:
+        self._view.map_edges = (edges[0], edges[1], edges[2], edges[3]) if edges else None
 
-    def _note_view(self, edges: list[float]) -> None:
-        self._model.state.zoomed = edges
+    def _show_edges(self) -> None:
+        self.scatter.look_at(list(self._view.map_edges or ()))
 
     def _start_afresh(self) -> None:
-        state = self._model.state
-        state.layout = self.method.currentData()
-        state.mapped = self.which.currentData()
-        if state.layout == AXES and not all(state.ends[:2]):
-            self._model.page_asked.emit("axis")
-        self.scatter.reset_view()
-        self._lay_out()
+        self._plan = None
+        layout = self.method.currentData()
+        self._view.update(map_layout=layout, map_size=self.which.currentData(), map_edges=None)
+        if layout == AXES and not self._axis().is_complete:
+            self._view.explore_page = "axis"
+        self.refresh()  # choosing t-SNE again renews it
 
-    def _follow(self) -> None:
-        self.scatter.canvas.answer = self._model.on_map
-        if self.method.currentData() == TSNE:  # too slow to redo for every question
-            self._describe()
-            self._colour()
-        else:
-            self._lay_out()
+    def _axis(self) -> AxisRequest:
+        return AxisRequest.restored(self._study.questions.get(AxisRequest.key))
 
-    def _lay_out(self) -> None:
-        model = self._model
+    def refresh(self) -> None:
         vectors = self._model.vectors
-        answer = self._model.on_map
-        if vectors is None:
+        if vectors is None or not self.isVisible():
             return
-        state = deepcopy(model.state)
-        method = state.layout
-        count = state.mapped
-        guests = [*answer.inputs, *answer.rows[:10].tolist()] if answer and count != LIST else []
+        controls.select(self.method, self._view.map_layout)
+        controls.select(self.which, self._view.map_size)
+        self.search.vectors = vectors
+        if self._plan and self._plan.vectors.words != vectors.words:
+            self._plan = None
+            self._sought = None
+            self._model.selection.group = None
+            self._view.map_edges = None
+            self._show(None, vectors)
+        self.scatter.canvas.marks = self._model.marks
+        plan = self._wanted_plan(vectors)
+        if self._is_outdated(plan):
+            self._lay_out(plan)
+        self._colour()
+        self._describe()
 
-        def work(progress: Progress) -> Chart:
-            rows = marking_rows(vectors, count)
-            if count == LIST:
-                listed = find_lists(vectors, state.listed).rows[0] if state.listed else []
-                rows = np.array([row for row in listed if row < len(vectors)], np.intp)
-            if method == PCA:
-                return projection.pca_chart(vectors, rows, guests)
-            rows = np.append(rows, np.setdiff1d(np.array(guests, np.intp), rows))
-            if method == TSNE:
-                return Chart(rows, projection.tsne(vectors.matrix[rows], progress))
-            if not all(state.ends[:2]):
-                raise UserError(tr("List the two ends of an axis, on the left."))
-            return projection.axes_chart(
-                vectors, rows, state.ends if all(state.ends) else state.ends[:2]
-            )
+    def _wanted_plan(self, vectors: WordVectors) -> _Plan:
+        view = self._view
+        marks = self._model.marks
+        listed = WordListRequest.restored(self._study.questions.get(WordListRequest.key)).words
+        axis = self._axis()
+        return _Plan(
+            vectors=vectors,
+            layout=view.map_layout,
+            size=view.map_size,
+            listed=listed if view.map_size == LIST else "",
+            ends=(axis.start, axis.end, *self._study.second_axis)
+            if view.map_layout == AXES
+            else (),
+            guests=marks.inputs + marks.nearest if marks and view.map_size != LIST else (),
+        )
+
+    def _is_outdated(self, wanted: _Plan) -> bool:
+        shown = self._plan
+        if shown and shown.layout == TSNE:  # too slow to redo for every question, or every step
+            wanted = replace(wanted, vectors=shown.vectors, guests=shown.guests)
+        return wanted != shown
+
+    def _lay_out(self, plan: _Plan) -> None:
+        self._plan = plan
+        quick = self._task(_LAYING_OUT)
+        self._jobs.cancel(_TSNE, quick)
+        if plan.layout == TSNE:
+            self._show(None, plan.vectors)
 
         def show(chart: Chart) -> None:
-            self._show(chart, vectors)
+            self._show(chart, plan.vectors)
 
-        model.session.jobs.cancel(_TSNE, model.task(self, _LAYING_OUT))
-        if method == TSNE:
-            self._show(None, vectors)
-            model.session.jobs.start(_TSNE, work, show, self._refuse)
-        else:
-            model.work(self, _LAYING_OUT, work, show, self._refuse)
+        def refuse(error: UserError) -> None:
+            self._show(None, plan.vectors)
+            self.problem.say(error)
 
-    def _refuse(self, error: UserError) -> None:
-        self._show(None, None)
-        self.problem.say(error)
+        self._jobs.start(_TSNE if plan.layout == TSNE else quick, plan.chart, show, refuse)
 
-    def _show(self, chart: Chart | None, vectors: WordVectors | None) -> None:
-        self._mapped = vectors
+    def _show(self, chart: Chart | None, vectors: WordVectors) -> None:
         self.problem.say()
-        self.scatter.show_chart(chart, () if vectors is None else vectors.words)
-        self._describe()
+        self.scatter.show_chart(chart, vectors.words)
         self._colour()
+        self._describe()
 
     def _colour(self) -> None:
-        model = self._model
-        vectors = self._mapped
-        count = self._model.state.groups
+        if not (self._plan and self.scatter.canvas.chart):
+            return
+        count = GroupsRequest.restored(self._study.questions.get(GroupsRequest.key)).groups
+        grouping = (self._plan.vectors, count)
+        if grouping == self._grouping:
+            return
+        self._grouping = grouping
 
         def take(groups: Groups | None) -> None:
             self._groups = groups
             self._describe()
 
-        if vectors is not None and self.scatter.canvas.chart:
-            work = mark("Grouping"), lambda _: model.groups_of(vectors, count)
-            model.work(self, *work, take, lambda _: take(None))
+        work = partial(find_groups, *grouping)
+        self._jobs.start(self._task(mark("Grouping")), work, take, lambda _: take(None))
 
     def _show_key(self) -> None:
         canvas = self.scatter.canvas
         groups = self._groups
-        lit = self._model.lit_group
+        lit = self._model.selection.group
         if not (groups and canvas.chart and len(groups.of_row) == len(canvas.words)):
             canvas.groups = None
             self.legend.show_entries(())
             return
         shown = groups.of_row[canvas.chart.rows]
-        if lit is None:
-            canvas.groups = np.where(shown < COLOURED_GROUPS, shown, -1)
-        else:
-            canvas.groups = np.where(shown == lit, lit % COLOURED_GROUPS, -1)
-        present = [
-            g
-            for g in np.unique(shown).tolist()
-            if g == lit or (lit is None and 0 <= g < COLOURED_GROUPS)
-        ]
+        coloured = range(COLOURED_GROUPS) if lit is None else [lit]
+        canvas.groups = np.where(np.isin(shown, coloured), shown % COLOURED_GROUPS, -1)
+        present = np.intersect1d(shown, coloured).tolist()
         self.legend.show_entries(
-            [KeyEntry(groups.names[g], group_colour(g % COLOURED_GROUPS), g) for g in present]
+            [
+                KeyEntry(groups.names[each], group_colour(each % COLOURED_GROUPS), each)
+                for each in present
+            ]
         )
 
     def _describe(self) -> None:
-        chart = self.scatter.canvas.chart
-        answer = self._model.on_map
+        canvas = self.scatter.canvas
         self._show_key()
-        if chart is None:
+        if canvas.chart is None:
             self.caption.set_text(tr("No layout yet. Choose one to start it."))
             self.note.say()
             return
+        self.caption.set_text(self._caption(canvas.chart))
+        self.note.say(self._warning(canvas.marks))
+        if self._sought is not None and canvas.has(self._sought):
+            sought = self._sought
+            self._sought = None
+            self.scatter.go_to(sought)
+        canvas.update()
+
+    def _caption(self, chart: Chart) -> str:
         if chart.kept is not None:
             caption = tr("PCA keeps {across:.0%} of the variance across, and {up:.0%} up")
-            caption = caption.format(across=chart.kept[0], up=chart.kept[1])
-        elif chart.axes:
-            caption = tr("Each word’s position on your axes")
-        elif self._mapped is self._model.vectors:
-            caption = tr("t-SNE keeps neighbours close; long distances mean nothing")
-        else:
-            caption = tr("Of earlier vectors. Choose t-SNE again to renew it.")
-        self.caption.set_text(caption)
-        note = tr("Distance on a map misleads. Lines lead to the true nearest words.")
-        if not answer:
-            note = tr("Distance on a map misleads. Colours and shapes are the groups.")
-        elif self._model.state.page == "why":
-            note = tr("Distance on a map misleads. The line joins the two words.")
-        elif len(answer.inputs) > 1:
-            note = tr("Distance on a map misleads. The true nearest words are in blue.")
-        if answer and not all(
-            map(self.scatter.canvas.has, [*answer.inputs, *answer.rows[:10].tolist()])
-        ):
-            note = tr(
+            return caption.format(across=chart.kept[0], up=chart.kept[1])
+        if chart.axes:
+            return tr("Each word’s position on your axes")
+        if self._plan and self._plan.vectors is self._model.vectors:
+            return tr("t-SNE keeps neighbours close; long distances mean nothing")
+        return tr("Of earlier vectors. Choose t-SNE again to renew it.")
+
+    def _warning(self, marks: MapMarks | None) -> str:
+        if marks is None:
+            return tr("Distance on a map misleads. Colours and shapes are the groups.")
+        if not all(map(self.scatter.canvas.has, marks.inputs + marks.nearest)):
+            return tr(
                 "Distance on a map misleads, and some of the true nearest words are not on it."
             )
-        self.note.say(note)
-        if self._sought is not None and self.scatter.canvas.has(self._sought):
-            self.scatter.go_to(self._sought)
-            self._sought = None
-        self.scatter.canvas.update()
+        if self._view.explore_page == "why":
+            return tr("Distance on a map misleads. The line joins the two words.")
+        if len(marks.inputs) > 1:
+            return tr("Distance on a map misleads. The true nearest words are in blue.")
+        return tr("Distance on a map misleads. Lines lead to the true nearest words.")
 
-    def _ask(self, row: int) -> None:
-        if not self._model.on_map:
-            self._model.page_asked.emit("near")
-        self._model.ask(self.scatter.canvas.words[row])
+    def _look_up(self, row: int) -> None:
+        if self._model.marks is None:
+            self._view.explore_page = "near"
+        self._model.look_up(self.scatter.canvas.words[row])
 
     def _find(self, word: str) -> None:
         def found(row: int) -> None:
             self._sought = row
-            self._model.page_asked.emit("near")
-            self._model.ask(word)
+            self._view.explore_page = "near"
+            self._model.look_up(word)
+            self._describe()
 
         if (vectors := self._model.vectors) is not None:
-            label = mark("Searching")
-            self._model.work(self, label, lambda _: find(vectors, word), found, self.problem.say)
+            task = self._task(mark("Searching"))
+            self._jobs.start(task, lambda _: find(vectors, word), found, self.problem.say)
 
     def _select(self, rows: list[int]) -> None:
-        self.selected.emit(
-            ", ".join(self.scatter.canvas.words[row] for row in rows[:_MOST_SELECTED])
-        )
+        words = self.scatter.canvas.words
+        self.selected.emit(", ".join(words[row] for row in rows[:_MOST_SELECTED]))

@@ -1,128 +1,146 @@
 """The query box, and its ranked answer."""
 
-from typing import Any
+from dataclasses import replace
 
 from engine.base.i18n import mark, tr
-from engine.vectors.query import rare_among, sure_among
+from engine.questions.near import NearRequest
+from engine.questions.why import WhyRequest
+from engine.study.answer import Answer
+from engine.vectors.query import sure_among
 from engine.vectors.table import MATRICES, RARE
+from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.explore.analogy import AnalogyFigure
 from w2v_gui.explore.model import ExploreModel
 from w2v_gui.explore.repeats import RepeatsBar
 from w2v_gui.widgets import controls
-from w2v_gui.widgets.table import TableCard
 from w2v_gui.widgets.word_box import WordBox
 
+NEIGHBOURS = 1000
+_LARGE_VOCABULARY = 100  # in a smaller one nearly every word is rare
 
-class NearCard(TableCard):
+
+class NearCard(AnswerCard[NearRequest]):
     """A word or a sum, and the words nearest to it."""
 
     key = "near"
     name = mark("Near")
+    question = NearRequest
 
     def __init__(self, model: ExploreModel) -> None:
-        super().__init__(tr("Nearest words"), " ")
+        super().__init__(model, tr("Nearest words"), " ")
         self._model = model
-        self._asked = ""
-        self.box = WordBox(
-            tr("A word or a sum"), model.session.jobs, tr("A word, or a sum: king - man + woman")
-        )
-        self.box.entered.connect(model.ask)
-        self.matrix = controls.choice(
-            tr("Which vectors"),
-            {name: name for name in MATRICES},
-            lambda: model.choose(self.matrix.currentData()),
-        )
+        self._query_shown = ""
+        self._why_column: int | None = None
+        hint = tr("A word, or a sum: king - man + woman")
+        self.box = WordBox(tr("A word or a sum"), self.session.jobs, hint)
+        self.box.entered.connect(self._enter)
+        matrices = {name: name.replace("+", " + ") for name in MATRICES}
+        self.matrix = controls.choice(tr("Which vectors"), matrices, self._choose_matrix)
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
         help = tr("Analogies look better than they are if inputs are left out")
         self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
-        self.keep_inputs.clicked.connect(self._keep_inputs)
-        self.note = controls.Note()
-        self.figure = AnalogyFigure(model)
+        self.keep_inputs.clicked.connect(lambda keep: self.edit(keep_inputs=keep))
+        self.add_form(self.box, self.keep_inputs, self.matrix)
+
+        self.figure = AnalogyFigure()
+        self.figure.hide()
+        self.add_drawing(self.figure)
         self.repeats = RepeatsBar(model)
-        self._why_column: int | None = None
-        self.add_above(controls.row(self.box, self.keep_inputs, self.matrix))
-        self.add(self.figure, 3)
-        self.add(self.note)
         self.add(self.repeats)
         controls.share_evenly(self.table)
-        self.figure.hide()
         self.table.word_columns = (0,)
+        self.table.chosen.connect(self._choose)
         self.in_text = controls.tool(
             tr("Text"), tr("Show this word in the text"), self._show_in_text
         )
         self.header.insertWidget(1, self.in_text)
-        self.table.chosen.connect(self._choose)
-        model.answered.connect(self._show)
-        model.replaced.connect(self._restore)
+
+    def is_wanted(self) -> bool:
+        """Why and the map follow its answer, so it is asked on every page."""
+        return self._model.tab.isVisible()
+
+    def adapted(self, request: NearRequest) -> NearRequest:
+        typed = " - ".join([" + ".join(request.words), *request.minus])
+        if not request.words:
+            typed = self._first_query()
+        return replace(request, words=(typed,), minus=(), vector=(), top=NEIGHBOURS)
+
+    def _first_query(self) -> str:
+        vectors = self._model.vectors
+        usual = "" if self.session.study.opened else self.session.controller.focus.query
+        if usual or vectors is None:
+            return usual
+        return vectors.words[min(len(vectors) // 10, 500)]
+
+    def _enter(self, typed: str) -> None:
+        self.session.view.history = tuple(self.box.history)
+        self._model.look_up(typed)
+
+    def _choose_matrix(self) -> None:
+        self.session.view.matrix = self.matrix.currentData()
 
     def _show_in_text(self) -> None:
-        answer = self._model.answer
-        self._model.session.show_in_text(answer.terms[0].word if answer else self.box.text())
+        word = self.answer.details["terms"]["word"][0] if self.answer else self.box.text()
+        self.session.view.show_in_text(word)
 
-    def _restore(self) -> None:
-        self.box.history = self._model.state.history
-        self.keep_inputs.setChecked(self._model.state.keep_inputs)
-
-    def _keep_inputs(self, keep: bool) -> None:
-        self._model.state.keep_inputs = keep
-        self._model.ask(self._model.state.query)
-
-    def _show(self) -> None:
-        model = self._model
-        answer = self._model.answer
+    def show_request(self, request: NearRequest) -> None:
         whole = self._model.whole
-        self.box.vectors = vectors = model.vectors
-        if model.state.query != self._asked:  # a refresh must not undo what is being typed
-            self._asked = model.state.query
-            self.box.setText(model.state.query)
-        self.keep_inputs.setVisible(
-            model.state.keep_inputs or bool(answer and len(answer.terms) > 1)
-        )
-        self.in_text.setVisible(model.run is not None)
+        self.box.vectors = self._model.vectors
+        self.box.history = list(self.session.view.history)
+        if request.words[0] != self._query_shown:  # a refresh must not undo what is being typed
+            self._query_shown = request.words[0]
+            self.box.setText(self._query_shown)
+        self.keep_inputs.setChecked(request.keep_inputs)
+        self.in_text.setVisible(self.session.study.opened is None)
         self.matrix.setEnabled(whole is not None and whole.outside is not None)
-        controls.select(self.matrix, model.state.matrix)
-        self.figure.setVisible(bool(answer and answer.parallelogram))
-        self.figure.update()
-        if answer is None or vectors is None or not answer.words:
-            self.caption.set_text(tr("A word, or a sum: king - man + woman"))
-            self.say(model.problem or tr("There are no other words to list."))
-            self.note.say()
-            return
-        self.caption.set_text(tr("By cosine with {query}").format(query=model.state.query))
-        columns: dict[str, Any] = {tr("Word"): answer.words, tr("Cosine"): answer.cosines.tolist()}
-        notes = [*answer.notes, *rare_among(vectors, answer.inputs)]
-        if answer.margins is not None and (repeated := vectors.extras.repeated):
-            columns["±"] = answer.margins.tolist()
-            unsure = tr(
+        controls.select(self.matrix, request.matrix)
+
+    def notes(self, answer: Answer) -> list[str]:
+        notes = super().notes(answer)
+        if "unsure" in answer.table and self._model.vectors is not None:
+            text = tr(
                 "Words in italics are within the noise: they may drop out of the nearest {count}."
             )
-            notes += [repeated.coverage, unsure.format(count=sure_among(len(vectors)))]
-        faint = answer.unsure
-        if answer.counts is not None and faint is None and len(vectors) > 100:
-            faint = answer.counts < RARE
-            notes += [tr("Words in italics occur under {count} times.").format(count=RARE)] * bool(
-                faint.any()
-            )
-        if answer.counts is not None:
-            columns[tr("Count")] = answer.counts.tolist()
-        if model.run and len(answer.inputs) == len(answer.terms) == 1:
-            columns[""] = [tr("why?")] * len(answer.words)
-        rows = list(map(list, zip(*columns.values(), strict=True)))
-        self._why_column = len(columns) - 1 if "" in columns else None
-        self.fill(
-            list(columns),
-            rows,
-            answer.cosines.tolist(),
-            [] if faint is None else faint.tolist(),
-        )
-        self.note.say(" ".join(notes))
+            notes.append(text.format(count=sure_among(len(self._model.vectors))))
+        elif any(self._faint(answer)):
+            notes.append(tr("Words in italics occur under {count} times.").format(count=RARE))
+        return notes
+
+    def _faint(self, answer: Answer) -> list[bool]:
+        table = answer.table
+        if "unsure" in table:
+            return table["unsure"]
+        if "count" in table and len(table) >= _LARGE_VOCABULARY:
+            return [count < RARE for count in table["count"]]
+        return []
+
+    def show_answer(self, answer: Answer | None) -> None:
+        terms = answer.details["terms"]["word"] if answer else []
+        self.keep_inputs.setVisible(self.keep_inputs.isChecked() or len(terms) > 1)
+        self.figure.show_parallelogram(answer.details.get("parallelogram") if answer else None)
+        self._model.selection.near = answer
+        if answer is None or not answer.table:
+            self.caption.set_text(tr("A word, or a sum: king - man + woman"))
+            self.say(tr("There are no other words to list."))
+            return
+        self.caption.set_text(tr("By cosine with {query}").format(query=self._query_shown))
+        table = answer.table
+        shown = [column for column in table.columns if column.name != "unsure"]
+        headings = [column.heading for column in shown]
+        cells = [table[column.name] for column in shown]
+        self._why_column = None
+        if self.session.study.opened is None and len(terms) == 1:
+            self._why_column = len(shown)
+            headings.append("")
+            cells.append([tr("why?")] * len(table))
+        self.fill(headings, list(zip(*cells, strict=True)), table["cosine"], self._faint(answer))
 
     def _choose(self, line: int) -> None:
         word = self.table.rows[line][0]
-        model = self._model
-        if self.table.currentIndex().column() == self._why_column and model.answer:
-            model.state.pair = [model.answer.terms[0].word, word]
-            model.page_asked.emit("why")
+        if self.table.currentIndex().column() == self._why_column and self.answer:
+            why = WhyRequest(a=self.answer.details["terms"]["word"][0], b=word)
+            self.session.study.note_question(why.as_asked())
+            self.session.view.explore_page = "why"
         else:
             self.table.scrollToTop()
             self.box.enter(word)

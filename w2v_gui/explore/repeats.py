@@ -4,10 +4,11 @@ from PySide6.QtWidgets import QWidget
 
 from engine.base.i18n import tr
 from engine.models.settings import DECLARATIONS
+from engine.training.history import RepeatPlan
 from engine.training.repeats import must_resample, seconds_for_repeats
 from w2v_gui.drawing.canvas import NOT_PICTURED
 from w2v_gui.explore.model import ExploreModel
-from w2v_gui.threads.session import REPEATING
+from w2v_gui.threads.repeating import REPEATING
 from w2v_gui.widgets import controls
 
 _USUAL = 5
@@ -25,16 +26,17 @@ class RepeatsBar(QWidget):
             tr(DECLARATIONS["resample"].label), tr(DECLARATIONS["resample"].help)
         )
         self.resample.clicked.connect(self._refresh)
-        self.drop = controls.button(
-            tr("One seed"), lambda: model.session.repeat(1, False), tr("Forget the other repeats")
-        )
+        self.drop = controls.button(tr("One seed"), self._drop, tr("Forget the other repeats"))
         self.setLayout(controls.row(self.train, self.resample, controls.STRETCH, self.drop))
         self.setProperty(NOT_PICTURED, True)
         model.changed.connect(self._follow)
         model.session.jobs.changed.connect(self._refresh)
 
     def _train(self) -> None:
-        self._model.session.repeat(self._count, self.resample.isChecked())
+        self._model.session.repeating.train(RepeatPlan(self._count, self.resample.isChecked()))
+
+    def _drop(self) -> None:
+        self._model.session.repeating.train(RepeatPlan())
 
     def _follow(self) -> None:
         if run := self._model.run:
@@ -45,18 +47,19 @@ class RepeatsBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        run = self._model.run
+        run = None if self._model.session.study.opened else self._model.run
         self.setVisible(bool(run and run.now.steps))
         if run is None:
             return
-        had, drawn = run.repeats_in_all
-        wanted = run.settings.repeats if run.settings.repeats > 1 else _USUAL
+        had = run.repeat_plan.count
+        drawn = run.repeat_plan.resample
+        wanted = run.wanted_repeats.count if run.wanted_repeats.count > 1 else _USUAL
         if had == 1 or drawn != self.resample.isChecked():
             self._count = max(had, wanted)
             new = max(had, wanted) - 1
             text = tr("Is it chance? Train {count} more (about {seconds:,.0f} s)")
         else:
-            self._count = min(had + _USUAL, int(DECLARATIONS["repeats"].high))
+            self._count = min(had + _USUAL, int(DECLARATIONS["repeats"].limits[1]))
             new = self._count - had
             text = tr("Train {count} more (about {seconds:,.0f} s)")
         self.train.setText(text.format(count=new, seconds=max(1, seconds_for_repeats(run, new))))

@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from engine.analysis.projection import Chart
 from engine.base.i18n import tr
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
-from w2v_gui.drawing.plot import pg
 from w2v_gui.explore.dots import MapCanvas
 from w2v_gui.widgets import controls
 

@@ -1,37 +1,26 @@
 """Why two words are alike: the cosine, split among the passages that taught it."""
 
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
 
-from engine.analysis.contexts import SharedContext, shared_contexts
-from engine.analysis.evidence import (
-    PassageShares,
-    Tracer,
-    cursor_in,
-    has_passages,
-    only_contexts,
-    pair_in,
-)
-from engine.analysis.removal import SEEDS, Removal, removal
-from engine.base.errors import UserError
+from engine.analysis.evidence import cursor_in, has_passages
+from engine.analysis.removal import seconds_for_removal
 from engine.base.i18n import mark, tr
-from engine.training.history import Snapshot
-from engine.training.repeats import seconds_for_repeats
+from engine.questions.why import WhyRequest
+from engine.study.answer import Answer
+from engine.study.study import Study
+from engine.text.corpus import Corpus
+from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.drawing.strip import TextStrip
-from w2v_gui.explore.model import ExploreModel, needs_a_run
-from w2v_gui.threads.jobs import Task
+from w2v_gui.explore.model import ExploreModel
 from w2v_gui.widgets import controls
-from w2v_gui.widgets.passage_table import TEXT, WATCH, PassageTable
-from w2v_gui.widgets.rows import LazyRows
-from w2v_gui.widgets.table import Table, TableCard
-from w2v_gui.widgets.word_box import WordBox
+from w2v_gui.widgets.passage_table import TEXT, WATCH, ListedPassage, PassageTable
+from w2v_gui.widgets.table import Table
 
-_REPLAYING = Task(mark("Replaying"))
-_TESTING = Task(mark("Training again"))
-_UNASKED_SECONDS = 20
-_LISTS = {
+_LISTED = 2000  # passages each way
+_LISTINGS = {
     "pulled": mark("Pulled together"),
     "pushed": mark("Pushed apart"),
     "documents": mark("By document"),
@@ -39,231 +28,216 @@ _LISTS = {
 }
 
 
-class WhyCard(TableCard):
-    """It follows the query and its best answer, until two words are chosen."""
+class WhyCard(AnswerCard[WhyRequest]):
+    """The passages behind a cosine. Until two words are chosen, it follows the query."""
 
     key = "why"
     name = mark("Why")
+    question = WhyRequest
+    hint = mark(
+        "With training paused, the run is replayed to record what each passage did to this word."
+    )
 
     def __init__(self, model: ExploreModel) -> None:
-        super().__init__(tr("Why are they alike?"), " ")
+        super().__init__(model, tr("Why are they alike?"), " ")
         self._model = model
-        self._jobs = (jobs := model.session.jobs)
-        self._tracer: Tracer | None = None
-        self._asked: tuple[object, ...] = ()
-        self.account: PassageShares | None = None
-        self.boxes = WordBox(tr("First word"), jobs), WordBox(tr("Second word"), jobs)
-        for box in self.boxes:
-            box.entered.connect(self._enter)
+        first = self.word_box("a", tr("First word"))
+        second = self.word_box("b", tr("Second word"))
         self.swap = controls.tool("⇄", tr("List the other word’s passages"), self._swap)
-        self.listing = controls.choice(
-            tr("What to list"), {k: tr(v) for k, v in _LISTS.items()}, self._list_another
-        )
+        listings = {key: tr(text) for key, text in _LISTINGS.items()}
+        self.listing = controls.choice(tr("What to list"), listings, self._choose_listing)
+        self.add_form(first, self.swap, second, self.listing)
+
         self.summary = controls.Note("")
-        self.tested = controls.Note("warning")
         self.strip = TextStrip(tr("Shares along the text"))
         self.passages = PassageTable(tr("Passages"))
-        self.trace = controls.button(" ", partial(self.refresh, True), role="main")
-        self.test = controls.button(
-            " ",
-            self._test,
-            tr("Train again without the top passages, and without as many at random"),
-        )
-        self.add_above(controls.row(self.boxes[0], self.swap, self.boxes[1], self.listing))
-        for part in (self.summary, self.strip):
-            self.add_above(part)
-        self.add(self.passages, 3)
-        self.add(self.tested)
-        self.add(controls.row(self.trace, self.test, controls.STRETCH))
-        self.passages.chosen.connect(self._open)
+        help = tr("Train again without the top passages, and without as many at random")
+        self.test = controls.button(" ", self._test, help)
+        self.add_above(self.summary)
+        self.add_above(self.strip)
+        self.add_drawing(self.passages)
+        self.buttons.insertWidget(1, self.test)
+        self.show_answer(None)
+
+        self.passages.chosen.connect(self._open_passage)
         self.table.chosen.connect(self._open_document)
         self.strip.picked.connect(self._go_along)
-        model.answered.connect(self.refresh)
-        model.session.controller.settled.connect(self.refresh)
+        model.selection.watch(self.refresh, "near")
+        self.session.view.watch(self._show_listing, "why_listing")
 
     @property
     def shown_table(self) -> Table:
         return self.table if self.passages.isHidden() else self.passages
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+    def adapted(self, request: WhyRequest) -> WhyRequest:
+        near = self._model.selection.near
+        if not (request.a or request.b) and near:
+            first = near.details["terms"]["word"][0]
+            second = next((word for word in near.table["word"] if word != first), "")
+            request = replace(request, a=first, b=second)
+        contexts = self.session.view.why_listing == "contexts"
+        return replace(request, top=_LISTED, contexts=contexts, test=request.test and not contexts)
 
-    def _enter(self) -> None:
-        self._model.state.pair = [box.text() for box in self.boxes]
-        self._model.arranged.emit()
-        self.refresh()
+    def edit(self, **values: Any) -> None:
+        super().edit(**{"test": False, **values})  # a test is of one pair
+
+    def asks_unbidden(self, request: WhyRequest, study: Study) -> bool:
+        return not request.test and super().asks_unbidden(request, study)
+
+    def is_incidental(self, request: WhyRequest) -> bool:
+        return True
+
+    def may_show(self, kept: Answer, request: WhyRequest) -> bool:
+        earlier = WhyRequest.restored(kept.asked)
+        return (earlier.a, earlier.b, earlier.contexts) == (request.a, request.b, request.contexts)
+
+    def asking_text(self) -> str:
+        return tr("Test this") if self.request.test else tr("Trace it")
 
     def _swap(self) -> None:
-        self._model.state.pair = [box.text() for box in self.boxes][::-1]
-        self._model.arranged.emit()
+        self.edit(a=self.boxes["b"].text(), b=self.boxes["a"].text())
+
+    def _choose_listing(self) -> None:
+        self.session.view.why_listing = self.listing.currentData()
+
+    def _show_listing(self) -> None:
         self.refresh()
-
-    def _list_another(self) -> None:
-        self._model.state.reasons = self.listing.currentData()
-        self.refresh()
-
-    def refresh(self, insisted: bool = False) -> None:
-        model = self._model
-        run = self._model.run
-        words = self._model.pair
-        playing = model.session.controller.playing
-        asked = run, words, model.state.reasons, playing
-        if not self.isVisible() or model.vectors is None or (asked == self._asked and not insisted):
-            return
-        if asked[:2] != self._asked[:2]:
-            self._jobs.cancel(_REPLAYING, _TESTING)
-            self.account = None
-            self.tested.say()
-        self._asked = asked
-        for box, word in zip(self.boxes, words, strict=True):
-            box.vectors = model.vectors
-            if model.state.pair or not box.hasFocus():
-                box.setText(word)
-        self.caption.set_text(
-            tr("Each passage’s share of the cosine of “{}” and “{}”").format(*words)
-            if all(words)
-            else " "
-        )
-        self.listing.setVisible(bool(run and has_passages(run)))
-        controls.select(self.listing, model.state.reasons)
-        if run is None:
-            self.say(needs_a_run())
-            return
-        try:
-            rows = pair_in(run, *words)
-        except UserError as error:
-            self.say(error)
-            return
-        if not has_passages(run) or self.listing.currentData() == "contexts":
-            self.caption.set_text(
-                tr("The words that stand beside both “{}” and “{}”").format(*words)
-            )
-            show = partial(self._show_contexts, run, words)
-            model.work(
-                self,
-                mark("Counting contexts"),
-                partial(shared_contexts, run, *rows),
-                show,
-                self.say,
-            )
-        elif self.account:
-            self._show(self.account)
-        elif playing:
-            self.say(tr("Pause training, and the passages are traced."))
-        else:
-            self._trace(run, rows, insisted)
-
-    def _trace(self, run: Snapshot, rows: tuple[int, int], insisted: bool) -> None:
-        if not (self._tracer and self._tracer.run is run):
-            self._tracer = Tracer(run)
-        seconds = self._tracer.seconds_for(rows[0])
-        if _REPLAYING in self._jobs.running:
-            return
-        self.say(tr("The run is replayed, to record what each passage did to this word."))
-        if insisted or seconds <= _UNASKED_SECONDS:
-            self._jobs.start(_REPLAYING, partial(self._tracer.account, *rows), self._show, self.say)
-        self.trace.setText(tr("Trace it (about {seconds:,.0f} s)").format(seconds=max(1, seconds)))
-        self.trace.show()  # also for after a Cancel
-
-    def say(self, text: object) -> None:
-        super().say(text)
-        for part in (self.summary, self.strip, self.passages, self.trace, self.test):
-            part.hide()
-
-    def _show_contexts(self, run: Snapshot, words: list[str], found: list[SharedContext]) -> None:
-        self.say(tr("These two share no context word. Any likeness is indirect, or chance."))
-        if found:
-            rows = [[context.word, context.weight, *context.beside] for context in found]
-            headings = [tr("Shared context"), tr("Weight"), *(f"P(· | {word})" for word in words)]
-            self.fill(headings, rows, [context.weight / found[0].weight for context in found])
-            self.table.word_columns = (0,)
-        self.summary.say(only_contexts() * (not has_passages(run)))
-
-    def _show(self, account: PassageShares) -> None:
-        self.account, run, listing = account, account.run, self.listing.currentData()
-        if listing == "contexts":
-            return
-        corpus = run.corpus
-        shares = account.shares
-        self.say(
-            tr("No passage pulled them together.")
-            if listing == "pulled"
-            else tr("No passage pushed them apart.")
-        )
-        if listing == "documents":
-            documents, totals, counts = (each.tolist() for each in account.by_document)
-            rows = LazyRows(
-                len(totals), lambda at: [corpus.title(documents[at]), totals[at], counts[at]]
-            )
-            self.fill(
-                [tr("Document"), tr("Share"), tr("Passages")],
-                rows,
-                np.divide(totals, max(totals, default=1) or 1).tolist(),
-            )
-            self.table.word_columns = ()
-        elif len(
-            chosen := np.flatnonzero(shares > 0)
-            if listing == "pulled"
-            else np.flatnonzero(shares < 0)[::-1]
-        ):
-            self.passages.show_passages(
-                corpus, account.passages[chosen], account.words, shares[chosen]
-            )
-            self.empty.hide()
-            self.passages.show()
-        interval = run.vectors.interval(*account.words)
-        self.summary.say(
-            account.summary
-            + (
-                " " + tr("Its interval is {0:.3f} to {1:.3f}.").format(*interval)
-                if interval
-                else ""
-            )
-        )
-        self.strip.show_values(
-            account.strip, corpus.passages.starts[corpus.passages.firsts[1:-1]] / len(corpus)
-        )
-        self.test.setText(
-            tr("Test this (about {seconds:,.0f} s)").format(
-                seconds=max(1, seconds_for_repeats(run, 3 * SEEDS))
-            )
-        )
-        for part in (self.strip, self.test):
-            part.setVisible(len(shares) > 1)
+        self.show_answer(self.answer)
 
     def _test(self) -> None:
-        def show(result: Removal) -> None:
-            self.tested.say(f"{result.verdict} {result}")
+        self.edit(test=True)
+        self.ask_now()
+        self.test.hide()
 
-        if self.account:
-            self._jobs.start(_TESTING, partial(removal, self.account), show, self.tested.say)
+    def show_request(self, request: WhyRequest) -> None:
+        super().show_request(request)
+        run = self._model.run
+        self._model.selection.pair = (request.a, request.b)
+        self.listing.setVisible(bool(run and has_passages(run) and not self.session.study.opened))
+        controls.select(self.listing, self.session.view.why_listing)
 
-    def _open(self, line: int) -> None:
-        assert self.account
-        session = self._model.session
-        passage = self.passages.passages[line]
+    def notes(self, answer: Answer) -> list[str]:
+        notes = super().notes(answer)[:-1]  # its method stands above the passages
+        if len(answer.table) == _LISTED:
+            notes.append(tr("Only the first {count:,} are listed.").format(count=_LISTED))
+        return notes
+
+    def show_answer(self, answer: Answer | None) -> None:
+        for each in (self.strip, self.passages, self.test):
+            each.hide()
+        self.summary.say(answer.method if answer else "")
+        if answer is None:
+            self.caption.set_text(" ")
+        elif "context" in answer.table:
+            self._show_contexts(answer)
+        else:
+            self._show_shares(answer)
+
+    def _show_contexts(self, answer: Answer) -> None:
+        words = _words(answer)
+        self.caption.set_text(tr("The words that stand beside both “{}” and “{}”").format(*words))
+        table = answer.table
+        if not table:
+            self.say(tr("These two share no context word. Any likeness is indirect, or chance."))
+            return
+        headings = [tr("Shared context"), tr("Weight"), *(f"P(· | {word})" for word in words)]
+        weights = table["weight"]
+        rows = zip(table["context"], weights, table["beside_a"], table["beside_b"], strict=True)
+        self.fill(headings, list(rows), [weight / weights[0] for weight in weights])
+        self.table.word_columns = (0,)
+
+    def _show_shares(self, answer: Answer) -> None:
+        caption = tr("Each passage’s share of the cosine of “{}” and “{}”")
+        self.caption.set_text(caption.format(*_words(answer)))
+        listing = self.session.view.why_listing
+        corpus = self._corpus_of(answer)
+        if listing == "documents":
+            self._show_documents(answer)
+        else:
+            self._show_passages(answer, listing == "pushed")
+        run = self._model.run
+        if corpus and run and len(answer.table) > 1:
+            passages = corpus.passages
+            boundaries = passages.starts[passages.firsts[1:-1]] / len(corpus)
+            self.strip.show_values(np.array(answer.details["strip"]["share"]), boundaries)
+            self.strip.show()
+            text = tr("{action} (about {seconds:,.0f} s)")
+            self.test.setText(
+                text.format(action=tr("Test this"), seconds=max(1, seconds_for_removal(run)))
+            )
+            self.test.setVisible(not answer.verdict and not self.request.test)
+
+    def _show_documents(self, answer: Answer) -> None:
+        table = answer.details["documents"]
+        shares = table["share"]
+        rows = zip(table["document"], shares, table["passages"], strict=True)
+        largest = max(shares, default=1) or 1
+        self.fill(
+            [tr("Document"), tr("Share"), tr("Passages")],
+            list(rows),
+            [share / largest for share in shares],
+        )
+        self.table.word_columns = ()
+
+    def _show_passages(self, answer: Answer, pushed: bool) -> None:
+        table = answer.details["pushed"] if pushed else answer.table
+        listed = [
+            ListedPassage(number, document, text, share)
+            for share, document, text, number in zip(
+                table["share"],
+                table["document"],
+                table["passage"],
+                table["passage_number"],
+                strict=True,
+            )
+            if pushed or share > 0
+        ]
+        if not listed:
+            self.say(
+                tr("No passage pushed them apart.")
+                if pushed
+                else tr("No passage pulled them together.")
+            )
+            return
+        self.say("")
+        self.empty.hide()
+        self.passages.show_passages(listed, _words(answer), self._corpus_of(answer))
+        self.passages.show()
+
+    def _corpus_of(self, answer: Answer | None) -> Corpus | None:
+        """The open text, if the answer is about it."""
+        run = self._model.run
+        return (
+            run.corpus if run and answer and run.corpus.fingerprint == answer.basis.text else None
+        )
+
+    def _open_passage(self, line: int) -> None:
+        run = self._model.run
+        if not (self.answer and run and self._corpus_of(self.answer)):
+            return
+        word = _words(self.answer)[0]
+        passage = self.passages.listed[line].number
         if self.passages.currentIndex().column() != WATCH:
-            session.show_in_text(self.account.words[0], passage)
-        elif (cursor := cursor_in(self.account.run, passage, self.account.rows[0])) is not None:
-            session.show_step(cursor)
+            self.session.view.show_in_text(word, passage)
+        elif (cursor := cursor_in(run, passage, run.corpus.words.index(word))) is not None:
+            self.session.controller.seek(cursor)
+            self.session.view.tab = "train"
 
     def _open_document(self, line: int) -> None:
         """At the passage in it with the largest share."""
-        if (account := self.account) and self.listing.currentData() == "documents":
-            inside = (
-                account.run.corpus.passages.document_of(account.passages)
-                == account.by_document[0][line]
-            )
-            self._model.session.show_in_text(
-                account.words[0], int(account.passages[inside.argmax()])
-            )
+        answer = self.answer
+        if answer and self._corpus_of(answer) and "documents" in answer.details:
+            passage = answer.details["documents"]["passage_number"][line]
+            self.session.view.show_in_text(_words(answer)[0], passage)
 
     def _go_along(self, place: float) -> None:
         """To the listed passage that is nearest to a place in the text."""
-        table = self.passages
-        corpus = self.passages.corpus
-        if corpus and table.isVisible():
-            line = int(
-                np.abs(corpus.passages.starts[table.passages] / len(corpus) - place).argmin()
-            )
-            table.setCurrentIndex(table.model().index(line, TEXT))
+        corpus = self._corpus_of(self.answer)
+        if corpus and self.passages.isVisible():
+            starts = corpus.passages.starts[[each.number for each in self.passages.listed]]
+            line = int(np.abs(starts / len(corpus) - place).argmin())
+            self.passages.setCurrentIndex(self.passages.model().index(line, TEXT))
+
+
+def _words(answer: Answer) -> tuple[str, str]:
+    return str(answer.facts["a"]), str(answer.facts["b"])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from engine.base.atomic import atomic_write
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
+from engine.lessons import versions
 from engine.lessons.capture import page_of
 from engine.lessons.playing import rehearse
 from engine.lessons.reading import parse_lesson, read_lesson
@@ -30,7 +31,7 @@ class CaptureDialog(Dialog):
         self._moment = controller.snapshot()
         frame = controller.frame
         focus = controller.focus
-        run = session.open.watched
+        run = session.study.watched
         words, window = (frame.corpus.words, frame.get(WINDOW)) if frame else ((), None)
         paired = window and focus.pair is not None and focus.pair < len(window.outside)
         self._example = run.source.example if run else ""
@@ -66,7 +67,7 @@ class CaptureDialog(Dialog):
         if chosen := paths.to_save(
             self, tr("Capture as a lesson page"), "lesson", {tr("Lesson"): ".md"}
         ):
-            self._write(chosen[0], lambda path: f"# {path.stem}")
+            self._write(chosen[0], lambda path: f"# {path.stem}\n{versions.declaration()}")
 
     def _write(self, path: Path, earlier: Callable[[Path], str]) -> None:
         typed = (self._example, self.heading.text(), self.text.toPlainText(), self._looks)
@@ -80,7 +81,7 @@ class CaptureDialog(Dialog):
                 file.write(whole)
 
         def saved(_: None) -> None:
-            self._session.announce(path)
+            self._session.notices.announce_saved(path)
             self.accept()
 
         self.jobs.start(

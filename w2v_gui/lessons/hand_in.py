@@ -41,7 +41,7 @@ class HandInDialog(Dialog):
         elif chosen := paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS):
             self._preferences.student = name
             page = hand_in(name, self._player.answers.records)
-            self._session.save(
+            self._session.writer.write(
                 [chosen[0]], lambda _: printing.save_page(chosen[0], page, one_sheet=True)
             )
             self.accept()

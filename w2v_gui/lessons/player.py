@@ -16,7 +16,8 @@ from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.items import Source
 from w2v_gui.threads.jobs import Task
-from w2v_gui.threads.session import STARTING, Session
+from w2v_gui.threads.runs import STARTING
+from w2v_gui.threads.session import Session
 
 _REVEAL_SECONDS = 2.5
 _TELLING = Task(mark("Lesson"))
@@ -28,8 +29,8 @@ class LessonPlayer(QObject):
     changed = Signal()
     finished = Signal(object)  # the lesson whose last page has been turned
 
-    def __init__(self, session: Session, answers: LessonAnswers) -> None:
-        super().__init__(session)
+    def __init__(self, parent: QObject, session: Session, answers: LessonAnswers) -> None:
+        super().__init__(parent)
         self._session = session
         self._controller = session.controller
         self.answers = answers
@@ -43,7 +44,7 @@ class LessonPlayer(QObject):
         self._running: tuple[Moment, object] | None = None  # with the run that was made for it
         self._awaited: Section | None = None
         self._controller.settled.connect(self._read_off)
-        session.items_changed.connect(self._notice_replacement)
+        session.study.watch(self._notice_replacement, "lesson")
 
     @property
     def page(self) -> Page:
@@ -61,18 +62,20 @@ class LessonPlayer(QObject):
     def leave(self) -> None:
         if self.lesson:
             self._end()
-            self._session.leave_lesson()
+            self._session.runs.leave_lesson()
 
     def _end(self) -> None:
-        self.lesson = self._running = self._awaited = self._session.view.lesson_bars = None
+        self.lesson = None
+        self._running = None
+        self._awaited = None
+        self._session.view.lesson_bars = None
         self._dress(None, None)
         self._session.jobs.cancel(_TELLING)
         self.changed.emit()
 
     def _notice_replacement(self) -> None:
         """The user has opened something else, which takes the place of both runs."""
-        run = self._session.open.watched
-        if self.lesson and self._running and run and not run.for_lesson:
+        if self.lesson and self._running and self._session.study.lesson is None:
             self._end()
 
     def translate(self) -> None:
@@ -87,7 +90,8 @@ class LessonPlayer(QObject):
         self.revealed = False
         self.question = None
         self.answer = None
-        self.guess = self.reply = None
+        self.guess = None
+        self.reply = None
         self._go(0)
 
     def forward(self) -> None:
@@ -127,14 +131,14 @@ class LessonPlayer(QObject):
         self._dress(part, None)
 
         def travel() -> None:
-            self._running = (moment, session.open.watched)
+            self._running = (moment, session.study.watched)
             self._awaited = part
             self._controller.look(pinned=None, pair=None, query=moment.query)
             self._controller.seek_step(moment.step, seconds, moment.stage)
 
         if (
             self._running
-            and self._running[1] is session.open.watched
+            and self._running[1] is session.study.watched
             and moment.same_run(self._running[0])
         ):
             travel()
@@ -144,12 +148,11 @@ class LessonPlayer(QObject):
                 if moment.example
                 else Source(tr("Lesson"), speed=5)
             )
-            session.start(
+            session.runs.start_lesson(
                 partial(make_trainer, self.lesson, moment),
                 source,
                 travel,
                 self._refuse,
-                for_lesson=True,
             )
         self.changed.emit()
 
@@ -197,4 +200,4 @@ class LessonPlayer(QObject):
 
     def _refuse(self, error: UserError) -> None:
         self.leave()
-        self._session.complain(error)
+        self._session.notices.complain(error)

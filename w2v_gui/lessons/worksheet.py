@@ -1,12 +1,15 @@
 """Making the coming step into an exercise on paper, for one student or a class."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.lessons.exercise import exercises, read_class_list
 from w2v_gui.dialogs import paths
-from w2v_gui.dialogs.base import Dialog
+from w2v_gui.dialogs.base import Dialog, ask
 from w2v_gui.drawing import printing
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session
@@ -55,16 +58,24 @@ class WorksheetDialog(Dialog):
 
     def _save(self) -> None:
         students = [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()]
-        moment = self._moment
         if not (chosen := paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)):
             return
-        files = [chosen[0], chosen[0].with_stem(f"{chosen[0].stem}-key")]
+        sheets = chosen[0]
+        key = sheets.with_stem(f"{sheets.stem}-key")
+        write = partial(self._write, [sheets, key], students)
+        if key.exists():  # the file dialog has asked only about the sheets
+            text = tr("{name} exists already. Replace it?").format(name=key.name)
+            ask(self, tr("Make a worksheet"), text, (tr("Replace"), write))
+        else:
+            write()
+
+    def _write(self, files: list[Path], students: list[str]) -> None:
+        moment = self._moment
 
         def write(progress: Progress) -> None:
-            for path, pages in zip(
-                files, exercises(moment.result(), students, progress), strict=True
-            ):
+            documents = exercises(moment.result(), students, progress)
+            for path, pages in zip(files, documents, strict=True):
                 printing.save_page(path, pages)
 
-        self._session.save(files, write)
+        self._session.writer.write(files, write)
         self.accept()

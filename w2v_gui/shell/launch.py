@@ -18,15 +18,20 @@ from w2v_gui.dialogs.crash import CrashReporter
 from w2v_gui.drawing import pictures
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.answers import LessonAnswers
-from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.preferences import Preferences, carry_over
+
+# Those under which Qt may have stored preferences and answers while the application had no name.
+_OTHER_NAMES = ("python", "pythonw", "python3", "Python")
 
 
 def prepare_process() -> QApplication:
     app = QApplication(["w2v-gui", "-style", "Fusion"])
     app.setOrganizationName("w2v-gui")
+    # Left to itself, Qt on Windows names the application after python.exe or pythonw.exe.
+    app.setApplicationName("w2v-gui")
     app.setWindowIcon(QIcon(str(files("w2v_assets") / "icon.svg")))
     # Painting gives up and retakes the GIL many times a frame. Windows rounds down to milliseconds.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
@@ -56,6 +61,8 @@ class _Collector(QTimer):
 def launch(arguments: Namespace) -> None:
     app = prepare_process()
     store = QSettings()
+    if not arguments.screenshot:
+        carry_over([QSettings("w2v-gui", name) for name in _OTHER_NAMES], store)
     preferences = Preferences() if arguments.screenshot else Preferences.load(store)
     system.speak(arguments.lang or preferences.language)
     window = MainWindow(preferences, LessonAnswers(None if arguments.screenshot else store))
@@ -64,18 +71,18 @@ def launch(arguments: Namespace) -> None:
     elif not arguments.screenshot:
         window.appearance.fit_into(window.screen().availableSize())
     problems: list[str] = []
-    window.session.failed.connect(problems.append)
+    window.session.notices.failed.connect(problems.append)
     window.opener.attended = not arguments.screenshot
 
     def opened() -> None:
         if arguments.steps:
             window.session.controller.seek_step(arguments.steps)
         if arguments.tab:
-            window.show_tab(arguments.tab)
+            window.session.view.tab = arguments.tab
 
     wanted = wanted_settings(arguments)
     if arguments.files:
-        window.opener.open(Request(arguments.files, wanted_reading(arguments), wanted, opened))
+        window.opener.open(OpenRequest(arguments.files, wanted_reading(arguments), wanted, opened))
     else:
         window.opener.start_first_example(arguments.example or "banking", wanted, opened)
     window.show()
@@ -108,7 +115,7 @@ def _attend(app: QApplication, window: MainWindow, store: QSettings) -> None:
         app.exit()
 
     crash_reporter = CrashReporter(window)
-    crash_reporter.refused.connect(window.session.failed)
+    crash_reporter.refused.connect(window.session.notices.failed)
     crash_reporter.watch()
     storing = QTimer(window, interval=1000)
     storing.timeout.connect(store_preferences)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UserError
@@ -14,69 +14,58 @@ from engine.base.i18n import mark, tr
 from engine.base.progress import Progress, part
 from engine.formats.format import WordsNeeded
 from engine.formats.opening import Inputs
-from engine.models import defaults
 from engine.text import ColumnNeeded, Reading
 from engine.text.corpus import Corpus
 from engine.text.decoding import EncodingNeeded
-from engine.training.advice import understood
-from engine.training.history import Snapshot
-from engine.training.trainer import Trainer
-from engine.vectors.table import WordVectors
+from engine.text.sources import gathered_from
+from engine.training.starting import start_run
 from engine.watch.observer import Observer
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.dialogs.small import LimitDialog
 from w2v_gui.dialogs.typing import TypingDialog
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
-from w2v_gui.state.explore import ExploreState
 from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.view import Tab
 from w2v_gui.threads.jobs import Task
-from w2v_gui.threads.session import STARTING, Session, Then
+from w2v_gui.threads.runs import STARTING, Then
+from w2v_gui.threads.session import Session
+from w2v_gui.threads.studies import PreparedStudy, prepare_study, ready_vectors, show_study
 
 OPENING = Task(mark("Reading"), lasting=True)
 LARGE_FILE = 50_000_000  # bytes of vectors from which "first N words" is offered
 
 
 @dataclass(frozen=True)
-class Request:
+class OpenRequest:
     """Files to open, with the answers so far to any questions about them."""
 
     paths: Sequence[Path]
     reading: Reading = field(default_factory=Reading)
     wanted: dict[str, Any] = field(default_factory=dict)
     then: Then = lambda: None
-    tab: str = "train"  # on which a text is shown
+    tab: Tab = "train"  # on which a text is shown
     limit: int | None = None
     limit_asked: bool = False
-    explore: ExploreState = field(default_factory=ExploreState)  # for vectors
 
 
 @dataclass(frozen=True)
-class _ReadyRun:
+class _PreparedText:
     observer: Observer
     source: Source
-    tab: str = "train"
-    saved_in: Path | None = None
-    notice: str = ""
+    notices: tuple[str, ...]
 
 
-class _Untrainable(UserError):
-    """The text was read, and other options may make a run of it."""
-
-    def __init__(self, why: UserError, source: Source) -> None:
-        super().__init__(why)
-        self.source = source
+_Loaded = _PreparedText | OpenText | OpenVectors | PreparedStudy
 
 
-class _LimitFirst(UserError):
-    pass
+class _LimitNeeded(UserError):
+    """The file of vectors is large, so the user is to be asked how much of it to read."""
 
 
 class Opener(QObject):
     """Opens files, examples and typed text."""
-
-    opened = Signal(str)  # with the tab that shows it
 
     def __init__(
         self, window: QWidget, session: Session, prompt: UnsavedWorkPrompt, preferences: Preferences
@@ -87,130 +76,149 @@ class Opener(QObject):
         self._session = session
         self._prompt = prompt
         self._preferences = preferences
-        self._typed = ""
 
     def start_example(self, name: str) -> None:
-        start = partial(self._session.start_example, name, then=partial(self.opened.emit, "train"))
-        self._prompt.before_losing_own(start)
+        start = partial(self._session.runs.start_example, name, then=self._show_train)
+        self._prompt.before_opening_text(start)
 
     def start_first_example(self, name: str, wanted: dict[str, Any], then: Then) -> None:
-        self._session.start_example(name, wanted, then=then, failed=self._refuse)
+        self._session.runs.start_example(name, wanted, then, self._refuse)
 
     def type_text(self, text: str = "") -> None:
+        session = self._session
+
         def use(corpus: Corpus, typed: str) -> None:
-            self._typed = typed
-            source = Source(corpus.name, speed=speed_for(corpus))
-            show = partial(self.opened.emit, "train")
-            self._prompt.before_losing_own(
-                partial(self._session.start_text, corpus, source, {}, then=show)
+            session.study.typed = typed
+            source = Source(corpus.name, speed=speed_for(corpus), gathered=gathered_from(corpus))
+            self._prompt.before_opening_text(
+                partial(session.runs.start_text, corpus, source, self._show_train)
             )
 
-        TypingDialog(self._window, text or self._typed, use).open()
+        TypingDialog(self._window, text or session.study.typed, use).open()
+
+    def _show_train(self) -> None:
+        self._session.view.tab = "train"
 
     def choose_files(self) -> None:
-        self.open_files(paths.several_to_open(self._window, tr("Open text, a run or vectors")))
+        self.open_files(paths.several_to_open(self._window, tr("Open text, a study or vectors")))
 
     def choose_folder(self) -> None:
         self.open_files(paths.folder_to_open(self._window, tr("Open a folder of texts")))
 
     def open_files(self, files: Sequence[Path]) -> None:
         if files:
-            self.open(Request(files, tab="text"))
+            self.open(OpenRequest(files, tab="text"))
 
-    def open(self, request: Request) -> None:
+    def open(self, request: OpenRequest) -> None:
         work = partial(self._load, request)
         arrive = partial(self._arrive, request)
         self._session.jobs.start(OPENING, work, arrive, partial(self._ask, request))
 
-    def _load(self, request: Request, progress: Progress) -> _ReadyRun | OpenVectors:
+    def _load(self, request: OpenRequest, progress: Progress) -> _Loaded:
         """All the slow work, on the job's thread."""
         inputs = Inputs.of(request.paths, request.reading)
         path = inputs.paths[0]
         if request.wanted and inputs.found:
             raise UserError(tr("Settings can be given only with a text. Leave them out."))
-        large = inputs.holds_vectors and path.stat().st_size > LARGE_FILE
-        if large and self.attended and not request.limit_asked:
-            raise _LimitFirst
-        reading = progress if inputs.holds_vectors else part(progress, 0, 2)
-        read = inputs.read(reading, request.limit)
-        if isinstance(read, WordVectors):
-            read.scales, read.lexicon.row(read.words[0])  # so that the first query is quick too
-            return OpenVectors(path.name, read, inputs.paths, request.explore)
-        prepare = partial(self._session.prepare, progress=part(progress, 1, 2))
-        if isinstance(read, Snapshot):
-            source = Source(path.name, speed=speed_for(read.corpus))
-            return _ReadyRun(prepare(Trainer.resume(read)), source, saved_in=path.resolve())
-        corpus = read.corpus
-        files = tuple(request.paths)
+        if inputs.holds_vectors:
+            if path.stat().st_size > LARGE_FILE and self.attended and not request.limit_asked:
+                raise _LimitNeeded
+            vectors = inputs.open(progress, request.limit).study.vectors
+            return ready_vectors(inputs.link(request.limit, progress), vectors)
+        if inputs.holds_study:
+            study = inputs.open(part(progress, 0, 2)).study
+            return prepare_study(self._session, study, path.name, part(progress, 1, 2))
+        return self._load_text(request, inputs, progress)
+
+    def _load_text(
+        self, request: OpenRequest, inputs: Inputs, progress: Progress
+    ) -> _PreparedText | OpenText:
+        """A text that other options might make trainable comes back as a draft."""
         source = Source(
-            corpus.name, None, speed_for(corpus), "", files, read.gathered, read, request.wanted
+            inputs.paths[0].name, files=inputs.paths, reading=request.reading, wanted=request.wanted
         )
         try:
-            trainer = Trainer.start(corpus, defaults.choose(corpus, **request.wanted))
+            opened = inputs.open(part(progress, 0, 2))
+        except (ColumnNeeded, EncodingNeeded) as error:
+            return OpenText(source, str(error), getattr(error, "columns", ()))
+        corpus = opened.study.corpus
+        gathered = opened.read.gathered if opened.read else None
+        source = replace(
+            source, name=corpus.name, speed=speed_for(corpus), gathered=gathered, read=opened.read
+        )
+        try:
+            trainer, notices = start_run(corpus, request.wanted, watched=True)
         except UserError as error:
-            raise _Untrainable(error, source) from error
-        notice = understood(read) if read.notices and request.tab != "text" else ""
-        return _ReadyRun(prepare(trainer), source, request.tab, notice=notice)
+            return OpenText(source, str(error))
+        if request.tab != "text":  # which shows them itself
+            notices = [*opened.notices, *notices]
+        return _PreparedText(
+            self._session.runs.prepare(trainer, part(progress, 1, 2)), source, tuple(notices)
+        )
 
-    def _arrive(self, request: Request, loaded: _ReadyRun | OpenVectors) -> None:
-        session = self._session
+    def _arrive(self, request: OpenRequest, loaded: _Loaded) -> None:
+        match loaded:
+            case _PreparedText():
+                self._prompt.before_opening_text(partial(self._show_text, request, loaded))
+            case PreparedStudy():
+                show = partial(self._show_study, request, loaded)
+                self._prompt.before_opening_study(loaded.kept is not None, show)
+            case OpenVectors():
+                self._session.controller.pause()
+                study = self._session.study
+                study.update(
+                    opened=loaded, missing=None, questions=study.questions_for(loaded.vectors)
+                )
+                self._session.view.tab = "explore"
+                self._finish(request, loaded.vectors.notices)
+            case OpenText() if self.attended:
+                self._prompt.before_opening_draft(partial(self._show_draft, loaded))
+            case OpenText():
+                self._refuse(UserError(loaded.problem))
 
-        def show(tab: str, notice: str) -> None:
-            self._preferences.remember([str(path.resolve()) for path in request.paths])
-            self.opened.emit(tab)
-            session.notified.emit(notice)
-            request.then()
+    def _show_text(self, request: OpenRequest, text: _PreparedText) -> None:
+        self._session.jobs.cancel(STARTING)
+        self._session.runs.watch_new_text(text.observer, text.source)
+        self._session.view.tab = request.tab
+        self._finish(request, text.notices)
 
-        def watch(ready: _ReadyRun) -> None:
-            session.jobs.cancel(STARTING)
-            run = session.adopt(ready.observer, ready.source)
-            if ready.saved_in:
-                run.saves.cursors[ready.saved_in] = run.cursor
-            show(ready.tab, ready.notice)
+    def _show_draft(self, draft: OpenText) -> None:
+        self._session.study.draft = draft
+        self._session.view.tab = "text"
+        self._session.notices.say("")  # the Text tab says it, beside the options that help
+        self.ensure_a_run()
 
-        if isinstance(loaded, _ReadyRun):
-            self._prompt.before_losing_own(partial(watch, loaded))
-        else:
-            session.controller.pause()
-            session.replace([session.open.imported], loaded)
-            self._ensure_a_run()
-            show("explore", " ".join(loaded.vectors.notices))
+    def _show_study(self, request: OpenRequest, study: PreparedStudy) -> None:
+        show_study(self._session, study, request.paths[0].resolve())
+        self._finish(request, study.notices)
 
-    def _ask(self, request: Request, error: UserError) -> None:
+    def _finish(self, request: OpenRequest, notices: Sequence[str]) -> None:
+        self.ensure_a_run()
+        self._preferences.remember([str(path.resolve()) for path in request.paths])
+        self._session.notices.say(" ".join(notices))
+        request.then()
+
+    def _ask(self, request: OpenRequest, error: UserError) -> None:
         """Some refusals are questions. The answer goes down again, as a fuller request."""
 
-        def again(**answers: Any) -> None:
-            self.open(replace(request, **answers))
+        def read_first(limit: int | None) -> None:
+            self.open(replace(request, limit=limit, limit_asked=True))
 
         def choose_words() -> None:
             if words := paths.to_open(self._window, tr("Choose the file with the words")):
-                again(paths=[request.paths[0], words])
+                self.open(replace(request, paths=[request.paths[0], words]))
 
         self._refuse(error)
-        if not self.attended:
-            return
-        if isinstance(error, _Untrainable | ColumnNeeded | EncodingNeeded):
-            files = tuple(request.paths)
-            columns = getattr(error, "columns", ())
-            source = getattr(
-                error, "source", Source(files[0].name, files=files, wanted=request.wanted)
-            )
-            text = OpenText(source, request.reading, str(error), columns)
-            self._session.replace([self._session.open.text], text)
-            self._session.notified.emit("")  # the Text tab says it, beside the options that help
-            self.opened.emit("text")
-        elif isinstance(error, _LimitFirst):
-            LimitDialog(
-                self._window, request.paths[0], lambda n: again(limit=n, limit_asked=True)
-            ).open()
-        elif isinstance(error, WordsNeeded):
+        if isinstance(error, _LimitNeeded):
+            LimitDialog(self._window, request.paths[0], read_first).open()
+        elif isinstance(error, WordsNeeded) and self.attended:
             ask(self._window, tr("Open"), str(error), (tr("Choose…"), choose_words))
 
     def _refuse(self, error: UserError) -> None:
-        self._ensure_a_run()
-        self._session.complain(error)
+        self.ensure_a_run()
+        self._session.notices.complain(error)
 
-    def _ensure_a_run(self) -> None:
-        """The window is never empty, even if what it was launched with cannot be trained."""
-        if not self._session.open.watched and STARTING not in self._session.jobs.running:
-            self._session.start_example("banking")
+    def ensure_a_run(self) -> None:
+        """The window is never empty, even if what it has opened brings no run."""
+        if not self._session.study.own and STARTING not in self._session.jobs.running:
+            self._session.runs.start_example("banking")

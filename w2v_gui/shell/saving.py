@@ -1,29 +1,38 @@
-"""Saving runs, vectors, tables and pictures."""
+"""Saving the study, vectors, tables and pictures."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from engine.base.errors import UserError
-from engine.base.i18n import tr
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
-from engine.formats.runs.run_file import holds_text_notice, write_run
 from engine.formats.spreadsheet import Rows, write_csv
+from engine.formats.studies.study_file import SUFFIX, what_it_holds, without_passages, write_study
 from engine.formats.writing import WRITERS, SpacesInWords, output_paths, write_vectors
+from engine.questions.methods import methods
+from engine.study.study import Study
+from engine.training.history import Snapshot
+from engine.training.repeats import train_repeats
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.drawing import pictures
-from w2v_gui.state.items import OpenRun, notes_of
+from w2v_gui.drawing.brush import shortened
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.threads.session import Session, Then
+from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.runs import Then
+from w2v_gui.threads.session import Session
+from w2v_gui.threads.studies import StudyCapture
 from w2v_gui.widgets.card import Card, Line
 
 
 class Saver:
-    """Asks where, and has the session write."""
+    """Asks where a file is to go, and has it written."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         self._window = window
@@ -31,75 +40,116 @@ class Saver:
         self._preferences = preferences
 
     def _stem(self) -> str:
-        run = self._session.open.watched
+        study = self._session.study
+        if study.opened:
+            return Path(study.opened.name).stem
+        run = study.watched
         return (run.source.example or Path(run.source.name).stem) if run else "word2vec"
 
-    def save_run(self) -> None:
-        """The moment on the screen."""
-        if run := self._session.open.watched:
-            self._save_run(run, lambda: None, furthest=False)
+    def _shown(self) -> Callable[[], Study]:
+        """The opened vectors, or else the run on the screen. A job calls what this returns."""
+        state = self._session.study
+        notebook = state.notebook()
+        if opened := state.opened:
+            return lambda: Study(opened=opened.vectors, notebook=notebook)
+        moment = self._session.controller.snapshot()
+        return lambda: Study(run=moment.result(), notebook=notebook)
 
-    def save_whole_run(self, run: OpenRun, then: Then) -> None:
-        """All that it has been trained, even if it has gone back since."""
-        self._save_run(run, then, furthest=True)
+    def save_study(self) -> None:
+        """It reopens at the moment on the screen."""
+        self._save_study(lambda: None, leaving=False)
 
-    def _save_run(self, run: OpenRun, then: Then, furthest: bool) -> None:
-        self._session.controller.pause()
-        stem = run.source.example or Path(run.source.name).stem
-        kinds = {
-            tr("Run, with its text as written"): ".w2v",
-            tr("Run, with only its words"): ".w2v",
-        }
-        if not (chosen := paths.to_save(self._window, tr("Save the run"), stem, kinds)):
+    def save_before_leaving(self, then: Then) -> None:
+        """It reopens as far as it was trained, unless repeats belong to the moment shown."""
+        self._save_study(then, leaving=True)
+
+    def _save_study(self, then: Then, leaving: bool) -> None:
+        session = self._session
+        session.controller.pause()
+        whole = tr("Study, with its text as written")
+        kinds = {whole: SUFFIX, tr("Study, with only its words"): SUFFIX}
+        if not (chosen := paths.to_save(self._window, tr("Save the study"), self._stem(), kinds)):
             return
-        path = chosen[0]
-        moment = self._session.snapshot_of(run, furthest)
-        passages = chosen[1] == next(iter(kinds))
-        notes = notes_of(run)
+        path, kind = chosen
+        capture = StudyCapture(session)
 
-        def write(progress: Progress) -> None:
-            write_run(replace(moment.result(), notes=notes), path, progress, passages)
+        def write(progress: Progress) -> Study:
+            study = capture.study()
+            if run := study.run:
+                run = run.at_furthest() if leaving and not run.repeats else run
+                study = replace(study, run=_with_repeats_along(run, progress))
+            if kind != whole:
+                study = without_passages(study)
+            write_study(study, path, progress)
+            return study
 
-        def saved() -> None:
-            self._session.open.note_save(run, path.resolve(), moment.result().now.cursor)
+        def saved(study: Study) -> None:
+            if (
+                capture.own
+                and study.run
+                and study.run.repeats not in (None, capture.own.effort.repeats)
+            ):
+                session.repeating.attach(capture.own, study.run.repeats)
+            session.study.note_save(path.resolve(), capture.works_in(study))
             self._preferences.remember([str(path.resolve())])
-            self._session.announce(path, more=holds_text_notice(moment.result()) * passages)
+            session.notices.announce_saved(path, more=what_it_holds(study))
             then()
 
-        self._session.save([path], write, saved)
+        session.writer.write([path], write, saved)
+
+    def copy_methods(self) -> None:
+        notices = self._session.notices
+        shown = self._shown()
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            notices.say(tr("Copied: {text}").format(text=shortened(text, 240)))
+
+        task = Task(mark("Writing the methods"), lasting=True)
+        self._session.jobs.start(task, lambda _: methods(shown()), copy, notices.complain)
 
     def export_vectors(self) -> None:
+        session = self._session
         formats = {tr(writer.label): name for name, writer in WRITERS.items()}
         kinds = {label: WRITERS[name].extension for label, name in formats.items()}
-        imported = self._session.open.imported
-        stem = (Path(imported.name).stem if imported else self._stem()) + "-vectors"
+        stem = f"{self._stem()}-vectors"
         if not (chosen := paths.to_save(self._window, tr("Export vectors"), stem, kinds)):
             return
         path = chosen[0]
         format = formats[chosen[1]]
-        moment = self._session.controller.snapshot()
+        targets = output_paths(path, format)
+        shown = self._shown()
+        matrix = session.view.matrix if session.view.tab == "explore" else "V"
 
-        def write(underscores: bool, progress: Progress) -> None:
-            vectors = imported.vectors if imported else moment.result().vectors
-            write_vectors(vectors, path, format, underscores=underscores, progress=progress)
-
-        def save(underscores: bool) -> None:
-            self._session.save(
-                output_paths(path, format), partial(write, underscores), failed=refuse
+        def write(underscores: bool, progress: Progress) -> list[str]:
+            study = shown()
+            name = "V" if study.vectors.outside is None else matrix
+            write_vectors(
+                study.vectors.using(name), path, format, underscores=underscores, progress=progress
             )
+            notices = study.notices_on_vectors()
+            if name != "V":
+                notices.append(tr("It holds {matrix}, as chosen in Explore.").format(matrix=name))
+            return notices
+
+        def saved(notices: list[str]) -> None:
+            session.notices.announce_saved(*targets, more=" ".join(notices))
 
         def refuse(error: UserError) -> None:
             if isinstance(error, SpacesInWords):
-                offer = tr("Use underscores"), partial(save, True)
+                offer = (tr("Use underscores"), partial(save, True))
                 ask(self._window, tr("Export vectors"), str(error), offer)
             else:
-                self._session.complain(error)
+                session.notices.complain(error)
+
+        def save(underscores: bool) -> None:
+            session.writer.write(targets, partial(write, underscores), saved, refuse)
 
         save(False)
 
     def save_table(self, rows: Rows) -> None:
         if chosen := paths.to_save(self._window, tr("Save the table"), "table", {"CSV": ".csv"}):
-            self._session.save([chosen[0]], lambda _: write_csv(chosen[0], rows))
+            self._session.writer.write([chosen[0]], lambda _: write_csv(chosen[0], rows))
 
     def save_picture(self, subject: QWidget) -> None:
         kinds = {"PNG": ".png"}
@@ -120,6 +170,13 @@ class Saver:
                 else:
                     pictures.save_png(subject, path, sharpness=3 if is_card else 2)
         except UserError as error:
-            self._session.complain(error)
+            self._session.notices.complain(error)
         else:
-            self._session.announce(path)
+            self._session.notices.announce_saved(path)
+
+
+def _with_repeats_along(run: Snapshot, progress: Progress) -> Snapshot:
+    """Repeats that the run has outgrown are trained on, as its vectors are to be their mean."""
+    if run.latest_repeats and run.latest_repeats.cursor < run.now.cursor:
+        return replace(run, latest_repeats=train_repeats(run, progress))
+    return run

@@ -1,6 +1,7 @@
 """The main window."""
 
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import (
@@ -32,7 +33,8 @@ from w2v_gui.shell.menus import Menus
 from w2v_gui.shell.opening import Opener
 from w2v_gui.shell.recovery import Recovery
 from w2v_gui.shell.saving import Saver
-from w2v_gui.shell.workspace import Services, Workspace
+from w2v_gui.shell.services import Services
+from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.text.model import TextTabModel
@@ -50,43 +52,44 @@ class MainWindow(QMainWindow):
 
     def __init__(self, preferences: Preferences, answers: LessonAnswers | None = None) -> None:
         super().__init__()
+        session = Session(self)
+        self.session = session
         self.preferences = preferences
-        self.session = (session := Session(self))
         self.saver = Saver(self, session, preferences)
-        self.prompt = UnsavedWorkPrompt(self, session, self.saver.save_whole_run)
+        self.prompt = UnsavedWorkPrompt(self, session, self.saver.save_before_leaving)
         self.opener = Opener(self, session, self.prompt, preferences)
         self.recovery = Recovery(self, session, self.prompt, self.opener, preferences)
-        self.text_model = TextTabModel(session, self.prompt)
-        self.player = LessonPlayer(session, answers or LessonAnswers())
+        self.text_model = TextTabModel(self, session, self.prompt)
+        self.player = LessonPlayer(self, session, answers or LessonAnswers())
         self.appearance = Appearance(self, preferences)
-        self._may_close = self._closing = False
+        self._may_close = False  # the user has agreed to lose what is unsaved
+        self._closing = False  # as soon as a save has ended
+
         self.setMinimumSize(1000, 600)
         self.resize(WIDTH, HEIGHT)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
         self.setAcceptDrops(True)
         self._build()
         self.appearance.restyle()  # afterwards, as a style sheet makes building slow
+
         self.appearance.translated.connect(self._rebuild)
-        self.opener.opened.connect(self.show_tab)
-        session.items_changed.connect(self._name)
+        session.study.watch(self._name, "own", "lesson", "opened")
         session.jobs.changed.connect(self._close_when_saved)
-        session.failed.connect(self._stay_open)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._focus_moved)
+        session.notices.failed.connect(self._stay_open)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._focus_moved)
 
     def _build(self) -> None:
-        lasting = (
-            self.session,
-            self.opener,
-            self.saver,
-            self.prompt,
-            self.text_model,
-            self.player,
-            self.appearance,
-            self.recovery,
+        services = Services(
+            session=self.session,
+            opener=self.opener,
+            saver=self.saver,
+            prompt=self.prompt,
+            text_model=self.text_model,
+            player=self.player,
+            appearance=self.appearance,
+            recovery=self.recovery,
         )
-        self.workspace = Workspace(Services(*lasting))
+        self.workspace = Workspace(services)
         self.setCentralWidget(self.workspace)
         self.menus = Menus(self.workspace)
         self.setMenuBar(self.menus)
@@ -109,9 +112,9 @@ class MainWindow(QMainWindow):
         self.player.translate()
 
     def _name(self) -> None:
-        imported = self.session.open.imported
-        run = self.session.open.watched
-        name = imported.name if imported else run and run.source.title
+        opened = self.session.study.opened
+        run = self.session.study.watched
+        name = opened.name if opened else run and run.source.title
         self.setWindowTitle(f"{name} – w2v-gui" if name else "w2v-gui")
 
     def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
@@ -121,9 +124,6 @@ class MainWindow(QMainWindow):
             self.workspace.setFocus()
         else:
             follow_focus(new)
-
-    def show_tab(self, name: str) -> None:
-        self.workspace.show_tab(name)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -142,7 +142,9 @@ class MainWindow(QMainWindow):
         if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
             self.opener.open_files(paths)
         elif data.hasUrls():
-            self.session.failed.emit(tr("That is a link. Save the file first, and drop that here."))
+            self.session.notices.complain(
+                tr("That is a link. Save the file first, and drop that here.")
+            )
         else:
             self.opener.type_text(data.text())
         event.acceptProposedAction()
@@ -151,7 +153,7 @@ class MainWindow(QMainWindow):
         """First any save is waited for, and then the user is asked about what is still unsaved."""
         self._closing = any(task.awaited for task in self.session.jobs.running)
         if not (self._closing or self._may_close):
-            self.prompt.before_losing(self.session.open.items, self._agree_to_close)
+            self.prompt.before_closing(self._agree_to_close)
         event.setAccepted(self._may_close and not self._closing)
         if event.isAccepted():
             if not self.appearance.presenting:
@@ -169,7 +171,8 @@ class MainWindow(QMainWindow):
 
     def _stay_open(self) -> None:
         """A save that failed has to be seen."""
-        self._closing = self._may_close = False
+        self._closing = False
+        self._may_close = False
 
 
 def _is_for_control(focused: QWidget | None, event: QKeyEvent) -> bool:

@@ -1,6 +1,7 @@
 """What the window remembers between launches."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
@@ -39,3 +40,21 @@ class Preferences:
 
     def remember(self, paths: list[str]) -> None:
         self.recent = [paths, *(old for old in self.recent if old != paths)][:_MOST_RECENT]
+
+
+def carry_over(others: Iterable[QSettings], store: QSettings) -> None:
+    """Move what other stores hold into this one. Its own values win, and mappings are merged."""
+    for other in others:
+        other.setFallbacksEnabled(False)
+        for key in other.allKeys():
+            store.setValue(key, _merged(other.value(key), store.value(key)))
+        if other.allKeys():
+            store.sync()
+            if store.status() == QSettings.Status.NoError:
+                other.clear()
+
+
+def _merged(theirs: object, ours: object) -> object:
+    with suppress(TypeError, ValueError):
+        return json.dumps({**json.loads(str(theirs)), **json.loads(str(ours))})
+    return theirs if ours is None else ours

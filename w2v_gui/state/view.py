@@ -1,41 +1,81 @@
-"""What the user has chosen in the window, apart from any one run."""
+"""Where the user is in the window, and what they have chosen to look at."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, get_args
+
+import msgspec
 
 from engine.analysis.evidence import PassageShares
-from engine.analysis.model_comparison import TrainedModel
-from engine.analysis.shift import Shifts
 from engine.watch.loss import ComparedCurve
 from engine.watch.prediction import View
+from w2v_gui.state.evented import Evented
 
-TABS = ("text", "train", "explore", "compare", "lessons")
+Tab = Literal["text", "train", "explore", "compare", "lessons"]
+TABS: tuple[Tab, ...] = get_args(Tab)
+MapLayout = Literal["pca", "tsne", "axes"]
+MapSize = Literal[200, 1000, 10_000, 50_000, 0]
+PCA, TSNE, AXES = get_args(MapLayout)
+LIST = 0  # in place of a number of words on the map
 
 
-@dataclass
-class ViewState:
-    """It outlives the widgets, which are built anew for another language."""
+def saved_field(default: Any) -> Any:
+    """A field that a study keeps, so that it reopens where it was left."""
+    return field(default=default, metadata={"saved": True})
 
-    tab: str = "train"
-    edits: dict[str, Any] = field(default_factory=dict)  # settings as typed, not yet applied
+
+@dataclass(eq=False)
+class ViewState(Evented):
+    """The view outlives the widgets, which are built anew for another language."""
+
+    tab: Tab = saved_field("train")
+
+    edits: Mapping[str, Any] = field(default_factory=dict)  # settings as typed, not yet applied
     more_settings: bool = False
     gradient: bool = False  # whether ∇J is shown in place of θ
     own_bars: View = View.IMPLIED
+
     lesson_bars: View | None = None  # what a lesson's page asks for
     lesson_rivals: tuple[ComparedCurve, ...] = ()  # other runs that it draws
     lesson_own: str = ""  # and how it names its own run among them
     lesson_account: PassageShares | None = None
-    compared_word: str = ""
-    compare_page: str = "runs"
-    shifts: Shifts | None = None
-    left_out_models: set[str] = field(default_factory=set)
-    contest_sets: list[Path] = field(default_factory=list)
-    contest: list[TrainedModel] = field(default_factory=list)
-    sought: str = ""  # in the Text tab
-    passage: int | None = None  # the one that is open there
-    text_page: str = "words"
+
+    text_page: str = saved_field("words")
+    sought: str = saved_field("")
+    passage: int | None = None  # the one that is open in the Text tab
+
+    explore_page: str = saved_field("near")
+    matrix: Literal["V", "U", "V+U"] = saved_field("V")
+    history: tuple[str, ...] = saved_field(())  # of queries
+    why_listing: Literal["pulled", "pushed", "documents", "contexts"] = saved_field("pulled")
+    map_layout: MapLayout = saved_field(PCA)
+    map_size: MapSize = saved_field(200)
+    # Left, right, bottom and top. None shows the whole map.
+    map_edges: tuple[float, float, float, float] | None = saved_field(None)
+
+    compare_page: str = saved_field("runs")
+    compared_word: str = saved_field("")
 
     @property
     def bars(self) -> View:
         return self.lesson_bars or self.own_bars
+
+    def show_in_text(self, sought: str, passage: int | None = None) -> None:
+        self.update(sought=sought, passage=passage, tab="text")
+
+    def saved(self) -> dict[str, Any]:
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.metadata}
+        if self.tab == "lessons":  # a lesson is no part of a study
+            del values["tab"]
+        return values
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Whatever is missing, or does not fit, is put as it is at first."""
+        values = {}
+        for each in fields(self):
+            if each.metadata:
+                try:
+                    values[each.name] = msgspec.convert(saved[each.name], each.type)
+                except (KeyError, msgspec.ValidationError):
+                    values[each.name] = each.default
+        self.update(**values)

@@ -1,6 +1,6 @@
 """A word in its passages, aligned, with a strip of where in the text it occurs."""
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -74,8 +74,6 @@ class _Aligner(QStyledItemDelegate):
 class ConcordanceCard(TableCard):
     """A click opens a passage among its neighbours."""
 
-    opened = Signal()
-
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Find in the text"), " ")
         self._model = model
@@ -88,11 +86,14 @@ class ConcordanceCard(TableCard):
         self.add_above(self.strip)
         self.table.setItemDelegateForColumn(_FOUND, _Aligner(self.table))
         self.table.horizontalHeader().hide()
-        self.box.entered.connect(self._session.show_in_text)
+        self.box.entered.connect(self._find)
         self.table.chosen.connect(self._open)
         self.strip.picked.connect(self._jump)
         model.changed.connect(self.refresh)
-        self._session.passages_asked.connect(self.refresh)
+        self._session.view.watch(self.refresh, "sought", "passage")
+
+    def _find(self, typed: str) -> None:
+        self._session.view.show_in_text(typed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -117,7 +118,8 @@ class ConcordanceCard(TableCard):
             )
 
     def _refuse(self, error: UserError) -> None:
-        self.found = self._asked = None
+        self.found = None
+        self._asked = None
         self.caption.set_text(" ")
         self.strip.hide()
         self.say(error)
@@ -165,8 +167,6 @@ class ConcordanceCard(TableCard):
         if self.found and self.found.corpus is self._model.corpus:
             self.table.selectRow(line)
             self._session.view.passage = int(self.found.passages[line])
-            self.opened.emit()
-            self.refresh()
 
     def _jump(self, share: float) -> None:
         if self.found:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
-from engine.text.documents import NUMBER, TITLE
+from engine.text.conditions import NUMBER, TITLE, matching
 from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
@@ -52,6 +52,8 @@ class DocumentsCard(TableCard):
         in_force = controls.row(self.conditions, self.all)
         in_force.setStretch(0, 1)
         self._in_force = controls.holder(in_force)
+        self.earlier = controls.Note()
+        self.add_above(self.earlier)
         self.add_above(self._filter)
         self.add_above(self._in_force)
         self.table.chosen.connect(self._open)
@@ -79,7 +81,7 @@ class DocumentsCard(TableCard):
         if value and model.documents:
             where = (*model.reading.where, f"{self.field.currentData()}={value}")
             try:
-                model.documents.matching(where[-1:])
+                matching(model.documents, where[-1:])
             except UserError as error:
                 self.problem.say(error)
             else:
@@ -90,7 +92,7 @@ class DocumentsCard(TableCard):
         session = self._model.session
         if corpus and line + 1 < len(corpus.passages.firsts):
             first = min(int(corpus.passages.firsts[line]), len(corpus.passages) - 1)
-            session.show_in_text(session.view.sought, first)
+            session.view.show_in_text(session.view.sought, first)
 
     def refresh(self) -> None:
         corpus = self._model.corpus
@@ -99,6 +101,9 @@ class DocumentsCard(TableCard):
         self._filter.setVisible(everything is not None and len(everything) > 1)
         self._in_force.setVisible(bool(where) and everything is not None)
         self.conditions.setText("; ".join(where))
+        earlier = self._model.gathered.where if self._model.gathered else ()
+        text = tr("This study holds only the documents where {conditions}.")
+        self.earlier.say(text.format(conditions="; ".join(earlier)) if earlier else "")
         if everything is not None:
             chosen = self.field.currentData() if everything is self._offered_for else None
             self._offered_for = everything

@@ -104,32 +104,30 @@ class OptionsCard(Card):
     def refresh(self) -> None:
         model = self._model
         source = model.source
-        waiting = model.waiting
+        draft = model.draft
         gathered = model.gathered
         corpus = model.corpus
         if source is None:
             return
-        columns = (waiting.columns if waiting else ()) or (gathered.columns if gathered else ())
+        columns = (draft.columns if draft else ()) or (gathered.columns if gathered else ())
         self._show_reading(model.reading, columns)
         for name, line in self._lines.items():
             line.setVisible(bool(source.files) or name not in ("encoding", "column"))
             line.setEnabled(bool(source.files or gathered))
         self.caption.set_text(source.title)
-        self.problem.say(waiting.problem if waiting else "")
+        self.problem.say(draft.problem if draft else "")
         self.notices.say("\n\n".join(source.read.notices) if source.read else "")
-        summary = [advice.understood(source.read, notices=False)] if source.read else []
+        summary = [advice.understood(source.read)] if source.read else []
         if corpus and (settings := model.settings):
             summary.append(advice.vocabulary(corpus, settings))
-        self.summary.say(
-            "\n\n".join(summary if source.files or gathered else [*summary, advice.only_words()])
-        )
+        if corpus:
+            summary += advice.on_passages(corpus)
+        self.summary.say("\n\n".join(summary))
         self.state.say(
-            tr("Not applied yet. Train replaces the run.")
-            if waiting and not waiting.problem
-            else ""
+            tr("Not applied yet. Train replaces the run.") if draft and not draft.problem else ""
         )
-        self.train.setEnabled(not (waiting and waiting.problem))
-        self.undo.setVisible(waiting is not None)
+        self.train.setEnabled(not (draft and draft.problem))
+        self.undo.setVisible(draft is not None)
 
     def _show_reading(self, reading: Reading, columns: tuple[str, ...]) -> None:
         chosen = self.fields

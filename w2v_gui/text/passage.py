@@ -32,8 +32,9 @@ class PassageCard(Card):
         for part, stretch in ((self.page, 3), (self.words, 1)):
             controls.share_evenly(part)
             self.add(part, stretch)
-        for changed in (model.changed, model.session.passages_asked, theme.changed):
-            changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
+        theme.changed.connect(self.refresh)
+        self._view.watch(self.refresh, "sought", "passage")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -41,7 +42,7 @@ class PassageCard(Card):
     def _turn(self, by: int) -> None:
         if corpus := self._model.corpus:
             passage = min(max(0, (self._view.passage or 0) + by), len(corpus.passages) - 1)
-            self._model.session.show_in_text(self._view.sought, passage)
+            self._model.session.view.show_in_text(self._view.sought, passage)
 
     def refresh(self) -> None:
         corpus = self._model.corpus
@@ -67,7 +68,9 @@ class PassageCard(Card):
             line = corpus.line(passage)
             text = marked(
                 line,
-                [(place, c.centre) for place in places_in(corpus, line, sought)] if sought else [],
+                [(place, c.centre) for place in places_in(corpus.tokeniser, line, sought)]
+                if sought
+                else [],
             )
             style = f"background: {c.lit.name()}" if passage == here else f"color: {c.muted.name()}"
             anchor = "<a name='before'></a>" * (passage == max(0, here - 1))

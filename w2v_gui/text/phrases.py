@@ -146,4 +146,4 @@ class PhrasesCard(Card):
     def _save(self) -> None:
         if chosen := paths.to_save(self, tr("Save the phrases"), "phrases", {tr("Text"): ".txt"}):
             terms = self._terms
-            self._model.session.save([chosen[0]], lambda _: write_terms(chosen[0], terms))
+            self._model.session.writer.write([chosen[0]], lambda _: write_terms(chosen[0], terms))

@@ -28,6 +28,7 @@ class TextTab(QWidget):
     def __init__(self, model: TextTabModel) -> None:
         super().__init__()
         view = model.session.view
+        self._view = view
         self.options = OptionsCard(model)
         self.concordance = ConcordanceCard(model)
         self.passage = PassageCard(model)
@@ -54,12 +55,15 @@ class TextTab(QWidget):
                 spacing=7,
             )
         )
-        self.concordance.opened.connect(self.passage.refresh)
+        view.watch(self._turn, "text_page")
         theme.changed.connect(self._arrange)
         self._arrange()
 
     def turn_to(self, card: Card) -> None:
         self.pages.turn_to(card.key)
+
+    def _turn(self) -> None:
+        self.pages.turn_to(self._view.text_page)
 
     def _arrange(self) -> None:
         self.options.setFixedWidth(round(19 * theme.em))

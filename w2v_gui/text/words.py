@@ -15,7 +15,9 @@ class WordsCard(TableCard):
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Words"), " ")
         self._model = model
-        self.table.chosen.connect(lambda line: model.session.show_in_text(self.table.rows[line][0]))
+        self.table.chosen.connect(
+            lambda line: model.session.view.show_in_text(self.table.rows[line][0])
+        )
         model.changed.connect(self.refresh)
         self.refresh()
 

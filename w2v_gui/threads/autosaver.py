@@ -1,9 +1,7 @@
-"""Copying unsaved work to the recovery folder, in the background."""
+"""Copying the study to the recovery folder, in the background."""
 
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,57 +10,53 @@ from PySide6.QtCore import QObject, QTimer
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
-from engine.formats.runs.run_file import bytes_of, write_run
-from engine.training.history import Snapshot
+from engine.formats.studies.study_file import bytes_of, write_study
+from engine.study.notebook import Notebook
 from w2v_gui.state import recovery_folder
-from w2v_gui.state.explore import ExploreState
-from w2v_gui.state.items import KeptRun, LiveRun, OpenRun
-from w2v_gui.state.recovery_folder import KEPT, OWN, VECTORS, IndexEntry, RecoveryFolder
+from w2v_gui.state.recovery_folder import RecoveryFolder
 from w2v_gui.threads.jobs import Jobs, Task
 from w2v_gui.threads.session import Session
+from w2v_gui.threads.studies import StudyCapture
 
 EVERY = 20_000  # milliseconds, which leaves 40 seconds of a minute for the writing
 _COPYING = Task("")
 
 
 @dataclass(frozen=True)
-class _Plan:
-    """What the folder is to hold, as decided on the GUI thread."""
+class _Copy:
+    """What the folder holds."""
 
-    entries: list[IndexEntry] = field(default_factory=list)
-    moments: dict[str, Future[Snapshot]] = field(default_factory=dict)  # by the files to write
-    copies: dict[tuple[object, ...], str] = field(default_factory=dict)  # files, by what they hold
+    runs: tuple[object, ...] = ()  # equal for two copies only if their runs are the same
+    files: tuple[str, ...] = ()
+    notebook: Notebook | None = None
+    too_large: bool = False
 
 
 class Autosaver(QObject):
-    """A run is written again only if it has moved, and Explore's state only if it has changed."""
+    """Writes the runs again only if they have moved, and the notebook only if it has changed."""
 
     def __init__(self, session: Session, root: Path) -> None:
-        super().__init__(session)
+        super().__init__(session.notices)
         self.jobs = Jobs(self)
         self.timer = QTimer(self, interval=EVERY)
         self.timer.timeout.connect(self.copy)
         self._session = session
         self._root = root
         self._folder: RecoveryFolder | None = None
-        self._held = _Plan()
-        self._unprotected: set[int] = set()  # the runs that have been named as such
+        self._held = _Copy()
         self._failing = False
-        self._turn = threading.Lock()
 
     def copy(self) -> None:
-        if not self.jobs.running and (plan := self._plan()):
-            self.jobs.start(_COPYING, partial(self._write, plan), self._note, self._complain)
+        if not self.jobs.running and (work := self._plan()):
+            self.jobs.start(_COPYING, work, self._note, self._complain)
 
     def copy_now(self) -> None:
         """For when the process is about to end."""
         self._session.controller.pause()
-        self.jobs.cancel(_COPYING)
-        with self._turn:
-            self._held = _Plan()  # the cancelled copy may have replaced its files
-        if plan := self._plan():
+        self._stop()
+        if work := self._plan():
             try:
-                self._note(self._write(plan, silent))
+                self._note(work(silent))
             except UserError as error:
                 self._complain(error)
 
@@ -70,7 +64,6 @@ class Autosaver(QObject):
         """What was recovered from a folder stays in it until there is a newer copy."""
         self.clear()
         self._folder = folder
-        self._held = _Plan(folder.entries())
 
     def clear(self) -> None:
         self._let_go(RecoveryFolder.remove)
@@ -80,83 +73,76 @@ class Autosaver(QObject):
         self._let_go(RecoveryFolder.release)
 
     def _let_go(self, how: Callable[[RecoveryFolder], None]) -> None:
-        self.jobs.cancel(_COPYING)
-        with self._turn:
-            if self._folder:
-                how(self._folder)
-            self._folder = None
-            self._held = _Plan()
+        self._stop()
+        if self._folder:
+            how(self._folder)
+        self._folder = None
 
-    def _plan(self) -> _Plan | None:
-        """None if the folder is up to date."""
-        items = self._session.open
-        plan = _Plan()
+    def _stop(self) -> None:
+        self.jobs.close(patience=None)
+        self._held = _Copy()  # a cancelled copy may have replaced the files
+
+    def _plan(self) -> Callable[[Progress], _Copy] | None:
+        """The writing that is due, if any is."""
+        session = self._session
+        study = session.study
+        played = study.own is not None and study.own.effort.cursor > 0
+        if not (played or study.kept or study.works()):
+            if study.own:  # what the folder holds has been given up
+                self.clear()
+            return None
+        notebook = study.notebook(session.view.saved())
+        runs = self._state_of_runs()
+        held = self._held
+        if runs == held.runs and notebook == held.notebook:
+            return None
         try:
-            for role, run in ((OWN, items.own), (KEPT, items.kept)):
-                if run and _is_touched(run):
-                    self._add(plan, role, run)
-            if (imported := items.imported) and imported.explore != ExploreState():
-                files = [str(path.resolve()) for path in imported.files]
-                entry = IndexEntry(VECTORS, imported.name, files, asdict(imported.explore))
-                plan.entries.append(replace(entry, words=len(imported.vectors.words)))
-            if plan.entries == self._held.entries:
-                return None
-            self._open_folder()
+            self._folder = self._folder or RecoveryFolder.new_in(self._root)
         except OSError as error:
             self._complain(UserError(f"{self._root}: {error.strerror or error}."))
             return None
-        return plan
-
-    def _open_folder(self) -> RecoveryFolder:
-        self._folder = self._folder or RecoveryFolder.new_in(self._root)
-        return self._folder
-
-    def _add(self, plan: _Plan, role: str, run: OpenRun) -> None:
-        saved = [path for path, cursor in run.saves.cursors.items() if cursor >= run.cursor]
-        state = run.number, run.cursor, run.repeat_seconds
-        if saved and not run.repeat_seconds and saved[0].exists():
-            file = str(saved[0])
-        elif state in self._held.copies:
-            file = plan.copies[state] = self._held.copies[state]
-        else:
-            folder = self._open_folder()
-            others = (self._session.open.own,) if role == KEPT and plan.copies else ()
-            if sum(_size(each) for each in (run, *others) if each) > folder.room():
-                self._name_as_unprotected(run)
-                return
-            file = plan.copies[state] = folder.unused_name(role)
-            plan.moments[file] = self._session.snapshot_of(run, furthest=True)
-        source = run.source
-        plan.entries.append(
-            IndexEntry(role, source.name, [file], asdict(run.explore), source.example)
+        capture = None if runs == held.runs else StudyCapture(session)
+        return partial(
+            self._write, self._folder, capture, replace(held, runs=runs, notebook=notebook)
         )
 
-    def _write(self, plan: _Plan, progress: Progress) -> _Plan:
-        moments = {file: moment.result() for file, moment in plan.moments.items()}
-        with self._turn:
-            progress(0)  # it may have been cancelled while it waited
-            assert self._folder
-            try:
-                for file, moment in moments.items():
-                    write_run(moment, self._folder.path / file, progress)
-                self._folder.commit(plan.entries)
-            except OSError as error:
-                raise UserError(f"{self._root}: {error.strerror or error}.") from error
-        return replace(plan, moments={})
+    def _state_of_runs(self) -> tuple[object, ...]:
+        study = self._session.study
+        frame = self._session.controller.frame
+        own = study.own
+        moment = (frame.cursor, frame.end) if frame and not study.lesson else None
+        return (
+            own and (own.lineage, own.effort, moment, study.opened is None),
+            study.kept and (study.kept.lineage, study.kept.effort),
+        )
 
-    def _note(self, plan: _Plan) -> None:
-        self._held = plan
-        self._failing = False
+    def _write(
+        self, folder: RecoveryFolder, capture: StudyCapture | None, copy: _Copy, progress: Progress
+    ) -> _Copy:
+        try:
+            if capture:
+                study = capture.study()
+                if bytes_of(study) > folder.room():
+                    copy = replace(copy, files=(), too_large=True)
+                else:
+                    copy = replace(copy, files=(folder.unused_name(),), too_large=False)
+                    write_study(study, folder.path / copy.files[0], progress)
+            folder.commit(copy.files, copy.notebook or Notebook())
+        except OSError as error:
+            raise UserError(f"{self._root}: {error.strerror or error}.") from error
+        return copy
 
-    def _name_as_unprotected(self, run: OpenRun) -> None:
-        if run.number not in self._unprotected:
-            self._unprotected.add(run.number)
+    def _note(self, copy: _Copy) -> None:
+        own = self._session.study.own
+        if copy.too_large and not self._held.too_large and own:
             text = tr(
                 "{name} is not protected against a crash: it does not fit in the {limit:,} MB "
                 "that recovery may use. Save it yourself."
             )
             limit = recovery_folder.LIMIT // 1024**2
-            self._session.notified.emit(text.format(name=run.source.title, limit=limit))
+            self._session.notices.say(text.format(name=own.source.title, limit=limit))
+        self._held = copy
+        self._failing = False
 
     def _complain(self, error: UserError) -> None:
         """Once, and not at every try."""
@@ -164,20 +150,4 @@ class Autosaver(QObject):
             self._failing = True
             text = tr("Your work is not protected against a crash, as no copy could be kept: {why}")
             cause = getattr(error.__cause__, "strerror", None)
-            self._session.notified.emit(text.format(why=f"{cause}." if cause else error))
-
-
-def _is_touched(run: OpenRun) -> bool:
-    """A typed text exists nowhere else, so it counts even before its first step."""
-    typed = not (run.source.example or run.source.files or run.saves.cursors)
-    return typed or run.cursor > 0 or run.explore != ExploreState()
-
-
-def _size(run: OpenRun) -> int:
-    if isinstance(run, KeptRun):
-        snapshot = run.snapshot
-        repeats = run.snapshot.repeats
-        return bytes_of(snapshot.corpus, snapshot.now.tables, repeats)
-    assert isinstance(run, LiveRun)
-    trainer = run.observer.trainer  # only sizes are read, and those never change
-    return bytes_of(trainer.corpus, trainer.tables, trainer.repeats)
+            self._session.notices.say(text.format(why=f"{cause}." if cause else error))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.models.traits import Trait
 from engine.training.history import Snapshot
@@ -46,9 +47,11 @@ class Controller(QObject):
         self.speed: int | None = 5
         self.seeking: float | None = None
         self._stage_on_arrival: Stage | None = None
-        self._playing = self._moving = False
+        self._playing = False
+        self._moving = False
         self._needs: dict[object, tuple[Part[Any], ...]] = {}
-        self._sent = self._handled = 0
+        self._sent = 0  # commands
+        self._handled = 0
         self._report: m.Report | None = None
         self._stage_timer = QTimer(self, interval=_STAGE_MILLISECONDS)
         self._stage_timer.timeout.connect(self._tick)
@@ -144,7 +147,8 @@ class Controller(QObject):
         self.play()
 
     def set_stage(self, stage: Stage | None) -> None:
-        self.stage = self._stage_on_arrival = stage
+        self.stage = stage
+        self._stage_on_arrival = stage
         self.shown.emit()
 
     def next_stage(self) -> None:
@@ -162,11 +166,14 @@ class Controller(QObject):
     def inspect(self, work: Callable[[Observer], T]) -> Future[T]:
         """Wait for the result in a job, never on the GUI thread."""
         result: Future[T] = Future()
-        self._send(m.Inspect(work, result))
+        if self.observer:
+            self._send(m.Inspect(work, result))
+        else:
+            result.set_exception(UserError(tr("There is no run yet.")))
         return result
 
-    def snapshot(self, furthest: bool = False) -> Future[Snapshot]:
-        return self.inspect(lambda observer: observer.trainer.snapshot(furthest))
+    def snapshot(self) -> Future[Snapshot]:
+        return self.inspect(lambda observer: observer.trainer.snapshot())
 
     def _tick(self) -> None:
         if not self._moving:  # or a step that is slow to arrive would lose its first stages
@@ -244,6 +251,6 @@ class Controller(QObject):
 def speed_name(speed: int | None) -> str:
     if speed is FLAT_OUT:
         return tr("Flat out")
-    return (
-        tr("Slow motion") if speed == SLOW_MOTION else tr("{speed:,} steps/s").format(speed=speed)
-    )
+    if speed == SLOW_MOTION:
+        return tr("Slow motion")
+    return tr("{speed:,} steps/s").format(speed=speed)

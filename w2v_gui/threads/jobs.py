@@ -19,7 +19,7 @@ SHOWN_AFTER = 0.5  # seconds
 
 @dataclass(frozen=True)
 class Task:
-    """A kind of work. It has one job at a time: starting another cancels the first."""
+    """A kind of work, with one job at a time: a new one cancels the last, and waits for its end."""
 
     label: str  # for `tr`; a task with none is never shown
     subject: Hashable = None  # tells it from other tasks with this label
@@ -53,7 +53,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.running: dict[Task, Job] = {}
-        self._threads: dict[threading.Thread, Task] = {}
+        self._threads: dict[Task, threading.Thread] = {}  # the latest of each task
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -64,11 +64,12 @@ class Jobs(QObject):
         failed: Callable[[UserError], object],
     ) -> None:
         self.cancel(task)
-        job = self.running[task] = Job(done, failed)
-        thread = threading.Thread(target=self._run, args=(job, work), name=task.label, daemon=True)
-        self._threads = {t: its for t, its in self._threads.items() if t.is_alive()} | {
-            thread: task
-        }
+        job = Job(done, failed)
+        self.running[task] = job
+        self._threads = {key: each for key, each in self._threads.items() if each.is_alive()}
+        arguments = (job, work, self._threads.get(task))
+        thread = threading.Thread(target=self._run, args=arguments, name=task.label, daemon=True)
+        self._threads[task] = thread
         thread.start()
         self.changed.emit()
 
@@ -84,18 +85,31 @@ class Jobs(QObject):
     def slow(self) -> list[Task]:
         """The tasks that have run for long enough to be shown."""
         now = time.monotonic()
-        return [t for t, job in self.running.items() if t.label and now - job.began > SHOWN_AFTER]
+        shown = {task: job for task, job in self.running.items() if task.label}
+        return [task for task, job in shown.items() if now - job.began > SHOWN_AFTER]
 
-    def close(self, patience: float = 2.0) -> None:
-        """Cancel all that is not awaited. Compiling cannot be cancelled, so patience is limited."""
+    def close(self, patience: float | None = 2.0) -> None:
+        """Cancel all that is not awaited, and wait so many seconds for it; None waits to the end.
+
+        Compiling cannot be cancelled, which is why patience is usually limited.
+        """
         self.cancel(*(task for task in self.running if not task.awaited))
-        deadline = time.monotonic() + patience
-        for thread, task in self._threads.items():
-            thread.join(None if task.awaited else max(0, deadline - time.monotonic()))
+        began = time.monotonic()
+        for task, thread in self._threads.items():
+            if task.awaited or patience is None:
+                thread.join()
+            else:
+                thread.join(max(0, began + patience - time.monotonic()))
 
-    def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
-        result = error = None
+    def _run(
+        self, job: Job, work: Callable[[Progress], Any], before: threading.Thread | None
+    ) -> None:
+        if before:
+            before.join()
+        result = None
+        error = None
         try:
+            job.report(0)  # it may have been cancelled while it waited
             result = work(job.report)
         except Cancelled:
             return

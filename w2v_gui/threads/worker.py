@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 from engine.base.errors import OUT_OF_MEMORY, Cancelled, UserError
 from engine.base.i18n import tr
@@ -23,6 +24,14 @@ _NUMPY_CHUNK = 0.018  # seconds of training between frames; this back end rests 
 _FULL_FRAME = 0.2  # seconds between full frames, when painting takes its time from training
 _LONGEST_REST = 0.05
 _QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
+
+
+class _Replay(NamedTuple):
+    """Training up to a moment that was asked for."""
+
+    begin: int
+    target: int
+    quiet_until: float  # the time from which its progress is shown
 
 
 class Worker:
@@ -42,7 +51,7 @@ class Worker:
         self._playing = False
         self._pace: float | None = None  # steps a second
         self._clock = 0.0  # when the last paced step was due
-        self._journey: tuple[int, int, float] | None = None  # from, to, and when to start showing
+        self._replay: _Replay | None = None
         self._flat_out: FlatOutTraining | None = None
         self._full_due = 0.0  # when the next full frame is
         self._frame_cost = 0.0
@@ -78,7 +87,7 @@ class Worker:
             pass  # it sends None after each lap
         elif self._playing and self._pace:
             wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
-        elif self._playing or self._journey:
+        elif self._playing or self._replay:
             wait = 0.0
         try:
             return self._commands.get(timeout=wait)
@@ -86,12 +95,13 @@ class Worker:
             return None
 
     def _attempt(self, command: m.Command | None) -> None:
-        self._handled += command is not None
+        if command is not None:
+            self._handled += 1
         if self._flat_out and (self._flat_out.over or not isinstance(command, m.Look | None)):
             self._guarded(self._end_flat_out)
         if command:
             self._guarded(partial(self._obey, command))
-        elif not self._flat_out and (self._playing or self._journey):
+        elif not self._flat_out and (self._playing or self._replay):
             self._guarded(self._train)
 
     def _end_flat_out(self) -> None:
@@ -125,7 +135,7 @@ class Worker:
             case m.Play(pace):
                 self._playing = True
                 self._pace = pace
-                self._journey = None
+                self._replay = None
                 self._clock = time.perf_counter() - (0.75 / pace if pace else 0)
             case m.Extend(epochs, rate):
                 self._observer.trainer.extend(epochs, rate)
@@ -141,7 +151,7 @@ class Worker:
         trainer = self._observer.trainer
         seconds = 0.0
         schedule = trainer.schedule
-        here = self._journey[1] if self._journey else trainer.cursor
+        here = self._replay.target if self._replay else trainer.cursor
         match command:
             case m.OneStep(forward=True):
                 target = schedule.after_steps(here, 1)
@@ -159,7 +169,7 @@ class Worker:
             self._obey(m.Play(max(1.0, (steps - trainer.steps) / seconds)))
         elif target < trainer.cursor or not isinstance(command, m.OneStep | m.SeekCentre):
             target = trainer.jump_towards(target)
-        self._journey = trainer.cursor, target, time.perf_counter() + _QUIET_SEEK
+        self._replay = _Replay(trainer.cursor, target, time.perf_counter() + _QUIET_SEEK)
         if not self._playing:
             self._train()
 
@@ -174,12 +184,13 @@ class Worker:
 
     def _train(self) -> None:
         trainer = self._observer.trainer
-        flat_out = self._playing and not (self._pace or self._journey or trainer.finished)
+        flat_out = self._playing and not (self._pace or self._replay or trainer.finished)
         if flat_out and trainer.settings.backend == "compiled":
             lapped = partial(self._commands.put, None)
             self._flat_out = FlatOutTraining(self._observer, _FRAME, lapped, self._check)
             return
-        target = goal = self._journey[1] if self._journey else trainer.end
+        goal = self._replay.target if self._replay else trainer.end
+        target = goal
         if self._playing and self._pace:
             now = time.perf_counter()
             due = max(1, math.floor(min(now - self._clock, 0.1) * self._pace))
@@ -197,12 +208,12 @@ class Worker:
     def _report(self, hurried: bool) -> None:
         trainer = self._observer.trainer
         seeking = None
-        if self._journey and not self._playing:
-            begin, target, quiet_until = self._journey
+        if self._replay and not self._playing:
+            begin, target, quiet_until = self._replay
             if time.perf_counter() < quiet_until:
                 return
             seeking = (trainer.cursor - begin) / (target - begin)
-        busy = self._playing or bool(self._journey)
+        busy = self._playing or bool(self._replay)
         fast = busy and (self._pace is None or self._pace > 30 or seeking is not None)
         frame = self._frame(hurried and fast)
         self.mailbox = m.Report(frame, self._handled, self._playing, seeking)
@@ -227,7 +238,7 @@ class Worker:
 
     def _halt(self) -> None:
         self._playing = False
-        self._journey = None
+        self._replay = None
 
     def _check(self, fraction: float) -> None:
         if self._interrupted:

@@ -1,5 +1,6 @@
 """The base of the Train tab's cards. Each declares itself, and `cards.py` lists them."""
 
+import sys
 from enum import Flag, auto
 from typing import Any, ClassVar, NamedTuple
 
@@ -56,6 +57,7 @@ class FrameCard(Card):
         self.session = session
         self.controller = session.controller
         self.frame: Frame | None = None  # the latest that has all it needs
+        self._failed = False
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # takes the keys back from a text box
         self.controller.shown.connect(self.refresh)
         theme.changed.connect(self.refresh)
@@ -83,9 +85,25 @@ class FrameCard(Card):
             self.frame = None
             self.caption.set_text(" ")
             FrameCard.show_frame(self, frame, None)
+        elif failures := [frame.failures[part] for part in self.needs if part in frame.failures]:
+            self._show_failure(frame, failures[0])
         elif all(part in frame.parts for part in self.needs if part.applies(frame.traits)):
+            if self._failed:
+                self._failed = False
+                self.problem.say()
             self.frame = frame
             self.show_frame(frame, self.controller.stage)
+
+    def _show_failure(self, frame: Frame, error: Exception) -> None:
+        """The card is emptied, so that it does not go on showing an earlier step."""
+        self.frame = None
+        FrameCard.show_frame(self, frame, None)
+        if not self._failed:
+            self._failed = True
+            self.problem.say(
+                tr("This card could not be worked out. The run and the other cards are unharmed.")
+            )
+            sys.excepthook(type(error), error, error.__traceback__)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.controller.need(id(self), self.needs)

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pyqtgraph as pg
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
@@ -15,7 +16,7 @@ from engine.watch.step import STEP
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import tick_step
 from w2v_gui.drawing.key import Key, KeyEntry
-from w2v_gui.drawing.plot import Plot, pen, pg, small_font, thinned
+from w2v_gui.drawing.plot import Plot, pen, small_font, thinned
 from w2v_gui.drawing.theme import blend, group_colour, theme
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCard, Shown
@@ -139,7 +140,7 @@ class LossCard(FrameCard):
     def _rivals(self) -> tuple[ComparedCurve, ...]:
         """Other runs' curves: a lesson's or, on the enlarged card, the kept run's."""
         view = self.session.view
-        kept = self.session.open.kept
+        kept = self.session.study.kept
         if view.lesson_bars or not (self.enlarged and kept and kept.snapshot.now.log.bins.any()):
             return view.lesson_rivals
         return (ComparedCurve.of(tr("Kept run"), kept.snapshot),)

@@ -67,7 +67,7 @@ class NearestCard(FrameCard):
             terms, _ = parse(self.controller.focus.query, frame.vocabulary.lexicon)
             return find(frame.vocabulary, terms[0].word)
         except UserError as error:
-            self.session.complain(error)
+            self.session.notices.complain(error)
             return None
 
     def pin_word(self) -> None:

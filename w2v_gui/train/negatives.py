@@ -31,9 +31,13 @@ class NegativesCard(FrameCard):
         self.canvas = NoiseChart(self)
         help = tr(DECLARATIONS["negatives_outside"].help)
         self.outside = controls.switch(tr("Keep outside the window"), help)
-        self.outside.clicked.connect(lambda on: session.edit_settings(negatives_outside=on))
+        self.outside.clicked.connect(self._keep_outside)
         self.add(self.canvas, 1)
         self.add(self.outside)
+
+    def _keep_outside(self, on: bool) -> None:
+        view = self.session.view
+        view.edits = {**view.edits, "negatives_outside": on}
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         noise = frame[NOISE]

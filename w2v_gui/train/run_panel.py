@@ -10,7 +10,8 @@ from engine.models.registry import applicable, make_model
 from engine.models.settings import DECLARATIONS, Settings
 from engine.text.examples import EXAMPLES
 from engine.training.trainer import unforkable
-from w2v_gui.threads.session import STARTING, Session
+from w2v_gui.threads.runs import STARTING
+from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 from w2v_gui.widgets.settings_form import SettingsForm
@@ -67,10 +68,10 @@ class RunPanel(Card):
         layout.setContentsMargins(6, 4, 6, 6)
         self.pending.setLayout(layout)
         self.add(self.pending)
-        session.change_refused.connect(self._refuse)
+        session.runs.change_refused.connect(self._refuse)
         self._controller.adopted.connect(self._reset)
         self._controller.shown.connect(self._follow)
-        session.settings_edited.connect(self._show_edits)
+        session.view.watch(self._show_edits, "edits")
         self._show_edits()
 
     def _offer_decision(self, offered: bool) -> None:
@@ -88,7 +89,7 @@ class RunPanel(Card):
             self.text_asked.emit(chosen)
 
     def _list_texts(self) -> None:
-        run = self._session.open.watched
+        run = self._session.study.watched
         source = run.source if run else None
         texts = {name: tr(example.title) for name, example in EXAMPLES.items()}
         if source and not source.example:
@@ -105,8 +106,10 @@ class RunPanel(Card):
             self._reset()
 
     def _reset(self) -> None:
-        self._session.view.edits = {}
-        self._show_edits()
+        if self._session.view.edits:
+            self._session.view.edits = {}
+        else:
+            self._show_edits()
 
     def _show_edits(self) -> None:
         """The run's settings, under any edits that are not applied yet."""
@@ -117,7 +120,7 @@ class RunPanel(Card):
         edits = self._session.view.edits
         self._settings = frame.settings if frame else Settings()
         for form in (self.basic, self.further):
-            form.show_values(vars(self._settings) | edits)
+            form.show_values({**self._settings.values(), **edits})
         self._offer_settings(self._settings)
         if edits:
             self._edited()
@@ -128,16 +131,13 @@ class RunPanel(Card):
 
     def _take_edits(self) -> None:
         view = self._session.view
-        frame = self._controller.frame
         typed = self.basic.values() | self.further.values()
-        if frame and (suited := refitted(frame.corpus, vars(self._settings) | view.edits, typed)):
-            typed |= suited
-            self.basic.show_values(typed)
+        if frame := self._controller.frame:
+            typed |= refitted(frame.corpus, {**self._settings.values(), **view.edits}, typed)
         view.edits = typed
-        self._edited()
 
     def _wanted(self) -> Settings:
-        return Settings(**vars(self._settings) | self._session.view.edits)
+        return self._settings.changed(self._session.view.edits)
 
     def _edited(self) -> None:
         frame = self._controller.frame
@@ -155,9 +155,9 @@ class RunPanel(Card):
             self._session.jobs.cancel(STARTING)
             self._offer_decision(False)
         elif frame.furthest == 0:
-            self._session.change(wanted, fork=False)
+            self._session.runs.change(wanted, fork=False)
         else:
-            if self._session.can_keep_unasked:
+            if self._session.keeping.can_keep_unasked:
                 self.warning.setText(tr("Not applied yet. This run will be kept in Compare."))
             else:
                 self.warning.setText(tr("Not applied yet. The new run will replace this one."))
@@ -177,10 +177,10 @@ class RunPanel(Card):
         wanted = self._wanted()
 
         def change() -> None:
-            session.change(wanted, fork, then=session.controller.play)
+            session.runs.change(wanted, fork, then=session.controller.play)
 
-        if session.can_keep_unasked:
-            session.keep(chosen=False)
+        if session.keeping.can_keep_unasked:
+            session.keeping.keep(chosen=False)
             change()
         else:
             self.discard_asked.emit(change)

@@ -1,5 +1,6 @@
 """A box for a list of words, which can be named, pasted, and kept in a file."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -16,12 +17,16 @@ class ListBox(QWidget):
     """`female: she, her` names a list. Its menu then offers that list in every box."""
 
     entered = Signal()
+    named = Signal(str, str)  # a list was given a name
     open_asked = Signal(object)
     save_asked = Signal(object)
 
-    def __init__(self, name: str, jobs: Jobs, hint: str) -> None:
+    def __init__(
+        self, name: str, jobs: Jobs, hint: str, lists: Callable[[], Mapping[str, str]]
+    ) -> None:
+        """`lists` gives those that have names."""
         super().__init__()
-        self.named: dict[str, str] = {}
+        self._lists = lists
         self.box = WordBox(name, jobs, hint)
         self.menu = QMenu(self)
         self.box.setToolTip(
@@ -39,6 +44,13 @@ class ListBox(QWidget):
     def text(self) -> str:
         return self.box.text()
 
+    def show_list(self, listed: str | Sequence[str]) -> None:
+        """What is being typed is left alone."""
+        text = listed if isinstance(listed, str) else ", ".join(listed)
+        if text != self.text() and not self.box.isModified():
+            self.box.setText(text)
+            self.box.setCursorPosition(0)
+
     def _join_lines(self, text: str) -> None:
         """A pasted column becomes a row."""
         if "\n" in text or "\t" in text:
@@ -53,24 +65,35 @@ class ListBox(QWidget):
         self.box.setModified(False)
         name, words = name_and_words(text)
         if name and words:
-            self.named[name] = words
-        elif name := text.strip().rstrip(":：") * (text.strip()[-1:] in (":", "：")):
-            self.box.setText(f"{name}: {self.named.get(name, '')}")
+            self.named.emit(name, words)
+        elif text.strip().endswith((":", "：")) and (name := text.strip().rstrip(":：")):
+            self.box.setText(
+                f"{name}: {self._lists().get(name, '')}"
+            )  # a name alone recalls its list
         self.box.setCursorPosition(0)
         self.entered.emit()
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for name, words in self.named.items():
+        for name, words in self._lists().items():
             self.menu.addAction(
                 name.replace("&", "&&"), partial(self.box.enter, f"{name}: {words}")
             )
         self.menu.addSeparator()
         self.menu.addAction(tr("Open a list…"), lambda: self.open_asked.emit(self))
-        self.menu.addAction(tr("Save this list…"), lambda: self.save_asked.emit(self)).setEnabled(
-            bool(self.text())
-        )
+        save = self.menu.addAction(tr("Save this list…"), lambda: self.save_asked.emit(self))
+        save.setEnabled(bool(self.text()))
 
 
 def as_one_line(text: str) -> str:
     return ", ".join(filter(None, map(str.strip, text.replace("\t", "\n").splitlines())))
+
+
+def labelled(*boxes: ListBox) -> list[QWidget]:
+    """The boxes, each after a label with its name."""
+    parts: list[QWidget] = []
+    for box in boxes:
+        label = controls.label(box.box.accessibleName())
+        label.setMinimumWidth(label.fontMetrics().horizontalAdvance("Words"))  # so that rows align
+        parts += [label, box]
+    return parts

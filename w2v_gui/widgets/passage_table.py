@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QTextDocument
@@ -12,53 +12,69 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from engine.base.i18n import tr
 from engine.text.concordance import places_in
 from engine.text.corpus import Corpus
+from engine.text.tokeniser import Tokeniser
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets.marking import marked
-from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import Index, Table
 
 SHARE, DOCUMENT, TEXT, WATCH = range(4)  # the columns
 _LINES = 2
 
 
+class ListedPassage(NamedTuple):
+    """A row of a table of passages."""
+
+    number: int
+    document: str
+    text: str  # empty if it was left out when the study was saved
+    share: float | None = None
+
+
 class _Excerpts(QStyledItemDelegate):
-    """Two lines round the first marked word, and under them the passage's place."""
+    """Draws two lines round the first marked word, and under them the passage's place."""
 
     def __init__(self, table: "PassageTable") -> None:
         super().__init__(table)
         self._table = table
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        table = self._table
-        c = theme.colours
+        colours = theme.colours
         area = option.rect.adjusted(4, 2, -4, -2)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, c.line)
-        painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), c.page)
-        assert table.corpus
-        _, title, line, *_ = table.rows[index.row()]
-        first = min(places_in(table.corpus, line, table.words[:1]), default=(0, 0))
-        line = _round(line, first[0], option.fontMetrics, int(0.88 * _LINES * area.width()))
-        places = [
-            (place, colour)
-            for word, colour in zip(table.words, (c.centre, c.outside), strict=False)
-            for place in places_in(table.corpus, line, [word])
-        ]
+            painter.fillRect(option.rect, colours.line)
+        painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), colours.page)
+        passage = self._table.listed[index.row()]
+
+        room = int(0.88 * _LINES * area.width())
         page = QTextDocument(defaultFont=option.font, documentMargin=0, textWidth=area.width())
-        page.setHtml(f"<span style='color: {c.text.name()}'>{marked(line, places)}</span>")
+        page.setHtml(self._excerpt(passage.text, option.fontMetrics, room))
         foot = min(page.size().height(), area.height() - 1.15 * theme.em)
         painter.save()
         painter.translate(area.topLeft())
         page.drawContents(painter, QRectF(0, 0, area.width(), foot))
+
         place = tr("{title} · passage {number:,}").format(
-            title=title, number=table.passages[index.row()] + 1
+            title=passage.document, number=passage.number + 1
         )
         place = option.fontMetrics.elidedText(place, Qt.TextElideMode.ElideMiddle, area.width())
-        style = f"color: {c.muted.name()}; font-size: {round(0.85 * theme.em)}px"
+        style = f"color: {colours.muted.name()}; font-size: {round(0.85 * theme.em)}px"
         page.setHtml(f"<span style='{style}'>{escape(place)}</span>")
         painter.translate(0, foot)
         page.drawContents(painter)
         painter.restore()
+
+    def _excerpt(self, line: str, metrics: QFontMetrics, room: int) -> str:
+        """As HTML, with the table's words marked."""
+        table = self._table
+        colours = theme.colours
+        first = min(places_in(table.tokeniser, line, table.words[:1]), default=(0, 0))
+        line = _round(line, first[0], metrics, room)
+        places = [
+            (place, colour)
+            for word, colour in zip(table.words, (colours.centre, colours.outside), strict=False)
+            for place in places_in(table.tokeniser, line, [word])
+        ]
+        return f"<span style='color: {colours.text.name()}'>{marked(line, places)}</span>"
 
 
 def _round(line: str, at: int, metrics: QFontMetrics, room: int) -> str:
@@ -74,44 +90,47 @@ def _round(line: str, at: int, metrics: QFontMetrics, room: int) -> str:
 
 
 class PassageTable(Table):
-    """Copying or saving it gives each passage whole."""
+    """Lists passages in brief. Copying or saving it gives each one whole."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, "+.4f")
-        self.corpus: Corpus | None = None
-        self.passages: Sequence[int] = ()
+        self.listed: Sequence[ListedPassage] = ()
         self.words: Sequence[str] = ()
+        self.tokeniser = Tokeniser()
         self.setItemDelegateForColumn(TEXT, _Excerpts(self))
         self.setVerticalScrollMode(Table.ScrollMode.ScrollPerPixel)
 
     def show_passages(
-        self, corpus: Corpus, passages: Any, words: Sequence[str], shares: Any = None
+        self, listed: Sequence[ListedPassage], words: Sequence[str], corpus: Corpus | None
     ) -> None:
-        """With `shares`, each row also has its share, and leads to a step in its passage."""
-        self.corpus = corpus
-        self.passages = passages.tolist()
+        """Passages with shares also lead to a step. `corpus` is their text, if that is open."""
+        if corpus:
+            self.tokeniser = corpus.tokeniser
+            listed = [
+                each
+                if each.text
+                else each._replace(
+                    document=corpus.title_at(each.number), text=corpus.line(each.number)
+                )
+                for each in listed
+            ]
+        self.listed = listed
         self.words = words
-        numbers = self.passages
-        watch = [] if shares is None else ["▶"]
+        sizes = [abs(each.share) for each in listed if each.share is not None]
+        headings = [tr("Share"), tr("Document"), tr("Passage")]
+        rows: list[list[object]] = [[each.share, each.document, each.text] for each in listed]
+        if sizes:
+            headings.append(tr("Step"))
+            rows = [[*row, "▶"] for row in rows]
+        largest = max(sizes, default=1) or 1
+        self.fill(headings, rows, [size / largest for size in sizes])
 
-        def row(line: int) -> list[object]:
-            share = None if shares is None else float(shares[line])
-            return [share, corpus.title_at(numbers[line]), corpus.line(numbers[line]), *watch]
-
-        headings = [tr("Share"), tr("Document"), tr("Passage"), *(tr("Step") for _ in watch)]
-        self.fill(
-            headings,
-            LazyRows(len(numbers), row),
-            () if shares is None else abs(shares) / abs(shares).max(initial=1e-30),
-        )
         self.scrollToTop()
-        self.setColumnHidden(SHARE, shares is None)
+        self.setColumnHidden(SHARE, not sizes)
         self.setColumnHidden(DOCUMENT, True)
-        self.horizontalHeader().setVisible(shares is not None)
-        for column in (SHARE, WATCH)[: 1 + len(watch)]:
-            self.horizontalHeader().setSectionResizeMode(
-                column, QHeaderView.ResizeMode.ResizeToContents
-            )
-        self.verticalHeader().setDefaultSectionSize(
-            round(_LINES * self.fontMetrics().lineSpacing() + 1.15 * theme.em + 7)
-        )
+        header = self.horizontalHeader()
+        header.setVisible(bool(sizes))
+        for column in (SHARE, WATCH) if sizes else ():
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+        height = _LINES * self.fontMetrics().lineSpacing() + 1.15 * theme.em + 7
+        self.verticalHeader().setDefaultSectionSize(round(height))

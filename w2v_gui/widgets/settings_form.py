@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from engine.base.i18n import tr
-from engine.models.settings import DECLARATIONS, TYPES
+from engine.models.settings import DECLARATIONS
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
 
@@ -29,7 +29,7 @@ class SettingsForm(QWidget):
 
     def _field(self, name: str) -> Any:
         declared = DECLARATIONS[name]
-        kind = TYPES[name]
+        kind = declared.kind
         field: Any
         if kind is str:
             choices = {value: tr(text) for value, text in declared.choices.items()}
@@ -82,7 +82,7 @@ class SettingsForm(QWidget):
 
     def show_values(self, values: dict[str, Any]) -> None:
         for name, field in self.fields.items():
-            value = values[name]
+            value = values.get(name, DECLARATIONS[name].default)
             field.blockSignals(True)
             if isinstance(field, QComboBox):
                 controls.select(field, value)

@@ -1,6 +1,6 @@
 """A word2vec model is any input paired with any output."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -14,6 +14,7 @@ from engine.models.interface import (
     Change,
     StepwiseModel,
     Stretch,
+    Variant,
     Window,
     fill_at_random,
 )
@@ -44,6 +45,15 @@ _SPAN = 4096  # positions that the NumPy back end plans at a time
 _BUSY_ROWS = 2048
 _LONG = 1800  # seconds of training that deserve a warning
 
+_WORD2VEC_TRAITS = {
+    Trait.NEIGHBOURS,
+    Trait.WINDOWS,
+    Trait.SAMPLING,
+    Trait.WORKSHEET,
+    Trait.PREDICTION,
+    Trait.LEDGER,
+}
+
 
 @dataclass(frozen=True, eq=False)
 class NeighbourBaselines(Baselines):
@@ -66,15 +76,9 @@ class Word2Vec(StepwiseModel):
 
     @classmethod
     def traits(cls, settings: Settings) -> frozenset[str]:
-        own = {Trait.NEIGHBOURS, Trait.WINDOWS, Trait.SAMPLING}
-        own |= {
-            Trait.WORKSHEET,
-            Trait.PREDICTION,
-            Trait.LEDGER,
-            *[Trait.PIECES] * settings.subwords,
-        }
-        halves = cls.input_kind.traits | OUTPUTS[settings.objective].traits
-        return super().traits(settings) | own | halves
+        traits = super().traits(settings) | _WORD2VEC_TRAITS
+        traits |= cls.input_kind.traits | OUTPUTS[settings.objective].traits
+        return traits | {Trait.PIECES} if settings.subwords else traits
 
     @classmethod
     def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
@@ -282,6 +286,10 @@ class Word2Vec(StepwiseModel):
     def starting_loss(self) -> float:
         return self._guessing[0]
 
+    def loss_terms(self) -> Hashable:
+        negatives = self.settings.negatives if Trait.NEGATIVES in self.output.traits else 0
+        return self.key, self.settings.objective, negatives
+
     @cached_property
     def _guessing(self) -> tuple[float, str]:
         return self.output.guessing()
@@ -316,6 +324,14 @@ class SkipGram(Word2Vec):
     key = "skipgram"
     title = mark("Skip-gram")
     input_kind = CentreWord
+
+    @classmethod
+    def variants(cls) -> list[Variant]:
+        return [
+            *super().variants(),
+            Variant("tree", mark("Tree"), {"model": cls.key, "objective": "tree"}),
+            Variant("subwords", mark("Subwords"), {"model": cls.key, "subwords": True}),
+        ]
 
 
 class Cbow(Word2Vec):

@@ -1,5 +1,7 @@
 """The table of readers. The first that knows a file reads it."""
 
+import traceback
+
 from engine.base.errors import Cancelled, UserError
 from engine.base.i18n import tr
 from engine.text.options import WHOLE_FILE
@@ -43,7 +45,19 @@ def read_file(file: File) -> tuple[Reader, Contents] | None:
     except (UserError, Cancelled, MemoryError):
         raise
     except Exception as error:  # each library has its own ways of failing on a broken file
+        if _is_our_fault(error):
+            raise
         raise damaged(file.name) from error
     if file.reading.column != WHOLE_FILE and not contents.columns:
         contents = gutenberg.without_licence(contents, file.name)
     return reader, contents
+
+
+def _is_our_fault(error: Exception) -> bool:
+    """Whether it is the kind of error that a mistake in a reader gives, raised by our own code."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    ours = frame.f_globals["__name__"].startswith("engine.")
+    return ours and isinstance(
+        error,
+        TypeError | AttributeError | NameError | IndexError | AssertionError | ArithmeticError,
+    )

@@ -100,6 +100,8 @@ class GloveSheet(Worksheet, of=GloveStep):
     def setting(self, name_of: RowName) -> list[str]:
         step = self.step
         sentences = [f"α = {step.rate:g}."]
+        if not step.rate:  # a finished run moves nothing, so G plays no part
+            return sentences
         for symbol, change in zip(_PARAMETER_SYMBOLS, step.changes.values(), strict=True):
             G = np.ravel(step.rate / change.rate) ** 2  # since AdaGrad's rate is α/√G
             sentences.append(f"G({symbol}) = {self._vector(G)}.")

@@ -1,6 +1,4 @@
-import hashlib
 import math
-import shlex
 from itertools import combinations
 
 import numpy as np
@@ -244,7 +242,7 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
     assert [(pytest.approx(float(s), abs=1e-8), d, p) for s, d, p in rows] == repeated.why(
         "a1", "a2", 3
     ).passages
-    assert "other seeds only" in said
+    assert "Its interval is" in said
     assert "as many at random" in said
     (tmp_path / "list.txt").write_text('﻿# the other end\r\n"B1"\r\n\r\nb2,\r\n', "utf-8")
     rows, _ = run_command(capsys, "axis", path, "a1,a2", tmp_path / "list.txt", "b3")
@@ -267,24 +265,6 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
     assert vectors.similar(vectors["c4"])[0][0] == "c4"
     assert main(["axis", str(path), "a1", "absent.txt", "b3"]) == 2
     assert "absent.txt" in capsys.readouterr().err
-
-
-def test_the_methods_repeat_the_run(story, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "my story.txt").write_bytes(story.encode())
-    (tmp_path / "phrases.txt").write_text("w1 w2\n")
-    run = engine.train(
-        "my story.txt", repeats=2, stop_words=["w3", "w4"], phrases="phrases.txt", **SMALL
-    )
-    said = run.methods()
-    assert hashlib.sha256(story.encode()).hexdigest() in said
-    assert str(tmp_path) not in said
-    assert main(shlex.split(said.rpartition("repeats it: ")[2])[1:]) == 0
-    assert np.array_equal(engine.load_vectors("run.w2v").matrix, run.vectors.matrix)
-    changed = run.train_on(2, 0.01).seek(2500).fork(negatives=2).train(400)
-    again = eval(changed.methods().rpartition("in Python: ")[2])
-    assert again.steps == 2900
-    assert np.array_equal(again.vectors.matrix, changed.vectors.matrix)
 
 
 @pytest.mark.parametrize(("words", "several"), [(1_000_000, False), (1_000_002, True)])

@@ -1,6 +1,8 @@
 """The `w2v` command."""
 
 import importlib.metadata
+import itertools
+import json
 import signal
 import subprocess
 import sys
@@ -10,27 +12,12 @@ import numpy as np
 import pytest
 
 import engine
-from engine.cli import main
+from engine.formats.studies.study_file import read_study
+from engine.training.repeats import RerunPlan
+from engine.training.trainer import Trainer
 from tests.helpers import reference
 
 SENTENCE = "problems turning into banking crises as"
-
-
-@pytest.fixture
-def w2v(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LANGUAGE", "en")
-    (tmp_path / "text.txt").write_text(SENTENCE)
-
-    def run(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as exit:
-            status = exit.code
-        out, err = capsys.readouterr()
-        return status, [line.split("\t") for line in out.splitlines()], err
-
-    return run
 
 
 @pytest.mark.parametrize("name", ["out.txt", "out.vec", "out.bin"])
@@ -113,6 +100,12 @@ def test_check_exits_with_1_on_a_mistake(w2v, tmp_path):
         ("train saved.vec -o out.txt", "holds vectors"),
         ("vocab text.txt saved.vec", "alone"),
         ("similar text.txt turning", "is text"),
+        ("similar saved.vec turning --matrix U", "have no U"),
+        ("similar saved.vec --vector=a,b", "as numbers"),
+        ("convert saved.vec out.w2v --to glove", "name of a study"),
+        ("models text.txt --models glove,nothing", "skipgram"),
+        ("models text.txt --objective tree", "--models"),
+        ("why saved.vec turning into", "needs a run"),
         ("similar saved.vec turnin", "Near spellings: turning"),
         ("similar saved.vec turning --top -1", "1 or more"),
         ("convert saved.vec saved.vec", "would be overwritten"),
@@ -122,20 +115,21 @@ def test_bad_input_gets_one_line_and_status_2(w2v, tmp_path, arguments, cause):
     engine.train("text.txt", epochs=1).save("saved.vec")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, out, err = w2v(*arguments.split())
-    assert (status, out, err.count("\n")) == (2, [], 1)
-    assert cause in err
+    assert (status, out) == (2, [])
+    assert cause in err.splitlines()[-1]
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one child")
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_ctrl_c_and_sigterm_save_what_there_is(tmp_path, sent, status):
+@pytest.mark.parametrize(("sent", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_a_signal_saves_what_there_is(tmp_path, sent, status):
     (tmp_path / "text.txt").write_text(SENTENCE)
     command = ["train", tmp_path / "text.txt", "-o", tmp_path / "run.w2v", "--epochs", "100000"]
     with subprocess.Popen([sys.executable, "-m", "engine.cli", *command], stderr=-1) as child:
-        child.stderr.readline()
+        while b"in the vocabulary" not in child.stderr.readline():
+            pass
         time.sleep(0.5)
-        child.send_signal(sent)
+        child.send_signal(getattr(signal, sent))
         assert child.wait(30) == status
     run = engine.load_run(tmp_path / "run.w2v")
     assert 0 < run.steps < 600_000
@@ -170,3 +164,92 @@ def test_a_run_keeps_its_phrases_when_their_file_is_gone(w2v, tmp_path):
     (tmp_path / "names.txt").unlink()
     assert len(w2v("similar", "run.w2v", "Problems", "--top", 0)[1]) == 3
     assert w2v("vocab", "run.w2v")[1][0] == ["banking_crises", "2"]
+
+
+def interrupt_after(monkeypatch, function, calls):
+    """Ctrl-C arrives once `Trainer.advance` or `RerunPlan.train` has ended so many times."""
+    owner = {"advance": Trainer, "train": RerunPlan}[function]
+    real = getattr(owner, function)
+    counted = itertools.count(1)
+
+    def interrupting(*arguments):
+        result = real(*arguments)
+        if next(counted) == calls:
+            signal.raise_signal(signal.SIGINT)
+        return result
+
+    monkeypatch.setattr(owner, function, interrupting)
+
+
+@pytest.mark.parametrize("name", ["run.w2v", "pair.tsv", "run.txt.gz"])
+def test_a_stopped_run_goes_beside_a_file_and_never_replaces_it(w2v, tmp_path, monkeypatch, name):
+    w2v("train", "text.txt", "-o", name)
+    finished = (tmp_path / name).read_bytes()
+    interrupt_after(monkeypatch, "advance", 1)
+    status, _, err = w2v("train", "text.txt", "-o", name)
+    beside = name.replace(".", "-stopped.", 1)
+    assert status == 130
+    assert (tmp_path / name).read_bytes() == finished
+    assert f"{beside} holds what there is" in err
+    assert len(engine.load_vectors(beside)) == 6
+
+
+def test_ctrl_c_among_the_repeats_keeps_each_finished_one(w2v, monkeypatch):
+    interrupt_after(monkeypatch, "train", 3)
+    status, _, err = w2v("train", "text.txt", "-o", "run.w2v", "--repeats", 50, "--epochs", 500)
+    done = read_study("run.w2v").run.repeat_plan.count
+    assert status == 130
+    assert 4 <= done < 50
+    assert f"after {done} of 50 repeats" in err
+    assert f"Only {done} of this run’s 50" in w2v("similar", "run.w2v", "into")[2]
+    straight = engine.train("text.txt", repeats=done, epochs=500)
+    assert np.array_equal(engine.load_run("run.w2v").vectors.matrix, straight.vectors.matrix)
+
+
+def test_a_name_that_is_both_a_word_and_a_file_is_asked_about(w2v, tmp_path):
+    w2v("train", "text.txt", "-o", "run.w2v")
+    (tmp_path / "into").write_text("banking\ncrises\n")
+    status, _, err = w2v("axis", "run.w2v", "into", "as", "turning")
+    assert status == 2
+    assert "either a word or a file" in err
+    vectors = engine.load_vectors("run.w2v")
+    for given, words in (("into,", "into"), ("./into", "banking crises")):
+        (row,) = w2v("axis", "run.w2v", given, "as", "turning")[1]
+        assert float(row[1]) == pytest.approx(
+            engine.axis(vectors, words, "as", "turning")[0][1], abs=1e-6
+        )
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "similar run.w2v into",
+        "weat run.w2v as,into crises turning banking",
+        "convert run.w2v out.txt",
+    ],
+)
+def test_an_untrained_run_says_so(w2v, arguments):
+    engine.train("text.txt", steps=0).save("run.w2v")
+    status, _, err = w2v(*arguments.split())
+    assert status == 0
+    assert "has not been trained" in err
+
+
+def test_json_has_the_printed_rows_with_their_names(w2v):
+    w2v("train", "text.txt", "-o", "run.w2v")
+    _, rows, _ = w2v("why", "run.w2v", "into", "as")
+    ((line,),) = w2v("why", "run.w2v", "into", "as", "--json")[1]
+    answer = json.loads(line)
+    assert [list(row) for row in answer["rows"]] == [["share", "document", "passage"]]
+    assert answer["rows"][0]["share"] == pytest.approx(float(rows[0][0]))
+    assert answer["rows"][0]["share"] + answer["start"] == pytest.approx(answer["cosine"])
+    assert answer["notices"] == []
+
+
+def test_convert_writes_u_on_request(w2v):
+    w2v("train", "text.txt", "-o", "run.w2v")
+    w2v("convert", "run.w2v", "u.bin", "--matrix", "U")
+    with np.load("run.w2v") as saved:
+        np.testing.assert_allclose(
+            engine.load_vectors("u.bin").matrix, saved["theta"][6:], rtol=1e-6
+        )

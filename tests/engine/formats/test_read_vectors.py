@@ -15,6 +15,7 @@ from engine.formats.format import WordsNeeded
 from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
 from engine.vectors.table import WordVectors
+from tests.helpers import public
 
 CUT = r"\xe3\x83"
 PANG = {0: ".", 2: "</s>", 148: r"\x97", 282: r"clich\xe9s", 1571: r"am\xe9lie's"}
@@ -72,7 +73,7 @@ def test_twins_and_their_published_neighbours(data):
     assert one.words == other.words
     assert np.array_equal(one.matrix, other.matrix)
     expected = {"Potsdam": 0.8849, "Hamburg": 0.8758, "Leipzig": 0.8551}
-    assert dict(one.similar("Berlin", top=3)) == pytest.approx(expected, abs=5e-5)
+    assert dict(public(one).similar("Berlin", top=3)) == pytest.approx(expected, abs=5e-5)
 
 
 def test_the_cs224n_checkpoint(data):
@@ -83,7 +84,7 @@ def test_the_cs224n_checkpoint(data):
     assert np.array_equal(np.vstack([vectors.matrix, vectors.outside]), np.load(path))
     assert (vectors.counts.sum(), "cliché" in vectors.words) == (227_246, True)
     expected = {"lector": 0.999673, "instinct": 0.9995, "xtc": 0.999486}
-    assert dict(vectors.similar("king", top=3)) == pytest.approx(expected, abs=1e-6)
+    assert dict(public(vectors).similar("king", top=3)) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_checkpoint_asks_for_its_sentences(read, tmp_path):

@@ -77,7 +77,7 @@ def test_other_kinds(kind_of):
     assert kind_of(b"<html> 0.1 0.2\n<b> 0.3 0.4\n") == "glove"
     assert kind_of(b"0.1 0.2 0.3\n0.4 0.5 0.6\n") == "projector"
     assert kind_of(b"1 1\na AAAA") == "word2vec-binary"
-    assert kind_of(zipped("run.json")) == "run"
+    assert kind_of(zipped("run.json")) == "study"
 
 
 REFUSED = [

@@ -10,7 +10,7 @@ from engine.analysis.evaluation import evaluate
 from engine.analysis.evaluation_sets import read_set
 from engine.formats.opening import read_vectors
 from engine.text import Reading, read_corpus, read_text
-from tests.helpers import reference
+from tests.helpers import public, reference
 
 CUT = r"\xe3\x83"
 
@@ -145,6 +145,6 @@ def test_every_record_of_the_table_is_read(data):
 def test_neighbours_in_the_cs224n_checkpoint(data, word, neighbours, cosines):
     vectors = read_vectors(data / "cs224n/saved_params_40000.npy")
     assert vectors.matrix.shape == (19_539, 10)
-    found = vectors.similar(word, top=5)
+    found = public(vectors).similar(word, top=5)
     assert [name for name, _ in found] == neighbours.split()
     assert [cosine * 1e6 for _, cosine in found] == pytest.approx(cosines, abs=1)

@@ -7,6 +7,7 @@ import pytest
 
 from engine.base import i18n
 from engine.base.errors import UserError
+from engine.lessons import versions
 from engine.lessons.fields import NAMES, fields_in
 from engine.lessons.playing import rehearse
 from engine.lessons.quantities import Quantities
@@ -146,3 +147,13 @@ def test_every_quantity_has_a_value_or_a_refusal_with_every_model(model):
                 method(*["turning", "into"][: len(signature(method).parameters)]) is not None
             )
     assert answered > 5
+
+
+def test_a_lesson_without_a_version_keeps_the_defaults_that_it_was_written_for():
+    page = "## A page\n```set\ntext: " + "one two three four. " * 2500 + "\n```\n"
+    old = parse_lesson(f"# Old\n{page}", "old").pages[0].question.moment
+    new = parse_lesson(f"# New\n{versions.declaration()}\n{page}", "new").pages[0].question.moment
+    assert old.trainer().settings.dim == 50
+    assert new.trainer().settings.dim == 32
+    with pytest.raises(UserError, match=r"line 2: .* later release"):
+        parse_lesson(f"# Later\n<!-- format: 99 -->\n{page}", "later")

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from engine.formats.runs.run_file import read_run, write_run
+from engine.formats.studies.study_file import read_study, write_study
 from engine.models.interface import StepwiseModel
 from engine.models.registry import applicable
 from engine.models.sizes import SMALL_TEXT
+from engine.study.study import Study
 from engine.training.trainer import Trainer
 from tests.helpers import theta, variants
 
@@ -127,8 +128,8 @@ def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
 def test_a_saved_run_goes_on_as_if_never_stopped(make_trainer, variant, backend, tmp_path):
     original = part_way(make_trainer(backend=backend, **variant))
     for _ in ("part way", "finished"):
-        write_run(original.snapshot(), tmp_path / "run.w2v")
-        reopened = Trainer.resume(read_run(tmp_path / "run.w2v"))
+        write_study(Study(run=original.snapshot()), tmp_path / "run.w2v")
+        reopened = Trainer.resume(read_study(tmp_path / "run.w2v").run)
         assert (reopened.settings, reopened.steps) == (original.settings, original.steps)
         original.train()
         reopened.train()

@@ -9,6 +9,6 @@ def read(tmp_path):
     def save_and_read(content, **options):
         path = tmp_path / "file"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return Inputs.of([path], Reading(**options)).read()
+        return Inputs.of([path], Reading(**options)).open().read
 
     return save_and_read

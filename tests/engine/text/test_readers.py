@@ -306,3 +306,27 @@ def test_a_running_head_goes_though_its_section_changes(read):
 def test_a_chat_may_have_no_break_spaces(read):
     lines = [f"12/03/2024,\xa010:0{n}\xa0-\xa0A:\xa0good day" for n in range(3)]
     assert read("\n".join(lines)).corpus.words == ("good", "day")
+
+
+def test_what_a_workbook_hides_is_read_only_when_named(read):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in [
+        ["name", "answer", "ward"],
+        ["Ann Lee", "we slept well all night", "a"],
+        ["Bo Li", "it was far too loud", "b"],
+    ]:
+        sheet.append(row)
+    sheet.column_dimensions["A"].hidden = True
+    notes = book.create_sheet("notes")
+    for row in [["id", "remark"], [1, "a very long and private remark about someone in the ward"]]:
+        notes.append(row)
+    notes.sheet_state = "hidden"
+    saved = io.BytesIO()
+    book.save(saved)
+    result = read(saved.getvalue())
+    assert list(result.gathered.documents.fields) == ["ward"]
+    assert "private" not in result.corpus.words
+    assert "left out: name, notes" in " ".join(result.notices)
+    assert "ann" in read(saved.getvalue(), column="name").corpus.words
+    assert "private" in read(saved.getvalue(), column="remark").corpus.words

@@ -11,8 +11,8 @@ from engine.text import Reading, corpus_from_text, layout, read_corpus
 from engine.text.concordance import concordance
 from engine.text.suggestions import suggest
 from engine.training import advice
-from engine.vectors.query import ask
-from tests.helpers import spelled
+from engine.vectors.query import neighbours
+from tests.helpers import public, spelled
 
 
 def split(text, **options):
@@ -147,17 +147,24 @@ def test_the_three_bennets_are_found_from_the_counts(data):
 def test_any_word_can_be_asked_for_as_the_text_spells_it():
     vectors = engine.train(
         text="İstanbul büyük. Mr. Darcy has a card, a top-up. Işık", steps=0
-    ).vectors
+    ).vectors._table
     assert "İstanbul" in vectors
     assert np.array_equal(vectors["card,"], vectors["card"])
     for typed, words in (("Mr. Darcy", "mr + darcy"), ("top-up", "top + up")):
-        assert ask(vectors, typed).notes == (f"“{typed}” was split as the text was: {words}.",)
-        assert vectors.similar(typed) == vectors.similar(*words.split(" + "))
-    assert [term.sign for term in ask(vectors, "Mr. Darcy - card, + has").terms] == [1, 1, -1, 1]
+        assert neighbours(vectors, typed).notes == (
+            f"“{typed}” was split as the text was: {words}.",
+        )
+        assert public(vectors).similar(typed) == public(vectors).similar(*words.split(" + "))
+    assert [term.sign for term in neighbours(vectors, "Mr. Darcy - card, + has").terms] == [
+        1,
+        1,
+        -1,
+        1,
+    ]
     with pytest.raises(UserError, match="“wickham” is not in the text"):
-        ask(vectors, "Mr. Wickham")
-    turkish = engine.train(text="ışık ve isik", language="tr", steps=0).vectors
-    assert ask(turkish, "IŞIK").terms[0].word == "ışık"
+        neighbours(vectors, "Mr. Wickham")
+    turkish = engine.train(text="ışık ve isik", language="tr", steps=0).vectors._table
+    assert neighbours(turkish, "IŞIK").terms[0].word == "ışık"
 
 
 def test_imported_words_are_found_in_the_nearest_case_and_under_tags():

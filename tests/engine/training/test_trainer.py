@@ -16,7 +16,7 @@ from engine.models.word2vec import lecture
 from engine.text.examples import EXAMPLES
 from engine.training import advice
 from engine.training.trainer import Trainer
-from engine.vectors.query import ask, median_cosine
+from engine.vectors.query import median_cosine, neighbours
 from tests.helpers import theta
 
 SENTENCE = "problems turning into banking crises as"
@@ -61,7 +61,7 @@ def test_apples_are_the_likeliest_food_beside_eating():
 def test_the_made_up_world_has_clusters_and_analogies():
     trainer = trained_example("world")
     vectors = trainer.vectors()
-    assert set(ask(vectors, "rice", top=2).words) <= {"bread", "noodles", "soup"}
+    assert set(neighbours(vectors, "rice", top=2).words) <= {"bread", "noodles", "soup"}
     for question, answer in [
         ("king - man + woman", "queen"),
         ("prince - boy + girl", "princess"),
@@ -69,7 +69,7 @@ def test_the_made_up_world_has_clusters_and_analogies():
         ("paris - france + japan", "tokyo"),
         ("rome - italy + spain", "madrid"),
     ]:
-        assert ask(vectors, question).words[0] == answer
+        assert neighbours(vectors, question).words[0] == answer
 
 
 def test_defaults_suit_alice(data):

@@ -4,9 +4,9 @@ import pytest
 from engine.base.errors import UserError
 from engine.vectors.expression import Term, parse
 from engine.vectors.lookup import Lexicon
-from engine.vectors.query import answer, ask, compare, complete, median_cosine
+from engine.vectors.query import compare, complete, median_cosine, neighbours, neighbours_of_terms
 from engine.vectors.table import WordVectors
-from tests.helpers import reference
+from tests.helpers import public, reference
 
 WORDS = [
     *["king", "man", "woman", "queen", "Paris", "apple", "Apple", "e-mail", "new york", "c++"],
@@ -36,7 +36,7 @@ def test_queries_agree_with_gensim(twins):
     ours, peer = twins
     for a, b, c, d in np.random.default_rng(1).choice(ours.words, (30, 4), replace=False):
         for plus, minus, top in ([a], [], 1), ([a], [], 10), ([a, c], [b], 10):
-            found = ours.similar(*plus, minus=minus, top=top)
+            found = public(ours).similar(*plus, minus=minus, top=top)
             expected = peer.most_similar(plus, minus, topn=top)
             assert dict(found) == pytest.approx(dict(expected), abs=1e-6)
             assert [c for _, c in found] == sorted((c for _, c in found), reverse=True)
@@ -82,7 +82,7 @@ def test_parsing(text, expected):
     ],
 )
 def test_how_a_query_was_read_is_told(vectors, typed, used, note):
-    result = ask(vectors, typed)
+    result = neighbours(vectors, typed)
     assert result.terms[0].word == used
     assert note in result.notes[0] if note else not result.notes
 
@@ -100,7 +100,7 @@ def test_how_a_query_was_read_is_told(vectors, typed, used, note):
 )
 def test_bad_queries_are_explained(vectors, text, message):
     with pytest.raises(UserError, match=message):
-        ask(vectors, text)
+        neighbours(vectors, text)
 
 
 def test_a_run_says_why_a_word_is_missing():
@@ -112,24 +112,24 @@ def test_a_run_says_why_a_word_is_missing():
 def test_rows_without_a_direction_are_explained_and_never_ranked():
     matrix = np.array([[1, 0], [0, 0], [-1e25, 0], [np.nan, 1], [np.inf, 1]], np.float32)
     vectors = WordVectors(["a", "zero", "opposite", "nan", "inf"], matrix)
-    assert vectors.similar("a") == [("opposite", pytest.approx(-1))]
+    assert public(vectors).similar("a") == [("opposite", pytest.approx(-1))]
     with pytest.raises(UserError, match="“zero” is all zeros"):
         vectors.similarity("a", "zero")
     with pytest.raises(UserError, match="“nan” is not finite"):
-        vectors.similar("nan")
+        public(vectors).similar("nan")
     listed = compare(vectors, "a, zero, opposite")
     assert (listed.words, listed.odd_one_out) == (("a", "opposite"), None)
     assert "all zeros" in listed.notes[0]
 
 
 def test_inputs_can_be_kept(vectors):
-    kept = answer(vectors, [Term(1, "king")], keep_inputs=True)
+    kept = neighbours_of_terms(vectors, [Term(1, "king")], keep_inputs=True)
     assert (kept.words[0], kept.cosines[0], kept.counts[0]) == ("king", pytest.approx(1), 20)
-    assert kept.words[1:] == ask(vectors, "king", top=9).words
+    assert kept.words[1:] == neighbours(vectors, "king", top=9).words
 
 
 def test_the_parallelogram_keeps_true_distances(vectors):
-    figure = ask(vectors, "king - man + woman").parallelogram
+    figure = neighbours(vectors, "king - man + woman").parallelogram
     a, b, c, best = (vectors[word] / np.linalg.norm(vectors[word]) for word in figure.words)
     assert figure.words[:3] == ("king", "man", "woman")
     drawn = np.vstack([figure.points[:3], figure.target])
@@ -139,7 +139,7 @@ def test_the_parallelogram_keeps_true_distances(vectors):
         assert np.linalg.norm(drawn - drawn[i], axis=1) == pytest.approx(distances)
     miss = np.hypot(np.linalg.norm(figure.points[3] - figure.target), figure.off_plane)
     assert miss == pytest.approx(np.linalg.norm(best - true[3]))
-    assert np.isfinite(ask(made(WORDS, 1), "king - man + woman").parallelogram.points).all()
+    assert np.isfinite(neighbours(made(WORDS, 1), "king - man + woman").parallelogram.points).all()
 
 
 def test_a_typed_list_keeps_phrases_and_names_the_unknown(vectors):
@@ -160,7 +160,9 @@ def test_a_twin_shares_the_index_and_takes_a_view(vectors):
     assert twin.lexicon is vectors.lexicon
     assert np.shares_memory(twin.matrix, theta)
     copy = WordVectors(WORDS, theta[:, ::2].copy())
-    assert dict(twin.similar("king")) == pytest.approx(dict(copy.similar("king")), abs=1e-6)
+    assert dict(public(twin).similar("king")) == pytest.approx(
+        dict(public(copy).similar("king")), abs=1e-6
+    )
     with pytest.raises(ValueError, match="read-only"):
         twin["king"][0] = 1
 

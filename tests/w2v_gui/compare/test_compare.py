@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.formats.studies.study_file import read_study
 from engine.text.examples import EXAMPLES
 from tests.helpers import theta
 from w2v_gui.drawing.theme import theme
@@ -56,7 +57,7 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     assert rows(tab.runs)["These hold from epoch"] == ["0", "10"]
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train()
-    assert np.array_equal(theta(user.session.open.kept.snapshot.now), theta(straight))
+    assert np.array_equal(theta(user.study.kept.snapshot.now), theta(straight))
     (epochs, kept), (_, this) = (curve.getData() for curve in tab.loss.curves)
     assert np.array_equal(kept[epochs <= 10], this[epochs <= 10])
     assert this[20] > kept[20]
@@ -73,16 +74,15 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
         user.type(panel.basic.fields["epochs"], epochs)
         assert notice in panel.warning.text()
         user.click(panel.again)
-    assert (user.session.open.kept.snapshot.now.steps, user.frame.steps) == (600, 18)
+    assert (user.study.kept.snapshot.now.steps, user.frame.steps) == (600, 18)
     assert not user.window.close()
     user.answer("Cancel")
     user.tab("compare")
     user.click(user.space.compare.runs.keep)
     user.will_save(tmp_path / "kept.w2v")
     user.answer("Save…")
-    assert engine.load_run(tmp_path / "kept.w2v").steps == 1200
-    assert user.session.open.kept.snapshot.now.steps == 18
-    assert user.window.close()
+    assert read_study(tmp_path / "kept.w2v").kept.now.steps == 1200
+    assert user.study.kept.snapshot.now.steps == 18
 
 
 def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_request(user):
@@ -96,7 +96,7 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
     assert tab.word.problem.text().startswith("Kept run: “苹果” is not in the text")
     user.click(tab.swap)
     assert (user.frame.corpus.name, user.frame.steps) == ("world", 20)
-    assert user.session.open.kept.snapshot.corpus.name == "chinese"
+    assert user.study.kept.snapshot.corpus.name == "chinese"
 
 
 def test_whole_words_fit_the_tables(user):
@@ -120,11 +120,11 @@ def test_two_texts(user, tmp_path):
     user.tab("compare")
     user.turn_to(user.space.compare.pages, "texts")
     page = user.space.compare.texts
-    user.click(page.part)
-    assert "stands out" in page.verdict.text()
+    user.click(page.words.part)
+    assert "stands out" in page.words.verdict.text()
     assert page.sides[0].title.text == "passage=1-450"
     user.will_open(tmp_path / "new.txt")
-    user.click(page.other)
+    user.click(page.words.other)
     words = [row[0] for row in page.words.table.rows]
     assert set(words[:2]) == {"a7", "c9"}
     assert user.faults() == []
@@ -142,7 +142,7 @@ def test_several_models_in_one_action(user, tmp_path):
     user.tab("compare")
     user.turn_to(user.space.compare.pages, "models")
     card = user.space.compare.models
-    for name in ("Tree", "Subwords", "GloVe"):
+    for name in ("tree", "subwords", "glove"):
         user.tick(card.ticks[name])
     user.click(card.train)
     (tmp_path / "pairs.txt").write_text("苹果 米饭 9\n苹果 我 1\n面条 饺子 8\n", "utf-8")

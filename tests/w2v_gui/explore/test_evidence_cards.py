@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 import engine
 from engine.text.examples import EXAMPLES
 from engine.watch.step import WINDOW
-from w2v_gui.state.explore import ExploreState
+from w2v_gui.state.view import ViewState
 from w2v_gui.widgets.passage_table import TEXT, WATCH
 
 
@@ -36,11 +36,11 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
     ]
     assert f"Cosine {reasons.cosine:.4f}" in why.summary.text()
     assert user.faults() == []
-    marked = explore.map.scatter.canvas.answer
-    words = [same_run.vectors.words[row] for row in (*marked.inputs, *marked.rows)]
+    marked = explore.map.scatter.canvas.marks
+    words = [same_run.vectors.words[row] for row in (*marked.inputs, *marked.nearest)]
     assert words == ["paris", other]
     user.click(why.test)
-    assert "as many at random" in why.tested.text()
+    assert "as many at random" in why.verdict.text()
     user.choose(why.listing, "documents")
     assert why.table.rows[0][1] == pytest.approx(reasons.cosine - reasons.start)
     user.choose(why.listing, "contexts")
@@ -65,8 +65,8 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
 ):
     user.click(explore.query.repeats.train)
     vectors = same_run.repeat(5).vectors
-    (word, cosine, margin, *_) = explore.query.table.rows[0]
-    assert cosine - margin == pytest.approx(vectors.interval("king", word)[0], abs=1e-5)
+    word, _, low, *_ = explore.query.table.rows[0]
+    assert low == pytest.approx(vectors.interval("king", word)[0], abs=1e-5)
     faint = explore.query.table.model().faint
     assert not faint[0]
     assert faint[40]
@@ -79,8 +79,8 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
         "man, father",
         "woman, mother, nobody",
     ]
-    for box, typed in zip(card.boxes, lists, strict=True):
-        user.type(box.box, typed)
+    for box, typed in zip(card.boxes.values(), lists, strict=True):
+        user.type(box, typed)
     with pytest.warns(UserWarning):
         expected = engine.weat(vectors, *lists)
     assert f"Effect size {expected.effect_size:.2f} ({expected.low:.2f} to" in card.figures.text()
@@ -88,17 +88,17 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     assert "nobody" in card.note.text()
     assert user.faults() == []
     user.will_save(tmp_path / "work.w2v")
-    user.menu("Save the run…")
+    user.menu("Save the study…")
     user.menu("Copy methods")
-    assert "--repeats 5" in QApplication.clipboard().text()
+    assert "repeats=5" in QApplication.clipboard().text()
     user.start("banking")
     user.open(tmp_path / "work.w2v")
     user.tab("explore")
     assert card.isVisible()
-    assert [box.text() for box in card.boxes] == lists
+    assert [box.text() for box in card.boxes.values()] == lists
     assert np.array_equal(explore.model.vectors.matrix, vectors.matrix)
     user.turn_to(explore.pages, "axis")
-    start, end = explore.page["axis"].boxes[:2]
+    start, end = (explore.page["axis"].boxes[name].parent() for name in ("start", "end"))
     start.menu.aboutToShow.emit()
     start.menu.actions()[0].trigger()
     QApplication.clipboard().setText("queen\r\ngirl\n")
@@ -118,16 +118,10 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     assert start.text() == "list: queen, girl"
 
 
-def test_saved_state_that_does_not_fit_is_left_out():
-    saved = {
-        "query": "cat",
-        "ends": ["a"],
-        "zoomed": [0, 1, "x", 2],
-        "mapped": -4,
-        "named": {"a": 1},
-        "new": 1,
-    }
-    assert ExploreState.restored(saved) == ExploreState(query="cat")
+def test_a_saved_view_that_does_not_fit_is_left_out():
+    view = ViewState()
+    view.restore({"sought": "cat", "map_edges": [0, 1, "x", 2], "map_size": -4, "new": 1})
+    assert view.saved() == ViewState(sought="cat").saved()
 
 
 def test_a_book_opens_untrained_and_then_on_its_own_words_in_groups(user, data):

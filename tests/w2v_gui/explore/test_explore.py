@@ -7,8 +7,9 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import engine
+from tests.helpers import public
 from w2v_gui.drawing.theme import theme
-from w2v_gui.state.explore import AXES, LIST, TSNE
+from w2v_gui.state.view import AXES, LIST, TSNE
 
 
 @pytest.fixture
@@ -42,9 +43,9 @@ def test_query_follow_history_and_matrices(user, explore):
     query = explore.query
     vectors = user.controller.snapshot().result().vectors
     user.type(query.box, "rice")
-    expected = vectors.similar("rice", top=0)
+    expected = public(vectors).similar("rice", top=0)
     assert [tuple(row[:2]) for row in query.table.rows] == expected
-    assert query.table.rows[0][2:] == [vectors.counts[vectors.words.index(expected[0][0])], "why?"]
+    assert query.table.rows[0][2:] == (vectors.counts[vectors.words.index(expected[0][0])], "why?")
     user.click(
         query.table.viewport(), query.table.visualRect(query.table.model().index(0, 0)).center()
     )
@@ -52,7 +53,7 @@ def test_query_follow_history_and_matrices(user, explore):
     assert "rice" in listed(query)[:2]
     user.qtbot.keyClick(query.box, Qt.Key_Up)
     user.qtbot.keyClick(query.box, Qt.Key_Return)
-    for name, matrix in (("U", vectors.outside), ("V + U", vectors.matrix + vectors.outside)):
+    for name, matrix in (("U", vectors.outside), ("V+U", vectors.matrix + vectors.outside)):
         user.choose(query.matrix, name)
         best = engine.Vectors(vectors.words, matrix).similar("rice")[0]
         assert query.table.rows[0][1] == pytest.approx(best[1])
@@ -70,7 +71,7 @@ def test_an_analogy_is_drawn_and_its_inputs_can_be_left_in(user, explore):
 
 def test_word_list_and_its_map(user, explore):
     turn_to(user, explore.page["list"])
-    user.type(explore.page["list"].boxes[0].box, "king, queen prince rice nonsense")
+    user.type(explore.page["list"].boxes["words"], "king, queen prince rice nonsense")
     assert explore.page["list"].verdict.text() == "Odd one out: rice"
     assert "nonsense" in explore.page["list"].note.text()
     assert sum(float(t) == 1 for t in user.read(explore.page["list"].canvas) if t[0] in "01") >= 4
@@ -84,11 +85,11 @@ def test_scores(user, explore, tmp_path):
     turn_to(user, explore.page["scores"])
     user.will_open(tmp_path / "set.txt")
     user.click(explore.page["scores"].choose)
-    assert explore.page["scores"].table.rows == [
-        ["Total", 0.5, 2, 3],
-        ["royal", 0.5, 2, 2],
-        ["other", None, 0, 1],
-    ]
+    assert explore.page["scores"].table.rows == (
+        ("Total", 0.5, 2, 3),
+        ("royal", 0.5, 2, 2),
+        ("other", None, 0, 1),
+    )
     assert "67%" in explore.page["scores"].note.text()
 
 
@@ -97,8 +98,10 @@ def test_layouts(user, explore):
     assert "% of the variance" in card.caption.text
     assert user.share_of(card.scatter, theme.colours.outside) > 0
     user.choose(card.method, AXES)
-    for box, word in zip(explore.page["axis"].boxes, ("man", "woman", "boy", "man"), strict=False):
-        user.type(box.box, word)
+    axis = explore.page["axis"]
+    boxes = [axis.boxes["start"], axis.boxes["end"], axis.down.box, axis.up.box]
+    for box, word in zip(boxes, ("man", "woman", "boy", "man"), strict=True):
+        user.type(box, word)
     words = card.scatter.canvas.words
     at = dict(
         zip(
@@ -166,7 +169,7 @@ def test_the_map_zooms_hovers_finds_and_selects(user, imported):
     user.settle()
     x, y = scatter.on_screen()
     inside = ((x >= 100) & (x <= 300) & (y >= 100) & (y <= 300)).sum()
-    assert len(imported.page["list"].canvas.result.words) == inside > 2
+    assert len(imported.page["list"].canvas.words) == inside > 2
 
 
 def shift_move(view, point):

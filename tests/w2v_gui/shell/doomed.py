@@ -21,33 +21,33 @@ fatal = sys.argv[2]
 pieces = int(sys.argv[3])
 saved = folder / "saved.w2v"
 attend = launch._attend
-write_run = saving.write_run
+write_study = saving.write_study
 autosaver.EVERY = 50
 launch.recovery_root = lambda: folder / "recovery"
-launch.QSettings = lambda: QSettings(str(folder / "settings.ini"), QSettings.IniFormat)
+launch.QSettings = lambda *names: QSettings(str(folder / f"{names}.ini"), QSettings.IniFormat)
 paths.to_save = lambda parent, title, stem, kinds: (saved, next(iter(kinds)))
 counted = itertools.count()
 
 
-def write_until_killed(run, path, progress, *more):
+def write_until_killed(study, path, progress, *more):
     def report(fraction):
         if fraction and (folder / "go").exists() and next(counted) == pieces:
             psutil.Process().kill()
 
-    write_run(run, path, report, *more)
+    write_study(study, path, report, *more)
 
 
 if fatal != "nowhere":
-    {"save": saving, "copy": autosaver}[fatal].write_run = write_until_killed
+    {"save": saving, "copy": autosaver}[fatal].write_study = write_until_killed
 
 
 def work(app, window, store):
     def save_and_play():
         if window.session.controller.frame and not window.session.jobs.running:
-            if window.session.open.own.cursor:
-                window.session.open.own.explore.query = "w1 - w2"
+            if window.session.study.own.effort.cursor:
+                window.session.study.lists = {"mine": "w1 - w2"}
             window.session.controller.set_speed(None)
-            window.saver.save_run()
+            window.saver.save_study()
             window.session.controller.play()
 
     timer = QTimer(window, interval=150)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,18 +10,18 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from engine.watch.stages import Stage
 from w2v_gui.drawing.theme import DARK, LIGHT, theme
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.state.view import TABS
 from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.jobs import Task
-from w2v_gui.threads.poller import SnapshotPoller
+from w2v_gui.threads.poller import StudyPoller
 from w2v_gui.widgets.card import Line
 
 
 def open_book(user, path, **settings):
-    user.window.opener.open(Request([path], wanted=settings))
+    user.window.opener.open(OpenRequest([path], wanted=settings))
     user.settle()
 
 
@@ -110,7 +111,7 @@ def test_text_has_enough_contrast(colours):
 def visit_everything(user):
     user.start("chinese", 61, objective="negative")
     user.space.run_panel.more.click()
-    user.session.keep()
+    user.session.keeping.keep()
     for tab in (*TABS, "train"):
         user.tab(tab)
     return user.window.findChildren(QWidget)
@@ -227,12 +228,12 @@ def test_a_change_of_language_keeps_what_was_typed(user):
     user.tab("explore")
     user.type(user.space.explore.query.box, "crises")
     user.turn_to(user.space.explore.pages, "list")
-    user.type(user.space.explore.page["list"].boxes[0].box, "as into banking")
+    user.type(user.space.explore.page["list"].boxes["words"], "as into banking")
     user.menu("简体中文")
     explore = user.space.explore
     panel = user.space.run_panel
     assert explore.query.box.text() == "crises"
-    assert len(explore.page["list"].canvas.result.words) == 3
+    assert len(explore.page["list"].canvas.words) == 3
     assert panel.basic.fields["dim"].value() == 5
     assert not panel.pending.isHidden()
 
@@ -240,13 +241,13 @@ def test_a_change_of_language_keeps_what_was_typed(user):
 @pytest.mark.parametrize("tab", ["explore", "compare"])
 def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, tab):
     user.go(60)
-    user.session.keep()
+    user.session.keeping.keep()
     user.tab(tab)
-    earlier = user.space.findChildren(SnapshotPoller)
+    earlier = user.space.findChildren(StudyPoller)
     jobs = user.session.jobs
     for poller in earlier:  # busy, and with a newer moment to ask for next
         jobs.start(Task("", poller, group=poller), lambda _: None, print, print)
-    user.session.edition += 1
+    user.controller.frame = replace(user.frame, cursor=user.frame.cursor + 1)
     user.window.appearance.translated.emit()
     assert not any(map(jobs.busy_with, earlier))
     user.settle()
@@ -256,7 +257,7 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
 def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_path, key):
     user.menu("Dark")
     card = user.cards[key]
-    user.space.enlarge(user.space.cards().index(card))
+    user.space.enlarger.toggle(card)
     user.will_save(tmp_path / "card.png")
     user.settle()
     size = card.size()

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,9 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QDialog, QLabel
+from PySide6.QtWidgets import QDialog
 
 import engine
+from tests.helpers import ROOT
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state import recovery_folder
 from w2v_gui.state.preferences import Preferences
@@ -36,12 +38,8 @@ def crash(user):
     """The copies are left as a dead window leaves them, and other work is on the screen."""
     copy(user)
     user.window.recovery.autosaver.abandon()
-    user.session.replace([user.session.open.kept, user.session.open.imported])
+    user.study.update(kept=None, lists={}, questions={})
     user.start("banking")
-
-
-def question(user):
-    return " ".join(label.text() for label in user.dialog().findChildren(QLabel))
 
 
 def runs_in(root):
@@ -76,14 +74,14 @@ def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, f
         finally:
             child.kill()
     if where != "nowhere":
-        assert any(folder.glob(".saved*.tmp" if fatal == "save" else "recovery/*/.own*.tmp"))
+        assert any(folder.glob(".saved*.tmp" if fatal == "save" else "recovery/*/.study*.tmp"))
 
     user.window.recovery.begin(folder / "recovery")
-    assert "story.txt" in question(user)
+    assert "story.txt" in user.question()
     user.answer("Recover")
     user.window.recovery.end()
     assert user.frame.steps
-    assert user.session.open.own.explore.query == "w1 - w2"
+    assert user.study.lists == {"mine": "w1 - w2"}
     saved = engine.load_run(folder / "saved.w2v")
     recovered = user.controller.snapshot().result()
     straight = engine.train(story_file, epochs=20000, dim=16, steps=0)
@@ -95,29 +93,27 @@ def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, f
 
 def test_both_runs_and_the_vectors_come_back_with_their_questions(user, root, tmp_path):
     user.start("world", 40)
-    user.session.keep()
+    user.session.keeping.keep()
     user.settle()
     user.start("world", 90, seed=5)
     user.tab("explore")
-    user.type(user.space.explore.query.box, "king")
     engine.save_vectors(engine.Vectors(list("abcd"), np.eye(4) + 0.5), tmp_path / "abcd.vec")
     user.open(tmp_path / "abcd.vec")
     user.type(user.space.explore.query.box, "b")
     crash(user)
     user.menu("Recover unsaved work…")
     user.answer("Recover")
-    items = user.session.open
+    items = user.study
     assert (user.frame.steps, user.frame.settings.seed, items.kept.snapshot.now.steps) == (
         90,
         5,
         40,
     )
     assert user.space.explore.query.box.text() == "b"
-    user.session.replace([items.imported])
-    user.settle()
-    assert user.space.explore.query.box.text() == "king"
-    assert len(runs_in(root)) == 2  # still there, should it die again at once
-    user.window.close()
+    assert len(runs_in(root)) == 1  # still there, should it die again at once
+    assert not user.window.close()
+    assert runs_in(root)
+    user.answer("Discard")
     assert not list(root.iterdir())
 
 
@@ -127,20 +123,55 @@ def test_only_what_has_changed_is_written(user, root, tmp_path):
     user.go(10)
     copy(user)
     first = runs_in(root)
-    user.session.open.own.explore.listed = "into, as"
+    user.study.lists = {"mine": "into, as"}
     copy(user)
     assert runs_in(root) == first
     assert "into, as" in next(root.glob("*/index.json")).read_text()
     user.go(20)
     copy(user)
     assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
-    user.will_save(tmp_path / "mine.w2v")
-    user.menu("Save the run…")
+
+
+@pytest.mark.parametrize("kind", ["Study, with its text as written", "Study, with only its words"])
+def test_recovery_does_not_depend_on_a_saved_file(user, root, tmp_path, kind):
+    user.go(20)
+    user.save(tmp_path / "mine.w2v", kind)
     crash(user)
-    assert not runs_in(root)
+    engine.train(text="another text altogether").save(tmp_path / "mine.w2v")
     user.menu("Recover unsaved work…")
     user.answer("Recover")
-    assert (user.frame.steps, user.session.open.own.explore.listed) == (20, "into, as")
+    assert user.frame.steps == 20
+    assert user.frame.corpus.passages.documents is not None
+
+
+def test_a_folder_that_release_2_left_is_recovered(user, tmp_path):
+    folder = tmp_path / "recovery" / "abc"
+    folder.mkdir(parents=True)
+    fixtures = ROOT / "tests/engine/formats/fixtures"
+    entries = []
+    for role, name in (("own", "version-2.w2v"), ("kept", "version-2-glove.w2v")):
+        shutil.copy(fixtures / name, folder)
+        explore = {"listed": "snow, ice", "named": {role: "sun"}}
+        entries.append(
+            {"role": role, "name": name, "files": [name], "explore": explore, "example": ""}
+        )
+    (folder / "index.json").write_text(json.dumps({"entries": entries}))
+    user.window.recovery.begin(folder.parent)
+    user.answer("Recover")
+    user.window.recovery.end()
+    assert user.frame.repeats.plan.count == 3
+    assert user.study.kept.snapshot.settings.model == "glove"
+    assert user.study.lists == {"own": "sun", "kept": "sun"}
+    assert user.study.questions["odd"].lists == ("snow, ice",)
+
+
+def test_clearing_the_copies_offers_to_turn_recovery_off(user, root):
+    user.go(10)
+    copy(user)
+    user.menu("Clear the copies")
+    user.answer("Turn it off")
+    assert not runs_in(root)
+    assert not user.window.recovery.autosaver.timer.isActive()
 
 
 def test_later_keeps_the_work_and_discard_does_not(user, root):
@@ -173,9 +204,9 @@ def test_two_windows_leave_each_other_alone(user, root):
     user.go(10)
     copy(user)
     other = MainWindow(Preferences())
-    other.session.start_example("banking", then=lambda: other.session.controller.seek_step(30))
+    other.session.runs.start_example("banking", then=lambda: other.session.controller.seek_step(30))
     other.recovery.begin(root)
-    user.until(lambda: other.session.open.own and other.session.open.own.cursor)
+    user.until(lambda: other.session.study.own and other.session.study.own.effort.cursor)
     assert not other.findChildren(QDialog)
     copy(user, other)
     assert sorted(engine.load_run(path).steps for path in runs_in(root)) == [10, 30]
@@ -217,8 +248,9 @@ def test_a_run_past_the_limit_is_named_once(user, root, monkeypatch):
     copy(user)
     assert not user.banner
     monkeypatch.setattr(recovery_folder, "LIMIT", int(1.2 * size))
+    user.go(30)
     copy(user)
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
+    assert [engine.load_run(path).steps for path in runs_in(root)] == [30]
 
 
 def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monkeypatch, tmp_path):
@@ -228,7 +260,7 @@ def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monke
     user.go(10)
     copy(user)
     said = []
-    user.session.notified.connect(said.append)
+    user.session.notices.notified.connect(said.append)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         for steps in (20, 30):
@@ -237,10 +269,10 @@ def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monke
         assert len(said) == 1
         assert "No space left" in said[0]
         user.will_save(tmp_path / "mine.w2v")
-        user.menu("Save the run…")
+        user.menu("Save the study…")
         assert "Free some space" in user.banner
         assert user.frame.steps == 30
-    (entry,) = json.loads(next(root.glob("*/index.json")).read_text())["entries"]
-    assert engine.load_run(next(root.glob(f"*/{entry['files'][0]}"))).steps == 10
+    (name,) = json.loads(next(root.glob("*/index.json")).read_text())["files"]
+    assert engine.load_run(next(root.glob(f"*/{name}"))).steps == 10
     copy(user)
     assert [engine.load_run(path).steps for path in runs_in(root)] == [30]

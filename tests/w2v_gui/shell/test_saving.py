@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt
 
 import engine
 from engine import UserError
+from engine.formats.studies.study_file import read_study
 from w2v_gui.shell import saving
-from w2v_gui.threads import session
 
 
 @pytest.fixture
 def slow_disk(monkeypatch):
     """Saving waits until this event is set."""
     free = threading.Event()
-    write = saving.write_run
+    write = saving.write_study
 
     def held(run, path, *more):
         free.wait(60)
@@ -23,7 +23,7 @@ def slow_disk(monkeypatch):
             raise UserError("No space left")
         write(run, path, *more)
 
-    monkeypatch.setattr(saving, "write_run", held)
+    monkeypatch.setattr(saving, "write_study", held)
     yield free
     free.set()
 
@@ -46,18 +46,16 @@ def test_quitting_waits_for_a_save_and_stops_if_it_fails(user, tmp_path, slow_di
 
 
 @pytest.mark.parametrize("reopened", [False, True])
-def test_saving_an_earlier_moment_over_the_trained_run_leaves_it_unsaved(user, tmp_path, reopened):
+def test_saving_an_earlier_moment_over_the_trained_run_keeps_its_training(user, tmp_path, reopened):
     user.go(900)
-    user.will_save(tmp_path / "run.w2v")
-    user.menu("Save the run…")
+    user.save(tmp_path / "run.w2v")
     if reopened:
         user.open(tmp_path / "run.w2v")
     user.press(Qt.Key_Home)
-    user.menu("Save the run…")
-    assert not user.window.close()
-    user.answer("Save…")
-    assert not user.window.isVisible()
-    assert engine.load_run(tmp_path / "run.w2v").steps == 900
+    user.save(tmp_path / "run.w2v")
+    assert user.window.close()
+    run = read_study(tmp_path / "run.w2v").run
+    assert (run.now.steps, run.ahead.steps) == (0, 900)
 
 
 def test_an_earlier_moment_under_another_name_loses_nothing(user, tmp_path):
@@ -65,22 +63,22 @@ def test_an_earlier_moment_under_another_name_loses_nothing(user, tmp_path):
     user.has_trained_for(60)
     for name in ("end.w2v", "start.w2v"):
         user.will_save(tmp_path / name)
-        user.menu("Save the run…")
+        user.menu("Save the study…")
         user.press(Qt.Key_Home)
     assert user.window.close()
 
 
 def test_time_spent_finishing_a_kept_run_counts_even_if_it_is_cut_short(user, monkeypatch):
-    monkeypatch.setattr(session, "_FINISHING_NEWS", 0.05)
-    monkeypatch.setattr("w2v_gui.state.items.WORTH_KEEPING", 0.3)
+    monkeypatch.setattr("w2v_gui.threads.keeping._NEWS_SECONDS", 0.05)
+    monkeypatch.setattr("w2v_gui.state.work.WORTH_KEEPING", 0.3)
     user.start("world", 20, epochs=5000)
     user.menu("Keep this run for comparison")
-    kept = user.session.open.kept
-    assert not user.session.open.at_risk([kept])
+    assert all(work.minor for work in user.study.lost_without("kept"))
     user.click(user.space.compare.runs.finish, settle=False)
-    user.until(lambda: kept.seconds > 0.5)
+    user.until(lambda: user.study.kept.effort.seconds > 0.5)
+    assert not all(work.minor for work in user.study.lost_without("kept"))
     assert not user.window.close()
-    assert "kept in Compare" in user.dialog().body.itemAt(0).layout().itemAt(0).widget().text()
+    assert "kept in Compare" in user.question()
 
 
 def test_cancelling_a_close_leaves_a_lesson_going_and_saving_takes_the_users_run(user, tmp_path):
@@ -103,4 +101,4 @@ def test_opening_something_else_ends_a_lesson(user):
     user.click(user.space.lessons.start)
     user.menu("A made-up world")
     assert user.window.player.lesson is None
-    assert len(user.session.open.items) == 1
+    assert user.study.lesson is None

@@ -109,7 +109,7 @@ def test_a_fault_keeps_the_run_and_reports_none_of_the_text(user, monkeypatch, t
             timer.start()
             user.qtbot.wait(20)
         elif where == "job":
-            user.session.jobs.start(Task(""), fail, print, user.session.complain)
+            user.session.jobs.start(Task(""), fail, print, user.session.notices.complain)
         else:
             (thread := threading.Thread(target=fail)).start()
             thread.join()

@@ -200,10 +200,10 @@ def test_a_word_in_any_tab_leads_to_its_passages(user):
 def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, tickets, tmp_path):
     user.open(tickets)
     user.will_save(tmp_path / "whole.w2v")
-    user.menu("Save the run…")
+    user.menu("Save the study…")
     assert "holds the whole text" in user.banner
-    user.will_save(tmp_path / "bare.w2v", "Run, with only its words")
-    user.menu("Save the run…")
+    user.will_save(tmp_path / "bare.w2v", "Study, with only its words")
+    user.menu("Save the study…")
     assert "whole text" not in user.banner
     assert "text.npy" not in zipfile.ZipFile(tmp_path / "bare.w2v").namelist()
     assert engine.load_run(tmp_path / "whole.w2v").passages("help", 1) == [

@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.watch.prediction import PREDICTION
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 
 
 def test_a_book_opened_with_no_flags_shows_y_hat_with_its_truth_marks(user, data):
-    user.window.opener.open(Request([data / "texts" / "pride-and-prejudice.txt"]))
+    user.window.opener.open(OpenRequest([data / "texts" / "pride-and-prejudice.txt"]))
     user.settle()
     user.go(400_000)
     card = user.cards["prediction"]

@@ -11,7 +11,7 @@ from engine.watch.prediction import PREDICTION
 from engine.watch.stages import Stage
 from engine.watch.step import STEP, WINDOW
 from w2v_gui.drawing.theme import theme
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 
 NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
 WORDS = ["problems", "turning", "into", "banking", "crises", "as"]
@@ -203,7 +203,7 @@ def test_a_large_softmax_shows_the_top_the_outside_words_and_the_rest(user):
 
 def test_a_tiny_prediction_keeps_its_digits(user, story_file):
     settings = {"objective": "softmax", "min_count": 1, "dim": 4}
-    user.window.opener.open(Request([story_file], wanted=settings))
+    user.window.opener.open(OpenRequest([story_file], wanted=settings))
     user.settle()
     guess = 1 / len(user.frame.vocabulary)
     assert guess < 0.005

@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -7,9 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from engine.text.examples import EXAMPLES
 from engine.watch.loss import LOSS
 from engine.watch.stages import Stage
-from tests.helpers import theta
+from tests.helpers import public, theta
 from w2v_gui.drawing.theme import theme
-from w2v_gui.shell.opening import Request
+from w2v_gui.shell.opening import OpenRequest
 
 SENTENCE = ["problems", "turning", "into", "banking", "crises", "as"]
 
@@ -55,15 +53,16 @@ def test_open_play_pause_step_query_close(user, story_file, objective):
     assert (user.frame.steps, user.frame.settings.objective) == (steps + 1, objective)
 
     user.type(user.space.nearest.box, "w3")
-    best, cosine = user.controller.snapshot().result().vectors.similar("w3")[0]
+    best, cosine = public(user.controller.snapshot().result().vectors).similar("w3")[0]
     assert user.read(user.space.nearest.canvas)[:2] == [best, f"{cosine:.2f}"]
     assert ("Prediction ŷ, implied" if objective == "negative" else "Prediction ŷ") == user.cards[
         "prediction"
     ].title.text
     user.click(transport.play, settle=False)
     user.until(lambda: user.frame.steps > steps + 1)
-    user.session.open.watched.saves.cursors[story_file] = math.inf
-    assert user.window.close()
+    assert not user.window.close()
+    user.answer("Discard")
+    assert not user.window.isVisible()
 
 
 def test_the_worked_example_learns_and_is_drawn(user):
@@ -255,7 +254,7 @@ def test_alice_with_the_defaults(user, data):
 
 def test_collapsed_vectors_are_pointed_out(user, data):
     user.window.opener.open(
-        Request([data / "texts" / "alice.txt"], wanted={"epochs": 2, "rate": 0.025})
+        OpenRequest([data / "texts" / "alice.txt"], wanted={"epochs": 2, "rate": 0.025})
     )
     user.settle()
     user.click(user.space.transport.play)

@@ -1,0 +1,66 @@
+"""The keywords of `engine.train`, with their types. docs/commands.md says what each means."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from engine.text.options import Reading
+
+File = str | os.PathLike[str]
+
+
+class RunSettings(TypedDict, total=False):
+    """The settings of a run."""
+
+    model: str
+    objective: Literal["softmax", "negative", "tree"]
+    radius: int
+    dim: int
+    epochs: int
+    rate: float
+    subwords: bool
+    negatives: int
+    shared_negatives: bool
+    negatives_outside: bool
+    min_count: int
+    subsample: float
+    vary_radius: bool
+    decay: bool
+    start_v: Literal["random", "zero"]
+    start_u: Literal["random", "zero"]
+    seed: int
+    repeats: int
+    resample: bool
+    threads: int
+    backend: Literal["auto", "numpy", "compiled"]
+
+
+class ReadingOptions(TypedDict, total=False):
+    """How a text is read."""
+
+    encoding: str | None
+    column: str | int | None
+    fold_case: bool
+    stop_words: str | Iterable[str]
+    lines_end_sentences: bool | None
+    split: Literal["words", "spaces"]
+    language: str | None
+    phrases: File | Iterable[str] | None
+    where: str | Iterable[str] | Mapping[str, object]
+
+
+class Options(RunSettings, ReadingOptions, total=False):
+    """The settings of a run, and how its text is read."""
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[Reading, dict[str, Any]]:
+    """How to read the text, and the settings that are left."""
+    names = {option.name for option in fields(Reading)}
+    reading = Reading(**{name: value for name, value in options.items() if name in names})
+    return reading, {name: value for name, value in options.items() if name not in names}
+
+
+def paths_in(source: File | Iterable[File]) -> list[Path]:
+    return [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))

@@ -1,0 +1,95 @@
+"""The types of what the API returns."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.analysis.removal import Removal
+
+
+class Neighbour(NamedTuple):
+    """A word near to a query."""
+
+    word: str
+    cosine: float
+
+
+class PassageShare(NamedTuple):
+    """A passage's share of a cosine."""
+
+    share: float
+    document: str
+    text: str
+
+
+class DocumentShare(NamedTuple):
+    """The shares of a document's passages, added up."""
+
+    share: float
+    title: str
+
+
+class ContextWeight(NamedTuple):
+    """A word that stands beside both of two words."""
+
+    word: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """Why two words are alike. A model that counts has only `cosine` and `contexts`."""
+
+    cosine: float
+    contexts: list[ContextWeight]
+    passages: list[PassageShare]
+    documents: list[DocumentShare]
+    start: float | None = None
+    retrained: bool = False
+    test: Removal | None = None
+
+
+class Position(NamedTuple):
+    """A word on an axis."""
+
+    word: str
+    position: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Weat(NamedTuple):
+    """The result of a WEAT."""
+
+    effect_size: float
+    p: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Shift(NamedTuple):
+    """How differently a word is used on two sides."""
+
+    word: str
+    z: float
+    count_a: int
+    count_b: int
+
+
+class SectionScore(NamedTuple):
+    """The score on a section of an evaluation set: Spearman's ρ, or the share answered right."""
+
+    section: str
+    score: float | None
+    covered: int
+    items: int
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    """One of several models that were trained on a text."""
+
+    model: str
+    seconds: float
+    steadiness: float
+    scores: dict[str, float | None]  # by the name of each evaluation set
+    nearest: list[str]

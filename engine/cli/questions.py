@@ -1,0 +1,102 @@
+"""A command for each question: its flags make a request, and its answer is printed."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from engine.base.i18n import tr
+from engine.cli.command import Command
+from engine.cli.inputs import add_vectors_file, opened_with_notices, vector_inputs
+from engine.cli.terminal import notify, print_table, progress_bar
+from engine.flags import add_reading_flags, add_run_flags, wanted_reading, wanted_settings
+from engine.formats.opening import Inputs, Opened
+from engine.formats.word_lists import words_or_file
+from engine.models.settings import flag
+from engine.questions import ask
+from engine.questions.request import Kind, Needs, Request
+from engine.study.study import Study
+
+
+def command_for(question: type[Request]) -> Command:
+    return Command(
+        question.key, question.summary, partial(_declare, question), partial(_run, question)
+    )
+
+
+def _takes_settings(question: type[Request]) -> bool:
+    return any(each.kind is Kind.SETTINGS for each in question.arguments().values())
+
+
+def _declare(question: type[Request], parser: ArgumentParser) -> None:
+    if question.needs is Needs.VECTORS:
+        add_vectors_file(parser)
+    elif question.needs is Needs.RUN:
+        parser.add_argument("files", type=Path, nargs=1, metavar="RUN", help=tr("a saved study"))
+    else:
+        count = "+" if question.several_files else 1
+        help = tr("a text, or a saved study")
+        parser.add_argument("files", type=Path, nargs=count, metavar="FILE", help=help)
+
+    usual = question()
+    for name, declared in question.arguments().items():
+        if declared.kind is Kind.SETTINGS:
+            continue
+        options = {"help": tr(declared.help), **declared.options}
+        if declared.positional:
+            parser.add_argument(name, **options)
+            continue
+        if getattr(usual, name) is False:
+            options["action"] = "store_true"
+        parser.add_argument(declared.flag or flag(name), dest=name, default=None, **options)
+    parser.add_argument("--json", action="store_true", help=tr("print the whole answer as JSON"))
+
+    if _takes_settings(question):
+        add_run_flags(parser)
+    elif question.needs in (Needs.TEXT, Needs.ANYTHING):
+        add_reading_flags(parser)
+
+
+def _run(question: type[Request], arguments: Namespace) -> int:
+    settings = wanted_settings(arguments) if _takes_settings(question) else {}
+    opened = _open(question.needs, arguments)
+    request = _request(question, arguments, settings, opened.study)
+    with progress_bar(tr(question.activity)) as progress:
+        answer = ask(opened.study, request, progress)
+    notify([*answer.notices, answer.verdict, answer.method])
+    if arguments.json:
+        whole = replace(answer, notices=(*opened.notices, *answer.notices))
+        print(json.dumps(whole.to_dict(), ensure_ascii=False))
+    else:
+        print_table(answer.table, question.header)
+    return 0
+
+
+def _open(needs: Needs, arguments: Namespace) -> Opened:
+    if needs is Needs.VECTORS:
+        return opened_with_notices(
+            partial(vector_inputs(arguments).open_vectors, limit=arguments.limit)
+        )
+    if needs is Needs.RUN:
+        return opened_with_notices(Inputs.of(arguments.files).open_run)
+    inputs = Inputs.of(arguments.files, wanted_reading(arguments))
+    if needs is Needs.ANYTHING and inputs.found:
+        return opened_with_notices(inputs.open_vectors)
+    return opened_with_notices(inputs.open_text)
+
+
+def _request(
+    question: type[Request], arguments: Namespace, settings: dict[str, Any], study: Study
+) -> Request:
+    values: dict[str, Any] = {}
+    for name, declared in question.arguments().items():
+        value: Any = settings if declared.kind is Kind.SETTINGS else getattr(arguments, name)
+        if declared.kind is Kind.WORDS and isinstance(value, list):
+            value = "\n".join(value)
+        elif declared.kind is Kind.WORDS and value:
+            value = words_or_file(value, study.vectors)
+        if value is not None:
+            values[name] = value
+    return question(**values)

@@ -1,1 +1,0 @@
-"""The .w2v file: one moment of a run, with its text. docs/run-files.md gives the layout."""

@@ -1,0 +1,118 @@
+"""Reading the header of an older study file as today's. These versions have been released, so
+what they mean must never change.
+"""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.formats.studies.archive import as_damage, parsed
+from engine.study.answer import Asked
+from engine.study.notebook import Notebook
+from engine.text import conditions
+
+Header = dict[str, Any]
+# Version 2 did not say which texts were given directly, but it had only these names for them.
+_NOT_FILES = ("text", "Your own text", "你自己的语料", "banking", "chinese", "world")
+
+
+@dataclass(frozen=True)
+class _Explore:
+    """What version 2 kept of the Explore tab, apart from the view."""
+
+    query: str = ""
+    matrix: str = "V"
+    keep_inputs: bool = False
+    pair: tuple[str, ...] = ()
+    named: dict[str, str] = field(default_factory=dict)
+    listed: str = ""
+    ends: tuple[str, str, str, str] = ("", "", "", "")
+    placed: str = ""
+    weat: tuple[str, str, str, str] = ("", "", "", "")
+    groups: int = 0
+
+
+def from_version_1(header: Header) -> Header:
+    """It had skip-gram alone, and a text's words without its passages."""
+    return {
+        "tables": {"theta": ["V", "U"]},
+        "repeats": None,
+        "notes": {},
+        "reading": None,
+        "phrases": [],
+        "origins": [],
+        "documents": None,
+        "has_passages": False,
+        **header,
+    }
+
+
+def from_version_2(header: Header) -> tuple[Header, Notebook]:
+    """It had one run at one moment, with the state of the Explore tab among its notes."""
+    with as_damage(LookupError, TypeError, AttributeError):  # the types are checked afterwards
+        repeats = header["repeats"]
+        settings = header["stretches"][-1]["settings"]
+        wanted = {"count": settings.get("repeats", 1), "resample": settings.get("resample", False)}
+        if repeats:
+            wanted = {"count": repeats["more"] + 1, "resample": repeats["resample"]}
+        upgraded = (
+            {"has_passages": True}
+            | header
+            | {
+                "has_run": True,
+                "kept": None,
+                "ahead": None,
+                "repeats": repeats and repeats | {"cursor": header["cursor"]},
+                "wanted_repeats": wanted,
+                "origins": [
+                    each | {"is_file": each["name"] not in _NOT_FILES} for each in header["origins"]
+                ],
+                "documents": header["documents"]
+                and _documents(header["documents"], header["reading"]),
+            }
+        )
+        explore = header["notes"].get("explore") or {}
+    return upgraded, notebook_from_version_2(explore)
+
+
+def _documents(documents: Header, reading: Header | None) -> Header:
+    """Their numbers were not kept, but a filter that was by number tells them."""
+    where = reading["where"] if reading else []
+    numbers = None
+    if where and all(conditions.field_of(each) == conditions.NUMBER for each in where):
+        values = (re.split("[=＝]", each)[1] for each in where)
+        found = {n for value in values for each in conditions.ranges_in(value) or () for n in each}
+        numbers = sorted(found) if len(found) == len(documents["titles"]) else None
+    return documents | {"files": documents["volumes"], "numbers": numbers}
+
+
+def notebook_from_version_2(explore: Header) -> Notebook:
+    state = parsed(explore, _Explore)
+    matrix = {"matrix": state.matrix.replace(" ", "")}
+    start, end, down, up = state.ends
+    questions = [
+        Asked("similar", {"words": [state.query], "keep_inputs": state.keep_inputs, **matrix}),
+        Asked("why", dict(zip("ab", state.pair, strict=False))),
+        Asked("groups", {"groups": state.groups or None, **matrix}),
+    ]
+    with_lists = {
+        "axis": {"start": start, "end": end, "words": state.placed},
+        "weat": dict(zip("xyab", state.weat, strict=True)),
+        "odd": {"words": state.listed},
+    }
+    for question, lists in with_lists.items():
+        questions.append(Asked(question, lists | matrix, tuple(filter(None, lists.values()))))
+    names = {
+        "page": "explore_page",
+        "mapped": "map_size",
+        "layout": "map_layout",
+        "zoomed": "map_edges",
+    }
+    names |= {"history": "history", "reasons": "why_listing"}
+    view = {new: explore[old] for old, new in names.items() if old in explore}
+    return Notebook(
+        lists=state.named,
+        second_axis=(down, up),
+        questions={asked.question: asked for asked in questions} if explore else {},
+        view=view | matrix if explore else {},
+    )

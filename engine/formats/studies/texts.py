@@ -1,0 +1,145 @@
+"""A run's text in a study file: its words, its passages, and its documents as written."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from engine.formats.studies.archive import (
+    ArchiveReader,
+    LaterRelease,
+    Members,
+    Natural,
+    parsed,
+    require,
+)
+from engine.text import Reading, conditions
+from engine.text.corpus import Corpus, Origin, Passages
+from engine.text.documents import Documents, FileSpan
+
+
+@dataclass(frozen=True)
+class _DocumentsHeader:
+    titles: list[str]
+    fields: dict[str, list[str]]
+    files: list[FileSpan]
+    numbers: list[Natural] | None
+
+
+@dataclass(frozen=True)
+class _TextHeader:
+    name: str
+    reading: dict[str, Any] | None
+    phrases: tuple[str, ...]
+    origins: tuple[Origin, ...]
+    has_passages: bool
+    documents: _DocumentsHeader | None
+    stop_words: Natural
+    words: tuple[str, ...]
+
+
+def without_text(corpus: Corpus) -> Corpus:
+    """With nothing as it was written, and no titles or fields. The words remain, in order."""
+    passages = corpus.passages
+    reading = corpus.reading
+    if reading and any(conditions.field_of(each) != conditions.NUMBER for each in reading.where):
+        # A condition quotes a field. The documents' numbers choose the same ones, and do not.
+        numbers = passages.documents and passages.documents.numbers
+        where = conditions.by_numbers(numbers) if numbers else conditions.WITHHELD
+        reading = replace(reading, where=(where,))
+    return replace(corpus, layout=Passages(passages.starts, passages.firsts), reading=reading)
+
+
+def text_header(corpus: Corpus) -> dict[str, Any]:
+    about = None
+    if documents := corpus.passages.documents:
+        about = _DocumentsHeader(
+            titles=list(documents.titles),
+            fields={name: list(values) for name, values in documents.fields.items()},
+            files=list(documents.files),
+            numbers=None if documents.numbers is None else list(documents.numbers),
+        )
+    header = _TextHeader(
+        name=corpus.name,
+        reading=asdict(corpus.reading) if corpus.reading else None,
+        phrases=corpus.terms,
+        origins=corpus.origins,
+        has_passages=True,
+        documents=about,
+        stop_words=corpus.stop_words,
+        words=corpus.words,
+    )
+    return dict(msgspec.to_builtins(header))
+
+
+def text_members(corpus: Corpus) -> Members:
+    passages = corpus.passages
+    members = {
+        "tokens": [corpus.tokens],
+        "starts": [corpus.starts],
+        "passages": [passages.starts],
+        "documents": [passages.firsts],
+    }
+    if passages.documents is not None and passages.spans is not None:
+        members["text"] = [np.frombuffer(passages.documents.text, np.uint8)]
+        members["text-passages"] = [passages.spans]
+        members["text-documents"] = [passages.documents.offsets]
+    return members
+
+
+def read_corpus_from(archive: ArchiveReader, values: dict[str, Any]) -> Corpus:
+    header = parsed(values, _TextHeader)
+    tokens = archive.array("tokens", np.int32, 1)
+    starts = archive.array("starts", np.int32, 1)
+    require(len(tokens) and tokens.min() >= 0 and tokens.max() < len(header.words))
+    require(_rises_to(starts, len(tokens), strictly=True))
+    require(header.stop_words <= len(header.words))
+    counts = np.bincount(tokens, minlength=len(header.words))
+    require((np.diff(counts[: len(counts) - header.stop_words]) <= 0).all())
+    return Corpus(
+        name=header.name,
+        words=header.words,
+        counts=counts,
+        tokens=tokens,
+        starts=starts,
+        stop_words=header.stop_words,
+        reading=None if header.reading is None else reading_from(header.reading),
+        layout=_passages(archive, header.documents, len(tokens)) if header.has_passages else None,
+        terms=header.phrases,
+        origins=header.origins,
+    )
+
+
+def reading_from(values: dict[str, Any]) -> Reading:
+    if set(values) - {option.name for option in fields(Reading)}:
+        raise LaterRelease
+    return parsed(values, Reading)
+
+
+def _passages(archive: ArchiveReader, about: _DocumentsHeader | None, tokens: int) -> Passages:
+    starts = archive.array("passages", np.int32, 1)
+    firsts = archive.array("documents", np.int32, 1)
+    require(_rises_to(starts, tokens, strictly=True))
+    require(_rises_to(firsts, len(starts) - 1))
+    if about is None:
+        return Passages(starts, firsts)
+
+    count = len(firsts) - 1
+    text = archive.array("text", np.uint8, 1).tobytes()
+    spans = archive.array("text-passages", np.uint32, 2)
+    offsets = archive.array("text-documents", np.int64, 1)
+    require(spans.shape == (len(starts) - 1, 2) and spans.max() <= len(text))
+    require(_rises_to(offsets, len(text)) and len(offsets) == len(firsts))
+    require(all(len(column) == count for column in (about.titles, *about.fields.values())))
+    require(about.numbers is None or len(about.numbers) == count)
+    require(_rises_to(np.array([*(file.first for file in about.files), count]), count))
+    documents = Documents(text, offsets, about.titles, about.fields, about.files, about.numbers)
+    return Passages(starts, firsts, documents, spans)
+
+
+def _rises_to(numbers: np.ndarray, last: int, strictly: bool = False) -> bool:
+    """Whether they go up from 0 to `last`."""
+    if not len(numbers) or numbers[0] != 0 or numbers[-1] != last:
+        return False
+    return bool((np.diff(numbers) >= (1 if strictly else 0)).all())

@@ -1,0 +1,50 @@
+"""The versions of the lesson format. A lesson of an older one is converted here, and only here."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.lessons.pages import Moment
+from engine.text.sources import corpus_from_text
+
+FORMAT_VERSION = 2
+_DECLARED = re.compile(r"<!--\s*format:\s*(\d{1,6})\s*-->")
+_LONG_TEXT = 10_000  # words
+
+
+def declaration() -> str:
+    """The line by which a lesson says that it is in today's format."""
+    return f"<!-- format: {FORMAT_VERSION} -->"
+
+
+def declared_version(line: str) -> int | None:
+    """The version that this line declares, if it is such a line. A lesson without one is 1."""
+    found = _DECLARED.fullmatch(line.strip())
+    if found and int(found[1]) > FORMAT_VERSION:
+        raise UserError(tr("This lesson was written for a later release. Update w2v-gui."))
+    return int(found[1]) if found else None
+
+
+def converted(moment: Moment, version: int) -> Moment:
+    """A moment that was read from a lesson of this version, as today's format would have it."""
+    if version < 2:
+        moment = _with_version_1_defaults(moment)
+    return moment
+
+
+def _with_version_1_defaults(moment: Moment) -> Moment:
+    """Version 1 had other defaults for a long text, and the lesson's claims must go on holding."""
+    if len(moment.text) < _LONG_TEXT or {"model", "subwords"} & set(moment.settings):
+        return moment
+    words = _words_in(moment.text)
+    if words < _LONG_TEXT:
+        return moment
+    epochs = min(200, max(5, round(2_500_000 / words)))
+    return replace(moment, settings={"dim": 50, "rate": 0.05, "epochs": epochs} | moment.settings)
+
+
+@lru_cache(1)  # the pages of a lesson usually share one text
+def _words_in(text: str) -> int:
+    return len(corpus_from_text(text, tr("Lesson")))

@@ -1,0 +1,35 @@
+"""The questions that can be asked of a study, with a file for each.
+
+A frozen request goes to `ask`, which gives an `Answer`. The commands, the API and the window do
+no more than make requests and show answers.
+"""
+
+from engine.questions.axis import AxisRequest
+from engine.questions.groups import GroupsRequest
+from engine.questions.models import ModelsRequest
+from engine.questions.near import NearRequest
+from engine.questions.passages import PassagesRequest
+from engine.questions.request import QUESTIONS, Request, ask, register
+from engine.questions.scores import ScoresRequest
+from engine.questions.shift import ShiftRequest
+from engine.questions.vocabulary import VocabularyRequest
+from engine.questions.weat import WeatRequest
+from engine.questions.why import WhyRequest
+from engine.questions.word_list import WordListRequest
+
+__all__ = ["QUESTIONS", "Request", "ask", "register"]
+
+for _question in (
+    VocabularyRequest,
+    PassagesRequest,
+    NearRequest,
+    WhyRequest,
+    AxisRequest,
+    WeatRequest,
+    GroupsRequest,
+    WordListRequest,
+    ScoresRequest,
+    ShiftRequest,
+    ModelsRequest,
+):
+    register(_question)

@@ -1,0 +1,46 @@
+"""Where do words lie between two lists, such as he, him and she, her?"""
+
+from dataclasses import dataclass
+
+from engine.analysis.axes import place
+from engine.analysis.lists import Listed
+from engine.base.i18n import mark
+from engine.base.progress import Progress
+from engine.questions.columns import HIGH, LOW, WORD
+from engine.questions.request import Kind, VectorsRequest, argument, words_argument
+from engine.study.answer import Answer, AnswerTable, Column
+from engine.study.study import Study
+
+_POSITION = Column("position", mark("Position"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AxisRequest(VectorsRequest):
+    """Each word's cosine with the direction from one list to the other."""
+
+    key = "axis"
+    summary = mark("place words on the axis between two lists of words")
+
+    start: Listed = words_argument("FROM")
+    end: Listed = words_argument("TO")
+    words: Listed = argument(
+        "",
+        mark("without any, those at each end"),
+        kind=Kind.WORDS,
+        positional=True,
+        nargs="*",
+        metavar="WORD",
+    )
+
+    def answer(self, study: Study, progress: Progress) -> Answer:
+        vectors = self.vectors(study)
+        found = place(vectors, self.start, self.end, self.words or None)
+        repeated = vectors.extras.repeated
+        return Answer(
+            AnswerTable.of(
+                {WORD: found.words, _POSITION: found.positions, LOW: found.low, HIGH: found.high}
+            ),
+            notices=found.notes,
+            method=repeated.coverage if repeated else "",
+            facts={"from": found.ends[0], "to": found.ends[1]},
+        )

@@ -1,0 +1,13 @@
+"""Columns that several questions have."""
+
+from engine.base.i18n import mark
+from engine.study.answer import Column, Use
+
+WORD = Column("word", mark("Word"))
+COSINE = Column("cosine", mark("Cosine"))
+LOW = Column("low", mark("Low"))
+HIGH = Column("high", mark("High"))
+DOCUMENT = Column("document", mark("Document"), quotes=True)
+PASSAGE = Column("passage", mark("Passage"), quotes=True)
+# This leads from a row of an answer back to the text.
+PASSAGE_NUMBER = Column("passage_number", use=Use.WINDOW)

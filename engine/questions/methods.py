@@ -1,0 +1,114 @@
+"""A paragraph that lets a reader repeat a study."""
+
+from dataclasses import fields
+from itertools import pairwise
+from pathlib import PurePath
+
+from engine.base.i18n import Count, tr
+from engine.base.release import VERSION
+from engine.models.registry import applicable
+from engine.models.settings import DECLARATIONS, Settings
+from engine.questions.recipe import recipe
+from engine.study.notebook import VectorsLink
+from engine.study.study import Study
+from engine.text import Reading
+from engine.text.dealing import by_documents
+from engine.training.history import Snapshot
+from engine.training.repeats import SEED_STRIDE
+from engine.vectors.table import WordVectors
+
+
+def methods(study: Study) -> str:
+    """Of the opened vectors, if there are any, and otherwise of the run."""
+    if study.opened is not None and (link := study.notebook.vectors):
+        return _opened_vectors(study.opened, link)
+    run = study.the_run()
+    sentences = [_text(run), _reading(run), *_training(run), _repeats(run), recipe(run)]
+    return " ".join(filter(None, sentences))
+
+
+def _opened_vectors(vectors: WordVectors, link: VectorsLink) -> str:
+    files = "; ".join(f"{PurePath(file.path).name}, SHA-256 {file.sha256}" for file in link.files)
+    text = tr(
+        "Word vectors were read with w2v-gui {version} from {files}: {words:,} words of {dim:,} "
+        "dimensions. They were not trained here."
+    )
+    words, dim = vectors.matrix.shape
+    return text.format(version=VERSION, files=files, words=words, dim=dim)
+
+
+def _text(run: Snapshot) -> str:
+    corpus = run.corpus
+    texts = "; ".join(f"{origin.name}, SHA-256 {origin.sha256}" for origin in corpus.origins)
+    text = tr(
+        "Word vectors were trained with w2v-gui {version} on {words:word|words} in "
+        "{documents:document|documents} ({texts}), with a vocabulary of {size:,}."
+    )
+    return text.format(
+        version=VERSION,
+        words=Count(len(corpus)),
+        documents=Count(len(corpus.passages.firsts) - 1),
+        texts=texts or tr("{name}, whose checksum was not kept").format(name=corpus.name),
+        size=run.model.size,
+    )
+
+
+def _reading(run: Snapshot) -> str:
+    reading = run.corpus.reading
+    if reading is None:
+        return tr("How the text was read was not kept.")
+    said = []
+    for option in fields(Reading):
+        value = getattr(reading, option.name)
+        if option.name == "phrases":
+            value = len(run.corpus.terms) or None  # the recipe lists them
+        if isinstance(value, bool):
+            value = tr("yes") if value else tr("no")
+        elif isinstance(value, tuple):
+            value = "; ".join(value) or None
+        if value is not None:
+            said.append(f"{tr(option.metadata['label'])}: {value}")
+    return tr("It was read with these options: {options}.").format(options=", ".join(said))
+
+
+def _named(settings: Settings, names: list[str]) -> str:
+    return ", ".join(f"{tr(DECLARATIONS[name].label)}: {settings.shown(name)}" for name in names)
+
+
+def _training(run: Snapshot) -> list[str]:
+    stretches = run.schedule.before(run.now.cursor)
+    first = stretches[0].settings
+    names = [name for name in applicable(first) if DECLARATIONS[name].in_form]
+    said = [tr("The settings were: {settings}.").format(settings=_named(first, names))]
+    for before, stretch in pairwise(stretches):
+        changed = stretch.settings.differences(before.settings)
+        if stretch.trains_on:
+            changed = list(dict.fromkeys(["epochs", "rate", *changed]))
+        text = tr("After epoch {epoch:.6g} it went on with: {settings}.")
+        epoch = stretch.begin / run.schedule.epoch_length
+        said.append(text.format(epoch=epoch, settings=_named(stretch.settings, changed)))
+    if not run.finished:
+        text = tr("It was stopped after {steps:step|steps}.")
+        said.append(text.format(steps=Count(run.now.steps)))
+    if first.threads > 1:
+        said.append(tr("It ran on several threads, so another run will differ slightly."))
+    return said
+
+
+def _repeats(run: Snapshot) -> str:
+    if not run.repeats:
+        return ""
+    seed = run.schedule.settings(0).seed
+    count = run.repeat_plan.count
+    seeds = ", ".join(str((seed + number * SEED_STRIDE) % 2**31) for number in range(count))
+    text = tr(
+        "The vectors are the mean of {count} runs (seeds {seeds}), each rotated onto the first. "
+        "Intervals are 90% jackknife intervals for another such mean."
+    )
+    if not run.repeats.resample:
+        drawn = tr("They cover the seed alone.")
+    elif by_documents(run.corpus):
+        drawn = tr("Each run after the first drew the documents anew, with replacement.")
+    else:
+        drawn = tr("Each run after the first drew the passages anew, with replacement.")
+    return f"{text.format(count=count, seeds=seeds)} {drawn}"

@@ -1,0 +1,86 @@
+"""All of a study but its runs: what the user has typed, chosen and been told. It is plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
+
+from engine.study.answer import Answer, Asked
+from engine.text import Reading
+
+
+@dataclass(frozen=True)
+class FileLink:
+    """A file that a study refers to, and does not hold."""
+
+    path: str
+    relative: str = field(default="", compare=False)  # from the study's own folder, once saved
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class VectorsLink:
+    """Vectors that were opened from a file, or from a pair of files."""
+
+    files: tuple[FileLink, ...]
+    limit: int | None = None  # on the words that were read
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.files[0].path).name
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A way of reading a text that no run has been trained on yet."""
+
+    reading: Reading
+    files: tuple[FileLink, ...] = ()  # none if the run holds all the documents that it needs
+    settings: Mapping[str, Any] = field(default_factory=dict)  # those that the user has set
+
+
+@dataclass(frozen=True)
+class RunLabel:
+    """What the window calls a run."""
+
+    name: str = ""
+    example: str = ""  # its key, if its text is one
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """Lists and questions are kept here, and not with a run, so that they outlive it."""
+
+    typed: str = ""  # the text that was last typed or pasted
+    draft: Draft | None = None
+    vectors: VectorsLink | None = None
+    lists: Mapping[str, str] = field(default_factory=dict)  # of words, by name
+    second_axis: tuple[str, str] = ("", "")  # the lists for down and up on the map
+    questions: Mapping[str, Asked] = field(default_factory=dict)  # the latest of each kind
+    answers: Mapping[str, Answer] = field(default_factory=dict)  # those that took time
+    run_label: RunLabel = RunLabel()
+    kept_label: RunLabel = RunLabel()
+    view: Mapping[str, Any] = field(default_factory=dict)  # where the user was in the window
+
+    def with_answer(self, answer: Answer, slow: bool) -> "Notebook":
+        """A quick answer is not kept, since its request is enough to have it again."""
+        question = answer.asked.question
+        answers = {**self.answers, question: answer} if slow else self.answers
+        return replace(self, questions={**self.questions, question: answer.asked}, answers=answers)
+
+    def without_text(self) -> "Notebook":
+        """With nothing of a text as it was written, and no title or field."""
+        draft = self.draft
+        if draft:
+            draft = replace(draft, reading=replace(draft.reading, where=()))
+        return replace(
+            self,
+            typed="",
+            draft=draft,
+            questions={key: each for key, each in self.questions.items() if not each.private},
+            answers={
+                key: answer.without_quotes()
+                for key, answer in self.answers.items()
+                if not answer.asked.private
+            },
+        )

@@ -1,0 +1,43 @@
+"""Starting a run, or going on with a saved one. The window, the commands and the API share it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.models import defaults
+from engine.models.settings import Settings
+from engine.text.corpus import Corpus
+from engine.training import advice
+from engine.training.history import BUDGET, Snapshot
+from engine.training.repeats import want_repeats
+from engine.training.trainer import Trainer
+
+
+def start_run(
+    corpus: Corpus, wanted: Mapping[str, Any], watched: bool = False
+) -> tuple[Trainer, list[str]]:
+    """A run at its first step, and notices on the settings. Those left out fit the text."""
+    settings = defaults.choose(corpus, **wanted)
+    trainer = Trainer.start(corpus, settings, _budget(settings, watched))
+    return trainer, advice.on_ignored(settings, wanted)
+
+
+def resume_run(run: Snapshot, watched: bool = False) -> Trainer:
+    return Trainer.resume(run, _budget(run.settings, watched))
+
+
+def fork_run(run: Snapshot, changes: Mapping[str, Any], watched: bool = False) -> Trainer:
+    """A run with this one's past, and other settings from this moment on."""
+    settings = defaults.choose(run.corpus, **run.settings.changed(changes).values())
+    trainer = resume_run(run, watched)
+    trainer.fork(settings)
+    want_repeats(
+        trainer,
+        changes.get("repeats", run.wanted_repeats.count),
+        changes.get("resample", run.wanted_repeats.resample),
+    )
+    return trainer
+
+
+def _budget(settings: Settings, watched: bool) -> int:
+    """Checkpoints make going back quick. Unwatched, a run that can be replayed keeps none."""
+    return BUDGET if watched or settings.threads > 1 else 0

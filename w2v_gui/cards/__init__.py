@@ -1,0 +1,1 @@
+"""What the cards that ask questions have in common."""

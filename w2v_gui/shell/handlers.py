@@ -1,0 +1,141 @@
+"""What the actions do that need the widgets: moving about the window, and opening its dialogs."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from w2v_gui.dialogs.animation import AnimationDialog
+from w2v_gui.dialogs.download import DownloadDialog
+from w2v_gui.dialogs.gradient import GradientDialog
+from w2v_gui.drawing.theme import theme
+from w2v_gui.shell import desktop
+from w2v_gui.shell.workspace import Workspace
+from w2v_gui.state.view import Tab
+
+
+class Navigation:
+    """The keys that mean something else on each tab."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._session = space.services.session
+        self._player = space.services.player
+
+    def show_tab(self, name: Tab) -> None:
+        self._session.view.tab = name
+
+    def find_word(self) -> None:
+        space = self._space
+        if space.tab == "lessons" or theme.presenting:
+            self.show_tab("explore")
+        space.enlarger.restore()
+        if space.run_panel.more.isChecked():
+            space.run_panel.more.click()
+        if space.tab == "explore":
+            self._session.view.explore_page = "near"
+            box = space.explore.query.box
+        else:
+            box = space.text.concordance.box if space.tab == "text" else space.nearest.box
+        box.setFocus()
+        box.selectAll()
+
+    def show_word_in_text(self) -> None:
+        """The word that the current tab is about."""
+        view = self._session.view
+        if view.tab == "explore":
+            self._space.explore.query.in_text.click()
+        elif view.tab == "compare":
+            view.show_in_text(self._space.compare.runs.box.text())
+        else:
+            view.show_in_text(self._session.controller.focus.query)
+
+    def forward(self) -> None:
+        if self._space.tab != "lessons":
+            self._session.controller.next_stage()
+        elif self._player.lesson:
+            self._space.lessons.page.go_on()
+        else:
+            self._space.lessons.begin()
+
+    def backward(self) -> None:
+        if self._space.tab != "lessons":
+            self._session.controller.previous_stage()
+        elif self._player.lesson:
+            self._player.backward()
+        else:
+            lessons = self._space.lessons.list
+            lessons.setCurrentRow(max(-1, lessons.currentRow() - 1) % lessons.count())
+
+    def enlarge(self, number: int) -> None:
+        space = self._space
+        cards = space.cards()
+        if number < len(cards):
+            if space.tab == "text":
+                space.text.turn_to(cards[number])
+            space.enlarger.toggle(cards[number])
+
+    def escape(self) -> None:
+        space = self._space
+        if space.enlarger.card:
+            space.enlarger.restore()
+        elif theme.presenting:
+            space.services.appearance.toggle_presenting()
+        elif focused := space.window().focusWidget():
+            focused.clearFocus()
+
+    def keep_run(self) -> None:
+        self._space.services.prompt.before_replacing("kept", self._session.keeping.keep)
+        self._session.view.update(tab="compare", compare_page="runs")
+
+
+class Tools:
+    """The dialogs behind the menus. The rarer ones are loaded when they are first wanted."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._session = space.services.session
+
+    def get_data(self) -> None:
+        opener = self._space.services.opener
+        DownloadDialog(self._space, lambda path: opener.open_files([path])).open()
+
+    def save_animation(self) -> None:
+        space = self._space
+        if space.tab not in ("train", "lessons"):
+            self._session.view.tab = "train"
+        subjects: dict[str, QWidget] = {tr("The whole window"): space, tr("All cards"): space.board}
+        subjects |= {card.accessibleName(): card for card in space.cards() if card.isVisible()}
+        AnimationDialog(
+            space, self._session.controller, subjects, self._session.notices.announce_saved
+        ).open()
+
+    def check_gradient(self) -> None:
+        GradientDialog(self._space, self._session.controller).open()
+
+    def check_code(self) -> None:
+        from w2v_gui.dialogs.check_code import CheckCodeDialog
+
+        CheckCodeDialog(self._space).open()
+
+    def open_lesson(self) -> None:
+        self._session.view.tab = "lessons"
+        self._space.lessons.open_file()
+
+    def make_worksheet(self) -> None:
+        from w2v_gui.lessons.worksheet import WorksheetDialog
+
+        WorksheetDialog(self._space, self._session).open()
+
+    def capture_page(self) -> None:
+        """With the enlarged card, or else the first few below the window."""
+        from w2v_gui.lessons.capture import CaptureDialog
+
+        cards = self._space.board.cards.values()
+        shown = [card.key for card in cards if not card.isHidden() and card.place[0] > 0]
+        CaptureDialog(self._space, self._session, shown[:3]).open()
+
+    def add_to_desktop(self) -> None:
+        try:
+            self._session.notices.announce_saved(desktop.add_to_menu())
+        except UserError as error:
+            self._session.notices.complain(error)
