@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.base.errors import UserError
@@ -35,7 +35,10 @@ class IdentifiedFile:
 
 
 def recognise(head: Head) -> tuple[Format, Layout] | None:
-    return next(((format, layout) for format in FORMATS if (layout := format.knows(head))), None)
+    for format in FORMATS:
+        if layout := format.knows(head):
+            return format, layout
+    return None
 
 
 def identify(paths: Sequence[Path], vectors_expected: bool = False) -> IdentifiedFile | None:
@@ -43,20 +46,29 @@ def identify(paths: Sequence[Path], vectors_expected: bool = False) -> Identifie
 
     Only texts can be joined, or numbers and their words.
     """
-    known = [found for path in paths if (found := _identify_one(path, vectors_expected))]
+    identified = [_identify_one(path, vectors_expected) for path in paths]
+    known = [file for file in identified if file]
     if not known:
-        beside = (format.find_numbers(paths[0]) for format in FORMATS if len(paths) == 1)
-        numbers = next(filter(None, beside), None)
-        return identify([numbers, paths[0]]) if numbers else None
+        return _identify_by_words(paths[0]) if len(paths) == 1 else None
     found = known[0]
+    find_words = found.format.find_words
     others = [path for path in paths if path != found.path]
-    if len(others) > bool(found.format.find_words):
+    most_others = 1 if find_words else 0
+    if len(others) > most_others:
         message = tr("{name} is not text, so it cannot be joined with other files. Open it alone.")
         raise UserError(message.format(name=found.path.name))
-    if found.format.find_words:
-        words = others[0] if others else found.format.find_words(found.path)
-        return IdentifiedFile(found.format, found.layout, found.path, words)
+    if find_words:
+        words = others[0] if others else find_words(found.path)
+        return replace(found, words=words)
     return found
+
+
+def _identify_by_words(words: Path) -> IdentifiedFile | None:
+    """The vectors whose words a file holds, if their numbers lie beside it."""
+    for format in FORMATS:
+        if numbers := format.find_numbers(words):
+            return identify([numbers, words])
+    return None
 
 
 def _identify_one(path: Path, vectors_expected: bool) -> IdentifiedFile | None:
@@ -66,4 +78,7 @@ def _identify_one(path: Path, vectors_expected: bool) -> IdentifiedFile | None:
     if not data.strip() and len(data) < source.HEAD:
         raise UserError(tr("{name} is empty. Choose another file.").format(name=path.name))
     known = recognise(Head(data, vectors_expected))
-    return IdentifiedFile(*known, path) if known else None
+    if not known:
+        return None
+    format, layout = known
+    return IdentifiedFile(format, layout, path)

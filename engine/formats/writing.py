@@ -56,6 +56,8 @@ _BY_EXTENSION = {
 _SPACES = re.compile(r"[ \t\n\r\v\f]")
 _PROJECTOR_SPACES = re.compile(r"[\t\n\r]|^\s(?=\s*$)", re.ASCII)  # a blank label is no label
 _UNWRITABLE = re.compile("[\ud800-\udfff]|^$")
+_NUMBERS_AT_ONCE = 50_000
+_GZIP_LEVEL = 4
 
 
 class SpacesInWords(UserError):
@@ -74,7 +76,10 @@ def format_for(path: str | Path, also: str = "") -> str:
 
 def output_paths(path: str | Path, format: str) -> list[Path]:
     """The files that `write_vectors` writes."""
-    return [Path(path), metadata_path(Path(path))] if WRITERS[format].words_apart else [Path(path)]
+    path = Path(path)
+    if WRITERS[format].words_apart:
+        return [path, metadata_path(path)]
+    return [path]
 
 
 def write_vectors(
@@ -101,18 +106,21 @@ def write_vectors(
             "{name} is the name of a study, and vectors alone are not one. Choose another."
         )
         raise UserError(message.format(name=Path(path).name))
-    for target in output_paths(path, format):
+    paths = output_paths(path, format)
+    for target in paths:
         check_output(target, inputs)
+
     writer = WRITERS[format]
     words = _words(vectors, writer, underscores)
-    contents = [_checked(_pieces(words, vectors.matrix, writer, progress), writer, vectors)]
+    rows = _pieces(words, vectors.matrix, writer, progress)
+    contents = [_checked(rows, writer, vectors)]
     if writer.words_apart:
         contents.append(iter([_metadata(words)]))
-    paths = output_paths(path, format)
     with atomic_writes(paths) as files:
         for target, file, pieces in zip(paths, files, contents, strict=True):
             if target.suffix.lower() == ".gz":
-                with gzip.GzipFile("", "wb", 4, file, mtime=0) as zipped:
+                # With no name or time in the header, the same vectors give the same bytes.
+                with gzip.GzipFile("", "wb", _GZIP_LEVEL, fileobj=file, mtime=0) as zipped:
                     zipped.writelines(pieces)
             else:
                 file.writelines(pieces)
@@ -120,6 +128,7 @@ def write_vectors(
 
 
 def _words(vectors: WordVectors, writer: Writer, underscores: bool) -> list[str]:
+    """The words as they will be written. Raises if any would not read back."""
     spaces = _PROJECTOR_SPACES if writer.words_apart else _SPACES
     spaced = [word for word in vectors.words if spaces.search(word)]
     if spaced and not underscores:
@@ -128,41 +137,43 @@ def _words(vectors: WordVectors, writer: Writer, underscores: bool) -> list[str]
             "({count:,} in all). They can be written as underscores instead."
         )
         raise SpacesInWords(message.format(word=spaced[0], count=len(spaced)))
-    words: dict[str, str] = {}
+    originals: dict[str, str] = {}  # by the word as it is written
     for row, original in enumerate(vectors.words):
         word = spaces.sub("_", original) if spaced else original
         if _UNWRITABLE.search(word):
             message = tr("The word in row {row:,} is empty or not valid text. Leave it out.")
             raise UserError(message.format(row=row + 1))
-        if word in words:
+        if word in originals:
             message = tr(
                 "“{first}” and “{second}” would both be written as “{word}”, and one would be "
                 "lost. Rename one or, to keep spaces, export for the Embedding Projector."
             )
-            raise UserError(message.format(first=words[word], second=original, word=word))
-        words[word] = original
-    return list(words)
+            raise UserError(message.format(first=originals[word], second=original, word=word))
+        originals[word] = original
+    return list(originals)
 
 
 def _metadata(words: list[str]) -> bytes:
     labels = [word.encode() for word in words]
     if all_quoted(labels):  # the reader takes one pair of marks off
         labels = [b'"%s"' % label.replace(b'"', b'""') for label in labels]
-    return _keep_mark(b"\n".join(labels) + b"\n")
+    return _keep_bom(b"\n".join(labels) + b"\n")
 
 
 def _pieces(
     words: list[str], matrix: np.ndarray, writer: Writer, progress: Progress
 ) -> Iterator[bytes]:
+    """The file's bytes, a block of rows at a time."""
     count, dimensions = matrix.shape
     if writer.header:
         yield b"%d %d\n" % (count, dimensions)
-    step = max(1, 50_000 // dimensions)
+    step = max(1, _NUMBERS_AT_ONCE // dimensions)
     for start in range(0, count, step):
         progress(start / count)
         with np.errstate(over="ignore"):
             block = matrix[start : start + step].astype("<f4")
-        if not (finite := np.isfinite(block).all(axis=1)).all():
+        finite = np.isfinite(block).all(axis=1)
+        if not finite.all():
             message = tr("The vector of “{word}” is not finite, so it cannot be saved.")
             raise UserError(message.format(word=words[start + int(finite.argmin())]))
         if writer.separator is None:
@@ -186,18 +197,27 @@ def _digits(block: np.ndarray) -> np.ndarray:
 def _checked(pieces: Iterator[bytes], writer: Writer, vectors: WordVectors) -> Iterator[bytes]:
     """The same pieces, once their start is known to be recognised as what it is."""
     head = b""
-    while len(head) < source.HEAD and (piece := next(pieces, None)):
+    for piece in pieces:
         head += piece
-    known = recognise(Head(head[: source.HEAD]))
-    if not known or (known[0], known[1].dimensions) != (writer.read_as, vectors.matrix.shape[1]):
+        if len(head) >= source.HEAD:
+            break
+    if not _reads_back(head, writer.read_as, vectors.matrix.shape[1]):
         message = tr(
             "In this format these vectors would be mistaken for something else when opened. "
             "Choose another format, such as word2vec text."
         )
         raise UserError(message)
-    return chain([_keep_mark(head)], pieces)
+    return chain([_keep_bom(head)], pieces)
 
 
-def _keep_mark(start: bytes) -> bytes:
-    """Readers drop a file's byte-order mark, so a first word that begins with one needs two."""
+def _reads_back(head: bytes, format: Format, dimensions: int) -> bool:
+    known = recognise(Head(head[: source.HEAD]))
+    if not known:
+        return False
+    found_format, layout = known
+    return found_format == format and layout.dimensions == dimensions
+
+
+def _keep_bom(start: bytes) -> bytes:
+    """A file's start, with a second byte-order mark if its first word has one: readers drop one."""
     return BOM_UTF8 + start if start.startswith(BOM_UTF8) else start

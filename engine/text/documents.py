@@ -41,7 +41,9 @@ class Documents:
         return len(self.titles)
 
     def text_of(self, number: int) -> bytes:
-        return self.text[self.offsets[number] : self.offsets[number + 1]].removesuffix(_BETWEEN)
+        begin = self.offsets[number]
+        end = self.offsets[number + 1]
+        return self.text[begin:end].removesuffix(_BETWEEN)
 
     def original_numbers(self) -> Sequence[int]:
         return range(1, len(self) + 1) if self.numbers is None else self.numbers
@@ -54,21 +56,25 @@ class Documents:
         builder = DocumentsBuilder()
         for file, (first, stop) in zip(self.files, self.file_bounds(), strict=True):
             kept = (first + np.flatnonzero(chosen[first:stop])).tolist()
+            fields = {}
+            for name, values in self.fields.items():
+                fields[name] = [values[index] for index in kept]
             builder.add(
                 texts=[self.text_of(index) for index in kept],
                 titles=[self.titles[index] for index in kept],
-                fields={name: [values[i] for i in kept] for name, values in self.fields.items()},
+                fields=fields,
                 lines_end=file.lines_end,
             )
         return replace(builder.finish(), numbers=numbers)
 
     def file_bounds(self) -> list[tuple[int, int]]:
-        """The first document of each volume, and the one after its last."""
-        return list(pairwise([*(file_span.first for file_span in self.files), len(self)]))
+        """The first document of each file, and the one after its last."""
+        firsts = [file_span.first for file_span in self.files]
+        return list(pairwise([*firsts, len(self)]))
 
 
 class DocumentsBuilder:
-    """Takes the documents of one file after another."""
+    """A builder of `Documents`, which takes one file after another."""
 
     def __init__(self) -> None:
         self.size = 0  # bytes
@@ -93,25 +99,38 @@ class DocumentsBuilder:
         self.size += sum(map(len, self._texts[before:]))
         for name, values in fields.items():
             column = self._fields.setdefault(name, [])
-            column += [*[""] * (before - len(column)), *values]
+            column += [""] * (before - len(column))  # for earlier files that lacked the field
+            column += values
 
     def finish(self) -> Documents:
         text = _BETWEEN.join(self._texts)
-        count = len(self._titles)
-        offsets = np.cumsum(
-            [0, *(len(each) + len(_BETWEEN) for each in self._texts)], dtype=np.int64
+        lengths = [len(document) + len(_BETWEEN) for document in self._texts]
+        offsets = np.cumsum([0, *lengths], dtype=np.int64)
+        fields = {}
+        for name, values in self._fields.items():
+            if any(values):
+                fields[name] = tuple(padded(values, len(self._titles)))
+        return Documents(
+            text=text,
+            offsets=offsets.clip(0, len(text)),  # no separator follows the last document
+            titles=tuple(self._titles),
+            fields=fields,
+            files=self._files,
         )
-        fields = {
-            name: (*values, *[""] * (count - len(values)))
-            for name, values in self._fields.items()
-            if any(values)
-        }
-        return Documents(text, offsets.clip(0, len(text)), tuple(self._titles), fields, self._files)
+
+
+def padded(values: Sequence[str], length: int) -> list[str]:
+    """The values, and then as many empty strings as make up the length."""
+    return list(values) + [""] * (length - len(values))
+
+
+def as_utf8(text: str | bytes) -> bytes:
+    return text.encode(errors="replace") if isinstance(text, str) else text
 
 
 def _tidied(text: str | bytes) -> bytes:
-    """With one kind of line end. Text that needs no change is not copied."""
-    data = text.encode(errors="replace") if isinstance(text, str) else text
+    """The text with one kind of line end and no colour codes. It is copied only if it changes."""
+    data = as_utf8(text)
     for line_end, plain in _LINE_ENDS.items():
         if line_end[:1] in data:
             data = data.replace(line_end, plain)

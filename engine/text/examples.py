@@ -27,16 +27,33 @@ class Example:
         return corpus_from_text(self.text(), self.name)
 
 
-_WORLD = {
-    **{"objective": "softmax", "backend": "numpy", "dim": 20, "radius": 3, "epochs": 10},
-    **{"rate": 0.12, "min_count": 1, "subsample": 0.0, "vary_radius": False, "decay": False},
-}
+_BANKING = Example(
+    name="banking", title=mark("The lecture’s sentence"), word="turning", steps_per_second=5
+)
+_CHINESE = Example(
+    name="chinese",
+    title=mark("我想吃… (Chinese)"),
+    word="苹果",
+    steps_per_second=10,
+    settings={"radius": 1, "epochs": 60},
+)
+_WORLD = Example(
+    name="world",
+    title=mark("A made-up world"),
+    word="king",
+    steps_per_second=3000,
+    settings={
+        "objective": "softmax",
+        "backend": "numpy",
+        "dim": 20,
+        "radius": 3,
+        "epochs": 10,
+        "rate": 0.12,
+        "min_count": 1,
+        "subsample": 0.0,
+        "vary_radius": False,
+        "decay": False,
+    },
+)
 
-EXAMPLES = {
-    example.name: example
-    for example in (
-        Example("banking", mark("The lecture’s sentence"), "turning", 5),
-        Example("chinese", mark("我想吃… (Chinese)"), "苹果", 10, {"radius": 1, "epochs": 60}),
-        Example("world", mark("A made-up world"), "king", 3000, _WORLD),
-    )
-}
+EXAMPLES = {example.name: example for example in (_BANKING, _CHINESE, _WORLD)}

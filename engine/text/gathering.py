@@ -16,14 +16,17 @@ from engine.base.input_file import input_file
 from engine.base.progress import Progress, part, silent
 from engine.text.corpus import Origin
 from engine.text.decoding import TooLarge, read_bytes, refuse_past_limit
-from engine.text.documents import Documents, DocumentsBuilder
+from engine.text.documents import Documents, DocumentsBuilder, padded
 from engine.text.options import WHOLE_FILE, Reading
 from engine.text.readers.kinds import read_file
-from engine.text.readers.reader import HEAD, File, damaged, locked
+from engine.text.readers.reader import HEAD, Contents, File, Reader, damaged, locked
 from engine.text.readers.tables import ColumnNeeded
 
 _MOST_NOTICES = 12
-_LITTER = frozenset(["desktop.ini", "thumbs.db", "__macosx"])
+_MOST_NAMED = 3  # of the files that were left out
+_SYSTEM_FILES = frozenset(["desktop.ini", "thumbs.db", "__macosx"])
+_ALL = -1  # as a number of bytes to load
+_ENCRYPTED = 0x1  # among the flags of a zip's member
 
 # Given the start of a file in a folder: whether it is something else, such as vectors.
 IsOther = Callable[[bytes], bool]
@@ -51,27 +54,32 @@ def gather(
     progress: Progress = silent,
     is_other: IsOther = lambda _: False,
 ) -> Gathered:
+    """The documents of some files, folders and zips."""
     if not paths:
         raise UserError(tr("Choose at least one file or folder."))
-    first = _name_of(paths[0])
-    gatherer = _Gatherer(
-        first if len(paths) == 1 else f"{first} +{len(paths) - 1}", reading, is_other
-    )
+    several = len(paths) > 1
+    title = _name_of(paths[0])
+    if several:
+        title += f" +{len(paths) - 1}"
+    gatherer = _Gatherer(title, reading, is_other)
     origins = []
     for index, (path, name) in enumerate(zip(paths, _names_of(paths), strict=True)):
-        digest = gatherer.take(path, len(paths) > 1, part(progress, index, len(paths)))
+        digest = gatherer.take(path, several, part(progress, index, len(paths)))
         origins.append(Origin(name, digest))
     return gatherer.finish(tuple(origins))
 
 
 class _Gatherer:
+    """The documents that have been read so far, and what was noticed about their files."""
+
     def __init__(self, name: str, reading: Reading, is_other: IsOther) -> None:
         self.name = name
         self.reading = reading
         self.is_other = is_other
         self.builder = DocumentsBuilder()
         self.seen: set[str] = set()
-        self.files = self.unpacked = 0
+        self.files = 0
+        self.unpacked = 0  # bytes
         self.kinds: dict[str, None] = {}
         self.encodings: dict[str, None] = {}
         self.columns: tuple[str, ...] = ()
@@ -80,40 +88,48 @@ class _Gatherer:
         self.left_out: list[tuple[str, UserError | None]] = []
 
     def take(self, path: Path, among_others: bool, progress: Progress) -> str:
-        """Returns the checksum of a file, or that of the checksums of a folder's files."""
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
-            data = read_bytes(path, part(progress, 0, 10))
-            if self._is_new(path):
-                self._read(File(path.name, data, self.reading, progress), path.name * among_others)
-            return hashlib.sha256(data).hexdigest()
-        files = list(_walk(path))
+        """Read a file or a folder. Returns its checksum: for a folder, that of its files'."""
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+            return self._take_folder(path, among_others, progress)
+        data = read_bytes(path, part(progress, 0, 10))
+        if self._is_new(path):
+            file = File(path.name, data, self.reading, progress)
+            self._read(file, path.name if among_others else "")
+        return hashlib.sha256(data).hexdigest()
+
+    def _take_folder(self, folder: Path, among_others: bool, progress: Progress) -> str:
+        files = list(_walk(folder))
+        root = folder.parent if among_others else folder
         digest = hashlib.sha256()
         for index, file in enumerate(files):
             progress(index / len(files))
             if self._is_new(file):
-                inside = file.relative_to(path.parent if among_others else path).as_posix()
-                digest.update(
-                    self._read_member(
-                        inside, partial(_load, file), part(progress, index, len(files))
-                    )
-                )
+                path = file.relative_to(root).as_posix()
+                load = partial(_load, file)
+                checksum = self._read_member(path, load, part(progress, index, len(files)))
+                digest.update(checksum)
         return digest.hexdigest()
 
     def _is_new(self, path: Path) -> bool:
-        known = len(self.seen)
-        self.seen.add(os.path.realpath(path))
-        return len(self.seen) > known
+        """Whether this is the first time that the file is met, by any path."""
+        real_path = os.path.realpath(path)
+        is_new = real_path not in self.seen
+        self.seen.add(real_path)
+        return is_new
 
     def _read_member(
         self, path: str, load: Callable[[int], bytes], progress: Progress, zipped: bool = False
     ) -> bytes:
-        """What cannot be read is counted. `load` gives so many bytes or, for −1, all."""
+        """Read a file of a folder or a zip, and return its checksum, or note it as left out.
+
+        `load` gives so many of its bytes, or `_ALL`.
+        """
         try:
             head = load(HEAD)
             if not head.strip() or self.is_other(head):
                 self.left_out.append((path, None))
                 return b""
-            data = head if len(head) < HEAD else load(-1)
+            data = head if len(head) < HEAD else load(_ALL)
             self._read(File(path, data, self.reading, progress), path, zipped)
             return hashlib.sha256(data).digest()
         except TooLarge:
@@ -123,113 +139,139 @@ class _Gatherer:
             return b""
 
     def _read(self, file: File, path: str, zipped: bool = False) -> None:
+        """Read one file. `path` is empty if it is the only one, and `zipped` if it is in a zip."""
         read = read_file(file)
-        self.unpacked += sum(info.file_size for info in file.members.values()) * (
-            zipped or not read
-        )
+        # Zips of files count against the limit, as do zipped documents that are inside one.
+        if zipped or read is None:
+            self.unpacked += sum(info.file_size for info in file.members.values())
         refuse_past_limit(self.unpacked, self.name)
-        if read is None:
-            if zipped:
-                raise UserError(
-                    tr("{name} is an archive. Unpack it, and open the file inside.").format(
-                        name=file.name
-                    )
-                )
+        if read is not None:
+            reader, contents = read
+            self._add_documents(file, path, contents)
+            self._note_how_read(file, reader, contents)
+        elif zipped:
+            message = tr("{name} is an archive. Unpack it, and open the file inside.")
+            raise UserError(message.format(name=file.name))
+        else:
             self._read_zip(file, path)
-            return
-        (reader, contents) = read
-        count = len(read[1].texts)
-        fields = {
-            name: [*values, *[""] * (count - len(values))]
-            for name, values in contents.fields.items()
-        }
+
+    def _add_documents(self, file: File, path: str, contents: Contents) -> None:
+        count = len(contents.texts)
+        titles = contents.titles
+        fields = {}
         if path:
+            titles = [path if title == file.name else title for title in titles]
             folder = PurePosixPath(path).parent.as_posix()
-            fields = {"path": [path] * count, "folder": [folder * (folder != ".")] * count} | fields
-        titles = [path if path and title == file.name else title for title in contents.titles]
+            if folder == ".":
+                folder = ""
+            fields["path"] = [path] * count
+            fields["folder"] = [folder] * count
+        for name, values in contents.fields.items():
+            fields[name] = padded(values, count)
         self.builder.add(contents.texts, titles, fields, contents.lines_end)
         refuse_past_limit(self.builder.size, self.name)
-        self.files = self.files + 1
+
+    def _note_how_read(self, file: File, reader: Reader, contents: Contents) -> None:
+        self.files += 1
         self.kinds[reader.kind] = None
         self.notices += contents.notices
         if contents.columns and not self.columns:
             self.columns = tuple(contents.columns)
             self.column = contents.column
         if file.was_decoded:
-            self.encodings[file.decoded.encoding] = None
-            if bad := file.decoded.bad_bytes:
+            encoding = file.decoded.encoding
+            self.encodings[encoding] = None
+            if count := file.decoded.bad_bytes:
                 notice = tr("{name}: bytes that are not {encoding}, and were left out: {count:,}")
-                self.notices.append(
-                    notice.format(name=file.name, encoding=file.decoded.encoding, count=bad)
-                )
+                self.notices.append(notice.format(name=file.name, encoding=encoding, count=count))
 
     def _read_zip(self, file: File, path: str) -> None:
-        names = sorted(name for name in file.members if not any(map(_is_litter, name.split("/"))))
+        names = sorted(name for name in file.members if not any(map(_is_hidden, name.split("/"))))
         for index, name in enumerate(names):
             load = partial(_unzip, file, file.members[name])
             inside = f"{path}/{name}" if path else name
             self._read_member(inside, load, part(file.progress, index, len(names)), zipped=True)
 
     def finish(self, origins: tuple[Origin, ...]) -> Gathered:
-        problems = [error for _, error in self.left_out if error]
         if not self.files:
-            if asked := next((e for e in problems if isinstance(e, ColumnNeeded)), None):
-                raise asked
-            message = tr(
-                "There are no text files in {path}. Choose a folder or a zip of texts, or unpack "
-                "it to open its vectors."
-            )
-            raise UserError(" ".join([message.format(path=self.name), *map(str, problems[:1])]))
+            raise self._why_nothing_was_read()
         if self.reading.column not in (None, WHOLE_FILE) and not self.columns:
             message = tr("{name} is not a table, so it has no column “{column}”. Leave that out.")
             raise UserError(message.format(name=self.name, column=self.reading.column))
-        guessed = [name for name in self.encodings if not name.startswith(("utf", "ascii"))]
-        if guessed and not self.reading.encoding:
-            notice = tr(
-                "The encoding {encoding} is a guess. If letters look wrong, choose another, such "
-                "as utf-8."
-            )
-            self.notices.append(notice.format(encoding=guessed[0]))
-        if self.left_out:
-            notice = tr(
-                "Files left out, as they are empty, damaged or not text: {count} ({names})."
-            )
-            names = ", ".join(path for path, _ in self.left_out[:3]) + ", …" * (
-                len(self.left_out) > 3
-            )
-            self.notices[:0] = [
-                notice.format(count=len(self.left_out), names=names),
-                *map(str, problems[:1]),
-            ]
-        how = tuple(self.kinds), tuple(self.encodings), self.columns, self.column
+        notices = self._notices_of_left_out() + self.notices + self._notices_of_encoding()
         return Gathered(
-            self.name,
-            self.builder.finish(),
-            origins,
-            self.files,
-            *how,
-            tuple(self.notices[:_MOST_NOTICES]),
+            name=self.name,
+            documents=self.builder.finish(),
+            origins=origins,
+            files=self.files,
+            kinds=tuple(self.kinds),
+            encodings=tuple(self.encodings),
+            columns=self.columns,
+            column=self.column,
+            notices=tuple(notices[:_MOST_NOTICES]),
         )
+
+    @property
+    def _problems(self) -> list[UserError]:
+        return [error for _, error in self.left_out if error]
+
+    def _why_nothing_was_read(self) -> UserError:
+        problems = self._problems
+        for problem in problems:
+            if isinstance(problem, ColumnNeeded):
+                return problem
+        message = tr(
+            "There are no text files in {path}. Choose a folder or a zip of texts, or unpack "
+            "it to open its vectors."
+        )
+        message = message.format(path=self.name)
+        if problems:
+            message += f" {problems[0]}"
+        return UserError(message)
+
+    def _notices_of_left_out(self) -> list[str]:
+        if not self.left_out:
+            return []
+        names = ", ".join(path for path, _ in self.left_out[:_MOST_NAMED])
+        if len(self.left_out) > _MOST_NAMED:
+            names += ", …"
+        notice = tr("Files left out, as they are empty, damaged or not text: {count} ({names}).")
+        notices = [notice.format(count=len(self.left_out), names=names)]
+        if problems := self._problems:
+            notices.append(str(problems[0]))
+        return notices
+
+    def _notices_of_encoding(self) -> list[str]:
+        guessed = [name for name in self.encodings if not name.startswith(("utf", "ascii"))]
+        if self.reading.encoding or not guessed:
+            return []
+        notice = tr(
+            "The encoding {encoding} is a guess. If letters look wrong, choose another, such "
+            "as utf-8."
+        )
+        return [notice.format(encoding=guessed[0])]
 
 
 def _unzip(file: File, info: zipfile.ZipInfo, size: int) -> bytes:
-    if info.flag_bits & 1:
+    if info.flag_bits & _ENCRYPTED:
         raise locked(file.name)
     try:
         with file.archive.open(info) as member:
-            data: bytes = member.read(info.file_size if size < 0 else size)
+            data: bytes = member.read(info.file_size if size == _ALL else size)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
         raise damaged(info.filename) from error
     return data
 
 
 def _load(path: Path, size: int) -> bytes:
-    if size < 0:
+    if size == _ALL:
         return read_bytes(path)
     if not path.is_file():
         return b""
     with input_file(path) as (file, zipped):
-        return (gzip.GzipFile(fileobj=file) if zipped else file).read(size)
+        if zipped:
+            return gzip.GzipFile(fileobj=file).read(size)
+        return file.read(size)
 
 
 def _name_of(path: Path) -> str:
@@ -241,18 +283,22 @@ def _names_of(paths: Sequence[Path]) -> list[str]:
     if not any(path.is_absolute() or ".." in path.parts or not path.name for path in paths):
         return [path.as_posix() for path in paths]
     whole = [path.resolve() if path.name in ("", "..") else path.absolute() for path in paths]
+    # Keep as many of the last parts as it takes to tell the files apart.
     depth = 1
     while len({path.parts[-depth:] for path in whole}) < len(set(whole)):
         depth += 1
     return [Path(*path.parts[-depth:]).as_posix() for path in whole]
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _LITTER
+def _is_hidden(name: str) -> bool:
+    """Whether it is a hidden file, or one that a system or an editor leaves behind."""
+    return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """In order of name, without hidden files or those that a system leaves behind."""
+    """The files under a folder, in order of name and without the hidden ones."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
-        yield from (Path(parent, name) for name in sorted(names) if not _is_litter(name))
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        for name in sorted(names):
+            if not _is_hidden(name):
+                yield Path(parent, name)

@@ -15,13 +15,13 @@ WHOLE_FILE = "*"  # as a column: the file is plain text, however much it looks l
 
 
 def _option(default: Any, label: str, help: str, **flag: Any) -> Any:
-    """`flag` is for argparse. An option with none is a switch."""
+    """A field of `Reading`. `flag` is for argparse, and an option without any is a switch."""
     return field(default=default, metadata={"label": label, "help": help, "flag": flag})
 
 
 @dataclass(frozen=True)
 class Reading:
-    """None leaves a choice to be made from the text itself."""
+    """The options for reading a text. None leaves a choice to be made from the text itself."""
 
     encoding: str | None = _option(
         None,
@@ -88,16 +88,10 @@ class Reading:
             message = tr("{label} cannot be “{value}”. Choose one of: {choices}.")
             choices = ", ".join(SPLITS)
             raise UserError(message.format(label=tr("Split"), value=self.split, choices=choices))
-        where: Any = self.where
-        if isinstance(where, Mapping):
-            where = [f"{name}={value}" for name, value in where.items()]
-        phrases: Any = self.phrases
-        if isinstance(phrases, os.PathLike):
-            phrases = os.path.abspath(phrases)  # noqa: PTH100 (so that ./auto stays a file)
         tidied = {
             "stop_words": _as_tuple(self.stop_words),
-            "where": _as_tuple(where),
-            "phrases": (phrases if isinstance(phrases, str | None) else tuple(phrases)) or None,
+            "where": _conditions(self.where),
+            "phrases": _phrases(self.phrases),
             "language": _language_code(self.language) if self.language else None,
         }
         for name, value in tidied.items():
@@ -108,8 +102,23 @@ def _as_tuple(values: Any) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
 
 
+def _conditions(where: Any) -> tuple[str, ...]:
+    if isinstance(where, Mapping):
+        return tuple(f"{name}={value}" for name, value in where.items())
+    return _as_tuple(where)
+
+
+def _phrases(phrases: Any) -> str | tuple[str, ...] | None:
+    if isinstance(phrases, os.PathLike):
+        phrases = os.path.abspath(phrases)  # noqa: PTH100 (so that ./auto stays a file)
+    if not isinstance(phrases, str | None):
+        phrases = tuple(phrases)
+    return phrases or None
+
+
 def _language_code(typed: str) -> str:
-    if not (found := re.fullmatch("([a-z]{2,3})([-_].*)?", typed.strip().lower())):
+    found = re.fullmatch("([a-z]{2,3})([-_].*)?", typed.strip().lower())
+    if not found:
         message = tr("“{language}” is not a language code. Use one such as en, fr, tr or ja.")
         raise UserError(message.format(language=typed))
     return found[1]

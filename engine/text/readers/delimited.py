@@ -11,7 +11,7 @@ from typing import Any
 
 from engine.base import limits
 from engine.base.i18n import mark, tr
-from engine.text.readers.reader import HEAD, Contents, File, Reader
+from engine.text.readers.reader import HEAD, PROGRESS_EVERY, Contents, File, Reader
 from engine.text.readers.tables import (
     SAMPLE_ROWS,
     TITLE_ROWS,
@@ -30,6 +30,7 @@ from engine.text.scripts import HAN
 
 SEPARATORS = "\t,;|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_EVEN_SHARE = 0.9  # of a table's rows, at least, have the same number of cells
 
 
 def _own_csv() -> Any:
@@ -58,41 +59,43 @@ class TableShape:
 
 
 def _find_table(file: File) -> TableShape | None:
-    """Less evidence is asked for when a column has been named."""
+    """The file's shape, if it is a table. Less evidence is needed when a column has been named."""
     head = file.head
     expected = file.reading.column is not None
-    for separator in filter(head.__contains__, SEPARATORS):
-        for quoted in True, False:
+    for separator in SEPARATORS:
+        if separator not in head:
+            continue
+        for quoted in (True, False):
             rows = list(islice(_rows(head, separator, quoted), SAMPLE_ROWS))
-            rows = (
-                rows if len(file.decoded.utf8) <= HEAD else rows[:-1]
-            )  # the last may be cut short
-            if rows and (table := _as_table(rows, separator, quoted, head, expected)):
+            if len(file.decoded.utf8) > HEAD:
+                rows = rows[:-1]  # the last may be cut short
+            table = _as_table(rows, separator, quoted, head, expected)
+            if table:
                 return table
     return None
 
 
 def _read(file: File) -> Contents:
     table = _find_table(file)
-    text = file.text
-    uneven = 0
     assert table
+    text = file.text
     column = choose_column(table.columns, table.likely, file.reading.column, file.name)
+    uneven = 0
 
     def even_rows() -> Iterator[list[str]]:
         nonlocal uneven
-        read = 0
-        for count, row in enumerate(
-            islice(_rows(text, table.separator, table.quoted), table.skip, None)
-        ):
-            read += sum(map(len, row))
-            if count % 4096 == 0:
-                file.progress(read / len(text))
+        characters_read = 0
+        records = islice(_rows(text, table.separator, table.quoted), table.skip, None)
+        for number, row in enumerate(records):
+            characters_read += sum(map(len, row))
+            if number % PROGRESS_EVERY == 0:
+                file.progress(characters_read / len(text))
             # Cells past the last column come from a separator in the text that was not quoted.
-            if (surplus := _filled_width(row) - len(table.columns)) > 0:
+            surplus = _filled_width(row) - len(table.columns)
+            if surplus > 0:
                 parts = slice(column, column + 1 + surplus)
                 row[parts] = [f"{table.separator} ".join(row[parts])]
-                uneven = uneven + 1
+                uneven += 1
             yield row
 
     contents = read_rows(file, table.columns, table.likely, even_rows())
@@ -106,9 +109,9 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
     """The rows that hold anything."""
     lines = (line[0] for line in _LINE.finditer(text))
     while True:
-        record: list[str] = []
+        record: list[str] = []  # the lines of the row that is being parsed
         reader = csv.reader(
-            _noted(lines, record),
+            _recorded(lines, record),
             delimiter=separator,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
@@ -125,7 +128,8 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
             yield from _rows("".join(record), separator, quoted=False)
 
 
-def _noted(lines: Iterator[str], record: list[str]) -> Iterator[str]:
+def _recorded(lines: Iterator[str], record: list[str]) -> Iterator[str]:
+    """The same lines, each added to `record` as it is taken."""
     for line in lines:
         record.append(line)
         yield line
@@ -134,21 +138,31 @@ def _noted(lines: Iterator[str], record: list[str]) -> Iterator[str]:
 def _as_table(
     rows: list[list[str]], separator: str, quoted: bool, head: str, expected: bool
 ) -> TableShape | None:
-    width = Counter(len(row) for row in reversed(rows)).most_common(1)[0][0]
-    top = first_row(rows[:TITLE_ROWS], width)
-    if width < 2 or top is None:
+    """The shape of some rows, if they make a table."""
+    if not rows:
         return None
-    rows = rows[top:]
+    # A tie goes to the later rows, as the first may be titles.
+    widths = Counter(len(row) for row in reversed(rows))
+    width, _ = widths.most_common(1)[0]
+    titles = first_row(rows[:TITLE_ROWS], width)
+    if width < 2 or titles is None:
+        return None
+    rows = rows[titles:]
     even = [row for row in rows if len(row) == width]
-    if len(even) < max(2, 0.9 * len(rows)):
+    if len(even) < max(2, _EVEN_SHARE * len(rows)):
         return None
+
     first = [cell.strip() for cell in even[0]]
     body = filled_cells(even[1:])
     headed = is_header(first, body)
     if not expected and not _is_convincing(first, body, headed, _punctuates(separator, head)):
         return None
     return TableShape(
-        separator, quoted, top + headed, column_names(first, headed), text_columns(body)
+        separator=separator,
+        quoted=quoted,
+        skip=titles + 1 if headed else titles,
+        columns=column_names(first, headed),
+        likely=text_columns(body),
     )
 
 
@@ -163,7 +177,8 @@ def _is_convincing(first: list[str], body: list[list[str]], headed: bool, punctu
         return False  # indented lines, or lines that end in a comma
     has_numbers = any(map(is_numbers, columns))
     has_labels = has_numbers or any(all(map(is_label, cells)) for cells in columns)
-    if all(fmean(map(count_words, cells)) < 1.5 for cells in columns):
+    single_words = all(fmean(map(count_words, cells)) < 1.5 for cells in columns)
+    if single_words:
         return headed and has_numbers
     if not punctuates:
         return headed or has_labels or len(columns[0]) > 2
@@ -174,9 +189,11 @@ def _punctuates(separator: str, head: str) -> bool:
     """Whether most lines use the separator only as prose does: before a space, or in 1,000."""
     if separator not in ",;":
         return False
-    lines = [line[0] for line in islice(_LINE.finditer(head), SAMPLE_ROWS) if separator in line[0]]
+    sample = islice(_LINE.finditer(head), SAMPLE_ROWS)
+    lines = [line[0] for line in sample if separator in line[0]]
     as_prose = re.compile(rf"[,;][\"”’']?\s|\d,\d\d\d\b|[{HAN}][,;](?=[{HAN}])")
-    return sum(separator in as_prose.sub("", line) for line in lines) < len(lines) / 2
+    unlike_prose = sum(separator in as_prose.sub("", line) for line in lines)
+    return unlike_prose < len(lines) / 2
 
 
 DELIMITED = Reader(mark("a table"), _find_table, _read)

@@ -12,53 +12,73 @@ from engine.text.readers.reader import Contents, File, Reader, locked
 
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
+_LONGEST_HEADING = 100  # characters
 
 
 def _read(file: File) -> Contents:
     file.refuse_much_markup()
-
-    def member(name: str) -> bytes:
-        file.refuse_much_markup(file.members[name].file_size)
-        return file.archive.read(name)
-
-    def named(name: str, tag: str) -> list[Any]:
-        return [e for e in parse_xml(member(name), file.name).iter() if name_of(e) == tag]
-
-    package = named(_CONTAINER, "rootfile")[0].get("full-path")
-    about = parse_xml(member(package), file.name)
-    title = find_text(about, "title") or file.name
-    author = find_text(about, "creator")
-    items = {item.get("id"): item for item in named(package, "item")}
-    spine = [items[entry.get("idref")] for entry in named(package, "itemref")]
-    spine = [
-        i
-        for i in spine
-        if "nav" not in i.get("properties", "").split() and "html" in i.get("media-type", "html")
-    ]
-    paths = [
-        posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item.get("href"))))
-        for item in spine
-    ]
-    encrypted = named(_ENCRYPTION, "cipherreference") if _ENCRYPTION in file.members else []
-    if {unquote(entry.get("URI", "")) for entry in encrypted} & set(paths):  # and not just fonts
+    container = _xml(file, _CONTAINER)
+    package_path = _elements(container, "rootfile")[0].get("full-path")
+    package = _xml(file, package_path)
+    title = find_text(package, "title") or file.name
+    author = find_text(package, "creator")
+    paths = _chapter_paths(package, posixpath.dirname(package_path))
+    if _encrypted_paths(file) & set(paths):  # encrypted fonts alone do no harm
         raise locked(file.name)
+
     contents = Contents()
     for index, path in enumerate(dict.fromkeys(paths)):
         file.progress(index / len(paths))
-        try:
-            page = parse_xml(member(path), file.name)
-        except TooLarge:
-            raise
-        except UserError:  # many books hold HTML that is not well-formed
-            page = parse_html(decode(member(path), file.name).utf8)
-        chapter = find_text(page, "h1", "h2", "h3")[:100] or str(len(contents.texts) + 1)
+        page = _page(file, path)
+        heading = find_text(page, "h1", "h2", "h3")[:_LONGEST_HEADING]
+        chapter = heading or str(len(contents.texts) + 1)
+        full_title = title if chapter == title else f"{title}: {chapter}"
         fields = [("book", title), ("author", author), ("chapter", chapter)]
-        contents.add(text_of(page, NOT_TEXT_IN_HTML), _placed(title, chapter), fields)
+        contents.add(text_of(page, NOT_TEXT_IN_HTML), full_title, fields)
     return contents
 
 
-def _placed(title: str, chapter: str) -> str:
-    return title if chapter == title else f"{title}: {chapter}"
+def _chapter_paths(package: Any, folder: str) -> list[str]:
+    """The spine's HTML files in reading order, without the table of contents."""
+    items = {item.get("id"): item for item in _elements(package, "item")}
+    spine = [items[entry.get("idref")] for entry in _elements(package, "itemref")]
+    paths = []
+    for item in spine:
+        is_navigation = "nav" in item.get("properties", "").split()
+        is_html = "html" in item.get("media-type", "html")
+        if is_html and not is_navigation:
+            path = posixpath.join(folder, unquote(item.get("href")))
+            paths.append(posixpath.normpath(path))
+    return paths
+
+
+def _encrypted_paths(file: File) -> set[str]:
+    if _ENCRYPTION not in file.members:
+        return set()
+    references = _elements(_xml(file, _ENCRYPTION), "cipherreference")
+    return {unquote(reference.get("URI", "")) for reference in references}
+
+
+def _page(file: File, path: str) -> Any:
+    try:
+        return _xml(file, path)
+    except TooLarge:
+        raise
+    except UserError:  # many books hold HTML that is not well-formed
+        return parse_html(decode(_member(file, path), file.name).utf8)
+
+
+def _xml(file: File, path: str) -> Any:
+    return parse_xml(_member(file, path), file.name)
+
+
+def _member(file: File, path: str) -> bytes:
+    file.refuse_much_markup(file.members[path].file_size)
+    return file.archive.read(path)
+
+
+def _elements(root: Any, name: str) -> list[Any]:
+    return [element for element in root.iter() if name_of(element) == name]
 
 
 EPUB = Reader("EPUB", lambda file: _CONTAINER in file.members, _read)

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 from engine.base.i18n import tr
 from engine.base.libraries import library
-from engine.text.readers.reader import Contents, File, Reader
+from engine.text.documents import padded
+from engine.text.readers.reader import PROGRESS_EVERY, Contents, File, Reader
 from engine.text.readers.tables import (
     SAMPLE_ROWS,
     TITLE_ROWS,
@@ -43,13 +44,10 @@ class _Sheet:
 
 
 def _read(file: File) -> Contents:
-    """The sheet with the most words is read, and any others that have the same header."""
+    """Read the sheet with the most words, and any others that have the same header."""
     file.refuse_much_markup()
     wanted = str(file.reading.column).strip().casefold()
-    with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-        openpyxl = library("openpyxl")
-        book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-        sheets = [sheet for each in book.worksheets if (sheet := _as_table(each, file, wanted))]
+    sheets = _sheets(file, wanted)
     offered = [sheet for sheet in sheets if not sheet.hidden]
     if not any(sheet.has(wanted) for sheet in offered):
         offered += [sheet for sheet in sheets if sheet.hidden and sheet.has(wanted)]
@@ -58,14 +56,10 @@ def _read(file: File) -> Contents:
 
     main = max(offered, key=lambda sheet: (sheet.has(wanted), sheet.words))
     alike = [sheet for sheet in offered if sheet.columns == main.columns]
-    likely = (0,) if len(main.columns) == 1 else text_columns(filled_cells(main.rows[:SAMPLE_ROWS]))
-    if len(alike) == 1:
-        contents = read_rows(file, main.columns, likely, main.rows)
-    else:
-        rows = [[*row, sheet.name] for sheet in alike for row in sheet.rows]
-        contents = read_rows(file, (*main.columns, "sheet"), likely, rows)
+    contents = _read_together(file, main, alike)
 
-    if others := [sheet.name for sheet in offered if sheet not in alike]:
+    others = [sheet.name for sheet in offered if sheet not in alike]
+    if others:
         notice = tr("{name}: sheets left out, as they have other columns: {sheets}")
         contents.notices.append(notice.format(name=file.name, sheets=", ".join(others)))
     hidden = [column for sheet in alike for column in sheet.hidden_columns]
@@ -79,33 +73,67 @@ def _read(file: File) -> Contents:
     return contents
 
 
+def _sheets(file: File, wanted: str) -> list[_Sheet]:
+    """The sheets that hold anything."""
+    with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+        openpyxl = library("openpyxl")
+        book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
+        tables = [_as_table(sheet, file, wanted) for sheet in book.worksheets]
+    return [table for table in tables if table]
+
+
+def _read_together(file: File, main: _Sheet, alike: list[_Sheet]) -> Contents:
+    """The rows of sheets with one header. If there are several, "sheet" becomes a field."""
+    likely: tuple[int, ...] = (0,)
+    if len(main.columns) > 1:
+        likely = text_columns(filled_cells(main.rows[:SAMPLE_ROWS]))
+    if len(alike) == 1:
+        return read_rows(file, main.columns, likely, main.rows)
+    rows = [[*row, sheet.name] for sheet in alike for row in sheet.rows]
+    return read_rows(file, (*main.columns, "sheet"), likely, rows)
+
+
 def _as_table(sheet: Any, file: File, wanted: str) -> _Sheet | None:
     rows = list(_filled_rows(sheet, file))
     if not rows:
         return None
+
+    # Leave out the empty columns, and any titles above the table.
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
-    rows = [[row[index] if index < len(row) else "" for index in used] for row in rows]
-    first, *rest = rows[first_row(rows[:TITLE_ROWS], len(used)) or 0 :]
+    rows = [_cells_at(padded(row, used[-1] + 1), used) for row in rows]
+    titles = first_row(rows[:TITLE_ROWS], len(used)) or 0
+    rows = rows[titles:]
+
+    first, *rest = rows
     headed = bool(rest) and is_header(first, filled_cells(rest[:SAMPLE_ROWS]))
     names = column_names(first, headed)
+    records = rest if headed else rows
 
     hidden = _hidden_columns(sheet)
-    kept = [
-        at for at, name in enumerate(names) if used[at] not in hidden or name.casefold() == wanted
-    ]
+    kept = []
+    left_out = []
+    for index, name in enumerate(names):
+        if used[index] in hidden and name.casefold() != wanted:
+            left_out.append(name)
+        else:
+            kept.append(index)
     if not kept:
         return None
     return _Sheet(
         name=sheet.title,
-        columns=tuple(names[at] for at in kept),
-        rows=[[row[at] for at in kept] for row in (rest if headed else [first, *rest])],
+        columns=tuple(names[index] for index in kept),
+        rows=[_cells_at(row, kept) for row in records],
         hidden=sheet.sheet_state != "visible",
-        hidden_columns=tuple(name for at, name in enumerate(names) if at not in kept),
+        hidden_columns=tuple(left_out),
     )
 
 
+def _cells_at(row: list[str], columns: list[int]) -> list[str]:
+    return [row[index] for index in columns]
+
+
 def _hidden_columns(sheet: Any) -> set[int]:
-    """Counted from 0. openpyxl's streaming reader passes over them, so they are read here."""
+    """The hidden columns, counted from 0. openpyxl's streaming reader does not report them."""
     hidden: set[int] = set()
     with sheet._get_source() as source:
         for _, element in ElementTree.iterparse(source, events=["start"]):
@@ -113,24 +141,28 @@ def _hidden_columns(sheet: Any) -> set[int]:
             if tag == "sheetData":
                 break
             if tag == "col" and element.get("hidden") in ("1", "true"):
+                first = int(element.attrib["min"])
                 last = min(int(element.attrib["max"]), _WIDEST)
-                hidden.update(range(int(element.attrib["min"]) - 1, last))
+                hidden.update(range(first - 1, last))
     return hidden
 
 
 def _filled_rows(sheet: Any, file: File) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
     for number, row in enumerate(sheet.iter_rows(values_only=True)):
-        if number % 4096 == 0:
+        if number % PROGRESS_EVERY == 0:
             file.progress(0)
-        if any(cells := [_as_text(value) for value in row[:_WIDEST]]):
+        cells = [_as_text(value) for value in row[:_WIDEST]]
+        if any(cells):
             yield cells
 
 
 def _as_text(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else str(value).replace("_x000D_", "").strip()
+    return str(value).replace("_x000D_", "").strip()  # Excel's escape for a carriage return
 
 
 EXCEL = Reader("Excel", lambda file: "xl/workbook.xml" in file.members, _read)

@@ -22,13 +22,23 @@ from engine.text.readers.word import WORD
 
 PACKAGED: list[Reader] = [PDF, EPUB, WORD, EXCEL]
 TEXTUAL: list[Reader] = [WIKI, HTML, XML, JSON, SUBTITLES, CHAT, DELIMITED, PLAIN]
+_SIGNATURE_BYTES = 1 << 19  # in which a file that is not text is recognised
+_PROGRAMMING_ERRORS = (
+    TypeError,
+    AttributeError,
+    NameError,
+    IndexError,
+    AssertionError,
+    ArithmeticError,
+)
 
 
 def reader_for(file: File) -> Reader | None:
-    """None for a zip that is only a folder of files."""
-    if packaged := next((reader for reader in PACKAGED if reader.knows(file)), None):
-        return packaged
-    if message := refusal(file.data[: 1 << 19], file.members):
+    """The reader that knows a file, or None for a zip that is only a folder of files."""
+    for reader in PACKAGED:
+        if reader.knows(file):
+            return reader
+    if message := refusal(file.data[:_SIGNATURE_BYTES], file.members):
         raise UserError(tr(message).format(name=file.name))
     if file.members:
         return None
@@ -38,8 +48,10 @@ def reader_for(file: File) -> Reader | None:
 
 
 def read_file(file: File) -> tuple[Reader, Contents] | None:
+    """A file's reader and documents, or None for a zip that is only a folder of files."""
     try:
-        if not (reader := reader_for(file)):
+        reader = reader_for(file)
+        if reader is None:
             return None
         contents = reader.read(file)
     except (UserError, Cancelled, MemoryError):
@@ -55,9 +67,6 @@ def read_file(file: File) -> tuple[Reader, Contents] | None:
 
 def _is_our_fault(error: Exception) -> bool:
     """Whether it is the kind of error that a mistake in a reader gives, raised by our own code."""
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    ours = frame.f_globals["__name__"].startswith("engine.")
-    return ours and isinstance(
-        error,
-        TypeError | AttributeError | NameError | IndexError | AssertionError | ArithmeticError,
-    )
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    raised_in = frames[-1].f_globals["__name__"]
+    return raised_in.startswith("engine.") and isinstance(error, _PROGRAMMING_ERRORS)

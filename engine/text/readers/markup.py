@@ -21,7 +21,7 @@ _INLINE = frozenset(
     bold command emphasis filename italic link literal xref""".split()  # noqa: SIM905
 )
 _TEI_INLINE = ("date", "name", "title")  # in other XML these are fields of their own
-_LINES = frozenset(["br", "lb", "l"])
+_LINE_BREAKS = frozenset(["br", "lb", "l"])
 _NOT_THE_BODY = re.compile(
     r"(?i)(navigation|doc-toc|toc|doc-pagebreak|pagebreak|pagenum|navbar|navheader|navfooter)"
 )
@@ -30,23 +30,26 @@ _DEFINITION = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+[\"']")
 
 
 def name_of(element: Any) -> str:
-    """Without its namespace, in lower case. A comment has none."""
-    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
+    """The element's tag, without its namespace and in lower case. A comment has none."""
+    if not isinstance(element.tag, str):
+        return ""
+    return element.tag.rpartition("}")[2].lower()
 
 
 def find_text(root: Any, *names: str) -> str:
     """The text of the first element with one of these names that has any."""
-    texts = (" ".join("".join(e.itertext()).split()) for e in root.iter() if name_of(e) in names)
-    return next(filter(None, texts), "")
+    for element in root.iter():
+        if name_of(element) in names:
+            words = "".join(element.itertext()).split()
+            if words:
+                return " ".join(words)
+    return ""
 
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Any:
-    """Entities that the file defines are expanded, within libxml2's limit. None is fetched."""
+    """The root element. The file's own entities are expanded within a limit, and none fetched."""
     etree = library("lxml.etree")
-    own = {b"&%s;" % name for name in _DEFINITION.findall(data)}
-    data = _NAMED_ENTITY.sub(
-        lambda found: found[0] if found[0] in own else _as_numbers(found[0]), data
-    )
+    data = _without_undefined_entities(data)
     parser = etree.XMLParser(
         encoding=encoding,
         resolve_entities="internal",
@@ -72,58 +75,90 @@ def parse_html(utf8: bytes) -> Any:
 
 
 def text_of(root: Any, skipped: Collection[str], tei: bool = False) -> str:
-    """Paragraphs apart by blank lines, without `skipped` elements, navigation or page numbers."""
+    """The paragraphs, parted by blank lines, less `skipped` tags, navigation and page numbers."""
     parts: list[str] = []
-    verbatim = 0  # how many <pre> are open
+    open_pre_tags = 0
 
-    def put(text: str | None) -> None:
+    def add(text: str | None) -> None:
         if text:
-            parts.append(text if verbatim else re.sub(r"[ \t\r\n]+", " ", _unwrapped(text)))
+            parts.append(text if open_pre_tags else _collapsed(text))
 
     walk = library("lxml.etree").iterwalk(root, ("start", "end", "comment", "pi"))
     for event, element in walk:
         name = name_of(element)
-        if name in _LINES:
-            if element.get("break") == "no":
-                parts[-1:] = [part.rstrip("- \n") for part in parts[-1:]]
+
+        # Add the break that the tag stands for.
+        if name in _LINE_BREAKS:
+            if element.get("break") == "no":  # a word goes on across it
+                if parts:
+                    parts[-1] = parts[-1].rstrip("- \n")
                 element.tail = (element.tail or "").lstrip()
             elif event == "end":
                 parts.append("\n")
+        elif name == "w":  # one word, in a tagged corpus
+            parts.append(" ")
         elif name and name not in _INLINE and not (tei and name in _TEI_INLINE):
-            parts.append(" " if name == "w" else "\n\n")
-        verbatim += (name == "pre") * (1 if event == "start" else -1)
-        if event != "start":
-            put(None if element is root else element.tail)
-        elif _is_skipped(element, name, skipped):
-            walk.skip_subtree()
-        else:
-            put(element.text)
-    return re.sub(r" *\n(?: *\n)+ *", "\n\n", re.sub(r"(?<=\S) ?\n ", "\n", "".join(parts))).strip()
+            parts.append("\n\n")
+        if name == "pre":
+            open_pre_tags += 1 if event == "start" else -1
+
+        # Add the text that follows the tag.
+        if event == "start":
+            if _is_skipped(element, name, skipped):
+                walk.skip_subtree()
+            else:
+                add(element.text)
+        elif element is not root:
+            add(element.tail)
+    return _with_tidy_breaks("".join(parts))
 
 
-def _unwrapped(text: str) -> str:
-    """A line end in the source is a space, except inside a script that has none."""
-    return text if text.isascii() else WRAP.sub("", text)
+def _collapsed(text: str) -> str:
+    """The text with single spaces. A line end is a space, except inside a script that has none."""
+    if not text.isascii():
+        text = WRAP.sub("", text)
+    return re.sub(r"[ \t\r\n]+", " ", text)
+
+
+def _with_tidy_breaks(text: str) -> str:
+    """The text with no stray space around a line break, and one blank line between paragraphs."""
+    text = re.sub(r"(?<=\S) ?\n ", "\n", text)
+    text = re.sub(r" *\n(?: *\n)+ *", "\n\n", text)
+    return text.strip()
 
 
 def _is_skipped(element: Any, name: str, skipped: Collection[str]) -> bool:
     parent = element.getparent()
     if parent is not None and name_of(parent) == "choice" and name in ("sic", "orig", "abbr"):
         return True  # its neighbour holds the same word, corrected
-    roles = (
-        value for key, value in element.items() if key in ("role", "class") or key.endswith("type")
-    )
-    return (
-        name in skipped
-        or element.get("hidden") is not None
-        or (
-            name not in ("html", "body")
-            and any(_NOT_THE_BODY.fullmatch(word) for v in roles for word in v.split())
-        )
-    )
+    if name in skipped or element.get("hidden") is not None:
+        return True
+    return name not in ("html", "body") and _is_navigation(element)
 
 
-def _as_numbers(entity: bytes) -> bytes:
-    """XML knows only five named entities, but files use HTML's. Any other is left out."""
-    text = html.entities.html5.get(entity[1:].decode())
-    return "".join(f"&#{ord(letter)};" for letter in text).encode() if text else b" "
+def _is_navigation(element: Any) -> bool:
+    """Whether its role, class or type marks it as navigation or a page number."""
+    for key, value in element.items():
+        names_role = key in ("role", "class") or key.endswith("type")
+        if names_role and any(map(_NOT_THE_BODY.fullmatch, value.split())):
+            return True
+    return False
+
+
+def _without_undefined_entities(data: bytes) -> bytes:
+    """The XML, with numeric references for the named entities that it does not define.
+
+    XML knows only five named entities, but files use HTML's. Any other becomes a space.
+    """
+    defined = {b"&%s;" % name for name in _DEFINITION.findall(data)}
+
+    def replacement(found: re.Match[bytes]) -> bytes:
+        entity = found[0]
+        if entity in defined:
+            return entity
+        text = html.entities.html5.get(entity[1:].decode())
+        if not text:
+            return b" "
+        return "".join(f"&#{ord(letter)};" for letter in text).encode()
+
+    return _NAMED_ENTITY.sub(replacement, data)

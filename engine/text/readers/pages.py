@@ -20,16 +20,20 @@ _FRAGMENT = re.compile(
 )
 _DECLARED = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s)", re.IGNORECASE)
 _ROOT = re.compile(_PROLOGUE + r"<([\w:.-]+)[\s>]", re.DOTALL)
+_SELF_CLOSED = re.compile(rb"(?i)<(title|script|style)\b[^<>]*/>")
+_LONGEST_TITLE = 200  # characters
 
 
 def is_web_page(head: str) -> bool:
-    return bool(_PAGE.match(head) or (not _DECLARED.match(head) and _FRAGMENT.match(head)))
+    if _PAGE.match(head):
+        return True
+    return not _DECLARED.match(head) and bool(_FRAGMENT.match(head))
 
 
 def _read_html(file: File) -> Contents:
     file.refuse_much_markup(len(file.decoded.utf8))
     # HTML would take all that follows XHTML's <title/> or <script/> for their content.
-    root = parse_html(re.sub(rb"(?i)<(title|script|style)\b[^<>]*/>", b"", file.decoded.utf8))
+    root = parse_html(_SELF_CLOSED.sub(b"", file.decoded.utf8))
     if root is None:
         return Contents()
     main = root.findall(".//main")
@@ -41,27 +45,35 @@ def _read_html(file: File) -> Contents:
 
 
 def _knows_xml(file: File) -> bool:
-    """Without a declaration, one element must hold it all. A corpus may have <s> on every line."""
+    """Whether it is declared as XML, or else one element holds it all."""
     if _DECLARED.match(file.head):
         return True
-    if not (root := _ROOT.match(file.head)):
+    root = _ROOT.match(file.head)
+    if not root or root[1] == "s":  # a corpus may have <s> on every line
         return False
-    closing = f"</{root[1]}>".encode()
+    tag = root[1]
+    closing = f"</{tag}>".encode()
     text = file.decoded.utf8
-    whole = root[1].startswith("TEI") or text[-200:].rstrip().endswith(closing)
-    return whole and text.count(closing) <= 1 and root[1] != "s"
+    closes_at_end = text[-200:].rstrip().endswith(closing)
+    return (closes_at_end or tag.startswith("TEI")) and text.count(closing) <= 1
 
 
 def _read_xml(file: File) -> Contents:
     file.refuse_much_markup(len(file.decoded.utf8))
     root = parse_xml(file.decoded.utf8, file.name, "utf-8")
     contents = Contents()
-    texts = [each for each in root if name_of(each) == "tei"] or [root]
-    for each in texts:
-        header = next((part for part in each if name_of(part) == "teiheader"), None)
-        fields = [] if header is None else [("author", find_text(header, "author"))]
-        title = find_text(each if header is None else header, "title")[:200] or file.name
-        contents.add(text_of(each, _NOT_TEXT_IN_XML, tei=header is not None), title, fields)
+    # A TEI corpus holds several documents.
+    documents = [child for child in root if name_of(child) == "tei"] or [root]
+    for document in documents:
+        header = next((child for child in document if name_of(child) == "teiheader"), None)
+        if header is None:
+            title = find_text(document, "title")
+            fields = []
+        else:
+            title = find_text(header, "title")
+            fields = [("author", find_text(header, "author"))]
+        text = text_of(document, _NOT_TEXT_IN_XML, tei=header is not None)
+        contents.add(text, title[:_LONGEST_TITLE] or file.name, fields)
     return contents
 
 

@@ -1,8 +1,11 @@
 """Plain text, which is one document."""
 
 from engine.base.i18n import mark
-from engine.text.readers.reader import Contents, Reader
+from engine.text.readers.reader import Contents, File, Reader
 
-PLAIN = Reader(
-    mark("plain text"), lambda _: True, lambda file: Contents([file.decoded.utf8], [file.name])
-)
+
+def _read(file: File) -> Contents:
+    return Contents(texts=[file.decoded.utf8], titles=[file.name])
+
+
+PLAIN = Reader(mark("plain text"), lambda _: True, _read)

@@ -15,6 +15,9 @@ from engine.text.decoding import Decoded, TooLarge, decode, refuse_past_limit
 from engine.text.options import Reading
 
 HEAD = 1 << 20  # bytes by which a text is recognised
+PROGRESS_EVERY = 4096  # lines or rows
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".emf", ".mp3", ".mp4", ".otf", ".ttf")
 
 
 class File:
@@ -46,7 +49,7 @@ class File:
     @cached_property
     def members(self) -> Mapping[str, zipfile.ZipInfo]:
         """The files inside it, if it is a zip."""
-        if not self.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if not self.data.startswith(_ZIP_SIGNATURES):
             return {}
         members = {info.filename: info for info in self.archive.infolist() if not info.is_dir()}
         # zipfile never unpacks more than a member declares, so these sizes can be trusted.
@@ -58,20 +61,21 @@ class File:
         return zipfile.ZipFile(io.BytesIO(self.data))
 
     def refuse_much_markup(self, size: int | None = None) -> None:
-        """Markup is parsed whole, and takes several times its size. By default, that of a zip's."""
+        """Raise if there is too much markup, which is parsed whole at several times its size.
+
+        By default the size is that of a zip's members, without its pictures, sounds and fonts.
+        """
         if size is None:
-            size = sum(
-                i.file_size for name, i in self.members.items() if not name.lower().endswith(_MEDIA)
-            )
+            size = 0
+            for name, info in self.members.items():
+                if not name.lower().endswith(_MEDIA):
+                    size += info.file_size
         if size > limits.MARKUP_BYTES:
             message = tr(
                 "{name} unpacks to more than {limit:g} MB of markup. Save it as plain text, or in "
                 "parts."
             )
             raise TooLarge(message.format(name=self.name, limit=limits.MARKUP_BYTES / 1024**2))
-
-
-_MEDIA = (".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".emf", ".mp3", ".mp4", ".otf", ".ttf")
 
 
 def _plain_lines(text: str) -> str:
@@ -93,10 +97,12 @@ class Contents:
     def add(
         self, text: str | bytes, title: str, fields: Iterable[tuple[str, str]] = ()
     ) -> "Contents":
+        """Add a document, unless its text is blank."""
         if text.strip():
             for name, value in fields:
                 column = self.fields.setdefault(name, [])
-                column += [*[""] * (len(self.texts) - len(column)), " ".join(value.split())]
+                column += [""] * (len(self.texts) - len(column))  # for documents that lacked it
+                column.append(" ".join(value.split()))
             self.texts.append(text)
             self.titles.append(" ".join(title.split()))
         return self
@@ -104,7 +110,7 @@ class Contents:
 
 @dataclass(frozen=True)
 class Reader:
-    """It says whether it knows a file, and reads it."""
+    """A kind of document: how a file is recognised as one, and how it is read."""
 
     kind: str  # for `tr`
     knows: Callable[[File], object]

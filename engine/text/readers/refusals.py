@@ -56,6 +56,7 @@ _SPARSE = mark(
     "{name} holds sparse index:value rows. Open dense vectors, with a number for every dimension."
 )
 _SPARSE_ROW = re.compile(rb"\s*\S+(\s+\d+:[-+]?[\d.]+([eE][-+]?\d+)?){2,}")
+_SAMPLE_LINES = 200
 
 
 def refusal(head: bytes, members: Collection[str] = ()) -> str | None:
@@ -68,9 +69,14 @@ def refusal(head: bytes, members: Collection[str] = ()) -> str | None:
     for signature, message in _SIGNATURES:
         if re.match(signature, head, re.DOTALL):
             return message
-    lines = [line for line in head.splitlines()[:200] if line.strip()]
-    sparse = [row[0] for line in lines if (row := _SPARSE_ROW.match(line))]
+    return _SPARSE if _has_sparse_rows(head) else None
+
+
+def _has_sparse_rows(head: bytes) -> bool:
+    lines = [line for line in head.splitlines()[:_SAMPLE_LINES] if line.strip()]
+    matches = map(_SPARSE_ROW.match, lines)
+    rows = [found[0] for found in matches if found]
+    if len(rows) < len(lines) / 2:
+        return False
     # Times of day look alike, but have no decimals and come few to a line.
-    if 2 * len(sparse) >= len(lines) and any(b"." in r or r.count(b":") > 6 for r in sparse):
-        return _SPARSE
-    return None
+    return any(b"." in row or row.count(b":") > 6 for row in rows)

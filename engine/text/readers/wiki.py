@@ -15,9 +15,10 @@ def _read(file: File) -> Contents:
     text = file.text
     for article in _ARTICLE.finditer(text):
         file.progress(article.start() / len(text))
-        fields = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(article[1])}
+        attributes, tagged = article.groups()
+        fields = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(attributes)}
         title = fields.pop("title", file.name)
-        body = html.unescape(_TAG.sub("", article[2])).strip()
+        body = html.unescape(_TAG.sub("", tagged)).strip()
         contents.add(body.removeprefix(title + "\n"), title, fields.items())
     return contents
 
