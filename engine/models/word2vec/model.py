@@ -42,8 +42,10 @@ OUTPUTS: Mapping[str, type[Output]] = {
 }
 DIVERGED = 50  # times the starting loss; a healthy step never comes near it
 _SPAN = 4096  # positions that the NumPy back end plans at a time
-_BUSY_ROWS = 2048
-_LONG = 1800  # seconds of training that deserve a warning
+_BUSY_ROWS = 2048  # the most rows of U that each thread has its own copies of
+_MOST_PADDING = 15  # numbers that round a row of float32 up to whole cache lines
+_FEWEST_FOR_KERNEL = 4  # words whose pieces are worth averaging in compiled code
+_LONG_SECONDS = 1800  # of training, which deserve a warning
 
 _WORD2VEC_TRAITS = {
     Trait.NEIGHBOURS,
@@ -57,13 +59,13 @@ _WORD2VEC_TRAITS = {
 
 @dataclass(frozen=True, eq=False)
 class NeighbourBaselines(Baselines):
-    """With the true neighbours that the best loss comes from."""
+    """The baselines, with the true neighbours that the best loss comes from."""
 
     truth: Truth | None = None
 
 
 class Word2Vec(StepwiseModel):
-    """The window slides over the text. At each step the input makes h and the output scores it."""
+    """A model that slides a window over the text. Its input makes h, and its output scores h."""
 
     input_kind: ClassVar[type[Input]]
 
@@ -78,7 +80,9 @@ class Word2Vec(StepwiseModel):
     def traits(cls, settings: Settings) -> frozenset[str]:
         traits = super().traits(settings) | _WORD2VEC_TRAITS
         traits |= cls.input_kind.traits | OUTPUTS[settings.objective].traits
-        return traits | {Trait.PIECES} if settings.subwords else traits
+        if settings.subwords:
+            traits |= {Trait.PIECES}
+        return traits
 
     @classmethod
     def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
@@ -90,9 +94,11 @@ class Word2Vec(StepwiseModel):
         return {"V": (rows, d), "U": (self.output.rows, d)}
 
     def allocate(self) -> Tables:
-        chosen = self.settings
-        spare = 2 * chosen.threads * self._busy_rows * (chosen.dim + 15)
-        return Tables(self.shapes(), self.dtype, "VU" * (chosen.backend == "compiled"), spare)
+        settings = self.settings
+        padded = ("V", "U") if settings.backend == "compiled" else ()
+        copied_rows = 2 * settings.threads * self._busy_rows
+        spare = copied_rows * (settings.dim + _MOST_PADDING)
+        return Tables(self.shapes(), self.dtype, padded, spare)
 
     @property
     def _busy_rows(self) -> int:
@@ -100,7 +106,9 @@ class Word2Vec(StepwiseModel):
         shared = self.settings.threads > 1 and self.settings.backend == "compiled"
         # Every path begins at the root. Negatives favour the first rows only among many words.
         worth_it = Trait.FORKS in self.output.traits or self.size > 4 * _BUSY_ROWS
-        return min(_BUSY_ROWS, self.output.rows) * (shared and worth_it)
+        if shared and worth_it:
+            return min(_BUSY_ROWS, self.output.rows)
+        return 0
 
     def row_name(self, table: str, row: int) -> str:
         if table == "U" and Trait.FORKS in self.output.traits:
@@ -108,20 +116,20 @@ class Word2Vec(StepwiseModel):
         return self.pieces.names[row] if self.pieces else self.corpus.words[row]
 
     def initialise(self, tables: Tables) -> None:
-        chosen = self.settings
-        rng = np.random.default_rng(self.settings.seed)
-        for table, start in ((tables["V"], chosen.start_v), (tables["U"], chosen.start_u)):
+        settings = self.settings
+        rng = np.random.default_rng(settings.seed)
+        for name, start in (("V", settings.start_v), ("U", settings.start_u)):
             if start == "random":
-                fill_at_random(table, rng, chosen.dim)
+                fill_at_random(tables[name], rng, settings.dim)
             else:
-                table[:] = 0
+                tables[name][:] = 0
 
     def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         if self.pieces is None:
             return tables["V"][rows]
         words = np.arange(self.size)[rows]
         V = tables["V"]
-        if self.settings.backend == "numpy" or len(words) < 4:
+        if self.settings.backend == "numpy" or len(words) < _FEWEST_FOR_KERNEL:
             each = [V[self.pieces.of(word)].mean(axis=0) for word in words]
             return np.array(each, V.dtype).reshape(-1, V.shape[1])
         from engine.models.word2vec.kernels.inputs import add_means
@@ -155,18 +163,23 @@ class Word2Vec(StepwiseModel):
         return Span(with_ramp(self.rules, stretch), begin, end, self._draw)
 
     def _draw(self, key: np.uint64, centre: int, outside: np.ndarray) -> np.ndarray | None:
-        return self.output.draw(key, centre, outside, self.input.targets(centre, outside))
+        targets = self.input.targets(centre, outside)
+        return self.output.draw(key, centre, outside, targets)
 
     def dropped(self, window: Window, first: int, stop: int) -> np.ndarray:
-        begin = window.cursor - window.position + first
+        epoch_start = window.cursor - window.position
+        begin = epoch_start + first
+        end = epoch_start + stop
         dropped = np.ones(stop - first, bool)
-        dropped[kept(self.rules, begin, begin + stop - first) - begin] = False
+        dropped[kept(self.rules, begin, end) - begin] = False
         return dropped
 
     def prepare(self, tables: Tables) -> None:
         if self.settings.backend == "compiled":
-            self._take(tables, Stretch(self.settings, 0, 0, 1), 0, 0, LossLog.empty(1), NO_LEDGER)
-            self.word_vectors(tables, slice(4))
+            # A call that takes no steps is enough to load the kernels.
+            stretch = Stretch(self.settings, begin=0, ramp_begin=0, end=1)
+            self._take_steps(tables, stretch, 0, 0, LossLog.empty(1), NO_LEDGER)
+            self.word_vectors(tables, slice(_FEWEST_FOR_KERNEL))
 
     def advance(
         self,
@@ -177,98 +190,128 @@ class Word2Vec(StepwiseModel):
         log: LossLog,
         progress: Progress,
     ) -> tuple[int, int]:
-        return self._take(tables, stretch, begin, end, log, NO_LEDGER)
+        return self._take_steps(tables, stretch, begin, end, log, NO_LEDGER)
 
     def ledger(self, rows: Sequence[int]) -> Ledger:
-        words = np.arange(self.size)
-        influence = [self.pieces.overlap(row) if self.pieces else words == row for row in rows]
+        if self.pieces:
+            influence = [self.pieces.overlap(row) for row in rows]
+        else:
+            influence = [np.arange(self.size) == row for row in rows]
         starts = self.corpus.passages.starts
         return Ledger.empty(np.array(influence), starts, self.settings.dim, self.dtype)
 
     def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
-        self._take(tables, stretch, begin, end, LossLog.empty(stretch.end), ledger)
+        self._take_steps(tables, stretch, begin, end, LossLog.empty(stretch.end), ledger)
 
-    def _take(
+    def _take_steps(
+        self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
+    ) -> tuple[int, int]:
+        """Train from `begin` to `end`. Returns the steps taken and the cursor that was reached."""
+        if self.settings.backend == "compiled":
+            return self._take_compiled_steps(tables, stretch, begin, end, log, ledger)
+        return self._take_numpy_steps(tables, stretch, begin, end, log, ledger)
+
+    def _take_compiled_steps(
+        self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
+    ) -> tuple[int, int]:
+        from engine.models.word2vec.kernels.training import Batch
+
+        traits = self.output.traits
+        own_negatives = Trait.NEGATIVES in traits and not self.settings.shared_negatives
+        has_busy_rows = Trait.FORKS in traits or own_negatives
+        tracing = ledger is not NO_LEDGER  # which is done on one thread
+        limit = DIVERGED * self.starting_loss()
+        batch = Batch(
+            rules=with_ramp(self.rules, stretch),
+            source=self.input.for_kernel(),
+            output=self.output.for_kernel(),
+            ledger=ledger,
+            tables=tables,
+            bounds=(begin, end, limit, log.width),
+            busy=self._busy_rows if has_busy_rows and not tracing else 0,
+            threads=self.settings.threads,
+        )
+        if tracing:
+            return batch.work(log.bins)
+        return self._team.train(batch.work, log)
+
+    def _take_numpy_steps(
         self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
     ) -> tuple[int, int]:
         V = tables["V"]
         U = tables["U"]
-        taken = 0
         limit = DIVERGED * self.starting_loss()
-        if self.settings.backend == "compiled":
-            from engine.models.word2vec.kernels.training import Batch
-
-            parts = (
-                with_ramp(self.rules, stretch),
-                self.input.for_kernel(),
-                self.output.for_kernel(),
-            )
-            traits = self.output.traits
-            shared = self.settings.shared_negatives
-            copied = Trait.FORKS in traits or (Trait.NEGATIVES in traits and not shared)
-            busy = self._busy_rows * (copied and ledger is NO_LEDGER)
-            batch = Batch(
-                *parts, ledger, tables, (begin, end, limit, log.width), busy, self.settings.threads
-            )
-            return (
-                self._team.train(batch.work, log) if ledger is NO_LEDGER else batch.work(log.bins)
-            )
+        taken = 0
         for start in range(begin, end, _SPAN):
             span = self.steps(stretch, start, min(end, start + _SPAN))
             for window in map(span.window, range(len(span))):
+                # Make h, and find the loss and its gradients.
                 rows, weights = self.input.mixture(window)
                 targets = self.input.targets(window.centre, window.outside)
                 alone = len(rows) == 1  # plain skip-gram, where indexing by a list would be slow
                 h = V[rows[0]] if alone else weights @ V[rows]
                 step = self.output.gradients(h, U, targets, window.negatives)
-                if not step.loss < limit * len(targets):
+                if not step.loss < limit * len(targets):  # so written that NaN stops it too
                     return taken, window.cursor
+
+                # Move against the gradients.
                 if alone:
-                    h -= window.rate * step.grad_v
+                    h -= window.rate * step.grad_v  # h is a view of V's row
                 else:
                     V[rows] -= weights[:, None] * (window.rate * step.grad_v)
                 U[step.rows] -= window.rate * step.grad_u
+
                 log.add(window.cursor, step.loss, len(targets))
                 taken += 1
                 if ledger is not NO_LEDGER:
-                    ledger.record(
-                        window.position, self.input.words(window), -window.rate * step.grad_v
-                    )
+                    movement = -window.rate * step.grad_v
+                    ledger.record(window.position, self.input.words(window), movement)
         return taken, end
 
     def explain(self, tables: Tables, window: Window, pair: int | None = None) -> WorkedStep:
-        chosen = slice(None) if pair is None else slice(pair, pair + 1)
         U = tables["U"]
         rate = window.rate
+
+        # Make h, and find the loss and gradients of the one pair, or of them all.
         rows, weights = self.input.mixture(window)
         vectors = tables["V"][rows].astype(np.float64)
         h = weights @ vectors
+        chosen = slice(None) if pair is None else slice(pair, pair + 1)
         targets = self.input.targets(window.centre, window.outside)[chosen]
         negatives = None if window.negatives is None else window.negatives[chosen]
         step = self.output.gradients(h, U, targets, negatives)
+
+        # The numbers of those rows of U that are shown.
         listed = self.output.listing(h, U, targets, negatives)
         u = U[listed.rows].astype(np.float64)
         predicted = np.exp(listed.log_predicted)
         grad_u = step.grad_u[step.rows.searchsorted(listed.rows)]
-        change = self.input.change(window, step.grad_v)
-        moved = vectors - rate * change.gradient
-        mixture = Mixture(
-            Trait.MEAN in self.input.traits, self.input.words(window), rows, weights, vectors, moved
-        )
+
+        # What becomes of the rows of V that made h.
+        v_change = self.input.change(window, step.grad_v)
+        new_vectors = vectors - rate * v_change.gradient
+        mixture = None
+        if self.pieces or self.input.traits:
+            mixture = Mixture(
+                of_window=Trait.MEAN in self.input.traits,
+                words=self.input.words(window),
+                rows=rows,
+                weights=weights,
+                vectors=vectors,
+                new_vectors=new_vectors,
+            )
+
         return listed.kind(
             loss=step.loss,
             pairs=len(targets),
-            changes={
-                "V": change,
-                "U": Change(step.rows, step.grad_u, rate),
-            },
+            changes={"V": v_change, "U": Change(step.rows, step.grad_u, rate)},
             centre=window.centre,
             rate=rate,
             targets=targets,
-            mixture=mixture if self.pieces or self.input.traits else None,
+            mixture=mixture,
             v=h,
             grad_v=step.grad_v,
-            new_v=weights @ moved,
+            new_v=weights @ new_vectors,
             rows=listed.rows,
             as_outside=listed.as_outside,
             as_negative=listed.as_negative,
@@ -284,7 +327,8 @@ class Word2Vec(StepwiseModel):
         )
 
     def starting_loss(self) -> float:
-        return self._guessing[0]
+        loss, _ = self._guessing
+        return loss
 
     def loss_terms(self) -> Hashable:
         negatives = self.settings.negatives if Trait.NEGATIVES in self.output.traits else 0
@@ -292,24 +336,32 @@ class Word2Vec(StepwiseModel):
 
     @cached_property
     def _guessing(self) -> tuple[float, str]:
+        """The loss per pair of a model that knows nothing, and its formula."""
         return self.output.guessing()
 
     def baselines(self, progress: Progress) -> NeighbourBaselines:
+        start, formula = self._guessing
         if Trait.MEAN in self.input.traits:  # nearly every window is new, so none has a true ŷ
-            return NeighbourBaselines(*self._guessing)
+            return NeighbourBaselines(start, formula)
         truth = Truth(self.corpus, self.settings, self.output, progress)
-        best = truth.best_loss, self.output.noise_varies
-        return NeighbourBaselines(*self._guessing, *best, truth)
+        return NeighbourBaselines(
+            start=start,
+            formula=formula,
+            best=truth.best_loss,
+            estimated=self.output.noise_varies,
+            truth=truth,
+        )
 
     def warnings(self) -> list[str]:
-        chosen = self.settings
+        settings = self.settings
         warnings = []
-        if chosen.start_v == chosen.start_u == "zero":
+        if settings.start_v == settings.start_u == "zero":
             warnings.append(
                 tr("V and U both start at zero, so every gradient is zero and nothing will learn.")
             )
-        steps = chosen.epochs * float(self.output.kept_counts.sum())
-        if (seconds := steps * self.output.seconds_per_step()) > _LONG:
+        steps = settings.epochs * float(self.output.kept_counts.sum())
+        seconds = steps * self.output.seconds_per_step()
+        if seconds > _LONG_SECONDS:
             message = tr(
                 "Softmax scores all {words:,} words at every step, and would take roughly "
                 "{hours:,.1f} hours here. Negative sampling is far quicker."
