@@ -77,14 +77,20 @@ class CellSteps(Steps):
 
     def window(self, number: int) -> Window:
         """A cell comes from the whole text, so it has no place in it."""
-        row, column = (int(self._cells[number][name]) for name in ("row", "column"))
+        cell = self._cells[number]
         return Window(
-            int(self.cursors[number]), row, -1, np.array([column]), np.array([-1]), None, self._rate
+            cursor=int(self.cursors[number]),
+            centre=int(cell["row"]),
+            position=-1,
+            outside=np.array([int(cell["column"])]),
+            positions=np.array([-1]),
+            negatives=None,
+            rate=self._rate,
         )
 
 
 class Glove(StepwiseModel):
-    """The word vectors are V + U."""
+    """A model that fits the logarithms of the pair counts. Its word vectors are V + U."""
 
     key = "glove"
     title = "GloVe"
@@ -102,18 +108,22 @@ class Glove(StepwiseModel):
     def defaults(cls, words: int, usual: Mapping[str, Any]) -> dict[str, Any]:
         if words <= SMALL_TEXT:  # every f is tiny there
             return {"rate": 0.5}
-        return {"rate": 0.05, "epochs": min(100, max(15, round(100_000_000 / words)))}
+        epochs = round(100_000_000 / words)
+        return {"rate": 0.05, "epochs": min(100, max(15, epochs))}
 
     def shapes(self) -> Shapes:
         wide = (self.size, self.settings.dim)
         narrow = (self.size, 1)
         shapes = {"V": wide, "U": wide, "bias": narrow, "outside-bias": narrow}
         shapes |= {SUMS[name]: shape for name, shape in shapes.items()}
-        return dict(sorted(shapes.items(), key=lambda table: "bias" in table[0]))  # to stay aligned
+        # The narrow tables go last, so that the rows of the wide ones stay aligned.
+        return dict(sorted(shapes.items(), key=lambda table: "bias" in table[0]))
 
     def allocate(self) -> Tables:
-        padded = [name for name in self.shapes() if "bias" not in name]
-        return Tables(self.shapes(), self.dtype, padded * (self.settings.backend == "compiled"))
+        padded = []
+        if self.settings.backend == "compiled":
+            padded = [name for name in self.shapes() if "bias" not in name]
+        return Tables(self.shapes(), self.dtype, padded)
 
     def initialise(self, tables: Tables) -> None:
         rng = np.random.default_rng(self.settings.seed)
@@ -126,7 +136,7 @@ class Glove(StepwiseModel):
 
     @cached_property
     def cells(self) -> np.ndarray:
-        """A pair of words k apart counts 1/k."""
+        """The cells of X that are not zero, shuffled. A pair of words k apart counts 1/k."""
         text = KeptText.of(self.corpus, self.size)
         weights = 1 / np.arange(1, self.settings.radius + 1)
         rows, columns, counts = count_pairs(text, self.size, weights, self.settings)
@@ -136,7 +146,9 @@ class Glove(StepwiseModel):
         cells["column"] = columns
         cells["log"] = np.log(counts)
         cells["weight"] = weight(counts)
-        np.random.default_rng(self.settings.seed).shuffle(cells.view(np.complex128))  # quicker so
+        # NumPy shuffles plain 16-byte numbers more quickly than records of the same size.
+        rng = np.random.default_rng(self.settings.seed)
+        rng.shuffle(cells.view(np.complex128))
         return cells
 
     @property
@@ -151,7 +163,8 @@ class Glove(StepwiseModel):
         v = tables["V"][i].astype(np.float64)
         u = tables["U"][j].astype(np.float64)
         biases = float(tables["bias"][i, 0]), float(tables["outside-bias"][j, 0])
-        miss = float(v @ u) + sum(biases) - log_count
+        score = float(v @ u)
+        miss = score + sum(biases) - log_count
         error = 2 * f * miss
         gradients = {
             "V": (i, error * u),
@@ -159,33 +172,31 @@ class Glove(StepwiseModel):
             "bias": (i, [error]),
             "outside-bias": (j, [error]),
         }
-        changes = {
-            name: Change(
-                np.array([row]), np.array([g]), window.rate / np.sqrt(tables[SUMS[name]][row])
-            )
-            for name, (row, g) in gradients.items()
-        }
+        changes = {}
+        for name, (row, gradient) in gradients.items():
+            adagrad_rate = window.rate / np.sqrt(tables[SUMS[name]][row])
+            changes[name] = Change(np.array([row]), np.array([gradient]), adagrad_rate)
         return GloveStep(
-            f * miss**2,
-            1,
-            changes,
-            i,
-            j,
-            window.rate,
-            log_count,
-            f,
-            v,
-            u,
-            biases,
-            float(v @ u),
-            miss,
-            error,
+            loss=f * miss**2,
+            pairs=1,
+            changes=changes,
+            centre=i,
+            outside=j,
+            rate=window.rate,
+            log_count=log_count,
+            weight=f,
+            v=v,
+            u=u,
+            biases=biases,
+            score=score,
+            miss=miss,
+            error=error,
         )
 
     def prepare(self, tables: Tables) -> None:
-        self.advance(
-            tables, Stretch(self.settings, 0, 0, 1), 0, 0, LossLog.empty(1), lambda _: None
-        )
+        # A call that takes no steps is enough to load the kernel.
+        stretch = Stretch(self.settings, begin=0, ramp_begin=0, end=1)
+        self.advance(tables, stretch, 0, 0, LossLog.empty(1), lambda _: None)
 
     def advance(
         self,
@@ -199,14 +210,13 @@ class Glove(StepwiseModel):
         if self.settings.backend == "compiled":
             from engine.models.counts.kernels import glove_work
 
-            return self._team.train(
-                glove_work(self.cells, tables, self.settings.rate, DIVERGED, begin, end, log.width),
-                log,
-            )
+            rate = self.settings.rate
+            work = glove_work(self.cells, tables, rate, DIVERGED, begin, end, log.width)
+            return self._team.train(work, log)
         steps = self.steps(stretch, begin, end)
         for window in map(steps.window, range(len(steps))):
             step = self.explain(tables, window)
-            if not step.loss < DIVERGED:
+            if not step.loss < DIVERGED:  # so written that NaN stops it too
                 return window.cursor - begin, window.cursor
             for name, change in step.changes.items():
                 tables[name][change.rows] -= change.rate * change.gradient

@@ -23,9 +23,13 @@ _LEFT_OUT = 10  # singular values past d that are kept to be shown
 def pmi(
     pairs: np.ndarray, of_row: np.ndarray, totals: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """For cells that hold `pairs`, in rows that hold `of_row`. `totals` has every column's."""
+    """The PMI of cells that hold `pairs`, in rows that sum to `of_row`.
+
+    `totals` has the sum of every column, and `columns` says which each cell is in.
+    """
     smoothed = totals**0.75
-    return np.log(pairs / (of_row * (smoothed / smoothed.sum()).astype(pairs.dtype)[columns]))
+    p_context = (smoothed / smoothed.sum()).astype(pairs.dtype)
+    return np.log(pairs / (of_row * p_context[columns]))
 
 
 class Windows(Steps):
@@ -46,12 +50,22 @@ class Windows(Steps):
         position = int(self.cursors[number])
         at = text.positions.searchsorted(self.cursors[number : number + 1])
         _, others = pairs_round(text.sentences, at, self._radius)
-        outside = text.words[others].astype(np.intp), text.positions[others]
-        return Window(position, int(text.words[at[0]]), position, *outside, None, 0.0)
+        return Window(
+            cursor=position,
+            centre=int(text.words[at[0]]),
+            position=position,
+            outside=text.words[others].astype(np.intp),
+            positions=text.positions[others],
+            negatives=None,
+            rate=0.0,
+        )
 
 
 class PpmiSvd(Model):
-    """The counts follow from the place in the text, so only the result is stored."""
+    """A model that factorises the table of PPMI.
+
+    The counts follow from the place in the text, so only the result is stored.
+    """
 
     key = "ppmi-svd"
     title = "PPMI-SVD"
@@ -62,7 +76,7 @@ class PpmiSvd(Model):
         return frozenset([Trait.NEIGHBOURS, Trait.WINDOWS, Trait.COUNTING])
 
     def shapes(self) -> Shapes:
-        """The last is the sum of all the squared singular values."""
+        """The tables' shapes. "total" holds the sum of all the squared singular values."""
         d = self.settings.dim
         return {
             "V": (self.size, d),
@@ -87,27 +101,32 @@ class PpmiSvd(Model):
 
     def fit(self, tables: Tables, progress: Progress) -> None:
         csr_array = library("scipy.sparse").csr_array
-        chosen = self.settings
+        settings = self.settings
         size = self.size
         wanted = tables["singular"].size
-        weights = np.ones(chosen.radius)
-        rows, columns, pairs = count_pairs(self.text, size, weights, chosen, part(progress, 0, 4))
+
+        # Count the pairs, which is the first quarter of the work.
+        weights = np.ones(settings.radius)
+        rows, columns, pairs = count_pairs(self.text, size, weights, settings, part(progress, 0, 4))
+
+        # Keep the cells whose PMI is positive, as a sparse table.
         totals = np.bincount(rows, pairs, size)  # X is symmetric
         values = pmi(pairs, totals.astype(pairs.dtype)[rows], totals, columns)
         kept = values > 0
-        firsts = np.append(0, np.cumsum(np.bincount(rows[kept], minlength=size))).astype(
-            columns.dtype
-        )
-        ppmi = csr_array((values[kept], columns[kept], firsts), (size, size))
+        row_lengths = np.bincount(rows[kept], minlength=size)
+        row_starts = np.append(0, np.cumsum(row_lengths)).astype(columns.dtype)
+        ppmi = csr_array((values[kept], columns[kept], row_starts), (size, size))
         del rows, columns, pairs, values
+
+        # Factorise it.
         left, singular = leading(
-            ppmi, wanted, chosen.threads, lambda done: progress((1 + 3 * done) / 4)
+            ppmi, wanted, settings.threads, lambda done: progress((1 + 3 * done) / 4)
         )
         # A singular vector's sign is arbitrary, so its largest entry is made positive.
         largest = np.round(np.abs(left), 4).argmax(axis=0)
-        vectors = (left * np.sign(left[largest, np.arange(wanted)]) * np.sqrt(singular))[
-            :, : chosen.dim
-        ]
-        tables["V"][:, : vectors.shape[1]] = vectors * (np.diff(firsts) > 0)[:, None]
+        signs = np.sign(left[largest, np.arange(wanted)])
+        vectors = (left * signs * np.sqrt(singular))[:, : settings.dim]
+        vectors[row_lengths == 0] *= 0  # a word with an empty row has only rounding errors
+        tables["V"][:, : vectors.shape[1]] = vectors
         tables["singular"][:] = singular
         tables["total"][:] = np.square(ppmi.data, dtype=float).sum()
