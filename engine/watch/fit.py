@@ -11,7 +11,8 @@ from engine.models.traits import Trait
 from engine.watch.frame import Scene, part
 
 _SHOWN = 160  # cells
-_LOOKED_AT = 300_000
+_LOOKED_AT = 300_000  # cells, from which those are chosen
+_CURVE_POINTS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,25 +31,28 @@ def FIT(scene: Scene) -> Fit:
     model = cast(HasCells, scene.model)
     tables = scene.tables
     if Fit not in scene.memory:
-        cells = model.cells[:_LOOKED_AT]
-        cells = cells[np.argsort(cells["log"], kind="stable")]
-        if len(cells) > _SHOWN:
-            at = cells["log"].searchsorted(np.linspace(cells["log"][0], cells["log"][-1], _SHOWN))
-            cells = cells[np.unique((at + np.arange(_SHOWN) % 8).clip(max=len(cells) - 1))]
-        scene.memory[Fit] = cells
+        scene.memory[Fit] = _shown_cells(model.cells)
     cells = scene.memory[Fit]
     i = cells["row"]
     j = cells["column"]
-    along = np.linspace(cells["log"][0] - 0.5, cells["log"][-1] + 0.5, 40)
-    fitted = (
-        (tables["V"][i] * tables["U"][j]).sum(axis=1)
-        + tables["bias"][i, 0]
-        + tables["outside-bias"][j, 0]
-    )
+    scores = (tables["V"][i] * tables["U"][j]).sum(axis=1)
+    along = np.linspace(cells["log"][0] - 0.5, cells["log"][-1] + 0.5, _CURVE_POINTS)
     return Fit(
-        cells["log"],
-        fitted,
-        cells["weight"],
-        np.array([along, weight(np.exp(along))]),
-        len(model.cells),
+        log_counts=cells["log"],
+        fitted=scores + tables["bias"][i, 0] + tables["outside-bias"][j, 0],
+        weights=cells["weight"],
+        curve=np.array([along, weight(np.exp(along))]),
+        cells=len(model.cells),
     )
+
+
+def _shown_cells(cells: np.ndarray) -> np.ndarray:
+    cells = cells[:_LOOKED_AT]
+    cells = cells[np.argsort(cells["log"], kind="stable")]
+    if len(cells) <= _SHOWN:
+        return cells
+    logs = cells["log"]
+    places = logs.searchsorted(np.linspace(logs[0], logs[-1], _SHOWN))
+    # Small counts lie far apart in log X, so many places coincide unless they are staggered.
+    staggered = places + np.arange(_SHOWN) % 8
+    return cells[np.unique(staggered.clip(max=len(cells) - 1))]

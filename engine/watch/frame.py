@@ -40,6 +40,7 @@ class Part(Generic[T]):
 def part(
     needs: str = "", pace: Pace = Pace.FULL, key: Callable[["Scene"], Hashable] = lambda _: None
 ) -> Callable[[Callable[["Scene"], T]], Part[T]]:
+    """A decorator that makes a function of a scene into a `Part`."""
     return lambda compute: Part(compute, needs, pace, key)
 
 
@@ -117,7 +118,8 @@ class Frame:
     def word_of(self, table: str, row: int) -> int | None:
         """The word that a row stands for, unless it is a piece or a fork."""
         is_fork = table == "U" and Trait.FORKS in self.traits
-        return None if is_fork or row >= len(self.vocabulary) else row
+        is_piece = row >= len(self.vocabulary)
+        return None if is_fork or is_piece else row
 
     @property
     def finished(self) -> bool:

@@ -12,10 +12,12 @@ from engine.models.word2vec.outputs import times_in
 from engine.watch.frame import Scene, part
 from engine.watch.step import WINDOW
 
+_COMMONEST = 24  # words that are shown beside those drawn
+
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """The arrays have an entry for each of `rows`."""
+    """The noise distribution and this step's draws. The arrays have an entry for each of `rows`."""
 
     rows: np.ndarray  # those drawn, then the commonest words
     frequency: np.ndarray
@@ -36,8 +38,16 @@ def NOISE(scene: Scene) -> Noise:
     drawn = lists[0] if model.settings.shared_negatives else lists.ravel()
     distinct = np.unique(drawn)
     counts = output.counts
-    rows = in_order(distinct, np.arange(min(model.size, 24)))
+    rows = in_order(distinct, np.arange(min(model.size, _COMMONEST)))
     times = times_in(rows, drawn)
     inside = (times_in(rows, window.outside) > 0) | (rows == window.centre)
-    totals = len(drawn), len(drawn) - len(distinct), int(times[inside].sum())
-    return Noise(rows, counts[rows] / counts.sum(), output.noise[rows], times, inside, *totals)
+    return Noise(
+        rows=rows,
+        frequency=counts[rows] / counts.sum(),
+        probability=output.noise[rows],
+        times_drawn=times,
+        in_window=inside,
+        draws=len(drawn),
+        repeats=len(drawn) - len(distinct),
+        draws_in_window=int(times[inside].sum()),
+    )

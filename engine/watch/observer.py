@@ -48,8 +48,10 @@ class Observer:
 
     def scene(self, focus: Focus, hurried: bool = False, seen: Snapshot | None = None) -> Scene:
         trainer = self.trainer
-        if not (seen or hurried) and trainer.schedule.after_steps(trainer.cursor, 0) == trainer.end:
-            trainer.train()  # only dropped words are left
+        if not (seen or hurried):
+            only_dropped_words_left = trainer.schedule.after_steps(trainer.cursor, 0) == trainer.end
+            if only_dropped_words_left:
+                trainer.train()
         run = seen or self.glimpse()
         if focus.pinned is not None and focus.pinned >= run.model.size:
             focus = replace(focus, pinned=None)
@@ -58,7 +60,10 @@ class Observer:
     def frame(
         self, focus: Focus, hurried: bool = False, brief: bool = False, seen: Snapshot | None = None
     ) -> Frame:
-        """A hurried frame may repeat slow parts. One of what was `seen` needs no trainer."""
+        """The frame of the run as it stands, or of the snapshot `seen`, which needs no trainer.
+
+        A hurried frame may repeat slow parts.
+        """
         scene = self.scene(focus, hurried, seen)
         run = scene.run
         now = run.now
@@ -100,6 +105,7 @@ class Observer:
         began = time.perf_counter()
         if not scene.hurried or key != old_key or began >= due:
             value = scene[wanted]
-            pause = max(_SLOW_PART_PAUSE, (time.perf_counter() - began) / _SLOW_PART_SHARE)
+            seconds = time.perf_counter() - began
+            pause = max(_SLOW_PART_PAUSE, seconds / _SLOW_PART_SHARE)
             self._slow_parts[wanted] = key, began + pause, value
         return value

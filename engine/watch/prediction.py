@@ -27,7 +27,7 @@ class View(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    """The arrays have an entry for each of `rows`."""
+    """The numbers of one bar chart. The arrays have an entry for each of `rows`."""
 
     rows: np.ndarray
     scores: np.ndarray
@@ -66,43 +66,76 @@ def PREDICTION(scene: Scene) -> Prediction:
     count = scene.focus.bars
     truth = baselines.truth
     centre = window.centre if pinned is None else pinned
-    own = pinned is None or (truth and centre == window.centre)  # whether it is this step's own ŷ
-    outside = step.targets if own else step.targets[:0]
-    h = step.v if own else model.word_vectors(scene.tables, np.array([centre]))[0]
+
+    # Predict, from this step's own h unless another word is pinned.
+    if pinned is None or (truth and centre == window.centre):
+        outside = step.targets
+        h = step.v
+    else:
+        outside = step.targets[:0]
+        h = model.word_vectors(scene.tables, np.array([centre]))[0]
     scores = scene.tables["U"] @ h.astype(scene.tables.dtype)
     y_hat = np.exp(output.log_y_hat(scores))
     pairs = truth and truth.of(centre)
     true = pairs.spread(pairs.shares) if pairs else np.zeros(model.size)
+
+    # Choose the words that get a bar, and sum up the rest.
     rest = None
     if model.size <= max(count, ALL_ROWS_UP_TO):
         rows = np.arange(model.size)
     else:
         rows = _telling_words(y_hat, true, outside, count)
-        rest = max(0.0, 1 - float(y_hat[rows].sum())), max(0.0, 1 - float(true[rows].sum()))
+        rest_predicted = max(0.0, 1 - float(y_hat[rows].sum()))
+        rest_true = max(0.0, 1 - float(true[rows].sum()))
+        rest = rest_predicted, rest_true
+
     y = times_in(rows, outside)
-    marks = true[rows] if pairs else None
-    if Trait.FORKS in output.traits:  # its scores and errors are those of forks
-        return Prediction(
-            centre, Bars(rows, 0 * y, y_hat[rows], marks, None, y, 0 * y, rest, not rest)
-        )
-    bars = Bars(rows, scores[rows], y_hat[rows], marks, None, y, 0 * y, rest, not rest)
+    is_tree = Trait.FORKS in output.traits  # its scores and errors are those of forks
+    bars = Bars(
+        rows=rows,
+        scores=np.zeros_like(y) if is_tree else scores[rows],
+        predicted=y_hat[rows],
+        marks=true[rows] if pairs else None,
+        errors=None,
+        as_outside=y,
+        as_negative=np.zeros_like(y),
+        rest=rest,
+        whole=rest is None,
+    )
+    if is_tree:
+        return Prediction(centre, bars)
     if not output.implied:
         errors = len(outside) * bars.predicted - y if len(outside) else None
         return Prediction(centre, replace(bars, errors=errors))
 
-    spread = pairs.spread(output.best_sigma(pairs)) if pairs else None
+    # Where ŷ is only implied, σ is shown too, against the best that it could be.
+    best_sigma = pairs.spread(output.best_sigma(pairs)) if pairs else None
 
     def best(rows: np.ndarray) -> np.ndarray | None:
-        return None if spread is None else spread[rows]
+        return None if best_sigma is None else best_sigma[rows]
 
     sigma = replace(bars, predicted=lecture.sigmoid(bars.scores), marks=best(rows), rest=None)
     if pinned is None:
-        roles = step.errors, step.as_outside, step.as_negative
-        of_step = Bars(step.rows, step.scores, step.predicted, best(step.rows), *roles)
+        of_step = Bars(
+            rows=step.rows,
+            scores=step.scores,
+            predicted=step.predicted,
+            marks=best(step.rows),
+            errors=step.errors,
+            as_outside=step.as_outside,
+            as_negative=step.as_negative,
+        )
     else:
         rows = highest(scores, count) if model.size > count else np.arange(model.size)
-        judged = scores[rows], lecture.sigmoid(scores[rows]), best(rows)
-        of_step = Bars(rows, *judged, None, 0 * rows, 0 * rows)
+        of_step = Bars(
+            rows=rows,
+            scores=scores[rows],
+            predicted=lecture.sigmoid(scores[rows]),
+            marks=best(rows),
+            errors=None,
+            as_outside=np.zeros_like(rows),
+            as_negative=np.zeros_like(rows),
+        )
     return Prediction(centre, bars, sigma, of_step, baselines.estimated)
 
 
@@ -114,5 +147,7 @@ def _telling_words(
     seen = np.flatnonzero(true)
     seen = np.append(seen[highest(true[seen], count)], expected)[:count]
     favourites = np.column_stack([expected, seen]).ravel()
-    rows = in_order(outside, favourites)[: max(count, len(set(outside.tolist())) + 2)]
-    return rows[np.argsort(-np.maximum(y_hat[rows], true[rows]), kind="stable")]
+    room = max(count, len(set(outside.tolist())) + 2)
+    rows = in_order(outside, favourites)[:room]
+    heights = np.maximum(y_hat[rows], true[rows])
+    return rows[np.argsort(-heights, kind="stable")]

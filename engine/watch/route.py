@@ -14,7 +14,7 @@ from engine.watch.step import SHARE
 
 @dataclass(frozen=True, eq=False)
 class TreePath:
-    """The arrays have an entry for each fork, from the root down."""
+    """The path to one word. The arrays have an entry for each fork, from the root down."""
 
     word: int
     forks: np.ndarray
@@ -26,7 +26,7 @@ class TreePath:
 
 @part(Trait.FORKS)
 def ROUTE(scene: Scene) -> TreePath:
-    """To the word of the pair in focus, or else to the last that the step predicts."""
+    """The path to the word of the pair in focus, or else to the last that the step predicts."""
     step = cast(TreeStep, scene[SHARE])
     tree = cast(HasTree, scene.model).output
     route = step.routes[-1]

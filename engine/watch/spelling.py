@@ -13,7 +13,7 @@ from engine.watch.step import WINDOW
 
 @dataclass(frozen=True, eq=False)
 class WordPieces:
-    """The word's own row comes first."""
+    """The pieces of one word, with what each adds to its vector. The word's own row comes first."""
 
     names: list[str]
     users: np.ndarray  # how many words have each piece
@@ -28,7 +28,7 @@ def WORD_PIECES(scene: Scene) -> WordPieces:
     vectors = scene.tables["V"][rows].astype(np.float64)
     along = vectors @ vectors.sum(axis=0)
     return WordPieces(
-        [pieces.names[row] for row in rows],
-        pieces.users[rows],
-        along / (along.sum() or 1),
+        names=[pieces.names[row] for row in rows],
+        users=pieces.users[rows],
+        shares=along / (along.sum() or 1),
     )

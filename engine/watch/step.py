@@ -26,11 +26,13 @@ def STEP(scene: Scene) -> Explanation:
 def SHARE(scene: Scene) -> Explanation:
     """The share of the pair in focus, or else the whole step."""
     pair = scene.focus.pair
-    return scene[STEP] if pair is None or pair >= scene[STEP].pairs else _explain(scene, pair)
+    if pair is None or pair >= scene[STEP].pairs:
+        return scene[STEP]
+    return _explain(scene, pair)
 
 
 def model_of_step(scene: Scene) -> Model:
-    """The next step may belong to a later stretch than the cursor does."""
+    """The model that takes the next step, which may be in a later stretch than the cursor."""
     return scene.run.schedule.model(scene[WINDOW].cursor)
 
 
