@@ -18,6 +18,7 @@ from engine.vectors.table import find
 
 SAMPLE_WINDOWS = 150  # from each run
 _SCORES_AT_ONCE = 2_000_000
+_LIKELIEST = 10  # words that are listed beside the chosen one
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,8 @@ class ComparedRun:
 
 def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> np.ndarray | None:
     """log ŷ for each centre word, by the model that took the steps up to `moment`."""
-    return run.schedule.model(max(0, moment.cursor - 1)).log_predictions(moment.tables, centres)
+    model = run.schedule.model(max(0, moment.cursor - 1))
+    return model.log_predictions(moment.tables, centres)
 
 
 def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
@@ -46,9 +48,14 @@ def sample_pairs(run: Snapshot) -> list[tuple[str, str]]:
     words = run.corpus.words
     size = schedule.epoch_length
     cursors = np.unique(np.linspace(0, size - 1, SAMPLE_WINDOWS).astype(int))
-    windows = {w.cursor: w for c in cursors if (w := schedule.next_window(int(c))) is not None}
-    first_epoch = [w for w in windows.values() if w.cursor < size] or windows.values()
-    return [(words[w.centre], words[row]) for w in first_epoch for row in w.outside]
+    by_cursor = {}  # several cursors can lead to the same window
+    for cursor in cursors.tolist():
+        window = schedule.next_window(cursor)
+        if window is not None:
+            by_cursor[window.cursor] = window
+    first_epoch = [window for window in by_cursor.values() if window.cursor < size]
+    windows = first_epoch or by_cursor.values()
+    return [(words[window.centre], words[row]) for window in windows for row in window.outside]
 
 
 class RunComparer:
@@ -61,16 +68,22 @@ class RunComparer:
         self._measured: WeakKeyDictionary[Checkpoint, float | None] = WeakKeyDictionary()
 
     def compare(self, other: Snapshot, word: str, progress: Progress = silent) -> list[ComparedRun]:
-        """Each run gives half the sample, so that the verdict is the same in either order."""
+        """Measure the kept run and `other`.
+
+        Each gives half the sample, so that the verdict is the same in either order.
+        """
         runs = self.kept, other
-        self._samples = samples = {
-            s: self._samples.get(s) or sample_pairs(run) for run in runs for s in [run.schedule]
+        samples = {
+            run.schedule: self._samples.get(run.schedule) or sample_pairs(run) for run in runs
         }
-        rows = [run.vectors.lexicon.row for run in runs]
+        self._samples = samples
+        lexicons = [run.vectors.lexicon for run in runs]
+
+        def both_know(word: str) -> bool:
+            return all(lexicon.row(word) is not None for lexicon in lexicons)
+
         sample = sorted(pair for run in runs for pair in samples[run.schedule])
-        pairs = [
-            pair for pair in sample if all(row(word) is not None for row in rows for word in pair)
-        ]
+        pairs = [pair for pair in sample if all(map(both_know, pair))]
         if pairs != self.pairs:
             self.pairs = pairs
             self._measured = WeakKeyDictionary()
@@ -86,7 +99,8 @@ class RunComparer:
             if moment not in self._measured:
                 report = part(progress, index, len(moments))
                 self._measured[moment] = _cross_entropy(run, moment, rows, report)
-            if (value := self._measured[moment]) is not None:
+            value = self._measured[moment]
+            if value is not None:
                 points.append((moment.cursor / size, value))
         trained, _, smoothed = run.loss_curve(run.now)
         epochs, values = np.reshape(points, (-1, 2)).T
@@ -101,21 +115,29 @@ class RunComparer:
         except UserError as error:
             nearest = str(error) if word.strip() else tr("Type a word.")
             likeliest = []
-        curves = (trained, smoothed), (epochs, values)
-        return ComparedRun(run, *curves, implied, withheld, likeliest, nearest)
+        return ComparedRun(
+            run=run,
+            loss=(trained, smoothed),
+            common=(epochs, values),
+            approximate=implied,
+            withheld=withheld,
+            likeliest=likeliest,
+            nearest=nearest,
+        )
 
 
 def _likeliest(run: Snapshot, centre: int) -> list[tuple[str, float]]:
     log_y_hat = log_predictions(run, run.now, np.array([centre]))
     if log_y_hat is None:
         return []
-    rows = highest(log_y_hat[0], 10)
+    rows = highest(log_y_hat[0], _LIKELIEST)
     return [(run.corpus.words[row], float(np.exp(log_y_hat[0, row]))) for row in rows]
 
 
 def _cross_entropy(
     run: Snapshot, moment: Checkpoint, pairs: np.ndarray, progress: Progress
 ) -> float | None:
+    """The mean of −log ŷ over the pairs, or None if the model gives no ŷ."""
     centres, line = np.unique(pairs[:, 0], return_inverse=True)
     total = 0.0
     block = max(1, _SCORES_AT_ONCE // run.model.size)

@@ -24,17 +24,18 @@ class SharedContext:
 def shared_contexts(
     run: Snapshot, a: int, b: int, progress: Progress = silent
 ) -> list[SharedContext]:
-    """The heaviest first: those that both words often have, and that are rare elsewhere."""
+    """The words beside both, heaviest first: those that both often have, and others seldom do."""
     settings = run.settings
     if Trait.SAMPLING not in traits_of(settings):
         settings = replace(settings, subsample=0.0, vary_radius=False)
     counter = PairCounter(run.corpus, settings)
     blocks = [counter.of_word(row, part(progress, index, 2)) for index, row in enumerate((a, b))]
     beside = np.array([block.spread(block.shares) for block in blocks])
-    usual = counter.windows
+    usual = counter.windows / counter.windows.sum()
     shared = beside.min(axis=0)
-    weights = shared * np.log1p(shared / (usual / usual.sum()))
+    weights = shared * np.log1p(shared / usual)
+    heaviest = highest(weights, len(weights))[: np.count_nonzero(weights)]
     return [
         SharedContext(run.corpus.words[row], float(weights[row]), tuple(beside[:, row].tolist()))
-        for row in highest(weights, len(weights))[: np.count_nonzero(weights)].tolist()
+        for row in heaviest.tolist()
     ]

@@ -15,9 +15,11 @@ _NAMED = re.compile(r"\s*([^\n,，:：]{1,40}?)\s*(?::\s|：)(.*)", re.DOTALL)
 
 
 def name_and_words(typed: str) -> tuple[str, str]:
-    """`female: she, her` is a list with a name."""
+    """The name of a list, if it has one as in `female: she, her`, and its words."""
     named = _NAMED.fullmatch(typed)
-    return (named[1], named[2].strip()) if named else ("", typed.strip())
+    if named:
+        return named[1], named[2].strip()
+    return "", typed.strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +33,32 @@ class FoundLists:
 
 
 def find_lists(vectors: WordVectors, *lists: Listed) -> FoundLists:
-    parted = [name_and_words(each) if isinstance(each, str) else ("", each) for each in lists]
-    split = [
-        split_words(words, vectors.lexicon) if isinstance(words, str) else list(words)
-        for _, words in parted
-    ]
-    vectors = with_unseen(vectors, [word for words in split for word in words[:MOST_LISTED]])
+    split = [_split_list(vectors, each) for each in lists]
+    vectors = with_unseen(vectors, [word for _, words in split for word in words[:MOST_LISTED]])
     names = []
     found = []
     notes = []
-    for (name, _), words in zip(parted, split, strict=True):
+    for name, words in split:
         rows, remarks = find_all(vectors, words)
         if not rows:
             raise UserError(" ".join([*remarks, tr("Each list needs at least one known word.")]))
-        names.append(
-            name or ", ".join([*(vectors.words[r] for r in rows[:2]), *"…" * (len(rows) > 2)])
-        )
+        names.append(name or _first_words(vectors, rows))
         found.append(rows)
         notes += remarks
     notes += rare_among(vectors, [row for rows in found for row in rows])
     return FoundLists(vectors, names, found, tuple(dict.fromkeys(notes)))
+
+
+def _split_list(vectors: WordVectors, listed: Listed) -> tuple[str, list[str]]:
+    """A list's name, which may be empty, and its words."""
+    if not isinstance(listed, str):
+        return "", list(listed)
+    name, words = name_and_words(listed)
+    return name, split_words(words, vectors.lexicon)
+
+
+def _first_words(vectors: WordVectors, rows: list[int]) -> str:
+    words = [vectors.words[row] for row in rows[:2]]
+    if len(rows) > 2:
+        words.append("…")
+    return ", ".join(words)
