@@ -28,6 +28,10 @@ from engine.watch.stages import STAGE_NAMES, Stage
 MOST_DIMENSIONS = 20
 MOST_WORDS = 200
 MOST_STUDENTS = 1000
+_MOST_LIST_BYTES = 1000 * MOST_STUDENTS
+_HEADER_WITHIN = 10  # lines from the top of a class list
+_BLANK = "_" * 8
+_NAME_BLANK = "_" * 30
 _SPREAD = 0.4  # how far each student's numbers may lie from the run's
 _NAME_COLUMN = re.compile(
     r"(?i)(first|last|full|student|given|family|sur)?[ _]?(names?|id)|students?|姓名|学号"
@@ -35,17 +39,23 @@ _NAME_COLUMN = re.compile(
 
 
 def read_class_list(path: Path) -> list[str]:
-    """A student on each line. Of a table with a header, the columns of names and IDs are joined."""
-    if path.is_file() and path.stat().st_size > 1000 * MOST_STUDENTS:
+    """The students in a file, which has one on each line.
+
+    Of a table with a header, the columns of names and IDs are joined.
+    """
+    if path.is_file() and path.stat().st_size > _MOST_LIST_BYTES:
         raise _too_many()
     text = re.sub(r"(?m)^```.*|\0", "", read_text(path))
-    table = csv.reader(io.StringIO(text, newline=None), delimiter=max("\t;,", key=text.count))
-    rows = [[" ".join(cell.split()) for cell in row] for row in table]
-    for line, row in enumerate(rows[:10]):
-        if named := [at for at, cell in enumerate(row) if _NAME_COLUMN.fullmatch(cell)]:
-            rows = [[row[at] for at in named if at < len(row)] for row in rows[line + 1 :]]
+    delimiter = max("\t;,", key=text.count)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter)
+    rows = [[" ".join(cell.split()) for cell in row] for row in reader]
+    for line, header in enumerate(rows[:_HEADER_WITHIN]):
+        columns = [at for at, cell in enumerate(header) if _NAME_COLUMN.fullmatch(cell)]
+        if columns:
+            rows = [[row[at] for at in columns if at < len(row)] for row in rows[line + 1 :]]
             break
-    if not (names := [" ".join(filter(None, row)) for row in rows if any(row)]):
+    names = [" ".join(filter(None, row)) for row in rows if any(row)]
+    if not names:
         raise UserError(tr("{name} has no students in it.").format(name=path.name))
     return names
 
@@ -61,7 +71,8 @@ def exercises(
     if run.settings.dim > MOST_DIMENSIONS or run.model.size > MOST_WORDS:
         message = tr("A worksheet needs a small run: at most {words} words and {dim} dimensions.")
         raise UserError(message.format(words=MOST_WORDS, dim=MOST_DIMENSIONS))
-    if not (window := run.schedule.next_window(run.now.cursor)):
+    window = run.schedule.next_window(run.now.cursor)
+    if not window:
         raise UserError(tr("The run has ended. Go back to a step first."))
     model = run.schedule.model(window.cursor)
     window = replace(window, rate=float(f"{window.rate:.2g}"))
@@ -73,7 +84,10 @@ def exercises(
         rng = np.random.default_rng([number, zlib.crc32(student.encode(errors="replace"))])
         tables = run.now.tables.copy(np.float64)
         for name, values in tables.items():
-            nudge = rng.uniform(-_SPREAD, _SPREAD, values.shape) * bool(students and name in learnt)
+            # Drawn even if unused, so that a table's nudge does not depend on the other tables.
+            nudge = rng.uniform(-_SPREAD, _SPREAD, values.shape)
+            if not students or name not in learnt:
+                nudge *= 0
             values[:] = (values + nudge).round(2)
         step = model.explain(tables, window)
         sheets.append(_page(step, model.row_name, student, solved=False))
@@ -83,32 +97,26 @@ def exercises(
 
 def _page(step: Explanation, name_of: RowName, student: str, solved: bool) -> list[str]:
     sheet = Worksheet.of(step)
+    task = tr("Take one step by hand, to three decimal places. log is the natural logarithm.")
     page = [
         tag("h1", tr("Answer key") if solved else tr("Worksheet")),
-        tag("p", f"{tr('Name')}: {student or '_' * 30}"),
-        tag(
-            "p",
-            " ".join(
-                [
-                    tr(
-                        "Take one step by hand, to three decimal places. log is the natural "
-                        "logarithm."
-                    ),
-                    *sheet.setting(name_of),
-                ]
-            ),
-        ),
+        tag("p", f"{tr('Name')}: {student or _NAME_BLANK}"),
+        tag("p", " ".join([task, *sheet.setting(name_of)])),
     ]
     for stage, formula in sheet.formulas.items():
         rows = []
         for line in sheet.lines(stage):
-            name = line.symbol + ("" if line.row is None else f"[{name_of(line.table, line.row)}]")
+            name = line.symbol
+            if line.row is not None:
+                name += f"[{name_of(line.table, line.row)}]"
             # What is looked up is given, and so is a sum over more words than the sheet lists.
             given = (stage is Stage.LOOK_UP and not line.working) or "…" in line.working
-            if solved and not given:
+            if given:
+                answer = line.result
+            elif solved:
                 answer = " = ".join(filter(None, (line.working, line.result)))
             else:
-                answer = line.result if given else re.sub(r"[^\[\], ]+", "_" * 8, line.result)
+                answer = re.sub(r"[^\[\], ]+", _BLANK, line.result)
             rows.append([name, "←" if line.assigns else "=", answer])
         heading = tag("h3", f"{tr(STAGE_NAMES[stage])}: {formula.text}")
         page += [re.sub(r"_(\w)", r"<sub>\1</sub>", heading), table(rows)]

@@ -11,7 +11,8 @@ from engine.watch.numbers import number
 
 _FIELD = re.compile(r"\{\s*([A-Za-z_]+)((?:\s[^{}]*)?)\}")
 _CLAIM = re.compile(r"(\{[^{}]*\}|[^<>={}]+?)\s*([<>=])\s*(\{[^{}]*\}|[^<>={}]+)")
-
+_NUMBER = re.compile(r"[-−]?[0-9]*\.?[0-9]+")
+_EQUAL_WITHIN = 5e-4  # half of the last decimal that a lesson shows
 
 NAMES = [name for name in vars(Quantities) if not name.startswith("_")]
 
@@ -26,9 +27,8 @@ def check_names(text: str) -> None:
             signature.bind(None, *words.split())
         except TypeError:
             message = tr("{{{name}}} needs this many words after its name: {count}.")
-            raise UserError(
-                message.format(name=name, count=len(signature.parameters) - 1)
-            ) from None
+            count = len(signature.parameters) - 1  # without self
+            raise UserError(message.format(name=name, count=count)) from None
 
 
 def check_field(text: str) -> None:
@@ -52,24 +52,34 @@ def fill(text: str, quantities: Quantities, escape: Callable[[str], str]) -> str
 
 
 def verify(claim: str, quantities: Quantities) -> None:
-    """Numbers are equal if they agree to the three decimals that a lesson shows."""
+    """Raise unless the claim holds. Numbers are equal if they agree to three decimals."""
     found = _CLAIM.fullmatch(claim)
     assert found
-    left, right = (value_of(found[side].strip(), quantities) for side in (1, 3))
+    left = value_of(found[1].strip(), quantities)
+    relation = found[2]
+    right = value_of(found[3].strip(), quantities)
     if isinstance(left, str) or isinstance(right, str):
-        holds = found[2] == "=" and shown(left) == shown(right)
+        holds = relation == "=" and shown(left) == shown(right)
+    elif relation == "<":
+        holds = left < right
+    elif relation == ">":
+        holds = left > right
     else:
-        holds = {"<": left < right, ">": left > right, "=": abs(left - right) < 5e-4}[found[2]]
+        holds = abs(left - right) < _EQUAL_WITHIN
     if not holds:
         message = tr("The check fails: the run gives {left} and {right}.")
         raise UserError(message.format(left=shown(left), right=shown(right)))
 
 
 def value_of(text: str, quantities: Quantities) -> Value:
+    """The value of a field, or of a number. Any other text stands for itself."""
     if found := _FIELD.fullmatch(text):
-        value: Value = getattr(quantities, found[1])(*found[2].split())
+        name, words = found.groups()
+        value: Value = getattr(quantities, name)(*words.split())
         return value
-    return float(text.replace("−", "-")) if re.fullmatch(r"[-−]?[0-9]*\.?[0-9]+", text) else text
+    if _NUMBER.fullmatch(text):
+        return float(text.replace("−", "-"))
+    return text
 
 
 def shown(value: Value) -> str:

@@ -35,17 +35,20 @@ class Record:
 
     @property
     def score(self) -> str:
-        return f"{sum(reply.right for reply in self.replies.values())}/{self.questions}"
+        right = sum(reply.right for reply in self.replies.values())
+        return f"{right}/{self.questions}"
 
 
 def records_from(saved: Any) -> dict[str, Record]:
-    """As `asdict` gave them. A lesson whose record does not fit is left out."""
+    """The records that `asdict` saved. A lesson whose record does not fit is left out."""
+    if not isinstance(saved, Mapping):
+        return {}
     records = {}
-    for key, each in saved.items() if isinstance(saved, Mapping) else ():
+    for key, each in saved.items():
         with suppress(TypeError, ValueError, KeyError, AttributeError):
             replies = {
-                int(page): Reply(str(r["heading"]), str(r["given"]), bool(r["right"]))
-                for page, r in each["replies"].items()
+                int(page): Reply(str(reply["heading"]), str(reply["given"]), bool(reply["right"]))
+                for page, reply in each["replies"].items()
             }
             records[key] = Record(
                 str(each["title"]), int(each["questions"]), bool(each["finished"]), replies
@@ -54,12 +57,16 @@ def records_from(saved: Any) -> dict[str, Record]:
 
 
 def typed_number(typed: str) -> float:
-    """With a point or a comma, any kind of minus, as a fraction, or in per cent."""
+    """A number typed with a point or a comma, any kind of minus, as a fraction, or in per cent."""
     text = re.sub(r"\s", "", unicodedata.normalize("NFKC", typed))
     text = text.translate(str.maketrans("−–,。⁄", "--../"))
     top, slash, bottom = text.removesuffix("%").partition("/")
     with suppress(ValueError, ZeroDivisionError):
-        value = float(top) / (float(bottom) if slash else 1) / (100 if text.endswith("%") else 1)
+        value = float(top)
+        if slash:
+            value /= float(bottom)
+        if text.endswith("%"):
+            value /= 100
         if math.isfinite(value):
             return value
     raise UserError(tr("Type a number, such as 0.25 or 1/4."))
@@ -69,21 +76,22 @@ def hand_in(name: str, records: Mapping[str, Record]) -> str:
     """One page of HTML, with a line for each lesson."""
     rows = []
     for record in records.values():
-        replies = (reply for _, reply in sorted(record.replies.items()))
-        said = "; ".join(
-            f"{r.heading}: {r.given or '—'} {'✓' if r.right else '✗'}" for r in replies
-        )
-        rows.append([record.title, tr("yes") if record.finished else tr("no"), record.score, said])
+        replies = "; ".join(_marked(reply) for _, reply in sorted(record.replies.items()))
+        finished = tr("yes") if record.finished else tr("no")
+        rows.append([record.title, finished, record.score, replies])
+    caution = tr(
+        "This is a record from the student’s own computer. It can be edited, so it is no proof."
+    )
     page = [
         tag("h1", tr("Lessons in w2v-gui")),
         table([[tr("Name"), name], [tr("Date"), date.today()], [tr("Version"), VERSION]]),
         table(rows, [tr("Lesson"), tr("Finished"), tr("Score"), tr("First answers")]),
-        tag(
-            "p",
-            tr(
-                "This is a record from the student’s own computer. It can be edited, so it is no "
-                "proof."
-            ),
-        ),
+        tag("p", caution),
     ]
     return document(tr("Lessons in w2v-gui"), [page])
+
+
+def _marked(reply: Reply) -> str:
+    given = reply.given or "—"
+    verdict = "✓" if reply.right else "✗"
+    return f"{reply.heading}: {given} {verdict}"

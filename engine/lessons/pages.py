@@ -47,17 +47,12 @@ class Moment:
     pin: str = ""
     query: str = ""
     pair: str = ""  # the one outside word that is looked at
-    against: tuple[
-        tuple[str, Any], ...
-    ] = ()  # other runs for the loss plot: a setting, and its value
+    against: tuple[tuple[str, Any], ...] = ()  # other runs to plot, each as (setting, value)
     why: tuple[str, ...] = ()  # two words, whose passages are listed
 
     def same_run(self, other: "Moment") -> bool:
-        return (self.example, self.text, self.settings) == (
-            other.example,
-            other.text,
-            other.settings,
-        )
+        same_text = self.example == other.example and self.text == other.text
+        return same_text and self.settings == other.settings
 
     def corpus(self) -> Corpus:
         if self.example:

@@ -24,11 +24,10 @@ def table(rows: Iterable[Iterable[object]], headings: Iterable[str] = ()) -> str
 
 
 def document(title: str, pages: Iterable[Iterable[str]]) -> str:
-    """Each page is a list of what `tag` and `table` give, and begins on a new sheet."""
+    """An HTML document. Each page is a list of what `tag` and `table` give, on a new sheet."""
     first, *rest = ("\n".join(page) for page in pages)
-    body = first + "".join(
-        f'\n<div style="page-break-before: always">{page}</div>' for page in rest
-    )
+    later = [f'<div style="page-break-before: always">{page}</div>' for page in rest]
+    body = "\n".join([first, *later])
     head = f'<meta charset="utf-8">{tag("title", title)}<style>{_STYLE}</style>'
     start = f'<!DOCTYPE html>\n<html lang="{language()}"><head>{head}</head>'
     return f"{start}\n<body>\n{body}\n</body></html>\n"

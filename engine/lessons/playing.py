@@ -59,51 +59,56 @@ def tell(
         trainer.seek(trainer.cursor_after(moment.step, progress), progress)
         pinned = find(trainer.vectors(), moment.pin) if moment.pin else None
     quantities = Quantities(observer)
-    lines = []
-    options = []
+
     for number, claim in part.checks:
         with _blaming(lesson, number):
             verify(claim, quantities)
+
+    lines = []
     for number, text in part.lines:
         with _blaming(lesson, number):
             filled = fill(text, quantities, _escaped)
-        # "{pairs}." at the start of a line must not turn into a numbered list.
-        lines.append(re.sub(r"^(\d+)\.", r"\1\\.", filled) if text.startswith("{") else filled)
+        if text.startswith("{"):
+            # "{pairs}." at the start of a line must not turn into a numbered list.
+            filled = re.sub(r"^(\d+)\.", r"\1\\.", filled)
+        lines.append(filled)
+    options = []
     for number, text in part.options:
         with _blaming(lesson, number):
             options.append(fill(text, quantities, _escaped))
     named = {
         field: value_of(field, quantities) for _, text in part.lines for field in fields_in(text)
     }
+
     hidden = []
+    for number, text in part.hidden:
+        if text.startswith("{"):
+            with _blaming(lesson, number):
+                hidden.append(value_of(text, quantities))
     expected = None
-    for number, text in (line for line in part.hidden if line.text[0] == "{"):
-        with _blaming(lesson, number):
-            hidden.append(value_of(text, quantities))
     if part.number:
         with _blaming(lesson, part.number.number):
-            if isinstance(value := value_of(part.number.text, quantities), str):
+            value = value_of(part.number.text, quantities)
+            if isinstance(value, str):
                 raise UserError(tr("An answer must be a quantity that is one number."))
             expected = value
+
     with _blaming(lesson, moment.line):
-        beside = (
-            _pair(moment, trainer),
-            _account(moment, trainer, progress),
-            _rivals(moment, progress),
-        )
-    names = dict.fromkeys(name for name, _ in moment.against)
-    own_name = ", ".join(_labelled(trainer.settings, name) for name in names)
+        pair = _pair(moment, trainer)
+        account = _account(moment, trainer, progress)
+        rivals = _rivals(moment, progress)
+    varied = dict.fromkeys(name for name, _ in moment.against)
     return FilledSection(
-        "\n".join(lines).strip(),
-        tuple(options),
-        pinned,
-        beside[0],
-        named,
-        tuple(hidden),
-        expected,
-        own_name,
-        beside[2],
-        beside[1],
+        markdown="\n".join(lines).strip(),
+        options=tuple(options),
+        pinned=pinned,
+        pair=pair,
+        named=named,
+        hidden=tuple(hidden),
+        number=expected,
+        own_name=", ".join(_labelled(trainer.settings, name) for name in varied),
+        rivals=rivals,
+        account=account,
     )
 
 
@@ -120,13 +125,15 @@ def _pair(moment: Moment, trainer: Trainer) -> int | None:
 def _account(moment: Moment, trainer: Trainer, progress: Progress) -> PassageShares | None:
     if not moment.why:
         return None
-    if not has_passages(run := trainer.snapshot()):
+    run = trainer.snapshot()
+    if not has_passages(run):
         raise UserError(tr("This model has no such quantity."))
     return trace(run, *pair_in(run, *moment.why), progress)
 
 
 def _labelled(settings: Settings, name: str) -> str:
-    return f"{'α' if name == 'rate' else tr(DECLARATIONS[name].label)} = {settings.shown(name)}"
+    label = "α" if name == "rate" else tr(DECLARATIONS[name].label)
+    return f"{label} = {settings.shown(name)}"
 
 
 def _rivals(moment: Moment, progress: Progress) -> tuple[ComparedCurve, ...]:

@@ -32,11 +32,20 @@ T = TypeVar("T")
 Value = int | float | str
 
 
+def _written(values: np.ndarray) -> str:
+    """A vector as a lesson quotes it."""
+    return vector(values, 4, 3)
+
+
 class Quantities:
-    """Each public method is a quantity. "This step" is the one about to be taken."""
+    """What a lesson can quote, with a public method for each quantity.
+
+    "This step" is the one about to be taken.
+    """
 
     def __init__(self, observer: Observer) -> None:
-        self._scene = scene = observer.scene(Focus())
+        scene = observer.scene(Focus())
+        self._scene = scene
         self._words = scene.run.corpus.words
         self._vectors = scene.run.own_vectors
 
@@ -62,27 +71,36 @@ class Quantities:
         self._need(Trait.LEDGER)
         return trace(self._scene.run, *pair_in(self._scene.run, a, b))
 
-    def _need(self, trait: Trait, has: bool = True) -> None:
-        if (trait in self._scene.model.traits(self._scene.run.settings)) != has:
+    def _has(self, trait: Trait) -> bool:
+        return trait in self._scene.model.traits(self._scene.run.settings)
+
+    def _need(self, trait: Trait) -> None:
+        if not self._has(trait):
+            raise UserError(tr("This model has no such quantity."))
+
+    def _refuse_tree(self) -> None:
+        """With hierarchical softmax, the rows of U stand for forks and not for words."""
+        if self._has(Trait.FORKS):
             raise UserError(tr("This model has no such quantity."))
 
     def _descent(self, part: Part[T]) -> T:
         self._need(Trait.DESCENT)
         return self._scene[part]
 
-    def _in_tally(self, centre: str, word: str) -> tuple[int, ...]:
+    def _cell_of_counts(self, centre: str, word: str) -> tuple[int, ...]:
         self._need(Trait.COUNTING)
         rows = self._scene[COUNTS].rows.tolist()
-        if missing := [each for each in (centre, word) if self._row(each) not in rows]:
-            raise UserError(tr("“{word}” is not listed in this step.").format(word=missing[0]))
+        for each in (centre, word):
+            if self._row(each) not in rows:
+                raise UserError(tr("“{word}” is not listed in this step.").format(word=each))
         return tuple(rows.index(self._row(each)) for each in (centre, word))
 
     def _row(self, word: str) -> int:
         return find(self._vectors, word)
 
     def _scores(self, centre: str) -> np.ndarray:
-        """One for each word."""
-        self._need(Trait.FORKS, has=False)
+        """The score u·v of each word beside this centre."""
+        self._refuse_tree()
         return self._all_scores(centre)
 
     def _all_scores(self, centre: str) -> np.ndarray:
@@ -128,12 +146,12 @@ class Quantities:
         return self._scene[WINDOW].rate
 
     def v(self, word: str) -> str:
-        return vector(self._vectors[word], 4, 3)
+        return _written(self._vectors[word])
 
     def u(self, word: str) -> str:
-        self._need(Trait.FORKS, has=False)
+        self._refuse_tree()
         self._need(Trait.DESCENT)
-        return vector(self._scene.tables["U"][self._row(word)], 4, 3)
+        return _written(self._scene.tables["U"][self._row(word)])
 
     def score(self, centre: str, word: str) -> float:
         return float(self._scores(centre)[self._row(word)])
@@ -158,7 +176,8 @@ class Quantities:
         return float(pairs.spread(pairs.shares)[self._row(word)])
 
     def implied(self, centre: str, word: str) -> float:
-        return float(np.exp(self._output.log_y_hat(self._all_scores(centre)))[self._row(word)])
+        log_y_hat = self._output.log_y_hat(self._all_scores(centre))
+        return float(np.exp(log_y_hat)[self._row(word)])
 
     def best_sigma(self, centre: str, word: str) -> float:
         if not self._output.implied:
@@ -170,22 +189,22 @@ class Quantities:
         return float(self._step.errors[self._line(word)])
 
     def grad_u(self, word: str) -> str:
-        return vector(self._step.grad_u[self._line(word)], 4, 3)
+        return _written(self._step.grad_u[self._line(word)])
 
     def _line(self, word: str) -> int:
-        self._need(Trait.FORKS, has=False)
+        self._refuse_tree()
         if self._row(word) not in self._step.rows:
             raise UserError(tr("“{word}” is not listed in this step.").format(word=word))
         return self._step.line(self._row(word))
 
     def grad_v(self) -> str:
-        return vector(self._step.grad_v, 4, 3)
+        return _written(self._step.grad_v)
 
     def grad_v_length(self) -> float:
         return float(np.linalg.norm(self._step.grad_v))
 
     def new_v(self) -> str:
-        return vector(self._step.new_v, 4, 3)
+        return _written(self._step.new_v)
 
     def loss(self) -> float:
         return self._descent(STEP).loss
@@ -201,13 +220,14 @@ class Quantities:
         return self._descent(LOSS).baselines.start
 
     def best_loss(self) -> float:
-        """The softmax's, whatever the objective."""
+        """The least loss that softmax could reach, whatever the run's objective."""
         model = self._model
         softmax = Softmax(self._output.counts, model.settings)
         return Truth(model.corpus, model.settings, softmax).best_loss
 
     def best_own_loss(self) -> float:
-        if (best := self._descent(LOSS).baselines.best) is None:
+        best = self._descent(LOSS).baselines.best
+        if best is None:
             raise UserError(tr("This model has no such quantity."))
         return best
 
@@ -231,7 +251,7 @@ class Quantities:
         return float(self._step.predicted[self._line(word)]) - 1
 
     def h(self) -> str:
-        return vector(self._step.v, 4, 3)
+        return _written(self._step.v)
 
     def h_first(self) -> float:
         return float(self._step.v[0])
@@ -242,15 +262,15 @@ class Quantities:
         return float(np.exp(log_y_hat[self._row(word)]))
 
     def pair_count(self, centre: str, word: str) -> int:
-        cell = self._in_tally(centre, word)
+        cell = self._cell_of_counts(centre, word)
         return int(self._scene[COUNTS].counts[cell])
 
     def pmi(self, centre: str, word: str) -> float:
-        cell = self._in_tally(centre, word)
+        cell = self._cell_of_counts(centre, word)
         return max(0.0, float(self._scene[COUNTS].pmi[cell]))
 
     def singular(self) -> float:
-        """The largest."""
+        """The largest singular value."""
         self._need(Trait.COUNTING)
         return float(self._scene[SPECTRUM].values[0])
 
@@ -267,9 +287,11 @@ class Quantities:
         return self._cell.weight
 
     def passage(self, a: str, b: str) -> str:
-        """The one with the largest share of their cosine."""
+        """The passage with the largest share of the two words' cosine."""
         account = self._account(a, b)
-        return self._scene.run.corpus.line(int(account.passages[0])) if len(account.shares) else ""
+        if len(account.shares) == 0:
+            return ""
+        return self._scene.run.corpus.line(int(account.passages[0]))
 
     def share(self, a: str, b: str) -> float:
         return float(self._account(a, b).shares.max(initial=0))

@@ -41,8 +41,13 @@ _KEYS: tuple[str, ...] = (
     "pin",
     "query",
     "check",
+    "pair",
+    "against",
+    "why",
+    "hide",
+    "answer",
 )
-_KEYS += ("pair", "against", "why", "hide", "answer")
+_COMMA = re.compile("[,，、]")
 _NUMBER_ASKED = re.compile(r"(\{[^{}]*\})\s*(?:(?:±|\+/?-)\s*([0-9]*\.?[0-9]+))?")
 _TOLERANCE = 0.01
 _STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
@@ -52,6 +57,8 @@ _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
 
 @dataclass
 class _Draft:
+    """A section that is still being read."""
+
     moment: Moment
     lines: list[SourceLine] = field(default_factory=list)
     checks: list[SourceLine] = field(default_factory=list)
@@ -63,13 +70,13 @@ class _Draft:
 
     def section(self, version: int) -> Section:
         return Section(
-            versions.converted(self.moment, version),
-            tuple(self.lines),
-            tuple(self.checks),
-            tuple(self.options),
-            tuple(self.hidden),
-            self.number,
-            self.tolerance,
+            moment=versions.converted(self.moment, version),
+            lines=tuple(self.lines),
+            checks=tuple(self.checks),
+            options=tuple(self.options),
+            hidden=tuple(self.hidden),
+            number=self.number,
+            tolerance=self.tolerance,
         )
 
 
@@ -89,22 +96,24 @@ def read_lesson(path: Path, cards: Collection[str] | None = None) -> Lesson:
 
 
 def parse_lesson(text: str, name: str, cards: Collection[str] | None = None) -> Lesson:
-    """`cards` are the names that a page may ask for, if they are to be checked."""
+    """The lesson in this text. A page may ask only for the `cards`, if those are given."""
     parser = _Parser(name, cards)
-    for number, line in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text)), 1):
+    lines = re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text))
+    for number, line in enumerate(lines, 1):
         try:
             parser.take(SourceLine(number, line.rstrip()))
         except LessonError:
             raise
         except UserError as error:
             raise LessonError(name, number, error) from error
-    return replace(
-        parser.finish(),
-        key=f"{name} {zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}",
-    )
+    # Answers are kept under the key, so a change of spacing alone must not change it.
+    checksum = zlib.crc32(" ".join(text.split()).encode(errors="replace"))
+    return replace(parser.finish(), key=f"{name} {checksum:08x}")
 
 
 class _Parser:
+    """Builds a lesson from its lines, taken one at a time."""
+
     def __init__(self, name: str, cards: Collection[str] | None) -> None:
         self.name = name
         self.title = ""
@@ -143,8 +152,12 @@ class _Parser:
         else:
             fields.check_names(text)
             draft = self.drafts[-1]
-            if len(self.drafts) == 1 and (option := _OPTION.fullmatch(text)):
-                draft.right += [len(draft.options)] * bool(option[1].strip())
+            in_question = len(self.drafts) == 1
+            option = _OPTION.fullmatch(text)
+            if in_question and option:
+                ticked = option[1].strip()
+                if ticked:
+                    draft.right.append(len(draft.options))
                 draft.options.append(SourceLine(line.number, option[2]))
             else:
                 draft.lines.append(line)
@@ -177,34 +190,44 @@ class _Parser:
             raise UserError(tr("Write a name, a colon and a value, such as “step: 3”."))
         draft = self.drafts[-1]
         key = key.lower().replace("-", "_")
+        value = rest[0]
         if key == "check":
-            fields.check_claim(rest[0])
-            draft.checks.append(SourceLine(line.number, rest[0]))
+            fields.check_claim(value)
+            draft.checks.append(SourceLine(line.number, value))
         elif key == "hide":
-            for item in filter(None, map(str.strip, re.split("[,，、]", rest[0]))):
-                fields.check_field(item) if item[0] == "{" else _one_of(item.lower(), HIDEABLE)
-                draft.hidden.append(
-                    SourceLine(line.number, item if item[0] == "{" else item.lower())
-                )
+            self._set_hidden(line.number, value)
         elif key == "answer":
-            if (
-                len(self.drafts) != 2
-                or self.drafts[0].options
-                or not (asked := _NUMBER_ASKED.fullmatch(rest[0]))
-            ):
-                raise UserError(
-                    tr(
-                        "Write “answer: {quantity} ± 0.01” in the reveal block of a page with no "
-                        "options."
-                    )
-                )
-            fields.check_field(asked[1])
-            draft.number = SourceLine(line.number, asked[1])
-            draft.tolerance = float(asked[2] or _TOLERANCE)
+            self._set_answer(line.number, value)
         else:
-            draft.moment = _changed(draft.moment, key, rest[0])
-            for card in draft.moment.cards if self.cards else ():
-                _one_of(card, self.cards)
+            draft.moment = _changed(draft.moment, key, value)
+            if self.cards:
+                for card in draft.moment.cards:
+                    _one_of(card, self.cards)
+
+    def _set_hidden(self, number: int, value: str) -> None:
+        items = [item.strip() for item in _COMMA.split(value)]
+        for item in filter(None, items):
+            if item.startswith("{"):
+                fields.check_field(item)
+            else:
+                item = _one_of(item.lower(), HIDEABLE)
+            self.drafts[-1].hidden.append(SourceLine(number, item))
+
+    def _set_answer(self, number: int, value: str) -> None:
+        in_reveal = len(self.drafts) == 2
+        asked = _NUMBER_ASKED.fullmatch(value)
+        if not in_reveal or self.drafts[0].options or not asked:
+            raise UserError(
+                tr(
+                    "Write “answer: {quantity} ± 0.01” in the reveal block of a page with no "
+                    "options."
+                )
+            )
+        quantity, tolerance = asked.groups()
+        fields.check_field(quantity)
+        draft = self.drafts[-1]
+        draft.number = SourceLine(number, quantity)
+        draft.tolerance = float(tolerance or _TOLERANCE)
 
     def _end_page(self) -> None:
         if not self.drafts:
@@ -229,6 +252,7 @@ class _Parser:
 
 
 def _changed(moment: Moment, key: str, value: str) -> Moment:
+    """The moment after the line "key: value" of a block."""
     word = value.lower()
     match key:
         case "example":
@@ -257,7 +281,7 @@ def _changed(moment: Moment, key: str, value: str) -> Moment:
                 raise UserError(tr("Name two words, with a space between them."))
             return replace(moment, why=() if word == "none" else tuple(value.split()))
         case "against":
-            others = [] if word == "none" else [each.split() for each in re.split("[,，、]", word)]
+            others = [] if word == "none" else [each.split() for each in _COMMA.split(word)]
             if len(others) > MOST_RIVALS or any(len(other) != 2 for other in others):
                 raise UserError(
                     tr("Name up to four runs by a setting and its value: rate 0.01, rate 0.6.")
@@ -279,6 +303,7 @@ def _setting(key: str, value: str, other_keys: Collection[str] = ()) -> Any:
 
 
 def _fresh() -> dict[str, Any]:
+    """The fields of a moment that a new text resets."""
     return {
         "settings": {},
         "step": 0,

@@ -22,9 +22,12 @@ def declaration() -> str:
 def declared_version(line: str) -> int | None:
     """The version that this line declares, if it is such a line. A lesson without one is 1."""
     found = _DECLARED.fullmatch(line.strip())
-    if found and int(found[1]) > FORMAT_VERSION:
+    if not found:
+        return None
+    version = int(found[1])
+    if version > FORMAT_VERSION:
         raise UserError(tr("This lesson was written for a later release. Update w2v-gui."))
-    return int(found[1]) if found else None
+    return version
 
 
 def converted(moment: Moment, version: int) -> Moment:
