@@ -21,7 +21,7 @@ from w2v_gui.threads.session import Session
 
 
 class CaptureDialog(Dialog):
-    """The page goes into a new lesson, or at the end of one that there is."""
+    """Saves the present moment as a page, in a new lesson or at the end of an existing one."""
 
     def __init__(self, parent: QWidget, session: Session, cards: Sequence[str]) -> None:
         super().__init__(parent, tr("Capture as a lesson page"), 40, 24)
@@ -29,22 +29,9 @@ class CaptureDialog(Dialog):
         controller = session.controller
         controller.pause()
         self._moment = controller.snapshot()
-        frame = controller.frame
-        focus = controller.focus
         run = session.study.watched
-        words, window = (frame.corpus.words, frame.get(WINDOW)) if frame else ((), None)
-        paired = window and focus.pair is not None and focus.pair < len(window.outside)
         self._example = run.source.example if run else ""
-        self._looks = {
-            "stage": ""
-            if controller.stage is None
-            else controller.stage.name.lower().replace("_", "-"),
-            "cards": ", ".join(cards),
-            "view": str(session.view.bars),
-            "pin": "" if focus.pinned is None else words[focus.pinned],
-            "pair": words[window.outside[focus.pair]] if window and paired else "",
-            "query": " ".join(focus.query.split()),
-        }
+        self._looks = _looks(session, cards)
         self.heading = QLineEdit()
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setPlaceholderText(
@@ -64,17 +51,19 @@ class CaptureDialog(Dialog):
             self._write(path, earlier)
 
     def _new(self) -> None:
-        if chosen := paths.to_save(
-            self, tr("Capture as a lesson page"), "lesson", {tr("Lesson"): ".md"}
-        ):
+        kinds = {tr("Lesson"): ".md"}
+        if chosen := paths.to_save(self, tr("Capture as a lesson page"), "lesson", kinds):
             self._write(chosen[0], lambda path: f"# {path.stem}\n{versions.declaration()}")
 
     def _write(self, path: Path, earlier: Callable[[Path], str]) -> None:
-        typed = (self._example, self.heading.text(), self.text.toPlainText(), self._looks)
+        example = self._example
+        heading = self.heading.text()
+        text = self.text.toPlainText()
+        looks = self._looks
         moment = self._moment
 
         def write(progress: Progress) -> None:
-            page = page_of(moment.result(), *typed)
+            page = page_of(moment.result(), example, heading, text, looks)
             rehearse(parse_lesson(f"# {path.stem}\n{page}", tr("This page")), progress)
             whole = f"{earlier(path)}\n\n{page}".encode()
             with atomic_write(path) as file:
@@ -84,6 +73,28 @@ class CaptureDialog(Dialog):
             self._session.notices.announce_saved(path)
             self.accept()
 
-        self.jobs.start(
-            Task(mark("Trying the lesson out"), awaited=True), write, saved, self.problem.say
-        )
+        task = Task(mark("Trying the lesson out"), awaited=True)
+        self.jobs.start(task, write, saved, self.problem.say)
+
+
+def _looks(session: Session, cards: Sequence[str]) -> dict[str, str]:
+    """What the user is looking at, as the lines of a lesson's block."""
+    controller = session.controller
+    frame = controller.frame
+    focus = controller.focus
+    words = frame.corpus.words if frame else ()
+    window = frame.get(WINDOW) if frame else None
+    stage = ""
+    if controller.stage is not None:
+        stage = controller.stage.name.lower().replace("_", "-")
+    pair = ""
+    if window and focus.pair is not None and focus.pair < len(window.outside):
+        pair = words[window.outside[focus.pair]]
+    return {
+        "stage": stage,
+        "cards": ", ".join(cards),
+        "view": str(session.view.bars),
+        "pin": "" if focus.pinned is None else words[focus.pinned],
+        "pair": pair,
+        "query": " ".join(focus.query.split()),
+    }

@@ -14,7 +14,7 @@ from w2v_gui.widgets import controls
 
 
 class HandInDialog(Dialog):
-    """It also clears the answers, for the next student at this computer."""
+    """Saves the answers to hand in, or clears them for the next student at this computer."""
 
     def __init__(
         self, parent: QWidget, session: Session, player: LessonPlayer, preferences: Preferences
@@ -25,26 +25,26 @@ class HandInDialog(Dialog):
         self._player = player
         self._preferences = preferences
         self.name = QLineEdit(preferences.student, maxLength=200)
-        self.add(
-            controls.label(
-                tr("This saves your name, and your first answer to each question."), wrap=True
-            )
-        )
+        about = tr("This saves your name, and your first answer to each question.")
+        self.add(controls.label(about, wrap=True))
         self.add(form({tr("Name"): self.name}))
         self.offer_and_close(tr("Clear my answers…"), self._confirm_clearing, main=False)
         self.save = self.offer(tr("Save…"), self._save)
         self.name.setFocus()
 
     def _save(self) -> None:
-        if not (name := self.name.text().strip()):
+        name = self.name.text().strip()
+        if not name:
             self.problem.say(tr("Type your name."))
-        elif chosen := paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS):
-            self._preferences.student = name
-            page = hand_in(name, self._player.answers.records)
-            self._session.writer.write(
-                [chosen[0]], lambda _: printing.save_page(chosen[0], page, one_sheet=True)
-            )
-            self.accept()
+            return
+        chosen = paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS)
+        if not chosen:
+            return
+        path = chosen[0]
+        self._preferences.student = name
+        page = hand_in(name, self._player.answers.records)
+        self._session.writer.write([path], lambda _: printing.save_page(path, page, one_sheet=True))
+        self.accept()
 
     def _confirm_clearing(self) -> None:
         player = self._player

@@ -64,24 +64,24 @@ class Option(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        c = theme.colours
-        fill = (
-            blend(c.below_zero, 0.25)
-            if self.right
-            else c.lit
-            if self.chosen
-            else c.hover
-            if self.underMouse()
-            else c.card
-        )
+        colours = theme.colours
+        if self.right:
+            fill = blend(colours.below_zero, 0.25)
+        elif self.chosen:
+            fill = colours.lit
+        elif self.underMouse():
+            fill = colours.hover
+        else:
+            fill = colours.card
+        edge, thickness = (colours.outside, 2) if self.hasFocus() else (colours.line, 1)
+        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            edge = (c.outside, 2) if self.hasFocus() else (c.line, 1)
-            Brush(painter, theme.em).box(QRectF(self.rect()).adjusted(1, 1, -1, -1), fill, *edge)
+            Brush(painter, theme.em).box(area, fill, edge, thickness)
 
 
 class PageView(QWidget):
-    """It scrolls to the answer once that is there."""
+    """The page of the lesson under way. It scrolls to the answer once that is there."""
 
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
@@ -112,7 +112,7 @@ class PageView(QWidget):
         self._player.answer_with(index)
 
     def go_on(self) -> None:
-        """Forwards, with the number if one has been typed."""
+        """Go forwards, answering with the number if one has been typed."""
         if self._player.revealed or self.number.isHidden() or not self.number.text().strip():
             self._player.forward()
             return
@@ -138,18 +138,23 @@ class PageView(QWidget):
             if told and index < len(told.options):
                 option.right = bool(player.answer) and index == page.right
                 option.chosen = player.guess == index
-                mark = " ✓" if option.right else " ✗" * (option.chosen and bool(player.answer))
-                option.prose.show_markdown(
-                    f"**{ascii_uppercase[index]}.** {told.options[index]}{mark}"
-                )
+                mark = ""
+                if option.right:
+                    mark = " ✓"
+                elif option.chosen and player.answer:
+                    mark = " ✗"
+                letter = ascii_uppercase[index]
+                option.prose.show_markdown(f"**{letter}.** {told.options[index]}{mark}")
                 option.setAccessibleName(option.prose.plain)
                 option.update()
         self.number.setVisible(bool(told and page.answer and page.answer.number))
         self.number.setReadOnly(player.revealed)
         if player.answer:
             self.answer.show_markdown(f"{self._verdict()}\n\n{player.answer.markdown}")
+        elif player.revealed or not told:
+            self.answer.show_markdown(f"*{tr('Running…')}*")
         else:
-            self.answer.show_markdown(f"*{tr('Running…')}*" * (player.revealed or not told))
+            self.answer.show_markdown("")
         QTimer.singleShot(0, self, self._scroll)
 
     def _scroll(self) -> None:
@@ -163,10 +168,11 @@ class PageView(QWidget):
         if not (reply and reply.given and player.answer):
             return ""
         if reply.right:
-            return f"**{tr('You were right.')}**"
-        if player.answer.number is not None:
-            return (
-                f"**{tr('Not quite: it is {number}.').format(number=shown(player.answer.number))}**"
-            )
-        wrong = tr("You chose {chosen}; it is {right}.")
-        return f"**{wrong.format(chosen=reply.given[0], right=ascii_uppercase[page.right or 0])}**"
+            verdict = tr("You were right.")
+        elif player.answer.number is not None:
+            verdict = tr("Not quite: it is {number}.").format(number=shown(player.answer.number))
+        else:
+            chosen = reply.given[0]  # the option's letter
+            right = ascii_uppercase[page.right or 0]
+            verdict = tr("You chose {chosen}; it is {right}.").format(chosen=chosen, right=right)
+        return f"**{verdict}**"

@@ -21,7 +21,7 @@ from w2v_gui.widgets.card import Card
 
 
 class LessonPanel(Card):
-    """Stands beside the cards, in place of the settings."""
+    """The panel of lessons, which stands beside the cards in place of the settings."""
 
     hand_in_asked = Signal()
 
@@ -54,8 +54,9 @@ class LessonPanel(Card):
         self.next = controls.button(tr("Next"), self.page.go_on, role="main")
         both = QWidget()
         self._stack = QStackedLayout(both)
-        for layout in (menu, controls.column(self.page, controls.row(self.previous, self.next))):
-            self._stack.addWidget(controls.holder(layout))
+        lesson = controls.column(self.page, controls.row(self.previous, self.next))
+        self._stack.addWidget(controls.holder(menu))
+        self._stack.addWidget(controls.holder(lesson))
         self.add(both, 1)
         player.changed.connect(self._show)
         player.finished.connect(self._offer_next)
@@ -71,12 +72,13 @@ class LessonPanel(Card):
         self.start.setEnabled(row >= 0)
 
     def _offer_next(self, finished: Lesson) -> None:
-        """So that a clicker goes on through the course, and stops at its end."""
+        """Select the next lesson, so that a clicker runs through the course and then stops."""
         keys = [lesson.key for lesson in self._lessons[:-1]]
         self.list.setCurrentRow(keys.index(finished.key) + 1 if finished.key in keys else -1)
 
     def open_file(self) -> None:
-        if not (path := paths.to_open(self, tr("Open a lesson"))):
+        path = paths.to_open(self, tr("Open a lesson"))
+        if not path:
             return
 
         def work(progress: Progress) -> Lesson:
@@ -92,7 +94,7 @@ class LessonPanel(Card):
         player = self._player
         size = round(theme.em * (1 if theme.presenting else 1.15))
         self.list.setStyleSheet(f"* {{ font-size: {size}px }} ::item {{ padding: {size // 4}px }}")
-        self._stack.setCurrentIndex(bool(player.lesson))
+        self._stack.setCurrentIndex(1 if player.lesson else 0)
         self.leave.setVisible(bool(player.lesson))
         if not player.lesson:
             self.title.set_text(tr("Lessons"))
@@ -116,6 +118,9 @@ class LessonPanel(Card):
         records = self._player.answers.records
         for row, lesson in enumerate(self._lessons):
             record = records.get(lesson.key)
-            done = f"   {'✓ ' * record.finished}{record.score}" if record else ""
+            done = ""
+            if record:
+                tick = "✓ " if record.finished else ""
+                done = f"   {tick}{record.score}"
             self.list.item(row).setText(f"{row + 1}. {lesson.title}{done}")
         self.hand_in.setEnabled(bool(records))

@@ -20,11 +20,12 @@ from w2v_gui.threads.runs import STARTING
 from w2v_gui.threads.session import Session
 
 _REVEAL_SECONDS = 2.5
+_ROUNDING = 1e-9  # so that an answer at the very edge of the tolerance is right
 _TELLING = Task(mark("Lesson"))
 
 
 class LessonPlayer(QObject):
-    """Knows the page, and whether its answer has been revealed."""
+    """Plays a lesson. It knows the page, and whether its answer has been revealed."""
 
     changed = Signal()
     finished = Signal(object)  # the lesson whose last page has been turned
@@ -136,18 +137,13 @@ class LessonPlayer(QObject):
             self._controller.look(pinned=None, pair=None, query=moment.query)
             self._controller.seek_step(moment.step, seconds, moment.stage)
 
-        if (
-            self._running
-            and self._running[1] is session.study.watched
-            and moment.same_run(self._running[0])
-        ):
+        if self._has_run_for(moment):
             travel()
         else:
-            source = (
-                Source.of_example(moment.example)
-                if moment.example
-                else Source(tr("Lesson"), speed=5)
-            )
+            if moment.example:
+                source = Source.of_example(moment.example)
+            else:
+                source = Source(tr("Lesson"), speed=5)
             session.runs.start_lesson(
                 partial(make_trainer, self.lesson, moment),
                 source,
@@ -156,7 +152,15 @@ class LessonPlayer(QObject):
             )
         self.changed.emit()
 
+    def _has_run_for(self, moment: Moment) -> bool:
+        """Whether the run on screen was made for the same text and settings."""
+        if not self._running:
+            return False
+        made_for, run = self._running
+        return run is self._session.study.watched and moment.same_run(made_for)
+
     def _read_off(self) -> None:
+        """Fill in the section's text, now that the run has reached its moment."""
         part = self._awaited
         self._awaited = None
         if not (part and self.lesson):
@@ -166,7 +170,11 @@ class LessonPlayer(QObject):
             self._dress(part, told)
             self._controller.look(pinned=told.pinned, pair=told.pair)
             self._controller.set_stage(part.moment.stage)
-            self.question, self.answer = (self.question, told) if self.revealed else (told, None)
+            if self.revealed:
+                self.answer = told
+            else:
+                self.question = told
+                self.answer = None
             if self.revealed and self.page.asks and self.lesson:
                 self.reply = self._judge(told)
                 self.answers.note(self.lesson, self.index, self.reply)
@@ -176,22 +184,26 @@ class LessonPlayer(QObject):
         self._session.jobs.start(_TELLING, lambda _: told.result(), show, self._refuse)
 
     def _dress(self, part: Section | None, told: FilledSection | None) -> None:
-        """What the page adds to the cards, and what it keeps off them."""
+        """Set what the page adds to the cards, and what it keeps off them."""
         hidden = [line.text for line in part.hidden] if part else []
         view = self._session.view
-        answer_mask.draw(
-            hidden,
-            told.hidden if told else (),
-            told is None and any("{" in item for item in hidden),
-        )
-        view.lesson_own, view.lesson_rivals = (told.own_name, told.rivals) if told else ("", ())
-        view.lesson_account = told.account if told else None
+        if told:
+            answer_mask.draw(hidden, told.hidden)
+            view.lesson_own = told.own_name
+            view.lesson_rivals = told.rivals
+            view.lesson_account = told.account
+        else:
+            hides_quantities = any("{" in item for item in hidden)  # whose values are not known yet
+            answer_mask.draw(hidden, thick=hides_quantities)
+            view.lesson_own = ""
+            view.lesson_rivals = ()
+            view.lesson_account = None
 
     def _judge(self, answer: FilledSection) -> Reply:
         page = self.page
         guess = self.guess
         if isinstance(guess, str) and answer.number is not None and page.answer:
-            near = abs(typed_number(guess) - answer.number) <= page.answer.tolerance + 1e-9
+            near = abs(typed_number(guess) - answer.number) <= page.answer.tolerance + _ROUNDING
             return Reply(page.heading, guess.strip(), near)
         if isinstance(guess, int) and self.question:
             text = re.sub(r"\\(.)", r"\1", self.question.options[guess])

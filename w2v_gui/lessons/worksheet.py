@@ -17,7 +17,7 @@ from w2v_gui.widgets import controls
 
 
 class WorksheetDialog(Dialog):
-    """It saves two files: the sheets, and their keys."""
+    """Saves the coming step as an exercise, in two files: the sheets, and their keys."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, tr("Make a worksheet"), 36, 26)
@@ -58,7 +58,8 @@ class WorksheetDialog(Dialog):
 
     def _save(self) -> None:
         students = [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()]
-        if not (chosen := paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)):
+        chosen = paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)
+        if not chosen:
             return
         sheets = chosen[0]
         key = sheets.with_stem(f"{sheets.stem}-key")

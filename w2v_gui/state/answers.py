@@ -13,7 +13,10 @@ _KEY = "answers"
 
 
 class LessonAnswers:
-    """It reads the store before each change, so that two windows add to each other's."""
+    """The record of each lesson.
+
+    The store is read before each change, so that two windows add to each other's records.
+    """
 
     def __init__(self, store: QSettings | None = None) -> None:
         self._store = store
@@ -21,7 +24,7 @@ class LessonAnswers:
         self._load()
 
     def note(self, lesson: Lesson, page: int, reply: Reply) -> Reply:
-        """Only the first reply counts, and that is what this returns."""
+        """Record a reply. Only the first to a page counts, and that is what this returns."""
         first = self._record(lesson).replies.setdefault(page, reply)
         self._save()
         return first
@@ -36,9 +39,8 @@ class LessonAnswers:
 
     def _record(self, lesson: Lesson) -> Record:
         self._load()
-        return self.records.setdefault(
-            lesson.key, Record(lesson.title, sum(page.asks for page in lesson.pages))
-        )
+        questions = sum(page.asks for page in lesson.pages)
+        return self.records.setdefault(lesson.key, Record(lesson.title, questions))
 
     def _load(self) -> None:
         if self._store:
@@ -48,7 +50,6 @@ class LessonAnswers:
 
     def _save(self) -> None:
         if self._store:
-            self._store.setValue(
-                _KEY, json.dumps({key: asdict(each) for key, each in self.records.items()})
-            )
+            saved = {key: asdict(record) for key, record in self.records.items()}
+            self._store.setValue(_KEY, json.dumps(saved))
             self._store.sync()
