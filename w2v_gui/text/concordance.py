@@ -1,7 +1,7 @@
 """A word in its passages, aligned, with a strip of where in the text it occurs."""
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.errors import UserError
@@ -18,6 +18,7 @@ from w2v_gui.widgets.word_box import WordBox
 _SEARCHING = Task(mark("Searching"), "the text")
 _DOCUMENT, _BEFORE, _FOUND, _AFTER = range(4)
 _REACH = 200  # characters on each side that are measured
+_WORD_AT = 0.44  # of the cell's width
 
 
 class _Aligner(QStyledItemDelegate):
@@ -30,49 +31,35 @@ class _Aligner(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         _, before, found, after = self._table.rows[index.row()]
         area = option.rect
-        c = theme.colours
+        colours = theme.colours
         flags = Qt.AlignmentFlag
         bold = QFont(option.font)
         bold.setBold(True)
-        start = area.left() + round(0.44 * area.width())
+        start = area.left() + round(_WORD_AT * area.width())
         end = start + QFontMetrics(bold).horizontalAdvance(found)
+        elide = option.fontMetrics.elidedText
+        before = elide(before[-_REACH:], Qt.TextElideMode.ElideLeft, start - area.left() - 4)
+        after = elide(after[:_REACH], Qt.TextElideMode.ElideRight, area.right() - end)
+
+        def draw(text: str, left: int, right: int, align: int, font: QFont, colour: QColor) -> None:
+            box = QRect(left, area.top(), right - left, area.height())
+            painter.setFont(font)
+            painter.setPen(colour)
+            painter.drawText(box, align | flags.AlignVCenter, text)
+
         painter.save()
         painter.setClipRect(area)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, c.line)
-        elide = option.fontMetrics.elidedText
-        modes = Qt.TextElideMode
-        for text, left, right, align, font, colour in (
-            (
-                elide(before[-_REACH:], modes.ElideLeft, start - area.left() - 4),
-                area.left(),
-                start,
-                flags.AlignRight | Qt.TextFlag.TextIncludeTrailingSpaces,
-                option.font,
-                c.text,
-            ),
-            (found, start, end + 1, flags.AlignLeft, bold, c.centre),
-            (
-                elide(after[:_REACH], modes.ElideRight, area.right() - end),
-                end,
-                area.right(),
-                flags.AlignLeft,
-                option.font,
-                c.text,
-            ),
-        ):
-            painter.setFont(font)
-            painter.setPen(colour)
-            painter.drawText(
-                QRect(left, area.top(), right - left, area.height()),
-                align | flags.AlignVCenter,
-                text,
-            )
+            painter.fillRect(area, colours.line)
+        flush_right = flags.AlignRight | Qt.TextFlag.TextIncludeTrailingSpaces
+        draw(before, area.left(), start, flush_right, option.font, colours.text)
+        draw(found, start, end + 1, flags.AlignLeft, bold, colours.centre)
+        draw(after, end, area.right(), flags.AlignLeft, option.font, colours.text)
         painter.restore()
 
 
 class ConcordanceCard(TableCard):
-    """A click opens a passage among its neighbours."""
+    """The places where a word or phrase occurs. A click opens a passage among its neighbours."""
 
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Find in the text"), " ")
@@ -132,7 +119,8 @@ class ConcordanceCard(TableCard):
             caption.format(count=Count(len(found)), passages=Count(len(found.distinct_passages)))
         )
         passages = corpus.passages
-        self.strip.show_values(found.strip, passages.starts[passages.firsts[1:-1]] / len(corpus))
+        document_starts = passages.starts[passages.firsts[1:-1]] / len(corpus)
+        self.strip.show_values(found.strip, document_starts)
         self.strip.show()
 
         def row(line: int) -> list[str]:
@@ -151,15 +139,12 @@ class ConcordanceCard(TableCard):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(_DOCUMENT, QHeaderView.ResizeMode.Fixed)
         header.resizeSection(_DOCUMENT, 10 * theme.em)
-        self.table.setTextElideMode(
-            Qt.TextElideMode.ElideLeft
-        )  # a title ends with its chapter or page
-        for column, hidden in (
-            (_DOCUMENT, len(passages.firsts) == 2),
-            (_BEFORE, True),
-            (_AFTER, True),
-        ):
-            self.table.setColumnHidden(column, hidden)
+        # A title ends with its chapter or page, so its end is kept.
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        one_document = len(passages.firsts) == 2
+        self.table.setColumnHidden(_DOCUMENT, one_document)
+        self.table.setColumnHidden(_BEFORE, True)  # `_Aligner` draws these two beside the word
+        self.table.setColumnHidden(_AFTER, True)
         if self._session.view.passage is None:
             self._open(0)
 
@@ -170,8 +155,8 @@ class ConcordanceCard(TableCard):
 
     def _jump(self, share: float) -> None:
         if self.found:
-            line = int(abs(self.found.positions - share * len(self.found.corpus)).argmin())
-            self.table.scrollTo(
-                self.table.model().index(line, _FOUND), Table.ScrollHint.PositionAtTop
-            )
+            position = share * len(self.found.corpus)
+            line = int(abs(self.found.positions - position).argmin())
+            cell = self.table.model().index(line, _FOUND)
+            self.table.scrollTo(cell, Table.ScrollHint.PositionAtTop)
             self._open(line)

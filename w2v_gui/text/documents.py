@@ -1,6 +1,7 @@
 """The documents and their fields, and the filter that chooses which to train on."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -14,12 +15,12 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import TableCard
 
-_OFFERED = 100  # values of a field, and the documents that they are taken from
-_SAMPLED = 20_000
+_OFFERED = 100  # values of a field
+_SAMPLED = 20_000  # documents, from which those values are taken
 
 
 class DocumentsCard(TableCard):
-    """A click opens a document's first passage."""
+    """The table of documents, under its filter. A click opens a document's first passage."""
 
     key = "documents"
     name = mark("Documents")
@@ -63,16 +64,14 @@ class DocumentsCard(TableCard):
     def _offer_values(self) -> None:
         documents = self._model.documents
         name = self.field.currentData()
-        values = (
-            ()
-            if documents is None
-            else ({TITLE: documents.titles} | dict(documents.fields)).get(name, ())
-        )
-        sample = values[:: max(1, len(values) // _SAMPLED)]
+        values: Sequence[str] = ()
+        if documents is not None:
+            by_field = {TITLE: documents.titles} | dict(documents.fields)
+            values = by_field.get(name, ())
+        stride = max(1, len(values) // _SAMPLED)
+        counts = Counter(filter(None, values[::stride]))
         self.value.clear()
-        self.value.addItems(
-            [value for value, _ in Counter(filter(None, sample)).most_common(_OFFERED)]
-        )
+        self.value.addItems([value for value, _ in counts.most_common(_OFFERED)])
         self.value.setCurrentText("")
 
     def _add_condition(self) -> None:
@@ -121,9 +120,8 @@ class DocumentsCard(TableCard):
         kept = passages.documents
         fields = {} if kept is None else kept.fields
         caption = tr("{chosen:,} of {all:,} are trained on")
-        self.caption.set_text(
-            caption.format(chosen=len(words), all=len(words if everything is None else everything))
-        )
+        total = len(words) if everything is None else len(everything)
+        self.caption.set_text(caption.format(chosen=len(words), all=total))
 
         def row(line: int) -> list[object]:
             return [

@@ -21,7 +21,7 @@ _OPTIONS = {option.name: option.metadata for option in fields(Reading)}
 
 
 class OptionsCard(Card):
-    """A change is read at once, and the other cards show its effect."""
+    """The options for reading the text. A change is read at once, and the other cards show it."""
 
     train_asked = Signal()
 
@@ -77,12 +77,12 @@ class OptionsCard(Card):
         return line
 
     def _typed(self, name: str) -> str | None:
+        """The text of an editable box, or None if it is empty or shows its first choice."""
         box: QComboBox = self.fields[name]
-        return (
-            None
-            if box.currentText().strip() == box.itemText(0)
-            else box.currentText().strip() or None
-        )
+        text = box.currentText().strip()
+        if not text or text == box.itemText(0):
+            return None
+        return text
 
     def _edited(self) -> None:
         chosen = self.fields
@@ -109,7 +109,9 @@ class OptionsCard(Card):
         corpus = model.corpus
         if source is None:
             return
-        columns = (draft.columns if draft else ()) or (gathered.columns if gathered else ())
+        columns = draft.columns if draft else ()
+        if not columns and gathered:
+            columns = gathered.columns
         self._show_reading(model.reading, columns)
         for name, line in self._lines.items():
             line.setVisible(bool(source.files) or name not in ("encoding", "column"))
@@ -118,9 +120,9 @@ class OptionsCard(Card):
         self.problem.say(draft.problem if draft else "")
         self.notices.say("\n\n".join(source.read.notices) if source.read else "")
         summary = [advice.understood(source.read)] if source.read else []
-        if corpus and (settings := model.settings):
-            summary.append(advice.vocabulary(corpus, settings))
         if corpus:
+            if settings := model.settings:
+                summary.append(advice.vocabulary(corpus, settings))
             summary += advice.on_passages(corpus)
         self.summary.say("\n\n".join(summary))
         self.state.say(
@@ -132,9 +134,8 @@ class OptionsCard(Card):
     def _show_reading(self, reading: Reading, columns: tuple[str, ...]) -> None:
         chosen = self.fields
         box = self.fields["column"]
-        offered = {None: tr("Automatic"), WHOLE_FILE: tr("The whole file")} | {
-            c: c for c in columns
-        }
+        offered = {None: tr("Automatic"), WHOLE_FILE: tr("The whole file")}
+        offered |= {column: column for column in columns}
         box.clear()
         for value, text in ({reading.column: str(reading.column)} | offered).items():
             box.addItem(text, value)

@@ -14,10 +14,11 @@ from w2v_gui.widgets.card import Card
 from w2v_gui.widgets.marking import marked
 
 _AROUND = 12  # passages on each side
+_SHORT = 200  # characters; a passage shorter than this stays in view above the open one
 
 
 class PassageCard(Card):
-    """Under it are the words that training sees there, with dropped ones struck out."""
+    """The open passage, above the words that training sees there, with dropped ones struck out."""
 
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("The passage"), " ")
@@ -41,7 +42,8 @@ class PassageCard(Card):
 
     def _turn(self, by: int) -> None:
         if corpus := self._model.corpus:
-            passage = min(max(0, (self._view.passage or 0) + by), len(corpus.passages) - 1)
+            here = self._view.passage or 0
+            passage = min(max(0, here + by), len(corpus.passages) - 1)
             self._model.session.view.show_in_text(self._view.sought, passage)
 
     def refresh(self) -> None:
@@ -54,41 +56,44 @@ class PassageCard(Card):
             self.words.clear()
             return
         passages = corpus.passages
-        c = theme.colours
         document = int(passages.document_of(here))
         caption = tr("{title} · passage {number:,} of {count:,}")
         self.caption.set_text(
             caption.format(title=corpus.title(document), number=here + 1, count=len(passages))
         )
-        sought = corpus.tokeniser.words(
-            self._view.sought or self._model.session.controller.focus.query
-        )
-        parts = []
-        for passage in range(max(0, here - _AROUND), min(len(passages), here + _AROUND + 1)):
-            line = corpus.line(passage)
-            text = marked(
-                line,
-                [(place, c.centre) for place in places_in(corpus.tokeniser, line, sought)]
-                if sought
-                else [],
-            )
-            style = f"background: {c.lit.name()}" if passage == here else f"color: {c.muted.name()}"
-            anchor = "<a name='before'></a>" * (passage == max(0, here - 1))
-            parts.append(
-                f"{self._break_before(corpus, passage)}{anchor}<span style='{style}'>{text}</span>"
-            )
-        self.page.setHtml(f"<p>{''.join(parts).removeprefix('</p><p>')}</p>")
-        self.page.scrollToAnchor("before" if len(corpus.line(max(0, here - 1))) < 200 else "here")
-        size = corpus.vocabulary_size(settings.min_count)
-        rows = corpus.tokens[passages.starts[here] : passages.starts[here + 1]].tolist()
-        words = (
-            escape(corpus.words[r])
-            if r < size
-            else f"<s style='color: {c.muted.name()}'>{escape(corpus.words[r])}</s>"
-            for r in rows
-        )
-        self.words.setHtml(f"<b>{escape(tr('As training sees it'))}:</b> {' · '.join(words)}")
+        self._show_passages(corpus, here)
+        self._show_words(corpus, here, corpus.vocabulary_size(settings.min_count))
 
-    def _break_before(self, corpus: Corpus, passage: int) -> str:
-        here = "<a name='here'></a>" * (passage == (self._view.passage or 0))
-        return corpus.gap_before(passage).replace("\n", "</p><p>") + here
+    def _show_passages(self, corpus: Corpus, here: int) -> None:
+        colours = theme.colours
+        typed = self._view.sought or self._model.session.controller.focus.query
+        sought = corpus.tokeniser.words(typed)
+        previous = max(0, here - 1)
+        first = max(0, here - _AROUND)
+        stop = min(len(corpus.passages), here + _AROUND + 1)
+        html = ""
+        for passage in range(first, stop):
+            line = corpus.line(passage)
+            places = places_in(corpus.tokeniser, line, sought) if sought else []
+            text = marked(line, [(place, colours.centre) for place in places])
+            html += corpus.gap_before(passage).replace("\n", "</p><p>")
+            if passage == here:
+                html += "<a name='here'></a>"
+                style = f"background: {colours.lit.name()}"
+            else:
+                style = f"color: {colours.muted.name()}"
+            if passage == previous:
+                html += "<a name='before'></a>"
+            html += f"<span style='{style}'>{text}</span>"
+        self.page.setHtml(f"<p>{html.removeprefix('</p><p>')}</p>")
+        self.page.scrollToAnchor("before" if len(corpus.line(previous)) < _SHORT else "here")
+
+    def _show_words(self, corpus: Corpus, here: int, vocabulary_size: int) -> None:
+        starts = corpus.passages.starts
+        words = []
+        for row in corpus.tokens[starts[here] : starts[here + 1]].tolist():
+            word = escape(corpus.words[row])
+            if row >= vocabulary_size:
+                word = f"<s style='color: {theme.colours.muted.name()}'>{word}</s>"
+            words.append(word)
+        self.words.setHtml(f"<b>{escape(tr('As training sees it'))}:</b> {' · '.join(words)}")

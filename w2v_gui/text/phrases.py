@@ -19,12 +19,13 @@ from w2v_gui.widgets.card import Card
 
 _SUGGESTING = Task(mark("Finding phrases"))
 _OPENING = Task(mark("Reading"), "phrases")
+_LONGEST_TYPED = 500  # characters
 _CHECKED = Qt.CheckState.Checked
 _UNCHECKED = Qt.CheckState.Unchecked
 
 
 class PhrasesCard(Card):
-    """The ticked lines are the reading's phrases."""
+    """A list of phrases and names. Each ticked line is read as one word."""
 
     key = "phrases"
     name = mark("Phrases")
@@ -62,7 +63,9 @@ class PhrasesCard(Card):
     def _terms(self) -> tuple[str, ...]:
         corpus = self._model.corpus
         phrases = self._model.reading.phrases
-        return corpus.terms if corpus else phrases if isinstance(phrases, tuple) else ()
+        if corpus:
+            return corpus.terms
+        return phrases if isinstance(phrases, tuple) else ()
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(line) for line in range(self.list.count())]
@@ -79,11 +82,9 @@ class PhrasesCard(Card):
             self._suggested_for = (gathered.documents, reading)
 
             def work(progress: Progress) -> list[str]:
-                plain = (
-                    build_corpus(gathered, reading, part(progress, 0, 2)).corpus
-                    if corpus.terms
-                    else corpus
-                )
+                plain = corpus
+                if corpus.terms:  # suggestions come from the text with no phrases joined
+                    plain = build_corpus(gathered, reading, part(progress, 0, 2)).corpus
                 return [found.text for found in suggest(plain, part(progress, 1, 2))]
 
             self._jobs.start(_SUGGESTING, work, self._take_suggestions, self.problem.say)
@@ -105,12 +106,12 @@ class PhrasesCard(Card):
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setCheckState(_CHECKED if item.text() in terms else _UNCHECKED)
         self.list.blockSignals(False)
-        self.note.say(
-            tr("Suggested from the counts. Double-click a line to edit it.")
-            if suggested
-            else tr("No words stand together often enough to be suggested.")
-            * (_SUGGESTING not in self._jobs.running)
-        )
+        if suggested:
+            self.note.say(tr("Suggested from the counts. Double-click a line to edit it."))
+        elif _SUGGESTING in self._jobs.running:
+            self.note.say("")
+        else:
+            self.note.say(tr("No words stand together often enough to be suggested."))
         self.all.setText(tr("Untick all") if terms and terms >= suggested else tr("Tick all"))
         self.save.setEnabled(bool(terms))
 
@@ -119,18 +120,16 @@ class PhrasesCard(Card):
         self._model.read_again(phrases=tuple(lines))
 
     def _take_ticks(self, changed: QListWidgetItem) -> None:
-        """A line that has been edited is wanted, ticked or not."""
+        """Use the ticked lines, and one that has just been edited even if it is not ticked."""
         edited = changed.text() not in (*self._terms, *self._suggested)
-        self._use(
-            [
-                i.text()
-                for i in self._items()
-                if i.checkState() == _CHECKED or (edited and i is changed)
-            ]
-        )
+        lines = []
+        for item in self._items():
+            if item.checkState() == _CHECKED or (edited and item is changed):
+                lines.append(item.text())
+        self._use(lines)
 
     def _add(self) -> None:
-        self._use([*tidy_terms([self.box.text()[:500]]), *self._terms])
+        self._use([*tidy_terms([self.box.text()[:_LONGEST_TYPED]]), *self._terms])
         self.box.clear()
 
     def _tick_all(self) -> None:

@@ -48,13 +48,8 @@ class TextTab(QWidget):
         reading = controls.splitter(
             Qt.Orientation.Vertical, {self.concordance: 56, self.passage: 44}
         )
-        self.setLayout(
-            controls.row(
-                self.options,
-                controls.splitter(Qt.Orientation.Horizontal, {self.pages: 31, reading: 69}),
-                spacing=7,
-            )
-        )
+        contents = controls.splitter(Qt.Orientation.Horizontal, {self.pages: 31, reading: 69})
+        self.setLayout(controls.row(self.options, contents, spacing=7))
         view.watch(self._turn, "text_page")
         theme.changed.connect(self._arrange)
         self._arrange()

@@ -7,7 +7,7 @@ from w2v_gui.widgets.table import TableCard
 
 
 class WordsCard(TableCard):
-    """Commonest first, then those that training drops. A click finds a word's passages."""
+    """The table of words, commonest first. A click finds a word's passages."""
 
     key = "words"
     name = mark("Words")
@@ -29,13 +29,18 @@ class WordsCard(TableCard):
             self.say("")
             return
         size = corpus.vocabulary_size(settings.min_count)
-        stops = len(corpus.words) - corpus.stop_words
-        # Stop words are numbered last, but are listed first, to show what has been taken out.
-        first = corpus.stop_words
+        stop_words = corpus.stop_words
+        first_stop_word = len(corpus.words) - stop_words
 
         def row(line: int) -> list[object]:
-            word = stops + line if line < first else line - first
-            fate = "" if word < size else tr("stop word") if word >= stops else tr("too rare")
+            # Stop words are numbered last, but are listed first, to show what has been taken out.
+            word = first_stop_word + line if line < stop_words else line - stop_words
+            if word < size:
+                fate = ""
+            elif word >= first_stop_word:
+                fate = tr("stop word")
+            else:
+                fate = tr("too rare")
             return [corpus.words[word], int(corpus.counts[word]), fate]
 
         caption = tr("{kept:,} are trained, and {dropped:,} dropped")
