@@ -10,7 +10,7 @@ from w2v_gui.drawing.theme import theme
 from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.session import Session
 from w2v_gui.train.cards import CARDS
-from w2v_gui.train.frame_card import Shown
+from w2v_gui.train.frame_card import FrameCard, Shown
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
@@ -23,10 +23,11 @@ class CardBoard(QWidget):
     def __init__(self, session: Session, sizes: dict[str, list[int]]) -> None:
         """`sizes` is where it remembers how the user has dragged each arrangement."""
         super().__init__()
-        self._controller = controller = session.controller
+        controller = session.controller
+        self._controller = controller
         self.cards = {card.key: card(session) for card in CARDS}
         self._sizes = sizes
-        self._arranged = tuple[tuple[str, ...], ...]()
+        self._arranged: Rows = ()
         self._chosen: tuple[str, ...] = ()
         self._column = self._splitter(Qt.Orientation.Vertical)
         self._rows = [self._splitter(Qt.Orientation.Horizontal) for _ in range(3)]
@@ -52,56 +53,71 @@ class CardBoard(QWidget):
         for name, card in self.cards.items():
             card.point_at(name == pointed)
         self.arrange()
-        for canvas in self.findChildren(Canvas):  # a lesson's veil may have changed
+        for canvas in self.findChildren(Canvas):  # a lesson's answer mask may have changed
             canvas.update()
 
     def enlargeable(self) -> list[Card]:
-        """Those that apply to the model, in the order of the keys that enlarge them."""
+        """The cards that apply to the model, in the order of the keys that enlarge them."""
         frame = self._controller.frame
-        return [
-            c for c in self.cards.values() if not c.plain and (not frame or c.applies(frame.traits))
-        ]
+        cards = [card for card in self.cards.values() if not card.plain]
+        return [card for card in cards if not frame or card.applies(frame.traits)]
+
+    def _occasion(self) -> Shown:
+        controller = self._controller
+        if not theme.presenting:
+            return Shown.AT_DESK
+        if controller.stage is not None or controller.speed == SLOW_MOTION:
+            return Shown.PRESENTING_STAGES
+        return Shown.PRESENTING_RUN
+
+    def _stand_ins(self, cards: list[FrameCard]) -> dict[str, str]:
+        """For each card that gives up its place in this stage, the one that takes it."""
+        stand_ins = {}
+        for card in cards:
+            for other in card.stands_in:
+                if other.presenting == theme.presenting and self._controller.stage in other.stages:
+                    stand_ins[other.key] = card.key
+        return stand_ins
+
+    def _usual_rows(self) -> Rows:
+        frame = self._controller.frame
+        traits = frame.traits if frame else traits_of(Settings(objective="softmax"))
+        cards = sorted(self.cards.values(), key=lambda card: card.place)
+        fitting = [card for card in cards if card.applies(traits)]
+        occasion = self._occasion()
+        usual = [card for card in fitting if occasion in card.shown]
+        crowded_out = {card.crowds_out for card in usual}
+        stand_ins = self._stand_ins(fitting)
+        rows: list[list[str]] = [[], [], []]
+        for card in usual:
+            if card.key not in crowded_out:
+                row, _ = card.place
+                rows[row].append(stand_ins.get(card.key, card.key))
+        return tuple(map(tuple, rows))
 
     def _wanted(self) -> Rows:
-        controller = self._controller
-        cards = sorted(self.cards.values(), key=lambda c: c.place)
-        frame = controller.frame
-        traits = frame.traits if frame else traits_of(Settings(objective="softmax"))
-        staged = controller.stage is not None or controller.speed == SLOW_MOTION
-        when = Shown.PRESENTING_STAGES if staged else Shown.PRESENTING_RUN
-        when = when if theme.presenting else Shown.AT_DESK
-        fitting = [card for card in cards if card.applies(traits)]
-        usual = [card for card in fitting if when in card.shown]
-        crowded_out = {card.crowds_out for card in usual}
-        instead = {
-            other.key: card.key
-            for card in fitting
-            for other in card.stands_in
-            if other.presenting == theme.presenting and controller.stage in other.stages
-        }
-        top, middle, bottom = (
-            tuple(
-                instead.get(c.key, c.key)
-                for c in usual
-                if c.place[0] == row and c.key not in crowded_out
-            )
-            for row in range(3)
-        )
-        if self._chosen:
-            rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
+        """The keys of the cards that belong in each of the three rows."""
+        top, middle, bottom = self._usual_rows()
+        if not self._chosen:
             if theme.presenting:
-                return top, rest[:2], ()
-            if len(rest) == 2 and any(self.cards[name].square for name in rest):
-                return top, rest, ()
-            return top, rest[:-2] or rest[:1], rest[-2:] if len(rest) > 2 else rest[1:]
-        return (top, middle + bottom, ()) if theme.presenting else (top, middle, bottom)
+                return top, middle + bottom, ()
+            return top, middle, bottom
+        rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
+        if theme.presenting:
+            return top, rest[:2], ()
+        if len(rest) > 2:
+            return top, rest[:-2], rest[-2:]
+        if len(rest) == 2 and any(self.cards[name].square for name in rest):
+            return top, rest, ()
+        return top, rest[:1], rest[1:]
 
     def arrange(self) -> None:
         wanted = self._wanted()
         if wanted == self._arranged or any(card.enlarged for card in self.cards.values()):
             return
         self._arranged = wanted
-        alone = len(wanted[1] + wanted[2]) == 1
+        top, middle, bottom = wanted
+        alone = len(middle + bottom) == 1
         for name, card in self.cards.items():
             if not any(name in names for names in wanted):
                 card.hide()
@@ -114,29 +130,28 @@ class CardBoard(QWidget):
         for row, names in zip(self._rows, wanted, strict=True):
             breadths = [1 if self._chosen else self.cards[name].breadth for name in names]
             self._resize(row, "+".join(names), [100 * each // sum(breadths) for each in breadths])
-        heights = [20, 39, 41] if wanted[2] else [32, 68]
-        self._resize(
-            self._column,
-            self._height_key(),
-            heights if wanted[0] else [0, 50, 50 * bool(wanted[2])],
-        )
+        if top:
+            heights = [20, 39, 41] if bottom else [32, 68]
+        else:
+            heights = [0, 50, 50] if bottom else [0, 50, 0]
+        self._resize(self._column, self._height_key(), heights)
 
     def _height_key(self) -> str:
-        return f"rows {sum(map(bool, self._arranged))}" + " below" * (not self._arranged[0])
+        """The key under which the heights of this arrangement's rows are remembered."""
+        filled = [names for names in self._arranged if names]
+        key = f"rows {len(filled)}"
+        return key if self._arranged[0] else f"{key} below"
 
     def _resize(self, splitter: QSplitter, key: str, shares: list[int]) -> None:
+        """Use the remembered sizes if they fit, and otherwise the `shares`."""
         sizes = self._sizes.get(key, [])
-        sizes = (
-            sizes[: len(shares)]
-            if len(sizes) >= len(shares) and splitter is self._column
-            else sizes
-        )
-        sizes = sizes if len(sizes) == len(shares) else [100 * share for share in shares]
+        if splitter is self._column:  # its empty rows are remembered too
+            sizes = sizes[: len(shares)]
+        if len(sizes) != len(shares):
+            sizes = [100 * share for share in shares]
         splitter.setSizes(sizes + [0] * (splitter.count() - len(sizes)))
 
     def _remember(self) -> None:
-        keys = [self._height_key(), *("+".join(names) for names in self._arranged)]
-        for key, splitter in zip(keys, [self._column, *self._rows], strict=True):
-            self._sizes[key] = [
-                size for size in splitter.sizes() if size or splitter is self._column
-            ]
+        self._sizes[self._height_key()] = self._column.sizes()
+        for names, row in zip(self._arranged, self._rows, strict=True):
+            self._sizes["+".join(names)] = [size for size in row.sizes() if size]

@@ -85,7 +85,9 @@ class FrameCard(Card):
             self.frame = None
             self.caption.set_text(" ")
             FrameCard.show_frame(self, frame, None)
-        elif failures := [frame.failures[part] for part in self.needs if part in frame.failures]:
+            return
+        failures = [frame.failures[part] for part in self.needs if part in frame.failures]
+        if failures:
             self._show_failure(frame, failures[0])
         elif all(part in frame.parts for part in self.needs if part.applies(frame.traits)):
             if self._failed:
@@ -95,7 +97,7 @@ class FrameCard(Card):
             self.show_frame(frame, self.controller.stage)
 
     def _show_failure(self, frame: Frame, error: Exception) -> None:
-        """The card is emptied, so that it does not go on showing an earlier step."""
+        """Empty the card, so that it does not go on showing an earlier step."""
         self.frame = None
         FrameCard.show_frame(self, frame, None)
         if not self._failed:
@@ -162,4 +164,5 @@ def role_colours(frame: Frame) -> dict[int, QColor]:
 
 
 def reached(stage: Stage | None, part: Stage) -> bool:
+    """Whether the step has unfolded as far as `part`. With no stage, all of it is shown."""
     return stage is None or stage >= part

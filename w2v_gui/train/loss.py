@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from engine.base.i18n import mark, tr
+from engine.models.interface import Baselines
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
 from engine.watch.loss import LOSS, MOST_RIVALS, ComparedCurve, LossCurve
@@ -37,11 +38,13 @@ class LossCard(FrameCard):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = Plot(tr("Loss"))
-        self.raw, self.ahead = self.plot.add_curve(smooth=False), self.plot.add_curve()
+        self.raw = self.plot.add_curve(smooth=False)
+        self.ahead = self.plot.add_curve()
         self.others = [self.plot.add_curve() for _ in range(MOST_RIVALS)]
         self.smoothed = self.plot.add_curve()
         self.legend = Key()
-        self.start, self.best = self._level(), self._level()
+        self.start = self._level()
+        self.best = self._level()
         self.now = pg.ScatterPlotItem(pen=None)
         self.plot.addItem(self.now)
         self.plot.picked.connect(self._seek)
@@ -78,11 +81,11 @@ class LossCard(FrameCard):
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         curve = frame[LOSS]
         lit = stage is Stage.LOSS
-        lines = curve.baselines
         best = curve.baselines.best
         if Trait.NEGATIVES in frame.traits and self.session.view.bars is View.TARGETS:
             best = None  # against targets of 1 and 0, the least loss would be 0
-        best = None if answer_mask.hides("best") else best
+        if answer_mask.hides("best"):
+            best = None
         rivals = self._rivals()
         shown = (
             curve,
@@ -97,45 +100,46 @@ class LossCard(FrameCard):
             return
         self._shown = shown
         self._show_rivals(rivals)
-        roomy = self.enlarged or self.session.view.lesson_bars is not None
-        dips = roomy and not rivals and best and curve.raw.min(initial=best) < best
-        self.note.say(
-            tr("The best is an average. One easy window, in grey, can be under it.") if dips else ""
-        )
+        self._show_note(curve, best, rivals)
         this_step = frame[STEP].loss / frame[STEP].pairs
-        if lit:
-            caption = tr("This step’s loss per pair: {loss}").format(loss=number(this_step, 3))
-        elif len(curve.raw):
-            caption = tr("Per pair: raw in grey, smoothed now {loss}")
-            if rivals:
-                caption = tr("Per pair, smoothed. This run is now at {loss}")
-            caption = caption.format(loss=number(curve.smoothed[-1], 3))
-        else:
-            caption = tr("Per pair. Press Play to see it fall.")
-        self.caption.set_text(caption)
+        self.caption.set_text(_caption(curve, this_step, lit, bool(rivals)))
 
+        # The curves, and a dot for the present moment.
         self.raw.setData(*_envelope(curve.epochs, curve.raw, self.plot.width() // 2))
         self.smoothed.setData(*thinned(curve.epochs, curve.smoothed))
-        self.ahead.setData(*thinned(*curve.ahead or (curve.raw[:0], curve.raw[:0])))
+        nothing = curve.raw[:0]
+        ahead = curve.ahead or (nothing, nothing)
+        self.ahead.setData(*thinned(*ahead))
+        epoch = frame.cursor / frame.epoch_length
         height = this_step if lit or not len(curve.raw) else curve.smoothed[-1]
         size = theme.em * (1.1 if lit else 0.65)
-        self.now.setData(
-            [frame.cursor / frame.epoch_length], [height], size=size, brush=theme.colours.centre
-        )
-        guessing = " = ".join(filter(None, (lines.formula, f"{lines.start:.2f}")))
-        _set_level(
-            self.start,
-            None if answer_mask.hides("guessing") else lines.start,
-            tr("guessing: {loss}").format(loss=guessing),
-        )
-        if lines.estimated:
+        self.now.setData([epoch], [height], size=size, brush=theme.colours.centre)
+
+        self._show_baselines(curve.baselines, best)
+        epochs = max([frame.end / frame.epoch_length, *(rival.epochs[-1] for rival in rivals)])
+        marked = np.concatenate([[height], *(rival.losses for rival in rivals)])
+        self.plot.set_limits(epochs, *_limits(curve, best, marked))
+
+    def _show_note(
+        self, curve: LossCurve, best: float | None, rivals: tuple[ComparedCurve, ...]
+    ) -> None:
+        roomy = self.enlarged or self.session.view.lesson_bars is not None
+        if roomy and not rivals and best and curve.raw.min(initial=best) < best:
+            self.note.say(tr("The best is an average. One easy window, in grey, can be under it."))
+        else:
+            self.note.say("")
+
+    def _show_baselines(self, baselines: Baselines, best: float | None) -> None:
+        guessing = f"{baselines.start:.2f}"
+        if baselines.formula:
+            guessing = f"{baselines.formula} = {guessing}"
+        start = None if answer_mask.hides("guessing") else baselines.start
+        _set_level(self.start, start, tr("guessing: {loss}").format(loss=guessing))
+        if baselines.estimated:
             label = tr("best possible, estimated: {loss:.2f}")
         else:
             label = tr("best possible on this text: {loss:.2f}")
         _set_level(self.best, best, label.format(loss=best or 0))
-        epochs = max([frame.end / frame.epoch_length, *(rival.epochs[-1] for rival in rivals)])
-        marked = np.concatenate([[height], *(rival.losses for rival in rivals)])
-        self.plot.set_limits(epochs, *_limits(curve, best, marked))
 
     def _rivals(self) -> tuple[ComparedCurve, ...]:
         """Other runs' curves: a lesson's or, on the enlarged card, the kept run's."""
@@ -162,6 +166,18 @@ class LossCard(FrameCard):
                 )
 
 
+def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) -> str:
+    if lit:
+        return tr("This step’s loss per pair: {loss}").format(loss=number(this_step, 3))
+    if len(curve.raw) == 0:
+        return tr("Per pair. Press Play to see it fall.")
+    if has_rivals:
+        caption = tr("Per pair, smoothed. This run is now at {loss}")
+    else:
+        caption = tr("Per pair: raw in grey, smoothed now {loss}")
+    return caption.format(loss=number(curve.smoothed[-1], 3))
+
+
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
     line.setVisible(height is not None)
     text = answer_mask.over(text)
@@ -184,9 +200,12 @@ def _limits(curve: LossCurve, best: float | None, marked: np.ndarray) -> tuple[f
     ahead = curve.ahead[1] if curve.ahead else curve.raw[:0]
     start = curve.baselines.start
     values = np.concatenate([curve.raw, ahead, [start, best or start], marked])
-    low, high = min(values.min(), 0.8 * start), values.max()
+    low = min(values.min(), 0.8 * start)
+    high = values.max()
     margin = 0.2 * (high - low)
     low = min(low, (best or math.inf) - margin)
     high = max(high, start + margin)
     step = tick_step(high - low, 8)
-    return max(0, math.floor(low / step) * step), math.ceil(high / step) * step
+    low = math.floor(low / step) * step
+    high = math.ceil(high / step) * step
+    return max(0, low), high

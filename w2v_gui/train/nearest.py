@@ -20,7 +20,7 @@ from w2v_gui.widgets.word_box import WordBox
 
 
 class NearestCard(FrameCard):
-    """It stands beside the board, and is on the board only if a lesson asks for it."""
+    """A typed word's nearest words. It stands beside the board, unless a lesson asks for it."""
 
     key = "nearest"
     heading = mark("Nearest words")
@@ -61,7 +61,8 @@ class NearestCard(FrameCard):
 
     def _row(self) -> int | None:
         """The row of the query's first word. If it has none, the user is told why."""
-        if not (frame := self.controller.frame):
+        frame = self.controller.frame
+        if not frame:
             return None
         try:
             terms, _ = parse(self.controller.focus.query, frame.vocabulary.lexicon)
@@ -71,21 +72,23 @@ class NearestCard(FrameCard):
             return None
 
     def pin_word(self) -> None:
-        if (row := self._row()) is not None:
+        row = self._row()
+        if row is not None:
             self.controller.toggle_pin(row)
 
     def jump_to_word(self) -> None:
-        if (row := self._row()) is not None and self.controller.frame:
+        row = self._row()
+        if row is not None and self.controller.frame:
             self.controller.seek_centre(self.controller.frame.corpus.words[row])
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         self.box.vectors = frame.vocabulary
-        if (frame[NEAREST], self.controller.hovered) != self._shown:
-            self._shown = frame[NEAREST], self.controller.hovered
-            for button in (self.pin, self.jump):
-                button.setEnabled(
-                    isinstance(frame[NEAREST], Neighbours) or self.box.text() in frame.vocabulary
-                )
+        shown = frame[NEAREST], self.controller.hovered
+        if shown != self._shown:
+            self._shown = shown
+            known = isinstance(frame[NEAREST], Neighbours) or self.box.text() in frame.vocabulary
+            self.pin.setEnabled(known)
+            self.jump.setEnabled(known)
             self.jump.setVisible(Trait.WINDOWS in frame.traits)
             self.pin.setVisible(Trait.PREDICTION in frame.traits)
             self.canvas.update()
@@ -107,9 +110,10 @@ class NearestList(FrameCanvas):
             brush.message(width, self.height(), "?")
             return
         if isinstance(answer, str):
+            line_height = 1.35 * em
             for index, text in enumerate(brush.wrapped(answer, width, 0.95)):
-                if (index + 1.2) * 1.35 * em < self.height():
-                    brush.text(0, (index + 0.7) * 1.35 * em, text, c.muted, 0.95)
+                if (index + 1.2) * line_height < self.height():
+                    brush.text(0, (index + 0.7) * line_height, text, c.muted, 0.95)
             return
         pitch = max(1.2 * em, min(1.6 * em, self.height() / 10))
         shown = zip(answer.rows.tolist(), answer.words, answer.cosines.tolist(), strict=True)

@@ -35,10 +35,10 @@ class RunPanel(Card):
         self._settings = Settings()
         self.text = controls.choice(tr("Text"), {}, self._choose_text)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.basic = SettingsForm([name for name, d in DECLARATIONS.items() if d.basic])
-        self.further = SettingsForm(
-            [n for n, d in DECLARATIONS.items() if d.in_form and not d.basic]
-        )
+        basic = [name for name, declared in DECLARATIONS.items() if declared.basic]
+        in_form = [name for name, declared in DECLARATIONS.items() if declared.in_form]
+        self.basic = SettingsForm(basic)
+        self.further = SettingsForm([name for name in in_form if name not in basic])
         self.more = controls.button(tr("More settings"), self._fold)
         self.more.setCheckable(True)
         self.more.setChecked(session.view.more_settings)
@@ -94,13 +94,15 @@ class RunPanel(Card):
         texts = {name: tr(example.title) for name, example in EXAMPLES.items()}
         if source and not source.example:
             texts[CURRENT] = source.title
+        texts[TYPE] = tr("Type or paste…")
+        texts[OPEN] = tr("Open a file…")
         self.text.clear()
-        for key, title in (texts | {TYPE: tr("Type or paste…"), OPEN: tr("Open a file…")}).items():
+        for key, title in texts.items():
             self.text.addItem(title, key)
         controls.select(self.text, source and (source.example or CURRENT))
 
     def _follow(self) -> None:
-        """Another stretch of the run may have other settings."""
+        """Show the frame's settings, since another stretch of the run may have other ones."""
         frame = self._controller.frame
         if frame and frame.settings is not self._settings and self.pending.isHidden():
             self._reset()
@@ -112,7 +114,7 @@ class RunPanel(Card):
             self._show_edits()
 
     def _show_edits(self) -> None:
-        """The run's settings, under any edits that are not applied yet."""
+        """Show the run's settings, under any edits that are not applied yet."""
         self._offer_decision(False)
         self.problem.say()
         self._list_texts()
@@ -162,7 +164,8 @@ class RunPanel(Card):
             else:
                 self.warning.setText(tr("Not applied yet. The new run will replace this one."))
             self.again.setEnabled(True)
-            self.fork.setEnabled(not unforkable(make_model(frame.corpus, frame.settings), wanted))
+            model = make_model(frame.corpus, frame.settings)
+            self.fork.setEnabled(not unforkable(model, wanted))
             self._offer_decision(True)
 
     def _refuse(self, why: object) -> None:

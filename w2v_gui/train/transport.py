@@ -14,10 +14,11 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Line
 
 _MOST_TICKS = 2000
+_HANDLE_WIDTH = 14  # pixels
 
 
 class Slider(QSlider):
-    """Goes straight to where it is clicked."""
+    """A slider that goes straight to where it is clicked."""
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -26,8 +27,8 @@ class Slider(QSlider):
         self.setToolTip(name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        x = round(event.position().x()) - 7
-        span = self.width() - 14
+        x = round(event.position().x()) - _HANDLE_WIDTH // 2
+        span = self.width() - _HANDLE_WIDTH
         self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
         super().mousePressEvent(event)
 
@@ -101,28 +102,30 @@ class Transport(QWidget):
 
     def _show_state(self) -> None:
         controller = self._controller
+        frame = controller.frame
         if controller.playing or controller.seeking is not None:
             self.play.setText(tr("Pause"))
+        elif not (frame and frame.finished):
+            self.play.setText(tr("Play"))
+        elif Trait.DESCENT in frame.traits:
+            self.play.setText(tr("Train on"))
         else:
-            frame = controller.frame
-            further = tr("Train on") if frame and Trait.DESCENT in frame.traits else tr("Restart")
-            self.play.setText(further if frame and frame.finished else tr("Play"))
+            self.play.setText(tr("Restart"))
         self.speed_name.set_text(speed_name(controller.speed))
         _set_quietly(self.speed, SPEEDS.index(controller.speed), len(SPEEDS) - 1)
 
     def _show_frame(self) -> None:
         self._show_state()
         if frame := self._controller.frame:
-            text = tr("Epoch {epoch:,} of {epochs:,}").format(
-                epoch=frame.epoch, epochs=frame.epochs
-            )
-            self.epoch.set_text(text)
+            text = tr("Epoch {epoch:,} of {epochs:,}")
+            self.epoch.set_text(text.format(epoch=frame.epoch, epochs=frame.epochs))
             self.stage.setEnabled(Trait.WORKSHEET in frame.traits)
             self.back.setEnabled(frame.steps > 0)
             self.step.setEnabled(not frame.finished)
             if not self.timeline.isSliderDown():
                 ticks = min(frame.end, _MOST_TICKS)
-                _set_quietly(self.timeline, -(-ticks * frame.cursor // frame.end), ticks)
+                tick = (ticks * frame.cursor + frame.end - 1) // frame.end  # rounded up
+                _set_quietly(self.timeline, tick, ticks)
 
 
 def _set_quietly(slider: QSlider, value: int, maximum: int) -> None:
