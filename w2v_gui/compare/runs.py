@@ -79,7 +79,7 @@ class RunsPage(QWidget):
         self._task = Task(mark("Comparing"), "runs", group=self.poller)
 
     def refresh(self) -> None:
-        """Being shown is enough."""
+        """Do nothing, since `showEvent` brings the page up to date."""
 
     def showEvent(self, event: QShowEvent) -> None:
         self._compare()
@@ -93,11 +93,12 @@ class RunsPage(QWidget):
         return frame.run if frame else 0
 
     def _word(self) -> str:
-        """The one that was typed, unless that was for an earlier text which this one lacks."""
+        """The word that was typed, unless that was for an earlier text which this one lacks."""
         controller = self._session.controller
         word = self._session.view.compared_word
         known = controller.frame is not None and word in controller.frame.vocabulary
-        return word if known or self._typed_for == self._run_number() else controller.focus.query
+        typed_for_this_run = self._typed_for == self._run_number()
+        return word if known or typed_for_this_run else controller.focus.query
 
     def _compare(self) -> None:
         session = self._session
@@ -156,7 +157,8 @@ class RunsPage(QWidget):
             columns.append(side.likeliest)
         for name, side in zip(names, sides, strict=True):
             headings += [name, "cos"]
-            if isinstance(answer := side.nearest, Neighbours):
+            answer = side.nearest
+            if isinstance(answer, Neighbours):
                 columns.append(list(zip(answer.words, answer.cosines.tolist(), strict=True)))
             else:
                 columns.append([])
@@ -167,7 +169,7 @@ class RunsPage(QWidget):
 
 
 def _nearly_finished(run: Snapshot) -> bool:
-    """Such a run is finished unasked, so that there is a whole curve to compare with."""
+    """Whether so little is left that the run is finished unasked, to give a whole curve."""
     left = run.end - run.now.cursor
     return left > 0 and left * run.now.seconds < _UNASKED_SECONDS * run.now.cursor
 
@@ -221,6 +223,8 @@ def _common_note(sides: list[ComparedRun]) -> str:
         )
     if any(side.approximate for side in sides):
         return tr("Approximate for negative sampling: log P_noise is added, then ŷ renormalised.")
-    if sides and not any(len(side.common[0]) for side in sides):
+    if not sides:
+        return ""
+    if not any(len(side.common[0]) for side in sides):
         return tr("These runs have no pairs of words in common.")
-    return tr("On the same fixed sample of pairs, at each checkpoint.") if sides else ""
+    return tr("On the same fixed sample of pairs, at each checkpoint.")

@@ -18,7 +18,7 @@ from w2v_gui.widgets.table import Table
 
 
 class GradientDialog(Dialog):
-    """A table of both, and their largest difference."""
+    """The gradient by calculus and by finite differences, with their largest difference."""
 
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, tr("Gradient check"), 48, 34)
@@ -36,7 +36,10 @@ class GradientDialog(Dialog):
         )
 
     def _show(self, slopes: list[tuple[str, Slope]]) -> None:
-        rows = [[f"{s.table}[{word}][{s.column + 1}]", s.analytic, s.numeric] for word, s in slopes]
+        rows = []
+        for word, slope in slopes:
+            name = f"{slope.table}[{word}][{slope.column + 1}]"
+            rows.append([name, slope.analytic, slope.numeric])
         self.table.fill([tr("Number of θ"), tr("By calculus"), tr("By nudging")], rows)
         largest = max(slope.difference for _, slope in slopes)
         self.verdict.say(tr("The largest difference is {size:.1e}.").format(size=largest))

@@ -16,7 +16,7 @@ from w2v_gui.widgets import controls
 
 
 class TypingDialog(Dialog):
-    """Stays open until the text can be trained on."""
+    """Asks for a text, and stays open until the text can be trained on."""
 
     def __init__(self, parent: QWidget, text: str, use: Callable[[Corpus, str], None]) -> None:
         super().__init__(parent, tr("Your own text"), 48, 28)
@@ -36,9 +36,8 @@ class TypingDialog(Dialog):
 
         def work(progress: Progress) -> Corpus:
             corpus = corpus_from_text(text, tr("Your own text"), progress=progress)
-            Trainer.start(
-                corpus, defaults.choose(corpus)
-            )  # refuse now, while the text can be mended
+            # A text that cannot be trained on is refused now, while it can still be mended.
+            Trainer.start(corpus, defaults.choose(corpus))
             return corpus
 
         def done(corpus: Corpus) -> None:

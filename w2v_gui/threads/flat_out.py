@@ -18,7 +18,7 @@ class FlatOutTraining:
     def __init__(
         self, observer: Observer, lap: float, lapped: Callable[[], None], progress: Progress
     ) -> None:
-        """`lapped` is called on the sprint's thread, after each lap and at the end."""
+        """`lapped` is called on the training thread, after each lap and at the end."""
         self.seen = observer.glimpse()
         self.over = False
         self._stopping = False
@@ -30,7 +30,7 @@ class FlatOutTraining:
         self._thread.start()
 
     def stop(self) -> None:
-        """Wait for the lap to end, and raise whatever ended the sprint early."""
+        """Wait for the lap to end, and raise whatever ended the training early."""
         self._stopping = True
         self._thread.join()
         if self._error:

@@ -74,8 +74,9 @@ class SettingsForm(QWidget):
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
             self.explained.emit(tr(DECLARATIONS[field.objectName()].help))
         space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        space_in_number = space and isinstance(field, QSpinBox | QLineEdit)
         # Scrolling the panel must not change a setting, and Space in a number should still play.
-        if event.type() == QEvent.Type.Wheel or (space and isinstance(field, QSpinBox | QLineEdit)):
+        if event.type() == QEvent.Type.Wheel or space_in_number:
             event.ignore()
             return True
         return False
@@ -100,7 +101,7 @@ class SettingsForm(QWidget):
             line.setVisible(name in names and len(DECLARATIONS[name].choices) != 1)
 
     def values(self) -> dict[str, Any]:
-        """As typed; `Settings` checks them."""
+        """The values as they were typed. `Settings` checks them."""
         return {name: _value(field) for name, field in self.fields.items()}
 
 
