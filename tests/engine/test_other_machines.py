@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+from textwrap import dedent
 
 import numpy as np
 import pytest
@@ -21,15 +22,15 @@ def python(*arguments, **variables):
 
 
 @pytest.mark.parametrize(
-    ("settings", "lower"),
+    ("too_large", "flag"),
     [({"dim": 1000}, "--dim"), ({"repeats": 50}, "--repeats"), ({"model": "glove"}, "--radius")],
 )
-def test_a_run_that_cannot_fit_names_the_setting_to_lower(story, monkeypatch, settings, lower):
+def test_a_run_that_cannot_fit_names_the_setting_to_lower(story, monkeypatch, too_large, flag):
     monkeypatch.setattr(memory, "installed", lambda: 60_000)
     small = {"text": story, "dim": 2, "min_count": 1, "epochs": 1, "backend": "numpy", "steps": 1}
     assert engine.train(**small).steps == 1
-    with pytest.raises(UserError, match=f"GB of memory.*{lower}"):
-        engine.train(**small | settings)
+    with pytest.raises(UserError, match=f"GB of memory.*{flag}"):
+        engine.train(**(small | too_large))
 
 
 def test_a_missing_library_is_named(monkeypatch):
@@ -38,14 +39,19 @@ def test_a_missing_library_is_named(monkeypatch):
         tsne(np.eye(9))
 
 
-def test_without_the_heavy_libraries_the_rest_works(story):
-    program = """if True:
+def test_without_the_heavy_libraries_the_rest_works():
+    program = dedent("""
         import sys
-        sys.modules.update(dict.fromkeys("numba scipy openTSNE PIL pooch lxml rjieba".split()))
-        import engine, w2v_gui.shell.window
-        print(engine.train(text="one two three").vectors.similar("one")[0][0])
+        for library in ("numba", "scipy", "openTSNE", "PIL", "pooch", "lxml", "rjieba"):
+            sys.modules[library] = None
+
+        import engine
+        import w2v_gui.shell.window
+        vectors = engine.train(text="one two three").vectors
+        nearest, _ = vectors.similar("one")[0]
+        print(nearest)
         engine.train(text="one two three", backend="compiled")
-    """
+    """)
     ended = python("-c", program)
     assert ended.stdout.strip() in (b"two", b"three")
     assert ended.stderr.strip().endswith(b"pip install numba")
@@ -53,22 +59,31 @@ def test_without_the_heavy_libraries_the_rest_works(story):
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, suffix):
-    source = (
-        "from engine.models.compiled.compiling import kernel\n@kernel\ndef twice(x): return 2 * x"
-    )
+    source = dedent("""
+        from engine.models.compiled.compiling import kernel
+
+        @kernel
+        def twice(x):
+            return 2 * x
+    """)
     (tmp_path / "small_kernel.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
 
-    def hits():
+    def cache_hits_of_a_fresh_import():
         sys.modules.pop("small_kernel", None)
         twice = importlib.import_module("small_kernel").twice
         assert twice(21) == 42
         return sum(twice.stats.cache_hits.values())
 
-    assert (hits(), hits()) == (0, 1)
+    # The first import compiles, and the second finds the cache.
+    assert cache_hits_of_a_fresh_import() == 0
+    assert cache_hits_of_a_fresh_import() == 1
+
+    # So it is again after the damage.
     (cached,) = tmp_path.glob(f"**/*.{suffix}")
     cached.write_bytes(b"")
-    assert (hits(), hits()) == (0, 1)
+    assert cache_hits_of_a_fresh_import() == 0
+    assert cache_hits_of_a_fresh_import() == 1
 
 
 @pytest.mark.parametrize("command", [["engine.cli", "train"], ["w2v_gui"]])
@@ -81,7 +96,9 @@ def test_help_on_a_console_without_greek(command):
 def test_a_closed_pipe_ends_quietly(tmp_path):
     (tmp_path / "text.txt").write_text(" ".join(f"w{n}" for n in range(40_000)))
     command = [sys.executable, "-m", "engine.cli", "vocab", tmp_path / "text.txt", "--min-count=1"]
-    with subprocess.Popen(command, stdin=-3, stdout=-1, stderr=-1) as child:
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
         assert child.stdout.readline()
         child.stdout.close()
         assert b"Error" not in child.stderr.read()

@@ -13,31 +13,43 @@ catalogue = {entry.msgid: entry.msgstr for entry in polib.pofile(str(script["CAT
 
 
 def fields(message):
-    """Chinese has no plurals, so a count that names its noun is a plain count there."""
-    parts = [part for part in Formatter().parse(message) if part[1] is not None]
-    return sorted((name, "," if "|" in form else form) for _, name, form, _ in parts)
+    """The name and format of each field in a message."""
+    found = []
+    for _, name, form, _ in Formatter().parse(message):
+        if name is None:
+            continue
+        # Chinese has no plurals, so a count that names its noun is a plain count there.
+        if "|" in form:
+            form = ","
+        found.append((name, form))
+    return sorted(found)
 
 
 def test_a_count_agrees_with_its_noun():
-    said = [f"{i18n.Count(n):step|steps}" for n in (0, 1, 1200)]
-    assert said == ["0 steps", "1 step", "1,200 steps"]
+    assert f"{i18n.Count(0):step|steps}" == "0 steps"
+    assert f"{i18n.Count(1):step|steps}" == "1 step"
+    assert f"{i18n.Count(1200):step|steps}" == "1,200 steps"
 
 
-def test_every_string_is_translated_and_none_is_stale():
+def test_the_catalogue_has_every_string_and_none_that_is_stale():
     assert set(catalogue) == set(script["messages"]()), "run scripts/update_catalogue.py"
+
+
+def test_every_translation_is_in_chinese():
     han = re.compile("[\u4e00-\u9fff（“：，。]")
-    assert [english for english, chinese in catalogue.items() if not han.search(chinese)] == [
-        "Softmax"
-    ]
+    untranslated = [english for english, chinese in catalogue.items() if not han.search(chinese)]
+    assert untranslated == ["Softmax"]
 
 
 def test_translations_keep_their_fields():
-    assert [english for english in catalogue if fields(english) != fields(catalogue[english])] == []
+    changed = [english for english in catalogue if fields(english) != fields(catalogue[english])]
+    assert changed == []
 
 
 def test_the_terms_are_those_of_chinese_courses():
     i18n.set_language("zh")
-    assert (i18n.tr("Negative sampling"), i18n.tr("Cross-entropy")) == ("负采样", "交叉熵")
+    assert i18n.tr("Negative sampling") == "负采样"
+    assert i18n.tr("Cross-entropy") == "交叉熵"
     assert "中心词" in i18n.tr("V  centre")
     assert "上下文词" in i18n.tr("U  outside")
 

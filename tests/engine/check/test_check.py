@@ -2,6 +2,7 @@ import os
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from textwrap import dedent
 
 import pytest
 
@@ -67,14 +68,16 @@ def skipgram(currentCenterWord, windowSize, outsideWords, word2Ind, centerWordVe
 if __name__ == "__main__":
     raise SystemExit("the file's own tests")
 """
-SQUASH = "s = 1 / (1 + np.exp(-x))"
+
+# Parts of the right file that the tests replace.
+SIGMOID_BODY = "s = 1 / (1 + np.exp(-x))"
 ADD_AT = "np.add.at(dU, ks, np.outer(far, v))"
 DRAWING = "ks = getNegativeSamples(outsideWordIdx, dataset, K)"
 STABLE_LOSS = "np.logaddexp(0, -U[o] @ v) + np.logaddexp(0, U[ks] @ v).sum()"
-COLUMN = {"U.T @ error": "U.T @ error[:, None]"}
 
 
 def edited(changes):
+    """The right file, with each key of `changes` replaced by its value."""
     source = RIGHT
     for old, new in changes.items():
         assert source.count(old) == 1, old
@@ -86,21 +89,26 @@ def line_of(text):
     return RIGHT[: RIGHT.index(text)].count("\n") + 1
 
 
+def diagnoses(findings):
+    return [(finding.function, finding.cause) for finding in findings]
+
+
 @pytest.fixture
 def faults(monkeypatch):
-    """What the examiner holds against an edited file. In this process, which is quicker."""
-    for name in "utils", "utils.utils", "utils.gradcheck", "utils.treebank":
+    """What the examiner finds wrong in an edited file. It runs in this process, for speed."""
+    for name in ("utils", "utils.utils", "utils.gradcheck", "utils.treebank"):
         monkeypatch.setitem(sys.modules, name, None)
     supplied.install()
 
     def examine(changes):
         source = edited(changes)
         namespace = {"__name__": "word2vec"}
-        found = {}
         exec(compile(source, STUDENT_FILE, "exec"), namespace)
         examiner = Examiner(namespace, source)
+        found = {}
         for function in FUNCTIONS:
-            found |= {finding.function: finding for finding in examiner.examine(function)}
+            for finding in examiner.examine(function):
+                found[finding.function] = finding
             examiner.settle(function, found[function].status)
         return [finding for finding in found.values() if finding.cause is not Cause.NONE]
 
@@ -125,10 +133,14 @@ STYLES = {
         ADD_AT: "r, n = np.unique(ks, return_counts=True); "
         "dU[r] += np.outer(n * sigmoid(U[r] @ v), v)"
     },
-    "tanh": {SQUASH: "s = 0.5 + 0.5 * np.tanh(x / 2)"},
+    "tanh": {SIGMOID_BODY: "s = 0.5 + 0.5 * np.tanh(x / 2)"},
     "float32": {"np.zeros_like(U)": "np.zeros(U.shape, np.float32)"},
     "a guarded log": {"np.log(error[o])": "np.log(error[o] + 1e-10)"},
-    "columns": COLUMN | {"+= gv": "+= gv.ravel()", "-np.log(error[o])": "-np.log(error[[o]])"},
+    "columns": {
+        "U.T @ error": "U.T @ error[:, None]",
+        "+= gv": "+= gv.ravel()",
+        "-np.log(error[o])": "-np.log(error[[o]])",
+    },
     "draws to spare": {
         DRAWING: "ks = [dataset.sampleTokenIdx() for _ in range(5 * K)]; "
         "ks = [k for k in ks if k != outsideWordIdx][-K:]"
@@ -144,6 +156,7 @@ def test_a_right_file_passes_however_it_is_written(faults, style):
     assert faults(STYLES[style]) == []
 
 
+# Each row: the function to blame, the cause to name, the right code and the wrong code.
 # fmt: off
 MISTAKES = [
     (SIGMOID, Cause.SIGN, "np.exp(-x)", "np.exp(x)"),
@@ -174,15 +187,15 @@ MISTAKES = [
     (SKIPGRAM, Cause.MEAN, "return total,", "return total / len(outsideWords),"),
     (NEGATIVE, Cause.MEAN, "U[ks] @ v).sum()", "U[ks] @ v).mean()"),
     (SOFTMAX, Cause.MEAN, "U.T @ error", "(U.T * error).mean(axis=1)"),
-    (SIGMOID, Cause.CHANGED_INPUT, SQUASH, "x *= -1; s = 1 / (1 + np.exp(x))"),
+    (SIGMOID, Cause.CHANGED_INPUT, SIGMOID_BODY, "x *= -1; s = 1 / (1 + np.exp(x))"),
     (NEGATIVE, Cause.CHANGED_INPUT, "return loss, dv", "U -= 0.1 * dU; return loss, dv"),
     (SKIPGRAM, Cause.CHANGED_INPUT, "np.zeros(outsideVectors.shape)", "outsideVectors"),
-    (SIGMOID, Cause.UNWRITTEN, SQUASH, "# YOUR CODE HERE"),
+    (SIGMOID, Cause.UNWRITTEN, SIGMOID_BODY, "# YOUR CODE HERE"),
     (SOFTMAX, Cause.UNWRITTEN, "error = softmax(U @ v)", "raise NotImplementedError"),
     (NEGATIVE, Cause.UNWRITTEN, "return loss, dv, dU", "pass"),
     (SKIPGRAM, Cause.UNWRITTEN, "in outsideWords:", "in []:"),
     (SIGMOID, Cause.MISSING, "def sigmoid", "def logistic"),
-    (SIGMOID, Cause.OVERFLOW, SQUASH, "s = np.exp(x) / (1 + np.exp(x))"),
+    (SIGMOID, Cause.OVERFLOW, SIGMOID_BODY, "s = np.exp(x) / (1 + np.exp(x))"),
     (SOFTMAX, Cause.OVERFLOW, "softmax(U @ v)", "np.exp(U @ v) / np.exp(U @ v).sum()"),
     (NEGATIVE, Cause.OVERFLOW, STABLE_LOSS, "-np.log(near) - np.log(1 - far).sum()"),
     (SOFTMAX, Cause.FACTOR, "np.log(error[o])", "np.log2(error[o])"),
@@ -204,46 +217,58 @@ MISTAKES = [
 
 @pytest.mark.parametrize(("function", "cause", "old", "new"), MISTAKES)
 def test_a_mistake_is_named_and_no_caller_is_blamed(faults, function, cause, old, new):
-    assert [(found.function, found.cause) for found in faults({old: new})] == [(function, cause)]
+    assert diagnoses(faults({old: new})) == [(function, cause)]
 
 
 def test_a_caller_is_still_checked_when_what_it_calls_is_wrong(faults):
-    changes = {"np.exp(-x)": "np.exp(x)", ADD_AT: "dU[ks] = np.outer(far, v)", "+= j": "= j"}
+    changes = {
+        "np.exp(-x)": "np.exp(x)",
+        ADD_AT: "dU[ks] = np.outer(far, v)",
+        "total += j": "total = j",
+    }
     causes = [finding.cause for finding in faults(changes)]
     assert causes == [Cause.SIGN, Cause.REPEATED_NEGATIVE, Cause.OVERWRITTEN]
 
 
 def test_the_smallest_failing_input_is_shown_with_both_results(faults):
     (sign,) = faults({"np.exp(-x)": "np.exp(x)"})
-    assert (sign.inputs, sign.expected, sign.got) == ("x = 1.0", "0.731059", "0.268941")
+    assert sign.inputs == "x = 1.0"
+    assert sign.expected == "0.731059"
+    assert sign.got == "0.268941"
+
     (overwritten,) = faults({"total += j": "total = j"})
     assert "outsideWords = ['a', 'c']" in overwritten.inputs
 
 
 def test_a_right_file_passes_in_a_child_process_whatever_it_prints(student_file, capfd):
-    changes = {SQUASH: f"print('调试：激活函数的输入是', x); {SQUASH}  # 把分数变成概率"}
-    path = student_file(changes, "作业 2.py", "gbk", "\r\n")
+    changes = {
+        SIGMOID_BODY: f"print('调试：激活函数的输入是', x); {SIGMOID_BODY}  # 把分数变成概率"
+    }
+    path = student_file(changes, name="作业 2.py", encoding="gbk", newline="\r\n")
     report = check_file(path)
-    assert [finding.function for finding in report.findings] == [
-        SIGMOID,
-        SOFTMAX,
-        NEGATIVE,
-        SKIPGRAM,
-    ]
+    checked = [finding.function for finding in report.findings]
+    assert checked == [SIGMOID, SOFTMAX, NEGATIVE, SKIPGRAM]
     assert {finding.status for finding in report.findings} == {Status.PASSED}
     assert report.ok
-    assert report.printed_at == line_of(SQUASH)
+    assert report.printed_at == line_of(SIGMOID_BODY)
     assert report.text().endswith("4 of 4")
     assert capfd.readouterr() == ("", "")
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_warning_is_ok_and_a_mistake_is_worded_in_the_parent(student_file, monkeypatch):
-    overflow = {SQUASH: "s = np.exp(x) / (1 + np.exp(x))"}
-    assert check_file(student_file(overflow)).ok
-    report = check_file(student_file(overflow | {"+= j": "= j"}))
+OVERFLOWING = {SIGMOID_BODY: "s = np.exp(x) / (1 + np.exp(x))"}
+
+
+def test_a_file_with_only_a_warning_is_ok(student_file):
+    assert check_file(student_file(OVERFLOWING)).ok
+
+
+def test_a_mistake_is_worded_in_the_parent_process(student_file, monkeypatch):
+    report = check_file(student_file(OVERFLOWING | {"total += j": "total = j"}))
     assert not report.ok
     assert "Only the last outside word counts in the loss" in report.text()
+
+    # The child has ended, and the report still follows a change of language.
     monkeypatch.setattr(i18n, "_catalogue", {"the loss": "损失", "mistake": "错误"})
     assert "counts in 损失" in report.text()
     assert "skipgram: 错误" in report.text()
@@ -256,12 +281,13 @@ def test_code_that_stops_is_reported_with_its_line_and_the_rest_is_checked(stude
         "import sys; sys.exit(0)": Cause.EXITS,
         "import os; os.abort()": Cause.CRASH,
     }
-    paths = [student_file({SQUASH: code}, f"{index}.py") for index, code in enumerate(stops)]
+    paths = [student_file({SIGMOID_BODY: code}, f"{index}.py") for index, code in enumerate(stops)]
     with ThreadPoolExecutor(2) as pool:
         reports = pool.map(lambda path: check_file(path, time_limit=1.5), paths)
     for report, cause in zip(reports, stops.values(), strict=True):
         first, *rest = report.findings
-        assert (first.cause, first.line) == (cause, line_of(SQUASH))
+        assert first.cause == cause
+        assert first.line == line_of(SIGMOID_BODY)
         assert [finding.status for finding in rest] == [Status.PASSED] * 3
         assert not report.ok
 
@@ -276,23 +302,29 @@ def test_code_that_stops_is_reported_with_its_line_and_the_rest_is_checked(stude
 )
 def test_what_stops_the_whole_file_is_said_once(student_file, code, cause):
     report = check_file(student_file({"import random": code}))
-    assert [(finding.cause, finding.line) for finding in report.findings] == [(cause, 2)] * 4
+    assert [finding.cause for finding in report.findings] == [cause] * 4
+    assert [finding.line for finding in report.findings] == [2] * 4
     assert report.text().count("Line 2") == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signal 0 is not a question on Windows")
 def test_cancelling_ends_the_child(student_file, tmp_path):
-    pid = tmp_path / "pid"
-    loop = f"import os; open({str(pid)!r}, 'w').write(str(os.getpid()))\nwhile True: pass"
+    pid_file = tmp_path / "pid"
+    endless = dedent(f"""
+        import os
+        open({str(pid_file)!r}, "w").write(str(os.getpid()))
+        while True:
+            pass
+    """)
 
     def cancel_once_running(fraction):
-        if pid.exists() and pid.read_text():
+        if pid_file.exists() and pid_file.read_text():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        check_file(student_file({"import random": loop}), progress=cancel_once_running)
+        check_file(student_file({"import random": endless}), progress=cancel_once_running)
     with pytest.raises(ProcessLookupError):
-        os.kill(int(pid.read_text()), 0)
+        os.kill(int(pid_file.read_text()), 0)
 
 
 @pytest.mark.parametrize(
@@ -312,26 +344,26 @@ def test_a_file_that_is_not_the_assignment_is_refused(tmp_path, content, message
 def test_negatives_must_not_be_merged_by_their_values(faults, by):
     merged = f"""_, first, times = np.unique({by}, return_index=True, return_counts=True, axis=0)
     dU[np.array(ks)[first]] += np.outer(far[first] * times, v)"""
-    assert [(found.function, found.cause) for found in faults({ADD_AT: merged})] == [
-        (NEGATIVE, Cause.TIES)
-    ]
+    assert diagnoses(faults({ADD_AT: merged})) == [(NEGATIVE, Cause.TIES)]
 
 
 @pytest.mark.parametrize(
-    "way", ["a2.utils.utils", "cs224n.hw2.utils.utils", ".utils.utils", "utils"]
+    "module", ["a2.utils.utils", "cs224n.hw2.utils.utils", ".utils.utils", "utils"]
 )
-def test_utils_may_be_imported_through_any_package(student_file, way):
-    assert check_file(student_file({"from utils.utils": f"from {way}"})).ok
+def test_utils_may_be_imported_through_any_package(student_file, module):
+    path = student_file({"from utils.utils": f"from {module}"})
+    assert check_file(path).ok
+
+
+def in_snake_case(source):
+    return re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: "_" + capital[0].lower(), source)
 
 
 def test_the_online_courses_names_are_checked(tmp_path):
     source = edited({ADD_AT: "dU[ks] += np.outer(far, v)"})
-    (tmp_path / "submission.py").write_text(
-        re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda m: "_" + m[0].lower(), source)
-    )
-    assert [
-        (found.function, found.cause) for found in check_file(tmp_path / "submission.py").findings
-    ] == [
+    path = tmp_path / "submission.py"
+    path.write_text(in_snake_case(source))
+    assert diagnoses(check_file(path).findings) == [
         ("sigmoid", Cause.NONE),
         ("naive_softmax_loss_and_gradient", Cause.NONE),
         ("neg_sampling_loss_and_gradient", Cause.REPEATED_NEGATIVE),
@@ -340,5 +372,6 @@ def test_the_online_courses_names_are_checked(tmp_path):
 
 
 def test_an_earlier_years_assignment_is_named(student_file):
+    path = student_file({"def naiveSoftmaxLossAndGradient": "def softmaxCostAndGradient"})
     with pytest.raises(UserError, match="2017"):
-        check_file(student_file({"def naiveSoftmaxLossAndGradient": "def softmaxCostAndGradient"}))
+        check_file(path)

@@ -42,14 +42,19 @@ def sample(server):
     return DataSet("sample", "", len(BODY), hashlib.md5(BODY).hexdigest(), address)
 
 
-def test_a_download_reports_and_is_cached(server, sample, tmp_path):
+def test_a_download_reports_its_progress(sample, tmp_path):
     reports = []
     path = download(sample, reports.append, tmp_path)
     assert path.read_bytes() == BODY
     assert reports == sorted(reports)
     assert len(set(reports)) > 4
+
+
+def test_a_download_is_cached_until_it_is_damaged(server, sample, tmp_path):
+    path = download(sample, folder=tmp_path)
     assert download(sample, folder=tmp_path) == path
     assert server.requests == ["/sample/sample.gz"]
+
     path.write_bytes(b"spoilt")
     assert download(sample, folder=tmp_path).read_bytes() == BODY
 
@@ -64,23 +69,28 @@ def test_a_failed_download_leaves_nothing(sample, tmp_path, change, message):
     assert not list(tmp_path.iterdir())
 
 
-def test_offline(sample, tmp_path):
-    with socket.socket() as deaf:  # holds a port, and does not listen on it
-        deaf.bind(("127.0.0.1", 0))
-        address = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        with pytest.raises(UserError, match="offline"):
-            download(replace(sample, base_url=address), folder=tmp_path)
+@pytest.fixture
+def dead_address():
+    """A port that is held, and on which nothing listens."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        host, port = holder.getsockname()
+        yield f"{host}:{port}"
+
+
+def test_being_offline_is_named(sample, dead_address, tmp_path):
+    unreachable = replace(sample, base_url=f"http://{dead_address}")
+    with pytest.raises(UserError, match="offline"):
+        download(unreachable, folder=tmp_path)
 
 
 @pytest.mark.parametrize("scheme", ["socks5h", "http"])
-def test_a_dead_proxy_is_named(sample, tmp_path, monkeypatch, scheme):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("no_proxy", "")
-        monkeypatch.delenv("NO_PROXY", raising=False)
-        monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}")
-        with pytest.raises(UserError, match="through your proxy"):
-            download(sample, folder=tmp_path)
+def test_a_dead_proxy_is_named(sample, dead_address, tmp_path, monkeypatch, scheme):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.setenv("http_proxy", f"{scheme}://{dead_address}")
+    with pytest.raises(UserError, match="through your proxy"):
+        download(sample, folder=tmp_path)
 
 
 def test_cancelling_leaves_nothing(sample, tmp_path):

@@ -38,13 +38,17 @@ def tarred():
     return file.getvalue()
 
 
-@pytest.fixture(params=[bytes, gzip.compress])
-def kind_of(request, tmp_path):
-    def kind_of(content):
-        (tmp_path / "file").write_bytes(request.param(content))
-        return detect(tmp_path / "file")
+@pytest.fixture(params=["plain", "gzip"])
+def write(request, tmp_path):
+    """Writes bytes to a file called “file”: as they are, and in a second test, compressed."""
 
-    return kind_of
+    def write(content):
+        if request.param == "gzip":
+            content = gzip.compress(content)
+        (tmp_path / "file").write_bytes(content)
+        return tmp_path / "file"
+
+    return write
 
 
 def test_real_texts_and_folders_are_text(data):
@@ -68,47 +72,68 @@ def test_real_texts_and_folders_are_text(data):
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
-def test_text_that_resembles_vectors(kind_of, text, encoding):
-    assert kind_of(text.encode(encoding)) == "text"
+def test_text_that_resembles_vectors(write, text, encoding):
+    assert detect(write(text.encode(encoding))) == "text"
 
 
-def test_other_kinds(kind_of):
-    assert kind_of("plain words, with no mark\n".encode("utf-16-le") * 9) == "text"
-    assert kind_of(b"<html> 0.1 0.2\n<b> 0.3 0.4\n") == "glove"
-    assert kind_of(b"0.1 0.2 0.3\n0.4 0.5 0.6\n") == "projector"
-    assert kind_of(b"1 1\na AAAA") == "word2vec-binary"
-    assert kind_of(zipped("run.json")) == "study"
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("text", "plain words, with no mark\n".encode("utf-16-le") * 9),
+        ("glove", b"<html> 0.1 0.2\n<b> 0.3 0.4\n"),
+        ("projector", b"0.1 0.2 0.3\n0.4 0.5 0.6\n"),
+        ("word2vec-binary", b"1 1\na AAAA"),
+        ("study", zipped("run.json")),
+    ],
+    ids=["text", "glove", "projector", "word2vec-binary", "study"],
+)
+def test_a_kind_is_told_by_its_content(write, kind, content):
+    assert detect(write(content)) == kind
 
 
-REFUSED = [
-    (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
-    (b"\x89PNG\r\n\x1a\n", "picture"),
-    (b"\xff\xd8\xff\xe0", "picture"),
-    (zipped("glove.txt"), "archive"),
-    (tarred(), "archive"),
-    (bz2.compress(ROWS), "archive"),
-    (pickle.dumps([1]), "pickle"),
-    (b"cat 1:0.5 7:0.25\ndog 2:1.5 9:0.5\n", "sparse"),
-    (b"2 10\ncat 1:0.5 7:0.25\ndog 2:1.5 9:0.5\n", "sparse"),
-    (b"\n<!DOCTYPE html>\n<html><body>404</body></html>", "HTML"),
-    (np.random.default_rng(0).bytes(5000), "binary"),
-    (b" \n", "empty"),
-    (b"", "empty"),
-]
+# For each file: its content, and the word that its refusal must hold.
+REFUSED = {
+    "doc": (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
+    "png": (b"\x89PNG\r\n\x1a\n", "picture"),
+    "jpeg": (b"\xff\xd8\xff\xe0", "picture"),
+    "tar": (tarred(), "archive"),
+    "bz2": (bz2.compress(ROWS), "archive"),
+    "pickle": (pickle.dumps([1]), "pickle"),
+    "sparse": (b"cat 1:0.5 7:0.25\ndog 2:1.5 9:0.5\n", "sparse"),
+    "sparse with a header": (b"2 10\ncat 1:0.5 7:0.25\ndog 2:1.5 9:0.5\n", "sparse"),
+    "white space": (b" \n", "empty"),
+    "nothing": (b"", "empty"),
+}
 
 
-@pytest.mark.parametrize(("content", "name"), REFUSED, ids=[name for _, name in REFUSED])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_refusals_name_the_file_s_kind(tmp_path, content, name, pack):
-    (tmp_path / "file").write_bytes(pack(content))
-    if name != "binary":
-        with pytest.raises(UserError, match=f"^file .*{name}"):
-            engine.load_vectors(tmp_path / "file")
-    if name != "HTML":  # which is a document, when it is opened as text
-        with pytest.raises(
-            UserError, match="unpack it" if content[:2] == b"PK" else f"^file .*{name}"
-        ):
-            engine.train(tmp_path / "file")
+@pytest.mark.parametrize("case", REFUSED)
+def test_a_refusal_names_the_kind_of_file(write, case):
+    content, kind = REFUSED[case]
+    path = write(content)
+    with pytest.raises(UserError, match=f"^file .*{kind}"):
+        engine.load_vectors(path)
+    with pytest.raises(UserError, match=f"^file .*{kind}"):
+        engine.train(path)
+
+
+def test_zipped_vectors_must_be_unpacked(write):
+    path = write(zipped("glove.txt"))
+    with pytest.raises(UserError, match=r"^file .*archive"):
+        engine.load_vectors(path)
+    with pytest.raises(UserError, match="unpack it"):
+        engine.train(path)
+
+
+def test_a_web_page_is_refused_as_vectors(write):
+    path = write(b"\n<!DOCTYPE html>\n<html><body>404</body></html>")
+    with pytest.raises(UserError, match=r"^file .*HTML"):
+        engine.load_vectors(path)
+
+
+def test_random_bytes_are_refused_as_text(write):
+    path = write(np.random.default_rng(0).bytes(5000))
+    with pytest.raises(UserError, match=r"^file .*binary"):
+        engine.train(path)
 
 
 @pytest.mark.parametrize(
@@ -121,11 +146,14 @@ def test_real_files_that_are_refused(data, name, message):
 
 
 def test_a_new_format_is_one_row_of_the_table(tmp_path, monkeypatch):
-    def read(order):
-        words = order.path.read_text().split()[1:]
+    def recognise(head):
+        return Layout() if head.data.startswith(b"ONE-HOT") else None
+
+    def read(request):
+        _, *words = request.path.read_text().split()
         return engine.Vectors(words, np.eye(len(words)))
 
-    toy = Format("toy", lambda head: Layout() if head.data.startswith(b"ONE-HOT") else None, read)
+    toy = Format("toy", recognise, read)
     monkeypatch.setattr(readers, "FORMATS", [toy, *readers.FORMATS])
     (tmp_path / "file").write_text("ONE-HOT cat dog")
     assert engine.load_vectors(tmp_path / "file").similarity("cat", "dog") == 0

@@ -12,10 +12,10 @@ from engine.formats.opening import read_vectors
 from engine.text import Reading, read_corpus, read_text
 from tests.helpers import public, reference
 
-CUT = r"\xe3\x83"
+CUT_CHARACTER = r"\xe3\x83"
 
 
-def han(text):
+def count_han(text):
     return len(re.findall("[\u4e00-\u9fff]", text))
 
 
@@ -40,10 +40,14 @@ def test_particulars_of_vector_files(data):
     assert read("euclidean_vectors.bin")["the"][1] == np.float32(0.93435585)
     assert "München" in read("similarity.bin").words
     assert {"он", "Он"} <= set(read("crime-and-punishment.vec").words)
-    assert sum(not word.isascii() for word in read("zh_sample_w2v.txt").words) == 740
-    cut = read("w2v_keyedvectors_load_test.modeldata")
-    assert cut.words == ("ありがとう" + CUT, "どういたしまして" + CUT)
-    assert np.array_equal(cut.matrix, np.float32([[0.6, 0.6, 0.6], [0.1, 0.2, 0.3]]))
+    not_ascii = [word for word in read("zh_sample_w2v.txt").words if not word.isascii()]
+    assert len(not_ascii) == 740
+
+
+def test_words_that_end_in_a_cut_character_keep_their_vectors(data):
+    vectors = read_vectors(data / "vectors/w2v_keyedvectors_load_test.modeldata")
+    assert vectors.words == ("ありがとう" + CUT_CHARACTER, "どういたしまして" + CUT_CHARACTER)
+    assert np.array_equal(vectors.matrix, np.float32([[0.6, 0.6, 0.6], [0.1, 0.2, 0.3]]))
 
 
 @pytest.mark.parametrize(
@@ -59,30 +63,40 @@ def test_particulars_of_vector_files(data):
 def test_scores_and_repeats_are_kept(data, name, lowest, highest, repeats):
     items, _ = read_set(data / "benchmarks" / name)
     scores = [item.score for item in items]
-    assert (min(scores), max(scores)) == pytest.approx((lowest, highest), abs=5e-4)
-    assert len(items) - len({item.words for item in items}) == repeats
+    assert min(scores) == pytest.approx(lowest, abs=5e-4)
+    assert max(scores) == pytest.approx(highest, abs=5e-4)
+    distinct = {item.words for item in items}
+    assert len(items) - len(distinct) == repeats
 
 
-def test_sections_of_analogy_sets(data):
+def test_sections_of_the_english_analogies(data):
     items, _ = read_set(data / "benchmarks/questions-words.txt")
-    assert Counter(item.section.startswith("gram") for item in items) == {False: 8869, True: 10_675}
+    syntactic = [item for item in items if item.section.startswith("gram")]
+    assert len(syntactic) == 10_675
+    assert len(items) - len(syntactic) == 8869
+
+
+def test_sections_of_the_chinese_analogies(data):
     items, _ = read_set(data / "benchmarks/zh-analogy.txt")
-    assert list(Counter(item.section for item in items).values()) == [506, 175, 272]
+    sizes = Counter(item.section for item in items)
+    assert list(sizes.values()) == [506, 175, 272]
 
 
 def test_real_vectors_score_as_in_gensim(data):
     path = data / "vectors/euclidean_vectors.bin"
     ours = read_vectors(path)
     peer = reference("gensim.models").KeyedVectors.load_word2vec_format(path, binary=True)
+
     pairs = data / "benchmarks/wordsim353.tsv"
+    _, spearman, _ = peer.evaluate_word_pairs(pairs)
+    assert evaluate(ours, pairs).total.value == pytest.approx(spearman.statistic, abs=1e-4)
+
     analogies = data / "benchmarks/questions-words.txt"
-    spearman = peer.evaluate_word_pairs(pairs)[1].statistic
-    assert evaluate(ours, pairs).total.value == pytest.approx(spearman, abs=1e-4)
-    expected = peer.evaluate_word_analogies(analogies)[1][-1]
-    right = len(expected["correct"])
-    wrong = len(expected["incorrect"])
+    _, sections = peer.evaluate_word_analogies(analogies)
+    expected = sections[-1]  # gensim's total
     total = evaluate(ours, analogies).total
-    assert (total.correct, total.covered) == (right, right + wrong)
+    assert total.correct == len(expected["correct"])
+    assert total.covered == len(expected["correct"]) + len(expected["incorrect"])
 
 
 @pytest.mark.parametrize(
@@ -95,43 +109,54 @@ def test_real_vectors_score_as_in_gensim(data):
 )
 def test_chinese_texts_are_decoded(data, name, characters, chinese, names):
     text = read_text(data / "texts" / name)
-    assert (len(text), han(text)) == (characters, chinese)
-    assert {name: text.count(name) for name in names} == names
+    assert len(text) == characters
+    assert count_han(text) == chinese
+    for word, count in names.items():
+        assert text.count(word) == count
 
 
-def test_lines_of_texts(data):
-    texts = data / "texts"
-    headings = re.findall(
-        r"(?m)^\s*第[一二三四五六七八九十百]+回", read_text(texts / "xiyouji.txt")
-    )
+def test_journey_to_the_west_has_its_hundred_chapters(data):
+    text = read_text(data / "texts/xiyouji.txt")
+    headings = re.findall(r"(?m)^\s*第[一二三四五六七八九十百]+回", text)
     assert len(headings) == 100
-    lines = read_text(texts / "xiyouji-head.gbk.txt").splitlines()
-    assert (len(lines), lines[0]) == (176, "《西游记》")
-    news = read_text(texts / "lee_background.cor")
-    assert (news.isascii(), len(news.splitlines())) == (True, 300)
-    sherlock = read_text(texts / "sherlock.txt")
-    assert sum(letter.isalpha() and not letter.isascii() for letter in sherlock) == 15
+
+
+def test_the_gbk_text_has_its_lines(data):
+    lines = read_text(data / "texts/xiyouji-head.gbk.txt").splitlines()
+    assert len(lines) == 176
+    assert lines[0] == "《西游记》"
+
+
+def test_the_news_is_300_lines_of_ascii(data):
+    news = read_text(data / "texts/lee_background.cor")
+    assert news.isascii()
+    assert len(news.splitlines()) == 300
+
+
+def test_sherlock_keeps_its_accented_letters(data):
+    text = read_text(data / "texts/sherlock.txt")
+    accented = [letter for letter in text if letter.isalpha() and not letter.isascii()]
+    assert len(accented) == 15
 
 
 def test_a_name_that_is_wrapped_is_joined(data):
     corpus = read_corpus([data / "texts/sanguo-head.zh-hant.txt"]).corpus
-    assert "".join(corpus.words[token] for token in corpus.tokens).count("玄德") == 207
+    joined = "".join(corpus.words[token] for token in corpus.tokens)
+    assert joined.count("玄德") == 207
 
 
 def test_every_record_of_the_table_is_read(data):
     path = data / "texts/banking77-test.csv"
     result = read_corpus([path])
     documents = result.gathered.documents
-    assert (len(documents), len(documents.text.decode().split()), result.notices) == (
-        3080,
-        33_734,
-        (),
-    )
+    assert len(documents) == 3080
+    assert len(documents.text.decode().split()) == 33_734
+    assert result.notices == ()
     assert len(read_corpus([path], Reading(column="category")).corpus) == 3080
 
 
 @pytest.mark.parametrize(
-    ("word", "neighbours", "cosines"),
+    ("word", "neighbours", "millionths"),
     [
         ("great", "kenneth toast juan ringside pianist", [999924, 999642, 999588, 999527, 999521]),
         (
@@ -142,9 +167,9 @@ def test_every_record_of_the_table_is_read(data):
         ("woman", "wears dani zen impersonal actual", [999832, 999764, 999604, 999482, 999454]),
     ],
 )
-def test_neighbours_in_the_cs224n_checkpoint(data, word, neighbours, cosines):
+def test_neighbours_in_the_cs224n_checkpoint(data, word, neighbours, millionths):
     vectors = read_vectors(data / "cs224n/saved_params_40000.npy")
     assert vectors.matrix.shape == (19_539, 10)
     found = public(vectors).similar(word, top=5)
     assert [name for name, _ in found] == neighbours.split()
-    assert [cosine * 1e6 for _, cosine in found] == pytest.approx(cosines, abs=1)
+    assert [cosine * 1e6 for _, cosine in found] == pytest.approx(millionths, abs=1)

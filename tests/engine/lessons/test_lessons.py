@@ -45,14 +45,17 @@ It fell to {mean_loss}.
 def test_numbers_come_from_the_run_and_words_stay_text():
     lesson = parse_lesson(GOOD, "mine.md")
     question, answer = rehearse(lesson)
-    assert (lesson.title, lesson.summary, lesson.pages[0].right) == ("Mine", "What it is about.", 1)
+    assert lesson.title == "Mine"
+    assert lesson.summary == "What it is about."
+    assert lesson.pages[0].right == 1
     assert question.markdown == r"The centre is \<b\>, beside a, c; a set is {1, 2}."
     assert question.options == ("wrong", "5 words")
-    assert 0.6 * 0.693 < float(answer.markdown.split()[-1][:-1]) < 1
+    mean_loss = float(answer.markdown.split()[-1].removesuffix("."))
+    assert 0.6 * 0.693 < mean_loss < 1
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "line", "said"),
+    ("old", "new", "line", "message"),
     [
         ("# Mine", "Mine", 1, "title"),
         ("text: a <b> c*d a_e", "", 5, "needs a ```set block"),
@@ -83,54 +86,62 @@ def test_numbers_come_from_the_run_and_words_stay_text():
         ("} < {", "} {", 21, "compares two things"),
     ],
 )
-def test_a_mistake_is_reported_with_its_line(old, new, line, said):
+def test_a_mistake_is_reported_with_its_line(old, new, line, message):
+    text = GOOD.replace(old, new)
+    cards = ["prediction", "loss"]
     with pytest.raises(UserError, match=f"mine.md, line {line}: ") as raised:
-        rehearse(parse_lesson(GOOD.replace(old, new), "mine.md", ["prediction", "loss"]))
-    assert said in str(raised.value)
+        rehearse(parse_lesson(text, "mine.md", cards))
+    assert message in str(raised.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_a_lesson_reads_the_same_however_it_was_saved(tmp_path, encoding):
-    text = GOOD.replace(
-        "What it is about.", "这一课讲的是窗口怎样在句子上滑动，以及损失为什么会下降。"
-    )
-    (tmp_path / "mine.md").write_bytes(
-        text.replace("\n", "  \r\n").replace("# ", "#\u3000").encode(encoding)
-    )
-    assert read_lesson(tmp_path / "mine.md") == parse_lesson(text, "mine.md")
+    summary = "这一课讲的是窗口怎样在句子上滑动，以及损失为什么会下降。"
+    clean = GOOD.replace("What it is about.", summary)
+    untidy = clean.replace("\n", "  \r\n").replace("# ", "#\u3000")
+    (tmp_path / "mine.md").write_bytes(untidy.encode(encoding))
+    assert read_lesson(tmp_path / "mine.md") == parse_lesson(clean, "mine.md")
+
+
+def outline_of(part):
+    """All of a question or an answer that does not depend on its language."""
+    fields = []
+    for line in part.lines:
+        fields += fields_in(line.text)
+    return {
+        "moment": replace(part.moment, line=0),
+        "hidden": [line.text for line in (*part.hidden, part.number) if line],
+        "fields": sorted(fields),
+        "checks": [check.text for check in part.checks],
+    }
+
+
+def outline_of_the_lessons():
+    pages = []
+    for lesson in built_in_lessons():
+        for page in lesson.pages:
+            question = outline_of(page.question)
+            answer = outline_of(page.answer)
+            pages.append((lesson.name, page.right, question, answer))
+    return pages
 
 
 def test_both_languages_have_the_same_lessons():
-    def outline():
-        return [
-            (
-                lesson.name,
-                page.right,
-                replace(part.moment, line=0),
-                [line.text for line in (*part.hidden, part.number) if line],
-                sorted(field for line in part.lines for field in fields_in(line.text)),
-                [c.text for c in part.checks],
-            )
-            for lesson in built_in_lessons()
-            for page in lesson.pages
-            for part in (page.question, page.answer)
-        ]
-
-    english = outline()
+    english = outline_of_the_lessons()
     i18n.set_language("zh")
-    assert outline() == english
+    assert outline_of_the_lessons() == english
     assert len(built_in_lessons()) == 13
 
 
 def test_lessons_written_for_release_1_play_as_before():
     """Their own checks hold, and they quote the numbers that they did then."""
-    told = {
-        path.name[0]: rehearse(read_lesson(path))
-        for path in (Path(__file__).parent / "fixtures").glob("*.md")
-    }
-    assert len(told) == 8
-    assert "ln 6 = 1.792" in told["4"][1].markdown
-    assert "with 6 rows" in told["5"][-1].markdown
+    played = {}
+    for path in (Path(__file__).parent / "fixtures").glob("*.md"):
+        number = path.name[0]
+        played[number] = rehearse(read_lesson(path))
+    assert len(played) == 8
+    assert "ln 6 = 1.792" in played["4"][1].markdown
+    assert "with 6 rows" in played["5"][-1].markdown
 
 
 @pytest.mark.parametrize("model", ["cbow", "glove", "ppmi-svd", "skipgram\nobjective: tree"])
@@ -142,18 +153,27 @@ def test_every_quantity_has_a_value_or_a_refusal_with_every_model(model):
     answered = 0
     for name in NAMES:
         method = getattr(quantities, name)
+        words_needed = len(signature(method).parameters)
+        words = ["turning", "into"][:words_needed]
         with suppress(UserError):
-            answered += (
-                method(*["turning", "into"][: len(signature(method).parameters)]) is not None
-            )
+            if method(*words) is not None:
+                answered += 1
     assert answered > 5
 
 
+LONG_PAGE = "## A page\n```set\ntext: " + "one two three four. " * 2500 + "\n```\n"
+
+
+def first_settings(text):
+    lesson = parse_lesson(text, "mine.md")
+    return lesson.pages[0].question.moment.trainer().settings
+
+
 def test_a_lesson_without_a_version_keeps_the_defaults_that_it_was_written_for():
-    page = "## A page\n```set\ntext: " + "one two three four. " * 2500 + "\n```\n"
-    old = parse_lesson(f"# Old\n{page}", "old").pages[0].question.moment
-    new = parse_lesson(f"# New\n{versions.declaration()}\n{page}", "new").pages[0].question.moment
-    assert old.trainer().settings.dim == 50
-    assert new.trainer().settings.dim == 32
+    assert first_settings(f"# Old\n{LONG_PAGE}").dim == 50
+    assert first_settings(f"# New\n{versions.declaration()}\n{LONG_PAGE}").dim == 32
+
+
+def test_a_lesson_from_a_later_release_is_refused():
     with pytest.raises(UserError, match=r"line 2: .* later release"):
-        parse_lesson(f"# Later\n<!-- format: 99 -->\n{page}", "later")
+        parse_lesson(f"# Later\n<!-- format: 99 -->\n{LONG_PAGE}", "later")

@@ -12,11 +12,14 @@ import pytest
 import engine
 from tests.helpers import theta
 
-OPTIONS = [
+WAYS_TO_DRAW_NEGATIVES = [
     {},
     {"shared_negatives": True},
     {"negatives_outside": True},
     {"shared_negatives": True, "negatives_outside": True},
+]
+OPTIONS = [
+    *WAYS_TO_DRAW_NEGATIVES,
     {"vary_radius": False, "subsample": 0.0, "decay": False, "rate": 0.01},
     {"subsample": 1e-4, "radius": 9},
     {"negatives": 1, "radius": 1, "min_count": 1},
@@ -30,10 +33,8 @@ OPTIONS = [
 @pytest.mark.parametrize("objective", ["softmax", "negative"])
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_whole_runs_agree_within_rounding(make_trainer, objective, options):
-    plain, compiled = (
-        make_trainer(objective=objective, backend=backend, **options)
-        for backend in ("numpy", "compiled")
-    )
+    plain = make_trainer(objective=objective, backend="numpy", **options)
+    compiled = make_trainer(objective=objective, backend="compiled", **options)
     start = theta(plain)
     plain.train()
     compiled.train()
@@ -50,29 +51,36 @@ def test_a_window_that_bars_every_word_has_no_negatives(make_trainer, backend):
     assert trainer.schedule.next_window(trainer.cursor).negatives.shape == (2, 0)
     scores = trainer.tables["U"][[0, 2]] @ trainer.tables["V"][1]
     trainer.step()
-    assert trainer.log.bins[1].tolist() == [pytest.approx(np.log1p(np.exp(-scores)).sum()), 2]
+    loss, pairs = trainer.log.bins[1].tolist()
+    assert loss == pytest.approx(np.log1p(np.exp(-scores)).sum())
+    assert pairs == 2
 
 
 @pytest.mark.parametrize("backend", ["numpy", "compiled"])
-@pytest.mark.parametrize("options", [{"objective": "softmax"}, *OPTIONS[:4]], ids=str)
+@pytest.mark.parametrize("options", [{"objective": "softmax"}, *WAYS_TO_DRAW_NEGATIVES], ids=str)
 def test_the_worked_numbers_are_those_of_the_step_taken(make_trainer, backend, options):
     trainer = make_trainer(backend=backend, **options)
     trainer.step(700)
     for _ in range(20):
-        step = trainer.model.explain(trainer.tables, trainer.schedule.next_window(trainer.cursor))
+        window = trainer.schedule.next_window(trainer.cursor)
+        step = trainer.model.explain(trainer.tables, window)
         trainer.step()
         np.testing.assert_allclose(trainer.tables["V"][step.centre], step.new_v, atol=1e-6)
         np.testing.assert_allclose(trainer.tables["U"][step.rows], step.new_u, atol=1e-6)
 
 
+def last_epochs_loss(trainer):
+    return trainer.log.recent(trainer.cursor, len(trainer.corpus))
+
+
 def test_threads_take_every_step_once_and_learn_as_much(make_trainer):
-    one, two = (make_trainer(backend="compiled", threads=n, epochs=40) for n in (1, 2))
+    one = make_trainer(backend="compiled", threads=1, epochs=40)
+    two = make_trainer(backend="compiled", threads=2, epochs=40)
     one.train()
     two.train()
     assert two.steps == one.steps
     np.testing.assert_array_equal(two.log.bins[:, 1], one.log.bins[:, 1])
-    last_epoch = [run.log.recent(run.cursor, len(run.corpus)) for run in (one, two)]
-    assert last_epoch[1] == pytest.approx(last_epoch[0], rel=0.05)
+    assert last_epochs_loss(two) == pytest.approx(last_epochs_loss(one), rel=0.05)
 
 
 def run_python(code, folder, **environment):
@@ -83,7 +91,7 @@ def run_python(code, folder, **environment):
     return done.stdout.decode().strip()
 
 
-def test_the_engine_needs_no_qt_and_small_runs_compile_nothing(tmp_path):
+def test_the_engine_needs_no_qt_and_small_runs_compile_nothing():
     code = """
 import importlib, pkgutil, sys, engine
 engine.train(text="problems turning into banking crises as")
@@ -92,21 +100,23 @@ for module in pkgutil.walk_packages(engine.__path__, "engine."):
     importlib.import_module(module.name)
 print([name for name in sys.modules if name.startswith(("PySide6", "pyqtgraph", "w2v_gui"))])
 """
-    assert run_python(code, Path(engine.__file__).parents[1]).split() == ["False", "[]"]
+    numba_loaded, window_modules = run_python(code, Path(engine.__file__).parents[1]).splitlines()
+    assert numba_loaded == "False"
+    assert window_modules == "[]"
 
 
 def test_the_cache_moves_out_of_an_install_that_cannot_be_written(tmp_path):
+    original = Path(engine.__file__).parent
     copy = tmp_path / "engine"
-    shutil.copytree(
-        Path(engine.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__")
-    )
-    (
-        copy / "models" / "word2vec" / "kernels" / "__pycache__"
-    ).touch()  # a file in its place stops root too
+    shutil.copytree(original, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    # A file in the folder's place stops even root from writing there.
+    (copy / "models/word2vec/kernels/__pycache__").touch()
+
     code = "import engine; print(engine.train(text='a b c', backend='compiled', epochs=2).steps)"
     home = tmp_path / "home"
     assert run_python(code, tmp_path, XDG_CACHE_HOME=str(home), HOME=str(home)) == "6"
-    assert sys.platform == "win32" or list(home.rglob("*.nbi"))
+    if sys.platform != "win32":
+        assert list(home.rglob("*.nbi"))
 
 
 @pytest.mark.parametrize("objective", ["negative", "tree"])
@@ -115,11 +125,13 @@ def test_threads_that_copy_the_busiest_rows_learn_what_one_thread_does(
 ):
     monkeypatch.setattr("engine.models.word2vec.model._BUSY_ROWS", 8)
     wanted = {"backend": "compiled", "objective": objective, "epochs": 30, "min_count": 1}
-    one, two = (make_trainer(threads=threads, **wanted) for threads in (1, 2))
+    one = make_trainer(threads=1, **wanted)
+    two = make_trainer(threads=2, **wanted)
     one.train()
     two.train()
     assert two.model._busy_rows == 8
     assert two.steps == one.steps
     assert two.log.bins[:, 0].sum() == pytest.approx(one.log.bins[:, 0].sum(), rel=0.01)
-    busiest = [trainer.tables["U"][:8] for trainer in (one, two)]
-    assert np.linalg.norm(busiest[0] - busiest[1]) < 0.3 * np.linalg.norm(busiest[0])
+    busiest = one.tables["U"][:8]
+    difference = two.tables["U"][:8] - busiest
+    assert np.linalg.norm(difference) < 0.3 * np.linalg.norm(busiest)

@@ -14,9 +14,12 @@ from engine.study.study import Study
 from engine.training.trainer import Trainer
 from tests.helpers import theta, variants
 
-VARIANTS = pytest.mark.parametrize(
-    "variant", variants(), ids=lambda v: "-".join(map(str, v.values()))
-)
+
+def name_of(variant):
+    return "-".join(str(value) for value in variant.values())
+
+
+VARIANTS = pytest.mark.parametrize("variant", variants(), ids=name_of)
 BACKENDS = pytest.mark.parametrize("backend", ["numpy", "compiled"])
 
 
@@ -33,6 +36,10 @@ def part_way(trainer, share=0.4):
     return trainer
 
 
+def total_loss(trainer):
+    return trainer.log.bins[:, 0].sum()
+
+
 def stepwise(trainer):
     if not isinstance(trainer.model, StepwiseModel):
         pytest.skip("this model takes no gradient steps")
@@ -45,19 +52,22 @@ def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
     model = trainer.model
     tables = trainer.tables
     rng = np.random.default_rng(0)
+
+    def loss_after(nudge, name, window):
+        nudged = tables.copy()
+        nudged[name][:] += nudge
+        return model.explain(nudged, window).loss
+
     for _ in range(4):
         window = trainer.schedule.next_window(trainer.cursor)
         for name, change in model.explain(tables, window).changes.items():
             # Along a random direction through the whole table, so that a missing row is seen.
             direction = rng.normal(size=tables[name].shape)
-            losses = []
-            for nudge in (1e-6, -1e-6):
-                nudged = tables.copy()
-                nudged[name][:] += nudge * direction
-                losses.append(model.explain(nudged, window).loss)
+            above = loss_after(1e-6 * direction, name, window)
+            below = loss_after(-1e-6 * direction, name, window)
             slope = (direction[change.rows] * change.gradient).sum()
             assert slope != 0
-            assert (losses[0] - losses[1]) / 2e-6 == pytest.approx(slope, rel=1e-4, abs=1e-8)
+            assert (above - below) / 2e-6 == pytest.approx(slope, rel=1e-4, abs=1e-8)
         trainer.step(7)
 
 
@@ -66,19 +76,21 @@ def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
 def test_the_step_that_is_explained_is_the_one_taken(make_trainer, variant, backend):
     trainer = part_way(stepwise(make_trainer(backend=backend, **variant)))
     for _ in range(10):
-        before = trainer.tables.copy()
-        loss = trainer.log.bins[:, 0].sum()
-        step = trainer.model.explain(before, trainer.schedule.next_window(trainer.cursor))
+        expected = trainer.tables.copy()
+        loss_before = total_loss(trainer)
+        window = trainer.schedule.next_window(trainer.cursor)
+        step = trainer.model.explain(expected, window)
         trainer.step()
         for name, change in step.changes.items():
-            before[name][change.rows] -= change.rate * change.gradient
-            np.testing.assert_allclose(trainer.tables[name], before[name], atol=1e-6)
-        assert trainer.log.bins[:, 0].sum() - loss == pytest.approx(step.loss, rel=1e-4, abs=1e-7)
+            expected[name][change.rows] -= change.rate * change.gradient
+            np.testing.assert_allclose(trainer.tables[name], expected[name], atol=1e-6)
+        assert total_loss(trainer) - loss_before == pytest.approx(step.loss, rel=1e-4, abs=1e-7)
 
 
 @VARIANTS
 def test_the_two_back_ends_agree(make_trainer, variant):
-    plain, compiled = (make_trainer(backend=name, **variant) for name in ("numpy", "compiled"))
+    plain = make_trainer(backend="numpy", **variant)
+    compiled = make_trainer(backend="compiled", **variant)
     start = theta(plain)
     plain.train()
     compiled.train()
@@ -111,7 +123,8 @@ def test_a_fork_at_the_start_is_a_fresh_run(make_trainer, variant):
 
 @VARIANTS
 def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
-    forked, plain = (part_way(stepwise(make_trainer(**variant))) for _ in range(2))
+    forked = part_way(stepwise(make_trainer(**variant)))
+    plain = part_way(make_trainer(**variant))
     assert "rate" in applicable(forked.settings)
     cursor = forked.cursor
     past = theta(forked)
@@ -130,7 +143,8 @@ def test_a_saved_run_goes_on_as_if_never_stopped(make_trainer, variant, backend,
     for _ in ("part way", "finished"):
         write_study(Study(run=original.snapshot()), tmp_path / "run.w2v")
         reopened = Trainer.resume(read_study(tmp_path / "run.w2v").run)
-        assert (reopened.settings, reopened.steps) == (original.settings, original.steps)
+        assert reopened.settings == original.settings
+        assert reopened.steps == original.steps
         original.train()
         reopened.train()
         assert theta(reopened).tobytes() == theta(original).tobytes()

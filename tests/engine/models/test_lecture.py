@@ -6,7 +6,8 @@ import pytest
 from engine import skipgram
 
 
-def dense(step, V, centre):
+def dense_gradients(step, V, centre):
+    """The step's gradients as whole tables, with zeros in the rows that it leaves alone."""
     grad_V = np.zeros_like(V)
     grad_U = np.zeros_like(V)
     grad_V[centre] = step.grad_v
@@ -16,13 +17,15 @@ def dense(step, V, centre):
 
 @pytest.mark.parametrize("number", range(6))
 def test_the_published_cs224n_cases(data, number):
-    case = json.loads((data / "cs224n/skipgram-cases.json").read_text())["cases"][number]
-    row = case["vocabulary"].index
+    published = json.loads((data / "cs224n/skipgram-cases.json").read_text())
+    case = published["cases"][number]
+    words = case["vocabulary"]
     V = np.array(case["V"])
     U = np.array(case["U"])
-    centre = row(case["centre"])
-    step = skipgram(V, U, centre, [row(word) for word in case["outside"]], case["negatives"])
-    grad_V, grad_U = dense(step, V, centre)
+    centre = words.index(case["centre"])
+    outside = [words.index(word) for word in case["outside"]]
+    step = skipgram(V, U, centre, outside, case["negatives"])
+    grad_V, grad_U = dense_gradients(step, V, centre)
     assert step.loss == pytest.approx(case["expected"]["loss"], abs=1e-8)
     np.testing.assert_allclose(grad_V, case["expected"]["dV"], rtol=0, atol=1e-8)
     np.testing.assert_allclose(grad_U, case["expected"]["dU"], rtol=0, atol=1e-8)
@@ -36,13 +39,19 @@ def test_gradients_match_finite_differences(seed, sampled):
     centre = int(rng.integers(5))
     outside = rng.integers(5, size=4)
     negatives = rng.integers(5, size=(4, 3)) if sampled else None
+
+    def step_at(point):
+        V, U = point
+        return skipgram(V, U, centre, outside, negatives)
+
     numeric = np.zeros_like(theta)
     for index in np.ndindex(theta.shape):
         nudge = np.zeros_like(theta)
         nudge[index] = 1e-6
-        above, below = (skipgram(*theta + s * nudge, centre, outside, negatives) for s in (1, -1))
+        above = step_at(theta + nudge)
+        below = step_at(theta - nudge)
         numeric[index] = (above.loss - below.loss) / 2e-6
-    analytic = dense(skipgram(*theta, centre, outside, negatives), theta[0], centre)
+    analytic = dense_gradients(step_at(theta), theta[0], centre)
     np.testing.assert_allclose(analytic, numeric, atol=1e-7)
 
 

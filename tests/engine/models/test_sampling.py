@@ -28,37 +28,49 @@ def test_pairs_in_the_worked_example(make_trainer, radius, pairs):
 
 def test_windows_form_within_a_sentence_after_words_are_dropped(make_trainer):
     trainer = make_trainer("a rare b a. b odd strange a", min_count=2, epochs=1, radius=1)
-    found = [(w.cursor, w.positions.tolist()) for w in windows(trainer)]
+    found = [(window.cursor, window.positions.tolist()) for window in windows(trainer)]
     assert found == [(0, [2]), (2, [0, 3]), (3, [2]), (4, [7]), (7, [4])]
 
 
 def test_subsampling_keeps_the_stated_share(make_trainer):
     trainer = make_trainer(subsample=0.01, epochs=100)
     corpus = trainer.corpus
-    counts = trainer.corpus.counts[: trainer.model.size]
-    survivors = corpus.tokens[kept(trainer.model.rules, 0, trainer.end) % len(corpus)]
-    share = np.bincount(survivors) / (100 * counts)
-    f = counts / counts.sum()
-    np.testing.assert_allclose(share, np.minimum(1, np.sqrt(0.01 / f) + 0.01 / f), atol=0.02)
+    counts = corpus.counts[: trainer.model.size]
+    positions = kept(trainer.model.rules, 0, trainer.end) % len(corpus)
+    share = np.bincount(corpus.tokens[positions]) / (100 * counts)
+
+    frequency = counts / counts.sum()
+    expected = np.minimum(1, np.sqrt(0.01 / frequency) + 0.01 / frequency)
+    np.testing.assert_allclose(share, expected, atol=0.02)
     assert share[0] < 0.4
 
 
 def test_negatives_follow_the_three_quarter_power_and_avoid_the_outside_word(make_trainer):
     trainer = make_trainer(epochs=4, subsample=0.0)
-    drawn = np.concatenate([w.negatives[w.outside == 1].ravel() for w in windows(trainer)])
+    outside = 1
+    drawn = []
+    for window in windows(trainer):
+        drawn.extend(window.negatives[window.outside == outside].ravel())
     observed = np.bincount(drawn, minlength=trainer.model.size)
-    assert observed[1] == 0
-    weights = np.delete(trainer.corpus.counts[: trainer.model.size] ** 0.75, 1)
-    assert chisquare(np.delete(observed, 1), weights / weights.sum() * len(drawn)).pvalue > 0.01
+    assert observed[outside] == 0
+
+    counts = trainer.corpus.counts[: trainer.model.size]
+    weights = np.delete(counts**0.75, outside)
+    expected = weights / weights.sum() * len(drawn)
+    assert chisquare(np.delete(observed, outside), expected).pvalue > 0.01
 
 
-def test_shared_and_outside_negatives_bar_what_they_say(make_trainer):
-    shared = windows(make_trainer(shared_negatives=True))
-    assert all((w.negatives == w.negatives[0]).all() for w in shared)
-    assert not any(np.isin(w.negatives, w.outside).any() for w in shared)
-    assert any(w.centre in w.negatives for w in shared)
-    outside = windows(make_trainer(negatives_outside=True))
-    assert not any(np.isin(w.negatives, [w.centre, *w.outside]).any() for w in outside)
+def test_shared_negatives_serve_every_pair_and_bar_only_the_outside_words(make_trainer):
+    found = windows(make_trainer(shared_negatives=True))
+    for window in found:
+        assert (window.negatives == window.negatives[0]).all()
+        assert not np.isin(window.negatives, window.outside).any()
+    assert any(window.centre in window.negatives for window in found)
+
+
+def test_negatives_outside_the_window_bar_all_of_its_words(make_trainer):
+    for window in windows(make_trainer(negatives_outside=True)):
+        assert not np.isin(window.negatives, [window.centre, *window.outside]).any()
 
 
 def test_the_radius_is_uniform_and_the_rate_falls_in_a_line(make_trainer):
@@ -67,7 +79,8 @@ def test_the_radius_is_uniform_and_the_rate_falls_in_a_line(make_trainer):
     reaches = Counter(len(window.outside) // 2 for window in found[5:-5])
     assert sorted(reaches) == [1, 2, 3, 4]
     assert chisquare(list(reaches.values())).pvalue > 0.01
-    assert [found[at].rate for at in (0, 750, 1500)] == pytest.approx([0.1, 0.075, 0.05])
+    rates = [found[step].rate for step in (0, 750, 1500)]
+    assert rates == pytest.approx([0.1, 0.075, 0.05])
 
 
 def test_the_truth_of_the_worked_example(make_trainer):
@@ -91,7 +104,7 @@ def test_the_truth_is_what_training_samples(make_trainer):
     assert truth.best_loss == pytest.approx(entropy, abs=0.05)
 
 
-def test_the_beside_hatter_as_sampled(data):
+def test_how_often_the_is_sampled_beside_hatter(data):
     corpus = read_corpus([data / "texts" / "alice.txt"]).corpus
     counter = PairCounter(corpus, choose(corpus))
     pairs = counter.of_word(corpus.words.index("hatter"))

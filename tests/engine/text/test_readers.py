@@ -23,43 +23,73 @@ def counts(corpus):
     return Counter(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
 
 
-def about(result):
-    documents = result.corpus.passages.documents
-    return list(documents.titles), {name: list(values) for name, values in documents.fields.items()}
+def titles_of(result):
+    return list(result.corpus.passages.documents.titles)
 
 
-@pytest.mark.parametrize("kind", ["epub", "word", "pdf", "html", "tei", "json_lines"])
-def test_alice_gives_the_plain_files_words(read, data, kind):
-    path = data / "texts" / "alice.txt"
-    paragraphs = [
-        " ".join(p.split()) for p in re.split(r"\n\s*\n", path.read_text("utf-8")) if p.strip()
-    ]
-    plain = read_corpus([path]).corpus
-    result = read(getattr(writers, kind)(paragraphs))
-    if kind == "pdf":
-        wrong = (counts(plain) - counts(result.corpus)) + (counts(result.corpus) - counts(plain))
-        assert wrong.total() < 0.002 * len(plain)
-        assert counts(result.corpus)["carroll"] == 1
-        assert about(result)[1]["page"][:2] == ["1", "2"]
-    else:
-        assert spelled(result.corpus) == spelled(plain)
-    if kind == "word":
-        assert about(result)[0][1] == "Alice: CHAPTER I. Down the Rabbit-Hole"
-        assert len(about(result)[0]) == 13
-    if kind == "epub":
-        assert about(result)[1]["author"] == ["Lewis Carroll"] * 2
+def fields_of(result):
+    fields = result.corpus.passages.documents.fields
+    return {name: list(values) for name, values in fields.items()}
 
 
-SAID = "the café is open | so we sat down"
+def saved(workbook):
+    file = io.BytesIO()
+    workbook.save(file)
+    return file.getvalue()
+
+
+@pytest.fixture(scope="module")
+def plain_alice(data):
+    return read_corpus([data / "texts" / "alice.txt"]).corpus
+
+
+@pytest.fixture(scope="module")
+def alice_paragraphs(data):
+    text = (data / "texts" / "alice.txt").read_text("utf-8")
+    blocks = re.split(r"\n\s*\n", text)
+    return [" ".join(block.split()) for block in blocks if block.strip()]
+
+
+@pytest.mark.parametrize("write", [writers.html, writers.tei, writers.json_lines])
+def test_alice_in_markup_gives_the_plain_files_words(read, alice_paragraphs, plain_alice, write):
+    result = read(write(alice_paragraphs))
+    assert spelled(result.corpus) == spelled(plain_alice)
+
+
+def test_alice_as_an_epub_gives_its_words_and_its_author(read, alice_paragraphs, plain_alice):
+    result = read(writers.epub(alice_paragraphs))
+    assert spelled(result.corpus) == spelled(plain_alice)
+    assert fields_of(result)["author"] == ["Lewis Carroll"] * 2
+
+
+def test_alice_in_word_gives_its_words_and_its_chapters(read, alice_paragraphs, plain_alice):
+    result = read(writers.word(alice_paragraphs))
+    assert spelled(result.corpus) == spelled(plain_alice)
+    assert titles_of(result)[1] == "Alice: CHAPTER I. Down the Rabbit-Hole"
+    assert len(titles_of(result)) == 13
+
+
+def test_alice_as_a_pdf_gives_nearly_the_same_words(read, alice_paragraphs, plain_alice):
+    result = read(writers.pdf(alice_paragraphs))
+    found = counts(result.corpus)
+    missing = counts(plain_alice) - found
+    extra = found - counts(plain_alice)
+    assert missing.total() + extra.total() < 0.002 * len(plain_alice)
+    assert found["carroll"] == 1  # so the running heads are gone
+    assert fields_of(result)["page"][:2] == ["1", "2"]
+
+
 FIRST = "The café is open."
 SECOND = "So we sat down."
+BOTH_AS_READ = "the café is open | so we sat down"
+
+# For each format: a file that holds those two sentences, and the fields of its documents.
 SAMPLES = {
     "html": ("<p>The caf&eacute; is\nopen.</p><div hidden>Menu</div><p>So we <i>sat</i> down.", {}),
     "xml": (f"<notes>\n<note>{FIRST}</note><note><![CDATA[{SECOND}]]></note></notes>", {}),
     "tei": (
         "<TEI><teiHeader><author>Anon</author></teiHeader><p>The ca-<lb break='no'/>\nfé is "
-        "<choice>"
-        "<sic>opne</sic><corr>open</corr></choice>. So <name>we</name> sat down.</p></TEI>",
+        "<choice><sic>opne</sic><corr>open</corr></choice>. So <name>we</name> sat down.</p></TEI>",
         {"author": ["Anon"]},
     ),
     "wiki": (
@@ -126,19 +156,32 @@ SAMPLES = {
 
 
 @pytest.mark.parametrize(
-    "saved", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")], ids=str
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")]
 )
 @pytest.mark.parametrize("kind", SAMPLES)
-def test_text_formats_however_they_were_saved(read, kind, saved):
+def test_text_formats_however_they_were_saved(read, kind, encoding, newline):
     text, fields = SAMPLES[kind]
-    result = read(text.replace("\n", saved[1]).encode(saved[0]))
-    assert (spelled(result.corpus), about(result)[1], result.notices) == (SAID, fields, ())
-    assert len(read(text, column="*").corpus) > len(result.corpus) or kind == "json list"
+    result = read(text.replace("\n", newline).encode(encoding))
+    assert spelled(result.corpus) == BOTH_AS_READ
+    assert fields_of(result) == fields
+    assert result.notices == ()
 
 
-def test_titles(read):
-    assert about(read(SAMPLES["wiki"][0]))[0] == ["Cats", "A & B"]
-    assert about(read(SAMPLES["gutenberg"][0]))[0] == ["Cafés"]
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_the_whole_file_can_be_read_with_its_markup(read, kind):
+    text, _ = SAMPLES[kind]
+    usual = read(text).corpus
+    whole = read(text, column="*").corpus
+    if kind != "json list":  # whose markup has no words in it
+        assert len(whole) > len(usual)
+
+
+@pytest.mark.parametrize(
+    ("kind", "titles"), [("wiki", ["Cats", "A & B"]), ("gutenberg", ["Cafés"])]
+)
+def test_documents_keep_their_titles(read, kind, titles):
+    text, _ = SAMPLES[kind]
+    assert titles_of(read(text)) == titles
 
 
 @pytest.mark.parametrize(
@@ -156,23 +199,20 @@ def test_text_that_resembles_another_kind_is_plain(read, text):
     assert read(text).gathered.kinds == ("plain text",)
 
 
-def test_excel(read):
+def test_a_workbook_gives_the_text_column_of_the_sheet_that_has_one(read):
     book = openpyxl.Workbook()
-    file = io.BytesIO()
     book.active.append(["Read me"])
     sheet = book.create_sheet("Answers")
-    for row in (
-        ["Survey"],
-        [],
-        [None, "when", "answer"],
-        [None, datetime(2020, 1, 2), FIRST],
-        [],
-        [None, 7, SECOND],
-    ):
-        sheet.append(row)
-    book.save(file)
-    result = read(file.getvalue())
-    assert (spelled(result.corpus), about(result)[1]) == (SAID, {"when": ["2020-01-02", "7"]})
+    sheet.append(["Survey"])
+    sheet.append([])
+    sheet.append([None, "when", "answer"])
+    sheet.append([None, datetime(2020, 1, 2), FIRST])
+    sheet.append([])
+    sheet.append([None, 7, SECOND])
+
+    result = read(saved(book))
+    assert spelled(result.corpus) == BOTH_AS_READ
+    assert fields_of(result) == {"when": ["2020-01-02", "7"]}
     assert result.notices[0].endswith("other columns: Sheet")
 
 
@@ -200,8 +240,10 @@ UNREADABLE = {
 
 @pytest.mark.parametrize("kind", UNREADABLE)
 def test_an_unreadable_document_is_named_and_in_a_folder_only_counted(read, tmp_path, kind):
-    with pytest.raises(UserError, match=f"^file {UNREADABLE[kind][1]}"):
-        read(UNREADABLE[kind][0])
+    content, message = UNREADABLE[kind]
+    with pytest.raises(UserError, match=f"^file {message}"):
+        read(content)
+
     (tmp_path / "good.txt").write_text(FIRST, "utf-8")
     result = read_corpus([tmp_path])
     assert spelled(result.corpus) == "the café is open"
@@ -214,38 +256,40 @@ def test_a_zip_is_a_folder(read):
         "a/one.txt": FIRST,
         "a/vectors.txt": "a 0.1 0.2\nb 0.3 0.4\n",
     }
-    result = read(writers.zipped(members | {"__MACOSX/a/._one.txt": "x y", "a/Thumbs.db": "x y"}))
-    assert spelled(result.corpus) == SAID
+    system_files = {"__MACOSX/a/._one.txt": "x y", "a/Thumbs.db": "x y"}
+    result = read(writers.zipped(members | system_files))
+    assert spelled(result.corpus) == BOTH_AS_READ
     assert result.notices[0].endswith("1 (a/vectors.txt).")
-    assert about(result)[1]["path"] == ["a/one.txt", "b/two.docx"]
-    assert spelled(read(writers.zipped(members), where="folder=B").corpus) == "so we sat down"
+    assert fields_of(result)["path"] == ["a/one.txt", "b/two.docx"]
+
+    one_folder = read(writers.zipped(members), where="folder=B")
+    assert spelled(one_folder.corpus) == "so we sat down"
 
 
 @pytest.mark.parametrize(
     ("where", "ids"),
     [
-        ("team=a", "0 2"),
-        (["team=a", "TEAM = b"], "0 1 2"),
-        (["team=a", "id=2"], "2"),
-        ("document=2-3", "1 2"),
-        ({"team": "c*"}, "3"),
+        ("team=a", ["0", "2"]),
+        (["team=a", "TEAM = b"], ["0", "1", "2"]),
+        (["team=a", "id=2"], ["2"]),
+        ("document=2-3", ["1", "2"]),
+        ({"team": "c*"}, ["3"]),
     ],
     ids=str,
 )
 def test_where_chooses_documents(read, where, ids):
-    rows = [
-        f"{n},{team},this is row number {n} here" for n, team in enumerate(["a", "b", "A", "c d"])
-    ]
-    result = read("\n".join(["id,team,text", *rows]), where=where)
-    assert about(result)[1]["id"] == ids.split()
+    rows = ["id,team,text"]
+    for number, team in enumerate(["a", "b", "A", "c d"]):
+        rows.append(f"{number},{team},this is row number {number} here")
+    result = read("\n".join(rows), where=where)
+    assert fields_of(result)["id"] == ids
     assert len(result.gathered.documents) == 4
-    assert [result.corpus.line(n) for n in range(len(ids.split()))] == [
-        f"this is row number {n} here" for n in ids.split()
-    ]
+    for passage, number in enumerate(ids):
+        assert result.corpus.line(passage) == f"this is row number {number} here"
 
 
 @pytest.mark.parametrize(
-    ("where", "said"),
+    ("where", "message"),
     [
         ("team", "FIELD=VALUE"),
         ("x=1", "no field “x”"),
@@ -253,54 +297,69 @@ def test_where_chooses_documents(read, where, ids):
         ("document=3", "1 to 2"),
     ],
 )
-def test_a_condition_that_cannot_be_met_says_what_can(read, where, said):
-    with pytest.raises(UserError, match=said):
-        read(SAMPLES["json lines"][0], where=where)
+def test_a_condition_that_cannot_be_met_says_what_can(read, where, message):
+    text, _ = SAMPLES["json lines"]
+    with pytest.raises(UserError, match=message):
+        read(text, where=where)
 
 
 def test_no_entity_is_fetched(read, tmp_path):
-    (tmp_path / "other.txt").write_text("fetched")
-    entities = f'<!ENTITY own "café"><!ENTITY far SYSTEM "{(tmp_path / "other.txt").as_uri()}">'
-    assert (
-        spelled(read(f"<!DOCTYPE a [{entities}]><a>the &own; &far; opens</a>").corpus)
-        == "the café opens"
-    )
+    other = tmp_path / "other.txt"
+    other.write_text("fetched")
+    entities = f'<!ENTITY own "café"><!ENTITY far SYSTEM "{other.as_uri()}">'
+    result = read(f"<!DOCTYPE a [{entities}]><a>the &own; &far; opens</a>")
+    assert spelled(result.corpus) == "the café opens"
+
+
+def write_nested_entities(path):
+    """A small XML file in which each entity stands for ten of the one before."""
+    entities = '<!ENTITY e0 "word ">'
+    for level in range(11):
+        ten_times = f"&e{level};" * 10
+        entities += f'<!ENTITY e{level + 1} "{ten_times}">'
+    path.write_text(f'<?xml version="1.0"?><!DOCTYPE a [{entities}]><a>&e11;</a>')
+
+
+def write_zip_that_claims(size, path, member):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(member, "words")
+        archive.filelist[0].file_size = size
+
+
+W2V_IN_512_MB = """
+import resource
+import sys
+resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+
+from engine.cli import main
+sys.exit(main())
+"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is set the Linux way")
 @pytest.mark.parametrize("kind", ["zip", "word", "xml"])
 def test_what_unpacks_past_the_limit_is_refused_under_a_cap_on_memory(tmp_path, kind):
     path = tmp_path / "large"
-    if kind == "xml":
-        levels = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(11))
-        path.write_text(
-            f'<?xml version="1.0"?><!DOCTYPE a [<!ENTITY e0 "word ">{levels}]><a>&e11;</a>'
-        )
+    if kind == "zip":
+        write_zip_that_claims(limits.TEXT_BYTES + 1, path, "a.txt")
+    elif kind == "word":
+        write_zip_that_claims(limits.MARKUP_BYTES + 1, path, "word/document.xml")
     else:
-        with zipfile.ZipFile(path, "w") as archive:
-            archive.writestr("a.txt" if kind == "zip" else "word/document.xml", "words")
-            archive.filelist[0].file_size = 1 + (
-                limits.TEXT_BYTES if kind == "zip" else limits.MARKUP_BYTES
-            )
-    code = "import resource as r, sys; r.setrlimit(r.RLIMIT_DATA, (2**29, 2**29))\n"
-    code += "import engine.cli as c; sys.exit(c.main())"
-    ended = subprocess.run(
-        [sys.executable, "-c", code, "vocab", path],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
+        write_nested_entities(path)
+    command = [sys.executable, "-c", W2V_IN_512_MB, "vocab", path]
+    ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
     assert ended.returncode == 2
     assert re.search("large (holds more|unpacks to|defines)", ended.stderr)
 
 
 def test_a_running_head_goes_though_its_section_changes(read):
     pages = [
-        [f"CHAPTER 4. A SIMPLE CASE 4.{n} {name}", f"Words on {name.lower()}."]
-        for n, name in enumerate(["TEA", "JAM", "OIL"])
+        ["CHAPTER 4. A SIMPLE CASE 4.0 TEA", "Words on tea."],
+        ["CHAPTER 4. A SIMPLE CASE 4.1 JAM", "Words on jam."],
+        ["CHAPTER 4. A SIMPLE CASE 4.2 OIL", "Words on oil."],
     ]
-    assert set(read(writers.pdf_of(pages)).corpus.words) == {"words", "on", "tea", "jam", "oil"}
+    result = read(writers.pdf_of(pages))
+    assert set(result.corpus.words) == {"words", "on", "tea", "jam", "oil"}
 
 
 def test_a_chat_may_have_no_break_spaces(read):
@@ -311,22 +370,19 @@ def test_a_chat_may_have_no_break_spaces(read):
 def test_what_a_workbook_hides_is_read_only_when_named(read):
     book = openpyxl.Workbook()
     sheet = book.active
-    for row in [
-        ["name", "answer", "ward"],
-        ["Ann Lee", "we slept well all night", "a"],
-        ["Bo Li", "it was far too loud", "b"],
-    ]:
-        sheet.append(row)
+    sheet.append(["name", "answer", "ward"])
+    sheet.append(["Ann Lee", "we slept well all night", "a"])
+    sheet.append(["Bo Li", "it was far too loud", "b"])
     sheet.column_dimensions["A"].hidden = True
     notes = book.create_sheet("notes")
-    for row in [["id", "remark"], [1, "a very long and private remark about someone in the ward"]]:
-        notes.append(row)
+    notes.append(["id", "remark"])
+    notes.append([1, "a very long and private remark about someone in the ward"])
     notes.sheet_state = "hidden"
-    saved = io.BytesIO()
-    book.save(saved)
-    result = read(saved.getvalue())
+    content = saved(book)
+
+    result = read(content)
     assert list(result.gathered.documents.fields) == ["ward"]
     assert "private" not in result.corpus.words
     assert "left out: name, notes" in " ".join(result.notices)
-    assert "ann" in read(saved.getvalue(), column="name").corpus.words
-    assert "private" in read(saved.getvalue(), column="remark").corpus.words
+    assert "ann" in read(content, column="name").corpus.words
+    assert "private" in read(content, column="remark").corpus.words

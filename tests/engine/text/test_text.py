@@ -70,23 +70,29 @@ def test_words_are_ordered_by_count_then_appearance_with_stop_words_last():
     reading = Reading(fold_case=False, stop_words=("@english", "Dog, emu"))
     corpus = corpus_from_text("The ox, the dog, The cat, Cat and yak yak", "text", reading)
     assert corpus.words == ("yak", "ox", "cat", "Cat", "The", "the", "dog", "and")
-    assert (corpus.stop_words, corpus.vocabulary_size(1)) == (4, 4)
-    assert (corpus.tokens.dtype, corpus.starts.dtype) == (np.int32, np.int32)
+    assert corpus.stop_words == 4
+    assert corpus.vocabulary_size(1) == 4
+    assert corpus.tokens.dtype == np.int32
+    assert corpus.starts.dtype == np.int32
 
 
-WORD = st.builds(str.__add__, st.sampled_from(["", "x" * 7, "x" * 15]), st.text("abé", min_size=1))
+PREFIX = st.sampled_from(["", "x" * 7, "x" * 15])
+ENDING = st.text("abé", min_size=1)
+WORD = st.tuples(PREFIX, ENDING).map("".join)
+SENTENCE = st.lists(WORD, min_size=1, max_size=9)
 
 
-@given(st.lists(st.lists(WORD, min_size=1, max_size=9), min_size=1, max_size=20))
+@given(st.lists(SENTENCE, min_size=1, max_size=20))
 def test_any_sentences_come_back_whole_across_blocks_and_cache_collisions(sentences):
+    lines = [" ".join(sentence) for sentence in sentences]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "BLOCK", 20)
         patch.setattr(stream, "CHUNK", 7)
         patch.setattr(pieces, "_SLOT_BITS", 2)
-        corpus = corpus_from_text("\r\n\r\n".join(map(" ".join, sentences)), "text")
-    assert spelled(corpus) == " | ".join(map(" ".join, sentences))
-    everything = Counter(word for sentence in sentences for word in sentence)
-    assert list(counts(corpus).items()) == everything.most_common()
+        corpus = corpus_from_text("\r\n\r\n".join(lines), "text")
+    assert spelled(corpus) == " | ".join(lines)
+    expected = Counter(" ".join(lines).split())
+    assert list(counts(corpus).items()) == expected.most_common()
 
 
 @given(st.text(st.characters() | st.sampled_from("\n\t,;\"'. a1苹")))
@@ -111,48 +117,66 @@ TRADITIONAL = "今天天氣很好，我們一起去公園散步，看到很多�
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [(PROSE, name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")]
-    + [(CHINESE, "gbk"), (CHINESE, "gb18030"), (CHINESE, "utf-16"), (TRADITIONAL, "big5")],
-    ids=lambda value: value[:9],
+    ("text", "width", "encoding"),
+    [
+        pytest.param(PROSE, 60, "utf-8-sig", id="English utf-8-sig"),
+        pytest.param(PROSE, 60, "utf-16", id="English utf-16"),
+        pytest.param(PROSE, 60, "utf-32", id="English utf-32"),
+        pytest.param(PROSE, 60, "cp1252", id="English cp1252"),
+        pytest.param(CHINESE, 19, "gbk", id="Chinese gbk"),
+        pytest.param(CHINESE, 19, "gb18030", id="Chinese gb18030"),
+        pytest.param(CHINESE, 19, "utf-16", id="Chinese utf-16"),
+        pytest.param(TRADITIONAL, 19, "big5", id="Chinese big5"),
+    ],
 )
-def test_each_form_reads_as_its_clean_twin(read, text, encoding):
-    wrapped = "\r\n".join(textwrap.wrap(text, 60 if text is PROSE else 19)).encode(encoding)
-    for content in wrapped, gzip.compress(wrapped):
+def test_wrapped_and_encoded_text_reads_as_the_clean_text(read, text, width, encoding):
+    wrapped = "\r\n".join(textwrap.wrap(text, width)).encode(encoding)
+    for content in (wrapped, gzip.compress(wrapped)):
         result = read(content)
         assert spelled(result.corpus) == split(text)
         assert result.lines_end_sentences is False
 
 
-def test_spelling_and_line_rule_options():
-    assert split(unicodedata.normalize("NFD", PROSE.upper().replace("’", "'"))) == split(PROSE)
+def test_case_apostrophes_and_separate_accents_make_no_difference():
+    respelled = PROSE.upper().replace("’", "'")
+    assert split(unicodedata.normalize("NFD", respelled)) == split(PROSE)
+
+
+def test_whether_lines_end_sentences_can_be_chosen():
     assert split("a b\nc d\n\ne", lines_end_sentences=False) == "a b c d | e"
     wrapped = textwrap.fill(PROSE, 40)
     assert "café | by the" in split(wrapped, lines_end_sentences=True)
+
+
+def test_one_very_long_line_is_one_sentence():
     assert "|" not in split(" ".join(["word"] * 100_000))
-    assert split("\n".join(PROSE.split())).count("|") == len(PROSE.split()) - 1
+
+
+def test_one_word_a_line_is_one_sentence_a_line():
+    words = PROSE.split()
+    sentences = split("\n".join(words)).split("|")
+    assert len(sentences) == len(words)
 
 
 @pytest.mark.parametrize(
-    ("name", "pieces", "by_line", "words"),
+    ("name", "length", "by_line", "word_counts"),
     [
-        ("alice.txt", 26_449, False, {"alice": 395}),
+        ("alice.txt", 26_449, False, {"Alice": 395}),
         ("grimm.txt", 101_109, False, {"king": 349}),
-        ("sherlock.txt", 104_493, False, {"holmes": 458}),
-        ("pride-and-prejudice.txt", 121_567, False, {"elizabeth": 635}),
+        ("sherlock.txt", 104_493, False, {"Holmes": 458}),
+        ("pride-and-prejudice.txt", 121_567, False, {"Elizabeth": 635}),
         ("lee_background.cor", 59_890, True, {}),
     ],
 )
-def test_english_reference_texts(data, name, pieces, by_line, words):
+def test_english_reference_texts(data, name, length, by_line, word_counts):
     path = data / "texts" / name
-    assert len(read_text(path).split()) == pieces
+    assert len(read_text(path).split()) == length
     result = read_corpus([path], Reading(fold_case=False))
-    assert (result.lines_end_sentences, result.gathered.columns) == (by_line, ())
-    found = Counter()
-    for word, count in counts(result.corpus).items():
-        found[word.removesuffix("'s")] += count
-    for word, count in words.items():
-        assert found[word if word == "king" else word.title()] == count
+    assert result.lines_end_sentences == by_line
+    assert result.gathered.columns == ()
+    found = Counter(counts(result.corpus))
+    for word, count in word_counts.items():
+        assert found[word] + found[f"{word}'s"] == count
 
 
 def test_chinese_reference_texts(data):
@@ -171,40 +195,50 @@ def test_chinese_reference_texts(data):
 def test_a_name_is_parted_from_the_verbs_that_the_dictionary_glues_to_it(name):
     text = f"{name}！{name}？{name}笑道。{name}见了。{name}听了。李宁！李宁？李宁牌。"
     found = counts(corpus_from_text(text, "text"))
-    assert (found[name], found["李宁牌"]) == (5, 1)
+    assert found[name] == 5
+    assert found["李宁牌"] == 1
 
 
-def test_reference_tables(data):
+def test_the_reference_table_gives_its_text_column(data):
     result = read_corpus([data / "texts" / "banking77-test.csv"])
-    assert (result.gathered.columns, result.gathered.column, result.notices) == (
-        ("text", "category"),
-        "text",
-        (),
-    )
+    assert result.gathered.columns == ("text", "category")
+    assert result.gathered.column == "text"
+    assert result.notices == ()
     assert "card_arrival" not in result.corpus.words
+
+
+def test_the_reference_table_gives_its_labels_when_asked(data):
     labels = read_corpus([data / "texts" / "banking77-test.csv"], Reading(column=2)).corpus
-    assert (len(labels), len(labels.words)) == (3080, 77)
+    assert len(labels) == 3080
+    assert len(labels.words) == 77
+
+
+def test_the_cs224n_sentences_are_read_as_a_table(data):
     result = read_corpus([data / "cs224n" / "datasetSentences.txt"])
     assert result.gathered.column == "sentence"
     assert spelled(result.corpus).startswith("the rock is destined")
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        'id,text\n1,"red, ripe apples"\n2,we like green pears\n',
-        'Survey\r\n\r\nid;text\r\n1;red, ripe apples\r\n;\r\n2;"we like green pears"\r\n',
-        'My survey,,\n,,\nid,text,by\n1,"red, ripe apples",Al\n2,we like green pears,Bo',
-        'sep=|\ntext|id\nred, ripe apples|1\n"we like green pears"|2',
-        '1\t"red" ripe apples\n2\twe like "green pears\n',
-        'id\ttext\n1\t"red ripe apples\n2\twe like green pears\n',
-        'id, text\n1, "red, ripe apples"\n2, we like green pears\n',
-        ",text,kind\n0,red ripe apples,fruit\n1,we like green pears,fruit\n",
-        "fruit\tred ripe apples\nfruit\twe like green pears\n",
-    ],
-)
-def test_a_table_gives_its_text_column(read, table):
-    assert spelled(read(table).corpus) == "red ripe apples | we like green pears"
+TABLES = {
+    "commas": 'id,text\n1,"red, ripe apples"\n2,we like green pears\n',
+    "semicolons under a title": (
+        'Survey\r\n\r\nid;text\r\n1;red, ripe apples\r\n;\r\n2;"we like green pears"\r\n'
+    ),
+    "a padded title": (
+        'My survey,,\n,,\nid,text,by\n1,"red, ripe apples",Al\n2,we like green pears,Bo'
+    ),
+    "a declared separator": 'sep=|\ntext|id\nred, ripe apples|1\n"we like green pears"|2',
+    "stray quotation marks": '1\t"red" ripe apples\n2\twe like "green pears\n',
+    "an unclosed quotation": 'id\ttext\n1\t"red ripe apples\n2\twe like green pears\n',
+    "spaces after commas": 'id, text\n1, "red, ripe apples"\n2, we like green pears\n',
+    "an unnamed index": ",text,kind\n0,red ripe apples,fruit\n1,we like green pears,fruit\n",
+    "labels and no header": "fruit\tred ripe apples\nfruit\twe like green pears\n",
+}
+
+
+@pytest.mark.parametrize("form", TABLES)
+def test_a_table_gives_its_text_column(read, form):
+    assert spelled(read(TABLES[form]).corpus) == "red ripe apples | we like green pears"
 
 
 @pytest.mark.parametrize(
@@ -221,23 +255,35 @@ def test_a_table_gives_its_text_column(read, table):
 )
 def test_prose_is_not_a_table(read, prose):
     result = read(prose)
-    assert (result.gathered.columns, spelled(result.corpus)) == ((), split(prose))
+    assert result.gathered.columns == ()
+    assert spelled(result.corpus) == split(prose)
 
 
-def test_a_column_is_chosen_by_name_or_number_when_several_could_be_the_text(read):
-    table = "id,question,answer\n1,is it red,it is blue\n2,is it big,\n3,is it far,not so far\n"
-    for column in None, "reply", 4, 0:
-        with pytest.raises(ColumnNeeded, match="question, answer") as raised:
-            read(table, column=column)
-        assert raised.value.columns == ("id", "question", "answer")
-    for column in "answer", "ANSWER", 3, "3":
-        result = read(table, column=column)
-        assert (result.gathered.column, spelled(result.corpus)) == (
-            "answer",
-            "it is blue | not so far",
-        )
-        assert result.notices == ("file: rows with no text: 1",)
-    assert "question" in read(table, column=WHOLE_FILE).corpus.words
+TWO_TEXT_COLUMNS = (
+    "id,question,answer\n1,is it red,it is blue\n2,is it big,\n3,is it far,not so far\n"
+)
+
+
+@pytest.mark.parametrize("column", [None, "reply", 4, 0])
+def test_a_column_is_asked_for_when_several_could_be_the_text(read, column):
+    with pytest.raises(ColumnNeeded, match="question, answer") as raised:
+        read(TWO_TEXT_COLUMNS, column=column)
+    assert raised.value.columns == ("id", "question", "answer")
+
+
+@pytest.mark.parametrize("column", ["answer", "ANSWER", 3, "3"], ids=repr)
+def test_a_column_is_chosen_by_name_or_number(read, column):
+    result = read(TWO_TEXT_COLUMNS, column=column)
+    assert result.gathered.column == "answer"
+    assert spelled(result.corpus) == "it is blue | not so far"
+    assert result.notices == ("file: rows with no text: 1",)
+
+
+def test_a_table_can_be_read_whole(read):
+    assert "question" in read(TWO_TEXT_COLUMNS, column=WHOLE_FILE).corpus.words
+
+
+def test_plain_text_has_no_column_to_choose(read):
     with pytest.raises(UserError, match="not a table"):
         read("plain words", column="text")
 
@@ -261,9 +307,11 @@ def test_a_folder_gives_its_text_files_once_each_and_counts_the_rest(tmp_path):
     assert len(result.gathered.encodings) == 2
     assert re.search("2 .*empty.txt, .*paper.txt", result.notices[0])
     assert "damaged" in result.notices[1]
-    (tmp_path / "more" / "b").unlink()
+
+
+def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(UserError, match="no text files"):
-        read_corpus([tmp_path / "more"])
+        read_corpus([tmp_path])
 
 
 @pytest.mark.parametrize(
@@ -288,10 +336,13 @@ def test_a_missing_file_is_named(tmp_path):
         read_corpus([tmp_path / "absent"])
 
 
-@pytest.mark.parametrize("limit", ["TEXT_BYTES", "TOKENS", "VOCABULARY"])
-def test_text_past_a_limit_is_refused_zipped_or_not(read, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, {"TEXT_BYTES": 100, "TOKENS": 100, "VOCABULARY": 2}[limit])
-    for content in b"a b c " * 99, gzip.compress(b"a b c " * 99):
+@pytest.mark.parametrize(
+    ("limit", "value"), [("TEXT_BYTES", 100), ("TOKENS", 100), ("VOCABULARY", 2)]
+)
+def test_text_past_a_limit_is_refused_zipped_or_not(read, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    text = b"a b c " * 99
+    for content in (text, gzip.compress(text)):
         with pytest.raises(UserError, match="more than"):
             read(content)
 
@@ -312,8 +363,13 @@ def test_progress_rises_and_can_cancel():
 
 
 def test_english_text_imports_no_heavy_library():
-    code = (
-        "import sys, engine.text as t; t.corpus_from_text('problems turning into', 'text');"
-        "sys.exit(bool({'cchardet', 'rjieba', 'icu4py', 'lxml', 'pypdfium2'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+    code = textwrap.dedent("""
+        import sys
+        from engine.text import corpus_from_text
+
+        corpus_from_text("problems turning into", "text")
+        heavy = {"cchardet", "rjieba", "icu4py", "lxml", "pypdfium2"}
+        print(sorted(heavy & set(sys.modules)))
+    """)
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert loaded.strip() == "[]"

@@ -37,7 +37,7 @@ def split(text, **options):
         ("東京都", {"language": "ja"}, "東京 都"),
     ],
 )
-def test_options(text, options, expected):
+def test_the_language_and_the_split_option_decide_the_words(text, options, expected):
     assert split(text, **options) == expected
 
 
@@ -62,62 +62,76 @@ def test_a_bad_split_gets_a_notice_that_names_the_option(read, text, options, ad
 
 
 def test_ordinary_books_get_no_notice(data):
-    for path in data.glob("texts/*"):
-        assert read_corpus([path]).notices == () or "gbk" in path.name
+    books = [path for path in data.glob("texts/*") if "gbk" not in path.name]
+    assert books
+    for path in books:
+        assert read_corpus([path]).notices == (), path.name
 
 
-def test_stop_words_of_a_language():
-    for options in (
-        {"stop_words": "@french"},
-        {"stop_words": "@common"},
-        {"stop_words": "le, l', et"},
-    ):
-        corpus = corpus_from_text("le chat et l'élève", "text", Reading(language="fr", **options))
-        assert corpus.words[: corpus.vocabulary_size(1)] == ("chat", "élève")
-    for name in ("@klingon", "@common"):
-        with pytest.raises(UserError, match=name):
-            split("some words", stop_words=name)
+@pytest.mark.parametrize("stop_words", ["@french", "@common", "le, l', et"])
+def test_stop_words_of_a_language(stop_words):
+    reading = Reading(language="fr", stop_words=stop_words)
+    corpus = corpus_from_text("le chat et l'élève", "text", reading)
+    assert corpus.words[: corpus.vocabulary_size(1)] == ("chat", "élève")
 
 
-def test_a_stray_byte_is_counted_and_ascii_gets_no_remark(read, data):
+@pytest.mark.parametrize("name", ["@klingon", "@common"])
+def test_a_list_of_stop_words_needs_a_known_language(name):
+    with pytest.raises(UserError, match=name):
+        split("some words", stop_words=name)
+
+
+@pytest.mark.parametrize(
+    ("before", "options"),
+    [
+        pytest.param(b"Gryphon", {}, id="late in the file"),
+        pytest.param(b"Dinah", {"encoding": "utf-8"}, id="early, with the encoding given"),
+    ],
+)
+def test_a_stray_byte_is_counted(read, data, before, options):
     book = (data / "texts" / "alice.txt").read_bytes()
-    early, late = (book.replace(word, b"\xff " + word, 1) for word in (b"Dinah", b"Gryphon"))
-    for content, options in ((late, {}), (early, {"encoding": "utf-8"})):
-        result = read(content, **options)
-        assert result.notices == ("file: bytes that are not utf-8, and were left out: 1",)
-        assert "don't" in result.corpus.words
-    assert "is a guess" in read(book.decode().encode("cp1252")).notices[0]
+    result = read(book.replace(before, b"\xff " + before, 1), **options)
+    assert result.notices == ("file: bytes that are not utf-8, and were left out: 1",)
+    assert "don't" in result.corpus.words
+
+
+def test_a_guessed_encoding_gets_a_notice(read, data):
+    book = (data / "texts" / "alice.txt").read_bytes().decode()
+    assert "is a guess" in read(book.encode("cp1252")).notices[0]
+
+
+def test_ascii_with_colour_codes_gets_no_remark_on_its_encoding(read):
     result = read(b"a \x1b[1;32mgreen\x1b[0m word")
     assert spelled(result.corpus) == "a green word"
     assert advice.understood(result).startswith("Read as plain text. ")
 
 
 @pytest.mark.parametrize(
-    ("text", "terms", "expected"),
+    ("text", "phrases", "expected"),
     [
         (
             "Mr. Bennet and Mrs. Bennet's Miss. Bennet",
-            "Mr. Bennet|Mrs. Bennet|Miss Bennet",
+            ["Mr. Bennet", "Mrs. Bennet", "Miss Bennet"],
             "mr_bennet and mrs_bennet's miss | bennet",
         ),
         (
             "Lizzy, Eliza and Miss Eliza Bennet",
-            "Elizabeth = Lizzy = Eliza = Miss Eliza Bennet",
+            ["Elizabeth = Lizzy = Eliza = Miss Eliza Bennet"],
             "elizabeth elizabeth and elizabeth",
         ),
         (
             "new york city in new york",
-            "New York|New York City|york city",
+            ["New York", "New York City", "york city"],
             "new_york_city in new_york",
         ),
-        ("a a a a a", "a a", "a_a a_a a"),
-        ("a top-up", "top-up", "a top_up"),
-        ("那镇元子道：沙和尚来了", "镇元子|沙僧 ＝ 沙和尚", "那 镇元子 道 沙僧 来 了"),
-        ("沙 和尚 来 了", "沙僧 = 沙和尚", "沙僧 来 了"),
+        ("a a a a a", ["a a"], "a_a a_a a"),
+        ("a top-up", ["top-up"], "a top_up"),
+        ("那镇元子道：沙和尚来了", ["镇元子", "沙僧 ＝ 沙和尚"], "那 镇元子 道 沙僧 来 了"),
+        ("沙 和尚 来 了", ["沙僧 = 沙和尚"], "沙僧 来 了"),
     ],
 )
-def test_phrases_and_names(text, terms, expected):
-    corpus = corpus_from_text(text, "text", Reading(phrases=terms.split("|")))
+def test_phrases_and_names(text, phrases, expected):
+    corpus = corpus_from_text(text, "text", Reading(phrases=phrases))
     assert spelled(corpus) == expected
     assert corpus.tokeniser.words(text) == expected.replace("| ", "").split()
     assert np.array_equal(np.bincount(corpus.tokens), corpus.counts)
@@ -125,51 +139,70 @@ def test_phrases_and_names(text, terms, expected):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_of_phrases_as_people_save_it(tmp_path, encoding):
-    (tmp_path / "names").write_text(
-        '# People\r\n"MR. BENNET",\r\n\r\nElizabeth\tLizzy\r\n', encoding, newline=""
-    )
-    assert split("Mr. Bennet met Lizzy", phrases=tmp_path / "names") == "mr_bennet met elizabeth"
+    path = tmp_path / "names"
+    path.write_text('# People\r\n"MR. BENNET",\r\n\r\nElizabeth\tLizzy\r\n', encoding, newline="")
+    assert split("Mr. Bennet met Lizzy", phrases=path) == "mr_bennet met elizabeth"
 
 
 def test_the_three_bennets_are_found_from_the_counts(data):
     path = data / "texts" / "pride-and-prejudice.txt"
-    found = {each.text: each.count for each in suggest(read_corpus([path]).corpus)}
-    assert {"Mr. Bennet", "Mrs. Bennet", "Miss Bennet", "Lady Catherine"} <= set(found)
-    assert found["Lady Catherine"] == " ".join(path.read_text("utf-8").split()).replace(
-        "Catherine's", ""
-    ).count("Lady Catherine")
-    assert not any(text.lower().startswith(("of ", "the ")) for text in found)
-    run = engine.train(path, phrases="auto", epochs=1)
-    assert run.vectors["Mrs. Bennet"] is not None
-    assert "mrs_bennet" in run.vectors.words
+    suggestions = suggest(read_corpus([path]).corpus)
+    counts = {suggestion.text: suggestion.count for suggestion in suggestions}
+    assert {"Mr. Bennet", "Mrs. Bennet", "Miss Bennet", "Lady Catherine"} <= set(counts)
+    for phrase in counts:
+        assert not phrase.lower().startswith(("of ", "the "))
+
+    on_one_line = " ".join(path.read_text("utf-8").split())
+    without_possessives = on_one_line.replace("Catherine's", "")
+    assert counts["Lady Catherine"] == without_possessives.count("Lady Catherine")
 
 
-def test_any_word_can_be_asked_for_as_the_text_spells_it():
-    vectors = engine.train(
-        text="İstanbul büyük. Mr. Darcy has a card, a top-up. Işık", steps=0
-    ).vectors._table
+def test_automatic_phrases_get_vectors_of_their_own(data):
+    path = data / "texts" / "pride-and-prejudice.txt"
+    vectors = engine.train(path, phrases="auto", epochs=1).vectors
+    assert "mrs_bennet" in vectors.words
+    assert np.array_equal(vectors["Mrs. Bennet"], vectors["mrs_bennet"])
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    text = "İstanbul büyük. Mr. Darcy has a card, a top-up. Işık"
+    return engine.train(text=text, steps=0).vectors._table
+
+
+def test_a_word_can_be_asked_for_as_the_text_spells_it(vectors):
     assert "İstanbul" in vectors
     assert np.array_equal(vectors["card,"], vectors["card"])
-    for typed, words in (("Mr. Darcy", "mr + darcy"), ("top-up", "top + up")):
-        assert neighbours(vectors, typed).notes == (
-            f"“{typed}” was split as the text was: {words}.",
-        )
-        assert public(vectors).similar(typed) == public(vectors).similar(*words.split(" + "))
-    assert [term.sign for term in neighbours(vectors, "Mr. Darcy - card, + has").terms] == [
-        1,
-        1,
-        -1,
-        1,
-    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "second"), [("Mr. Darcy", "mr", "darcy"), ("top-up", "top", "up")]
+)
+def test_a_query_is_split_as_the_text_was(vectors, typed, first, second):
+    note = f"“{typed}” was split as the text was: {first} + {second}."
+    assert neighbours(vectors, typed).notes == (note,)
+    assert public(vectors).similar(typed) == public(vectors).similar(first, second)
+
+
+def test_the_parts_of_a_split_term_keep_its_sign(vectors):
+    terms = neighbours(vectors, "Mr. Darcy - card, + has").terms
+    assert [term.sign for term in terms] == [1, 1, -1, 1]
+
+
+def test_the_unknown_part_of_a_split_term_is_named(vectors):
     with pytest.raises(UserError, match="“wickham” is not in the text"):
         neighbours(vectors, "Mr. Wickham")
+
+
+def test_a_query_is_put_in_lower_case_by_the_rules_of_the_texts_language():
     turkish = engine.train(text="ışık ve isik", language="tr", steps=0).vectors._table
     assert neighbours(turkish, "IŞIK").terms[0].word == "ışık"
 
 
 def test_imported_words_are_found_in_the_nearest_case_and_under_tags():
     vectors = engine.Vectors(["masse", "maße", "dog_NOUN", "/c/en/dog", "dogma", "c"], np.eye(6))
-    assert vectors["Maße"][1] == vectors["MASSE"][0] == 1
+    assert np.array_equal(vectors["MASSE"], vectors.matrix[0])
+    assert np.array_equal(vectors["Maße"], vectors.matrix[1])
     with pytest.raises(UserError, match=r"Words that hold it: dog_NOUN, /c/en/dog\."):
         vectors["dog"]
     with pytest.raises(UserError, match="not among"):
@@ -193,7 +226,9 @@ def test_passages_are_kept_as_written():
         "八戒笑了。",
     ]
     parts = concordance(corpus, "mr. bennet").aligned(0)
-    assert (parts.before, parts.found, parts.after) == ("said ", "Mr. Bennet", ".")
+    assert parts.before == "said "
+    assert parts.found == "Mr. Bennet"
+    assert parts.after == "."
     assert concordance(corpus, "八戒").aligned(0).after == "笑了。"
 
 
@@ -220,9 +255,13 @@ PIECES = [
 ]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=40), st.booleans(), st.booleans())
+@given(
+    pieces=st.lists(st.sampled_from(PIECES), max_size=40),
+    by_line=st.booleans(),
+    phrases=st.sampled_from([(), ("Mr. Fox", "cat dog")]),
+)
 def test_each_passage_holds_just_its_own_words(pieces, by_line, phrases):
-    reading = Reading(lines_end_sentences=by_line, phrases=["Mr. Fox", "cat dog"] * phrases)
+    reading = Reading(lines_end_sentences=by_line, phrases=phrases)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "BLOCK", 25)
         corpus = corpus_from_text(" ".join(["first", *pieces]), "text", reading)

@@ -19,7 +19,8 @@ def zipped(members):
 
 def _tagged(paragraphs):
     """The first letter of each is in a tag of its own, as a dropped capital is."""
-    return "\n".join(f"<p><span>{escape(p[0])}</span>{escape(p[1:])}</p>" for p in paragraphs)
+    lines = [f"<p><span>{escape(text[0])}</span>{escape(text[1:])}</p>" for text in paragraphs]
+    return "\n".join(lines)
 
 
 def html(paragraphs):
@@ -32,7 +33,8 @@ def html(paragraphs):
 
 
 def tei(paragraphs):
-    body = _tagged(paragraphs).replace("span", "hi").replace("</p>", "<fw>Running head</fw></p>", 3)
+    body = _tagged(paragraphs).replace("span", "hi")
+    body = body.replace("</p>", "<fw>Running head</fw></p>", 3)
     return (
         '<?xml version="1.0"?><TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><title>Alice'
         f"</title><p>Encoded by machine</p></teiHeader><text><body>{body}</body></text></TEI>"
@@ -40,25 +42,25 @@ def tei(paragraphs):
 
 
 def json_lines(paragraphs):
-    return "\n".join(json.dumps({"id": n, "text": p}) for n, p in enumerate(paragraphs)).encode()
+    lines = [json.dumps({"id": number, "text": text}) for number, text in enumerate(paragraphs)]
+    return "\n".join(lines).encode()
 
 
 def word(paragraphs):
     document = docx.Document()
-    file = io.BytesIO()
     document.core_properties.title = "Alice"
     document.sections[0].header.paragraphs[0].text = "Running head"
     for text in paragraphs:
-        paragraph = document.add_paragraph(
-            style="Heading 1" if text.startswith("CHAPTER") else None
-        )
+        style = "Heading 1" if text.startswith("CHAPTER") else None
+        paragraph = document.add_paragraph(style=style)
         paragraph.add_run(text[:3]).bold = True
         paragraph.add_run(text[3:])
+    file = io.BytesIO()
     document.save(file)
     return file.getvalue()
 
 
-def epub(paragraphs, more=()):
+def epub(paragraphs, more_members=()):
     """The spine's order is not that of the names."""
     page = '<html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head><body>{}</body></html>'
     half = len(paragraphs) // 2
@@ -75,43 +77,60 @@ def epub(paragraphs, more=()):
         "book/a.xhtml": page.format(_tagged(paragraphs[half:]).replace("’", "&rsquo;")),
         "book/z z.xhtml": page.format(_tagged(paragraphs[:half])),
     }
-    return zipped(members | dict(more))
+    return zipped(members | dict(more_members))
+
+
+def _hyphenated_lines(paragraph):
+    """Where a line would start with a long word, its first letters end the line before."""
+    lines = textwrap.wrap(paragraph, 70, break_on_hyphens=False)
+    for index in range(len(lines) - 1):
+        next_word = lines[index + 1].split()[0]
+        if next_word.isalpha() and next_word.islower() and len(next_word) > 7:
+            lines[index] += f" {next_word[:4]}-"
+            lines[index + 1] = lines[index + 1][4:]
+    return lines
 
 
 def pdf(paragraphs):
     """With running heads, page numbers, and long words broken at the ends of lines."""
     lines = []
     for paragraph in paragraphs:
-        wrapped = textwrap.wrap(paragraph, 70, break_on_hyphens=False)
-        for index in range(len(wrapped) - 1):
-            first = wrapped[index + 1].split()[0]
-            if first.isalpha() and first.islower() and len(first) > 7:
-                wrapped[index] += f" {first[:4]}-"
-                wrapped[index + 1] = wrapped[index + 1][4:]
-        lines += wrapped
-    pages = [lines[at : at + 45] for at in range(0, len(lines), 45)]
-    heads = "ADVENTURES IN WONDERLAND", "LEWIS CARROLL"
-    return pdf_of([[heads[n % 2], *page, str(n + 7)] for n, page in enumerate(pages)])
+        lines += _hyphenated_lines(paragraph)
+    pages = []
+    for index, start in enumerate(range(0, len(lines), 45)):
+        head = "LEWIS CARROLL" if index % 2 else "ADVENTURES IN WONDERLAND"
+        page_number = str(index + 7)
+        pages.append([head, *lines[start : start + 45], page_number])
+    return pdf_of(pages)
 
 
 def pdf_of(pages, trailer=b""):
+    """The simplest PDF that shows these pages, each of which is a list of lines."""
+    # Objects 1 to 3 are the catalogue, the list of pages and the font.
     kids = b" ".join(b"%d 0 R" % (4 + 2 * number) for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages)),
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
     ]
+
+    # Each page is two more: the page itself, and the stream that draws its text.
+    page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
     for lines in pages:
-        shown = b" ".join(b"<%s> Tj T*" % line.encode("cp1252").hex().encode() for line in lines)
+        in_hex = [line.encode("cp1252").hex().encode() for line in lines]
+        shown = b" ".join(b"<%s> Tj T*" % line for line in in_hex)
         stream = b"BT /F 10 Tf 14 TL 60 780 Td %s ET" % shown
-        page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
-        objects.append(page + b"/Contents %d 0 R>>" % (len(objects) + 2))
+        stream_number = len(objects) + 2
+        objects.append(page + b"/Contents %d 0 R>>" % stream_number)
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(stream), stream))
+
+    # The file ends with a table of where each object starts.
     data = b"%PDF-1.4\n"
-    table = b"0000000000 65535 f \n"
+    offsets = b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
-        table += b"%010d 00000 n \n" % len(data)
+        offsets += b"%010d 00000 n \n" % len(data)
         data += b"%d 0 obj\n%s\nendobj\n" % (number, body)
     size = len(objects) + 1
+    table = b"xref\n0 %d\n%s" % (size, offsets)
     end = b"trailer<</Size %d/Root 1 0 R%s>>\nstartxref\n%d\n%%%%EOF" % (size, trailer, len(data))
-    return data + b"xref\n0 %d\n%s%s" % (size, table, end)
+    return data + table + end

@@ -25,14 +25,18 @@ SENTENCE = "problems turning into banking crises as"
 def trained_example(name, **wanted):
     example = EXAMPLES[name]
     corpus = example.corpus()
-    trainer = Trainer.start(corpus, choose(corpus, **{**example.settings, **wanted}))
+    settings = choose(corpus, **(example.settings | wanted))
+    trainer = Trainer.start(corpus, settings)
     trainer.train()
     return trainer
 
 
-def y_hat(trainer, word):
-    scores = trainer.tables["U"] @ trainer.tables["V"][trainer.corpus.words.index(word)]
-    return dict(zip(trainer.corpus.words, np.exp(lecture.log_softmax(scores)), strict=True))
+def y_hat(trainer, centre):
+    """The predicted probability of each word beside a centre word."""
+    words = trainer.corpus.words
+    scores = trainer.tables["U"] @ trainer.tables["V"][words.index(centre)]
+    probabilities = np.exp(lecture.log_softmax(scores))
+    return dict(zip(words, probabilities, strict=True))
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
@@ -41,7 +45,8 @@ def test_the_worked_example(seed):
     assert trainer.log.bins[0, 0] == pytest.approx(math.log(6))
     assert 0.5545 < trainer.log.recent(trainer.cursor, 6) < 0.57
     predicted = y_hat(trainer, "turning")
-    assert [predicted["problems"], predicted["into"]] == pytest.approx([0.5, 0.5], abs=0.03)
+    assert predicted["problems"] == pytest.approx(0.5, abs=0.03)
+    assert predicted["into"] == pytest.approx(0.5, abs=0.03)
 
 
 def test_only_u_moves_on_the_first_step(make_trainer):
@@ -55,7 +60,8 @@ def test_only_u_moves_on_the_first_step(make_trainer):
 
 def test_apples_are_the_likeliest_food_beside_eating():
     predicted = y_hat(trained_example("chinese"), "吃")
-    assert sorted(predicted, key=predicted.get, reverse=True)[:2] == ["想", "苹果"]
+    likeliest = sorted(predicted, key=predicted.get, reverse=True)
+    assert likeliest[:2] == ["想", "苹果"]
 
 
 def test_the_made_up_world_has_clusters_and_analogies():
@@ -74,17 +80,41 @@ def test_the_made_up_world_has_clusters_and_analogies():
 
 def test_defaults_suit_alice(data):
     vectors = engine.train(data / "texts" / "alice.txt").vectors
-    assert {"hare", "dormouse"} & {word for word, _ in vectors.similar("hatter")}
+    nearest = dict(vectors.similar("hatter"))
+    assert "hare" in nearest or "dormouse" in nearest
     assert median_cosine(vectors.matrix) < 0.3
 
 
 def test_defaults_suit_journey_to_the_west(data):
     run = engine.train(data / "texts" / "xiyouji.txt")
     assert run.settings["threads"] == 1
-    assert "沙僧" in [word for word, _ in run.vectors.similar("八戒")]
+    assert "沙僧" in dict(run.vectors.similar("八戒"))
 
 
+# A kind of move, and its size from 0 to 1.
 MOVES = st.tuples(st.sampled_from(["play", "step", "back", "seek", "fork"]), st.floats(0, 1))
+
+
+def make_moves(trainer, moves):
+    """Returns the forks that still hold afterwards, as settings by cursor."""
+    forks = {}
+    for move, size in moves:
+        if move == "play":
+            seconds = (1 + 99 * size) / 100_000
+            trainer.advance(trainer.end, seconds)
+        elif move == "step":
+            trainer.step(1 + int(9 * size))
+        elif move == "back":
+            trainer.back()
+        elif move == "seek":
+            trainer.seek(int(size * trainer.end))
+        elif move == "fork" and not trainer.finished:
+            settings = replace(trainer.settings, rate=0.01 + size / 10, radius=3)
+            # A fork replaces any that were made here or later.
+            forks = {cursor: forks[cursor] for cursor in forks if cursor < trainer.cursor}
+            forks[trainer.cursor] = settings
+            trainer.fork(settings)
+    return forks
 
 
 @pytest.mark.parametrize("backend", ["numpy", "compiled"])
@@ -92,26 +122,22 @@ MOVES = st.tuples(st.sampled_from(["play", "step", "back", "seek", "fork"]), st.
 @given(moves=st.lists(MOVES, max_size=8), budget=st.sampled_from([0, 6_000, 2**28]))
 def test_any_journey_equals_the_straight_run(make_trainer, backend, objective, moves, budget):
     text = EXAMPLES["world"].text()[:400]
-    wanted = {"backend": backend, "objective": objective, "dim": 6, "epochs": 3, "decay": True}
-    wanted |= {"subsample": 0.02, "vary_radius": True}
-    wandering = make_trainer(text, budget, **wanted)
-    forks = []
-    for move, share in moves:
-        if move == "play":
-            wandering.advance(wandering.end, (1 + 99 * share) / 100_000)
-        elif move == "step":
-            wandering.step(1 + int(9 * share))
-        elif move == "back":
-            wandering.back()
-        elif move == "seek":
-            wandering.seek(int(share * wandering.end))
-        elif not wandering.finished:
-            fork = wandering.cursor, replace(wandering.settings, rate=0.01 + share / 10, radius=3)
-            forks = [*(earlier for earlier in forks if earlier[0] < fork[0]), fork]
-            wandering.fork(fork[1])
+    wanted = {
+        "backend": backend,
+        "objective": objective,
+        "dim": 6,
+        "epochs": 3,
+        "decay": True,
+        "subsample": 0.02,
+        "vary_radius": True,
+    }
+    wandering = make_trainer(text, budget=budget, **wanted)
+    forks = make_moves(wandering, moves)
+
+    # Compare where the journey stopped, and again at the end of the run.
     for target in (wandering.cursor, wandering.end):
-        straight = make_trainer(text, 0, **wanted)
-        for cursor, settings in forks:
+        straight = make_trainer(text, budget=0, **wanted)
+        for cursor, settings in forks.items():
             if cursor <= target:
                 straight.train(cursor)
                 straight.fork(settings)
@@ -217,13 +243,21 @@ def test_a_model_past_the_limit_is_refused(monkeypatch):
         engine.train(text=SENTENCE, dim=9)
 
 
-def test_advice(make_trainer, data):
+def test_a_sound_run_gets_no_advice(make_trainer):
     assert advice.on(make_trainer().glimpse()) == []
-    assert "nothing will learn" in advice.on(make_trainer(start_v="zero").glimpse())[0]
-    assert (
-        "hours"
-        in advice.on(make_trainer(objective="softmax", epochs=100_000, dim=500).glimpse())[0]
-    )
+
+
+def test_a_start_of_all_zeros_is_pointed_out(make_trainer):
+    trainer = make_trainer(start_v="zero")
+    assert "nothing will learn" in advice.on(trainer.glimpse())[0]
+
+
+def test_a_very_long_run_is_pointed_out(make_trainer):
+    trainer = make_trainer(objective="softmax", epochs=100_000, dim=500)
+    assert "hours" in advice.on(trainer.glimpse())[0]
+
+
+def test_collapsed_vectors_are_pointed_out(make_trainer, data):
     alice = (data / "texts" / "alice.txt").read_text("utf-8")
     trainer = make_trainer(alice, epochs=5, rate=0.025)
     trainer.train()

@@ -23,10 +23,15 @@ OPTIONS = [
 ]
 
 
+def part_of(trainer, part, **focus):
+    """One part of what is shown of the trainer's next step."""
+    return Observer(trainer, 1).scene(Focus(**focus))[part]
+
+
 def evaluate(text):
     """Do a worked line's arithmetic as it is written."""
-    python = text.replace("−", "-").replace("×", "*").replace("[", "array([").replace("]", "])")
-    return eval(python, {"array": np.array, "exp": np.exp, "log": np.log})
+    in_python = str.maketrans({"−": "-", "×": "*", "[": "array([", "]": "])"})
+    return eval(text.translate(in_python), {"array": np.array, "exp": np.exp, "log": np.log})
 
 
 @pytest.mark.parametrize("options", OPTIONS)
@@ -34,8 +39,10 @@ def evaluate(text):
 def test_every_worked_line_adds_up(make_trainer, options, pair):
     trainer = make_trainer(EXAMPLES["chinese"].text(), dim=3, **options)
     trainer.step(502)
-    sheet = Worksheet.of(Observer(trainer, 1).scene(Focus(pair=pair))[SHARE], 3)
-    lines = [line for stage in Stage for line in sheet.lines(stage) if line.working]
+    sheet = Worksheet.of(part_of(trainer, SHARE, pair=pair), 3)
+    lines = []
+    for stage in Stage:
+        lines += [line for line in sheet.lines(stage) if line.working]
     assert len(lines) > 15
     for line in lines:
         assert evaluate(line.working) == pytest.approx(evaluate(line.result), rel=2e-3, abs=2e-3)
@@ -43,7 +50,7 @@ def test_every_worked_line_adds_up(make_trainer, options, pair):
 
 def test_latex_keeps_words_as_text(make_trainer):
     trainer = make_trainer("a_b &amp; <s>")
-    latex = as_latex(Observer(trainer, 1).scene(Focus())[STEP], trainer.model.row_name)
+    latex = as_latex(part_of(trainer, STEP), trainer.model.row_name)
     assert r"\text{a\_b}" in latex
     assert r"\text{\&amp;}" in latex
     assert not re.search(r"\de-?\d", latex)
@@ -63,38 +70,43 @@ def test_the_parameters_card_shows_the_update_that_is_made(make_trainer, options
     trainer = make_trainer(**options)
     trainer.step(900)
     before = theta(trainer)
-    shown = Observer(trainer, 1).scene(Focus(parameter_rows=9))[PARAMETERS]
+    shown = part_of(trainer, PARAMETERS, parameter_rows=9)
     trainer.step()
-    assert np.stack([each.updated for each in shown.excerpts]) == pytest.approx(
-        np.stack([trainer.tables[each.name][each.rows] for each in shown.excerpts])
-    )
+    assert shown.excerpts
+    for excerpt in shown.excerpts:
+        assert excerpt.updated == pytest.approx(trainer.tables[excerpt.name][excerpt.rows])
     assert shown.touched == np.count_nonzero(theta(trainer) != before)
 
 
 def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(make_trainer):
     trainer = make_trainer(EXAMPLES["banking"].text())
     trainer.step(61)
-    chart = Observer(trainer, 1).scene(Focus())[WORD_MAP]
+    chart = part_of(trainer, WORD_MAP)
     assert chart.kept is None
     assert np.array_equal(chart.points, trainer.tables["V"])
     trainer.step()
-    assert chart.points[1] + chart.forces.shares.sum(axis=0) == pytest.approx(
-        trainer.tables["V"][1]
-    )
+    move = chart.forces.shares.sum(axis=0)
+    assert chart.points[1] + move == pytest.approx(trainer.tables["V"][1])
 
 
 def test_a_projected_map_never_jumps_and_finds_the_principal_plane(make_trainer):
-    trainer = make_trainer(EXAMPLES["world"].text(), **EXAMPLES["world"].settings | {"epochs": 4})
+    world = EXAMPLES["world"]
+    settings = world.settings | {"epochs": 4}
+    trainer = make_trainer(world.text(), **settings)
     observer = Observer(trainer, 1)
-    last = None
+    last_points = None
+    last_centred = None
     while not trainer.finished:
         trainer.step(15)
         chart = observer.scene(Focus())[WORD_MAP]
         centred = trainer.tables["V"] - trainer.tables["V"].mean(axis=0)
-        if last:
-            moved = np.linalg.norm(centred - last[1])
-            assert np.linalg.norm(chart.points - last[0]) < 3 * moved + 1e-12
-        last = chart.points, centred
+        if last_points is not None:
+            moved_on_the_map = np.linalg.norm(chart.points - last_points)
+            moved_in_space = np.linalg.norm(centred - last_centred)
+            assert moved_on_the_map < 3 * moved_in_space + 1e-12
+        last_points = chart.points
+        last_centred = centred
+
     variances = np.linalg.svd(centred, compute_uv=False) ** 2
     assert chart.kept == pytest.approx(variances[:2].sum() / variances.sum(), rel=0.02)
 
@@ -107,7 +119,8 @@ def test_the_bars_hold_the_top_word_of_the_model_and_of_the_text(make_trainer):
         trainer.step(20)
         prediction = observer.scene(Focus(bars=4))[PREDICTION]
         bars = prediction.y_hat
-        assert (trainer.tables["U"] @ trainer.tables["V"][prediction.centre]).argmax() in bars.rows
+        scores = trainer.tables["U"] @ trainer.tables["V"][prediction.centre]
+        assert scores.argmax() in bars.rows
         assert bars.marks.max() == truth.distribution(prediction.centre).max()
 
 
@@ -119,7 +132,8 @@ def test_a_brief_frame_has_the_sentence_and_bars_of_a_full_one(make_trainer, opt
     trainer.step(500)
     brief = observer.frame(focus, brief=True)
     full = observer.frame(focus)
-    assert (brief.steps, brief[STRIP].centre) == (500, full[STRIP].centre)
+    assert brief.steps == 500
+    assert brief[STRIP].centre == full[STRIP].centre
     assert np.array_equal(brief[PREDICTION].y_hat.predicted, full[PREDICTION].y_hat.predicted)
     assert WORD_MAP in full.parts
     assert WORD_MAP not in brief.parts
