@@ -16,6 +16,7 @@ from engine.training.starting import start_run
 
 
 def trained(corpus):
+    """A trainer that has run to its end with the default settings."""
     trainer, _ = start_run(corpus, {})
     trainer.prepare()
     trainer.train()
@@ -30,19 +31,20 @@ def main():
     options = parser.parse_args()
     threadpool_limits(1)
     lines = options.corpus.read_text("utf-8").splitlines()
-    parts = {"every fifth line": [lines[at::5] for at in range(5)], "the corpus": [lines]}
+    fifths = [lines[start::5] for start in range(5)]
+    parts = {"every fifth line": fifths, "the corpus": [lines]}
     print("| | seconds | word pairs | SimLex-999 | analogies |")
     print("|---|---|---|---|---|")
     for name, texts in parts.items():
         runs = (trained(corpus_from_text(text, name)) for text in texts)
-        marks = [[run.seconds, *scores(run.vectors(), options.sets)] for run in runs]
-        cells = " | ".join(f"{mean:.3f}" for mean in np.mean(marks, axis=0))
+        results = [[run.seconds, *scores(run.vectors(), options.sets)] for run in runs]
+        cells = " | ".join(f"{mean:.3f}" for mean in np.mean(results, axis=0))
         print(f"| {name} | {cells} |", flush=True)
     books = {"pride-and-prejudice.txt": "wordsim353.tsv", "xiyouji.txt": "zh-wordsim-297.txt"}
     for book, pairs in books.items():
         run = trained(read_corpus([options.texts / book]).corpus)
-        mark = evaluate(run.vectors(), options.sets / pairs).total.value
-        print(f"| {book} | {run.seconds:.1f} | {mark:.3f} | | |", flush=True)
+        score = evaluate(run.vectors(), options.sets / pairs).total.value
+        print(f"| {book} | {run.seconds:.1f} | {score:.3f} | | |", flush=True)
 
 
 if __name__ == "__main__":

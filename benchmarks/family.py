@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from scoring import SETS, peak_megabytes, scores
+from scoring import SETS, megabytes, scores
 
 from engine.vectors.table import WordVectors
 
@@ -24,6 +24,8 @@ EPOCHS = 5
 GLOVE_EPOCHS = 15
 
 
+# Each of the trainers below returns its seconds and its vectors. It imports its own library, so
+# that no row's memory includes another's.
 def ours(path, **wanted):
     from threadpoolctl import threadpool_limits
 
@@ -67,12 +69,15 @@ def fasttext(path):
 
 
 def kept_lines(path):
+    """The row of each word that is common enough, and the lines with only those words."""
     from collections import Counter
 
     lines = [line.split() for line in path.read_text("utf-8").splitlines()]
     counts = Counter(word for line in lines for word in line)
-    rows = {word: row for row, (word, n) in enumerate(counts.most_common()) if n >= MIN_COUNT}
-    return rows, [[word for word in line if word in rows] for line in lines]
+    vocabulary = [word for word, count in counts.most_common() if count >= MIN_COUNT]
+    rows = {word: row for row, word in enumerate(vocabulary)}
+    kept = [[word for word in line if word in rows] for line in lines]
+    return rows, kept
 
 
 def glove_python(path):
@@ -96,12 +101,17 @@ def scipy_svds(path):
     words = np.array([rows[word] for line in lines for word in line], np.int32)
     line_of = np.arange(len(lines)).repeat([len(line) for line in lines])
     began = time.perf_counter()
-    X = sparse.csr_array((len(rows),) * 2, dtype=np.float32)
+
+    # Count the pairs of words that share a line, at each distance in turn.
+    X = sparse.csr_array((len(rows), len(rows)), dtype=np.float32)
     for gap in range(1, RADIUS + 1):
-        near = line_of[gap:] == line_of[:-gap]
-        cells = words[gap:][near], words[:-gap][near]
-        X += sparse.csr_array((np.ones(near.sum(), np.float32), cells), X.shape)
+        same_line = line_of[gap:] == line_of[:-gap]
+        cells = words[gap:][same_line], words[:-gap][same_line]
+        ones = np.ones(same_line.sum(), np.float32)
+        X += sparse.csr_array((ones, cells), X.shape)
     X = (X + X.T).tocoo()
+
+    # Turn the counts into positive PMI, and factorise it.
     totals = X.sum(axis=1)
     noise = totals**0.75 / (totals**0.75).sum()
     X.data = np.log(X.data / (totals[X.row] * noise[X.col])).clip(0)
@@ -127,8 +137,9 @@ CASES = {
 
 
 def measure(train, options, path, sets):
+    """The seconds, peak megabytes and scores of one trainer."""
     seconds, vectors = train(path, **options)
-    return seconds, peak_megabytes(), scores(vectors, sets)
+    return seconds, megabytes("VmHWM"), scores(vectors, sets)
 
 
 def main():
@@ -139,14 +150,18 @@ def main():
     options = parser.parse_args()
     print("| | seconds | speed-up | peak MB | WordSim-353 | SimLex-999 | analogies |")
     print("|---|---|---|---|---|---|---|")
-    for model in [options.only] if options.only else CASES:
+    models = [options.only] if options.only else CASES
+    for model in models:
         peers, wanted = CASES[model]
+        trainers = peers | {f"**{model}**": (ours, wanted)}
         fastest = float("inf")
-        for name, how in (peers | {f"**{model}**": (ours, wanted)}).items():
+        for name, (train, settings) in trainers.items():
+            arguments = (train, settings, options.corpus, options.sets)
             with multiprocessing.get_context("spawn").Pool(1) as pool:
-                seconds, peak, marks = pool.apply(measure, (*how, options.corpus, options.sets))
+                seconds, peak, quality = pool.apply(measure, arguments)
             ratio = "" if name in peers else f"**{fastest / seconds:.1f}×**"
-            cells = [name, f"{seconds:.1f}", ratio, f"{peak:.0f}", *(f"{m:.3f}" for m in marks)]
+            cells = [name, f"{seconds:.1f}", ratio, f"{peak:.0f}"]
+            cells += [f"{score:.3f}" for score in quality]
             print("|", " | ".join(cells), "|", flush=True)
             fastest = min(fastest, seconds)
 

@@ -30,10 +30,11 @@ def peak_bytes(read, path: Path) -> int:
 
 
 def concordance_ms(corpus, word: str) -> float:
-    """Finding a word, its strip, and a screenful of its lines."""
+    """The milliseconds to find a word, its strip, and a screenful of its lines."""
     start = perf_counter()
     found = concordance(corpus, word)
-    assert found.strip.sum() == len(found) >= len(found.distinct_passages)
+    assert found.strip.sum() == len(found)
+    assert len(found.distinct_passages) <= len(found)
     for line in range(min(40, len(found))):
         found.aligned(line)
     return 1000 * (perf_counter() - start)

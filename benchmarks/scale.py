@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
 import engine
@@ -26,6 +27,7 @@ sys.exit(status)
 
 
 def train(text, folder):
+    """The steps, seconds, peak megabytes and megabytes of θ, for one epoch on a text."""
     (folder / "text.txt").write_text(text, "utf-8")
     command = [sys.executable, "-c", W2V, "train", folder / "text.txt", "--epochs", "1"]
     command += ["-o", folder / "run.w2v", "--dim", "100", "--threads", "2"]
@@ -33,25 +35,32 @@ def train(text, folder):
     output = subprocess.check_output(command, stderr=subprocess.DEVNULL)
     seconds = time.perf_counter() - began
     run = engine.load_run(folder / "run.w2v")
-    theta = 2 * run.vectors.matrix.size * 4 / 1e6
-    return run.steps, seconds, int(output.split()[-1]) * 1024 / 1e6, theta
+    peak = int(output.split()[-1]) * 1024 / 1e6
+    theta = 2 * run.vectors.matrix.size * 4 / 1e6  # V and U, at four bytes a number
+    return run.steps, seconds, peak, theta
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
-    text = parser.parse_args().corpus.read_text("utf-8")
-    words = text.split()
-    line = " ".join((words * (1 + LINE_WORDS // len(words)))[:LINE_WORDS])
+    corpus = parser.parse_args().corpus.read_text("utf-8")
+    one_line = " ".join(islice(cycle(corpus.split()), LINE_WORDS))
     print("| text | words | steps | seconds | peak MB | of which θ |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        start = text[:100_000]
+        start = corpus[:100_000]
         train(start, Path(folder))  # so that no row pays for compiling
-        texts = {"its start": start, "the corpus": text, "ten times over": text * 10}
-        for name, each in (texts | {"one line": line}).items():
-            steps, seconds, peak, theta = train(each, Path(folder))
-            count = each.count(" ") + each.count("\n") + (each is line)
+        texts = {
+            "its start": start,
+            "the corpus": corpus,
+            "ten times over": corpus * 10,
+            "one line": one_line,
+        }
+        for name, text in texts.items():
+            steps, seconds, peak, theta = train(text, Path(folder))
+            count = text.count(" ") + text.count("\n")
+            if text is one_line:
+                count += 1  # no newline follows its last word
             print(f"| {name} | {count:,} | {steps:,} | {seconds:.1f} | {peak:.0f} | {theta:.0f} |")
 
 

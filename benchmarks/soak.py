@@ -25,8 +25,14 @@ LIBRARIES = {"numba", "openTSNE", "rjieba", "scipy", "sklearn", "ziamath"}
 
 
 def megabytes():
+    """The memory that this process holds now."""
     lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("VmRSS")) * 1024 / 1e6
+    kibibytes = next(int(line.split()[1]) for line in lines if line.startswith("VmRSS"))
+    return kibibytes * 1024 / 1e6
+
+
+def patch_for_good(target, replacement):
+    mock.patch(target, replacement).start()
 
 
 def main():
@@ -43,13 +49,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(files("w2v_assets") / "examples" / "world.txt", folder)
         window.recovery.begin(Path(folder, ".recovery"))
-        monkey = Monkey(
-            window, options.seed, Path(folder), lambda *patch: mock.patch(*patch).start()
-        )
-        print("| actions | MB | widgets | newly loaded |\n|---|---|---|---|")
+        monkey = Monkey(window, options.seed, Path(folder), patch_for_good)
+        print("| actions | MB | widgets | newly loaded |")
+        print("|---|---|---|---|")
         for count in range(options.actions + 1):
             if count % (options.actions // 10) == 0:
-                new = LIBRARIES & set(sys.modules) - loaded
+                new = (LIBRARIES & set(sys.modules)) - loaded
                 loaded |= new
                 figures = f"{count:,} | {megabytes():.0f} | {len(app.allWidgets())}"
                 print(f"| {figures} | {', '.join(sorted(new))} |", flush=True)

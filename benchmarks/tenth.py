@@ -9,8 +9,9 @@ import argparse
 import tempfile
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
-from scoring import NAMES, SETS, scores
+from scoring import ANALOGIES, SETS, SIMLEX, WORDSIM, scores
 from threadpoolctl import threadpool_limits
 from training import SAME, ours, theirs
 
@@ -21,14 +22,40 @@ PIECES = {"subwords": [True], "dim": [48], "epochs": [5, 8, 12], "rate": [0.1]}
 BOTH = {"shared_negatives": [True], "negatives": [10], "subsample": [1e-4, 1e-3]}
 
 
-def half_of(sets, first, folder):
-    """Every second item, under the same headings."""
+class Trial(NamedTuple):
+    """How one choice of settings did."""
+
+    shortfall: float  # how far its worst tuning score is behind gensim's, or 0
+    seconds: float
+    settings: dict
+    held_out_scores: list
+
+
+def half_of(sets, parity, folder):
+    """A new folder with the even or the odd lines of each set, under the same headings."""
     folder.mkdir()
-    for name in NAMES:
-        lines = enumerate((sets / name).read_text("utf-8").splitlines())
-        kept = (line for at, line in lines if at % 2 == first or line.startswith((":", "#")))
+    for name in (WORDSIM, SIMLEX, ANALOGIES):
+        kept = []
+        for number, line in enumerate((sets / name).read_text("utf-8").splitlines()):
+            if number % 2 == parity or line.startswith((":", "#")):
+                kept.append(line)
         (folder / name).write_text("\n".join(kept), "utf-8")
     return folder
+
+
+def best_trial(corpus, grid, goals, tuning, held_out):
+    """The quickest settings that reach the goals on the tuning sets, or else the closest."""
+    trials = []
+    for values in product(*grid.values()):
+        settings = dict(zip(grid, values, strict=True))
+        seconds, vectors = ours(corpus, 2, **settings)
+        gaps = [goal - score for goal, score in zip(goals, scores(vectors, tuning), strict=True)]
+        trials.append(Trial(max(0, *gaps), seconds, settings, scores(vectors, held_out)))
+    return min(trials, key=lambda trial: (trial.shortfall, trial.seconds))
+
+
+def formatted(values):
+    return " ".join(f"{value:.3f}" for value in values)
 
 
 def main():
@@ -39,24 +66,19 @@ def main():
     threadpool_limits(1)
     corpus = read_corpus([options.corpus]).corpus
     with tempfile.TemporaryDirectory() as folder:
-        halves = [half_of(options.sets, first, Path(folder, str(first))) for first in (0, 1)]
+        tuning = half_of(options.sets, 0, Path(folder, "tuning"))
+        held_out = half_of(options.sets, 1, Path(folder, "held-out"))
 
-        def judged(seconds, vectors):
-            return seconds, *(scores(vectors, half) for half in halves)
+        gensim_seconds, vectors = theirs(options.corpus, 2, SAME["rate"])
+        goals = scores(vectors, tuning)
+        print(f"gensim: {gensim_seconds:.1f} s,", formatted(scores(vectors, held_out)), flush=True)
 
-        peer, wanted, reported = judged(*theirs(options.corpus, 2, SAME["rate"]))
-        print(f"gensim: {peer:.1f} s,", *(f"{score:.3f}" for score in reported), flush=True)
         for grid in (PLAIN | BOTH, PIECES | BOTH):
-            tried = []
-            for values in product(*grid.values()):
-                settings = dict(zip(grid, values, strict=True))
-                seconds, marks, held_out = judged(*ours(corpus, 2, **settings))
-                short = max(0, *(goal - mark for goal, mark in zip(wanted, marks, strict=True)))
-                tried.append((short, seconds, settings, held_out))
-            short, seconds, settings, held_out = min(tried, key=lambda each: each[:2])
-            print(settings, f"(short by {short:.3f} in tuning)" * bool(short))
-            speed = f"{seconds:.1f} s, {peer / seconds:.1f}×,"
-            print(speed, *(f"{score:.3f}" for score in held_out), flush=True)
+            best = best_trial(corpus, grid, goals, tuning, held_out)
+            note = f"(short by {best.shortfall:.3f} in tuning)" if best.shortfall else ""
+            print(best.settings, note)
+            speed = f"{best.seconds:.1f} s, {gensim_seconds / best.seconds:.1f}×,"
+            print(speed, formatted(best.held_out_scores), flush=True)
 
 
 if __name__ == "__main__":

@@ -19,11 +19,20 @@ from engine.text import corpus_from_text, read_corpus
 from engine.training.trainer import Trainer
 from engine.vectors.table import WordVectors
 
-SAME = {"dim": 100, "radius": 5, "negatives": 5, "min_count": 5, "subsample": 1e-3}
-SAME |= {"rate": 0.025, "epochs": 5}
+# The settings that both sides train with.
+SAME = {
+    "dim": 100,
+    "radius": 5,
+    "negatives": 5,
+    "min_count": 5,
+    "subsample": 1e-3,
+    "rate": 0.025,
+    "epochs": 5,
+}
 
 
 def theirs(path, threads, rate):
+    """The seconds that gensim takes to train, and its vectors."""
     model = Word2Vec(
         sg=1,
         vector_size=SAME["dim"],
@@ -41,7 +50,9 @@ def theirs(path, threads, rate):
 
 
 def ours(corpus, threads, **changes):
-    trainer = Trainer.start(corpus, choose(corpus, threads=threads, **SAME | changes), budget=0)
+    """The seconds that the engine takes to train, and its vectors."""
+    settings = choose(corpus, threads=threads, **(SAME | changes))
+    trainer = Trainer.start(corpus, settings, budget=0)
     trainer.prepare()
     began = time.perf_counter()
     trainer.train()
@@ -49,7 +60,7 @@ def ours(corpus, threads, **changes):
 
 
 def softmax():
-    """Against the shortest NumPy loop, in float32, which is handed its windows ready made."""
+    """Times the full softmax against a short float32 NumPy loop, whose windows are ready made."""
     rng = np.random.default_rng(0)
     text = " ".join(f"w{word}" for word in rng.permutation(np.arange(10_000) % 2500))
     corpus = corpus_from_text(text, "random")
@@ -87,6 +98,7 @@ def main():
     print("|---|---|---|---|---|---|---|")
 
     def report(name, threads, result, peer=None):
+        """Prints a row and returns its seconds. `peer` is gensim's seconds."""
         seconds, vectors = result
         cells = [name, threads, f"{seconds:.1f}", f"{(peer or seconds) / seconds:.1f}"]
         cells += [f"{score:.3f}" for score in scores(vectors, options.sets)]

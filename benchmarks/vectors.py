@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import KeyedVectors
+from scoring import ANALOGIES, SETS, megabytes
 
 from engine.analysis.evaluation import evaluate
 from engine.formats.opening import read_vectors
@@ -21,19 +22,15 @@ from engine.formats.writing import write_vectors
 from engine.vectors.query import neighbours
 from engine.vectors.table import WordVectors
 
-QUESTIONS = Path(__file__).resolve().parents[2] / "shared/data/benchmarks/questions-words.txt"
+QUESTIONS = SETS / ANALOGIES
 DIMENSIONS = 100
 
 
 def timed(work, *arguments, **options):
+    """The seconds that a call takes, and its result."""
     start = time.perf_counter()
     result = work(*arguments, **options)
     return time.perf_counter() - start, result
-
-
-def megabytes(field):
-    lines = Path("/proc/self/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
 
 
 def load(path, ours):
@@ -55,9 +52,10 @@ def compare_queries(vectors, peer):
     times = []
     for row in range(0, 600, 3):
         a, b, c = vectors.words[row : row + 3]
-        called = timed(vectors.similar, a, c, minus=[b])[0]
-        typed = timed(neighbours, vectors, f"{a} - {b} + {c}")[0]
-        times.append((called, typed, timed(peer.most_similar, [a, c], [b])[0]))
+        called, _ = timed(vectors.similar, a, c, minus=[b])
+        typed, _ = timed(neighbours, vectors, f"{a} - {b} + {c}")
+        theirs, _ = timed(peer.most_similar, [a, c], [b])
+        times.append((called, typed, theirs))
     called, typed, theirs = 1000 * np.median(times, axis=0)
     report("query, median of 200", called, theirs, "ms", "1")
     report("typed query with its parallelogram", typed, theirs, "ms", "1")
@@ -72,14 +70,16 @@ def compare_analogies(vectors, peer, questions):
 
 
 def compare_loads(vectors):
-    allowed = (2 * vectors.matrix.nbytes + sum(map(sys.getsizeof, vectors.words))) / 1e6
+    word_bytes = sum(map(sys.getsizeof, vectors.words))
+    allowed = (2 * vectors.matrix.nbytes + word_bytes) / 1e6
     with tempfile.TemporaryDirectory() as folder:
         for name, file, target in (("text", "vectors.txt", "3"), ("binary", "vectors.bin", "1")):
             [path] = write_vectors(vectors, Path(folder) / file)
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-                ours, theirs = (pool.apply(load, (path, mine)) for mine in (True, False))
-            report(f"load {name}", ours[0], theirs[0], "s", target)
-            report(f"peak memory, {name}", ours[1], theirs[1], "MB", f"under {allowed:.0f} MB")
+                our_seconds, our_peak = pool.apply(load, (path,), {"ours": True})
+                their_seconds, their_peak = pool.apply(load, (path,), {"ours": False})
+            report(f"load {name}", our_seconds, their_seconds, "s", target)
+            report(f"peak memory, {name}", our_peak, their_peak, "MB", f"under {allowed:.0f} MB")
 
 
 def main():

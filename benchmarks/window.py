@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import w2v_gui  # noqa: F401 (first, as in the app: it sets up BLAS)
 from engine.study.notebook import FileLink, VectorsLink
@@ -53,7 +54,18 @@ app.main(["--size", "1280x720"])
 paints = Counter()
 
 
+class Watched(NamedTuple):
+    """What is measured while the window shows a run that trains flat out."""
+
+    words_per_second: float
+    frame_rate: float  # of the slower of the first two cards
+    slowest_frame_rate: float  # of any card
+    longest_stall: float  # in seconds
+    pause_seconds: float
+
+
 def count_paints(times):
+    """Makes each canvas count its paintings in `paints`, and do each of them so many times."""
     paint = Canvas.paint
 
     def counted(canvas, painter):
@@ -71,6 +83,7 @@ def wait(seconds):
 
 
 def until(condition):
+    """Waits for a condition, and returns the seconds that it took."""
     began = time.perf_counter()
     while not condition():
         wait(0.002)
@@ -91,11 +104,13 @@ def first_frame():
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", program], check=True)
         seconds[program].append(time.perf_counter() - began)
-    bare, ours = (statistics.median(each) for each in seconds.values())
+    bare = statistics.median(seconds[BARE])
+    ours = statistics.median(seconds[OURS])
     print(f"First frame: {ours:.2f} s, {ours / bare:.2f}× a bare pyqtgraph window's {bare:.2f} s.")
 
 
 def headless_speed(corpus, settings, seconds):
+    """Words a second, with no window watching."""
     trainer = Trainer.start(corpus, settings, budget=0)
     trainer.prepare()
     began = time.perf_counter()
@@ -105,7 +120,7 @@ def headless_speed(corpus, settings, seconds):
 
 
 def watched_speed(window, seconds):
-    """Words a second, frames a second of the bars and the slowest card, a stall, and Pause."""
+    """Plays the window's run from its start for some seconds, and measures it."""
     controller = window.session.controller
     ticks = []
     timer = QTimer(interval=10)
@@ -124,21 +139,31 @@ def watched_speed(window, seconds):
     rates = [paints[card.canvas] / elapsed for card in cards if hasattr(card, "canvas")]
     controller.pause()
     pause = until(lambda: controller.still)
-    return cursor / elapsed, min(rates[:2]), min(rates), np.diff(ticks).max(), pause
+    return Watched(
+        words_per_second=cursor / elapsed,
+        frame_rate=min(rates[:2]),
+        slowest_frame_rate=min(rates),
+        longest_stall=np.diff(ticks).max(),
+        pause_seconds=pause,
+    )
 
 
 def flat_out(window, name, corpus, rounds, **wanted):
     settings = defaults.choose(corpus, **wanted)
-    rows = []
+    results = []
+    shares = []  # of the speed with no window
     for _ in range(rounds):  # in turn, so that a busy spell slows both
         window.session.runs.start_text(corpus, Source(name, wanted=settings.values()))
         settle(window)
-        speed, *others = watched_speed(window, 4)
-        rows.append((speed / headless_speed(corpus, settings, 4), *others))
-    share, rate, slowest, stall, pause = np.transpose(rows)
-    figures = f"{np.median(rate):.0f} | {np.median(slowest):.0f} | "
-    figures += f"{1000 * stall.max():.0f} ms | {1000 * pause.max():.0f} ms"
-    print(f"| {name} | {figures} | {np.median(share):.0%} |", flush=True)
+        watched = watched_speed(window, 4)
+        results.append(watched)
+        shares.append(watched.words_per_second / headless_speed(corpus, settings, 4))
+    rate = np.median([result.frame_rate for result in results])
+    slowest = np.median([result.slowest_frame_rate for result in results])
+    stall = max(result.longest_stall for result in results)
+    pause = max(result.pause_seconds for result in results)
+    figures = f"{rate:.0f} | {slowest:.0f} | {1000 * stall:.0f} ms | {1000 * pause:.0f} ms"
+    print(f"| {name} | {figures} | {np.median(shares):.0%} |", flush=True)
 
 
 def seeking(window, book):
@@ -188,11 +213,12 @@ def main():
     options = parser.parse_args()
     first_frame()
     _app = prepare_process()
-    count_paints(1 + options.slow)
+    count_paints(2 if options.slow else 1)
     window = MainWindow(Preferences())
     window.resize(*options.size)
     window.show()
-    corpus, book = (read_corpus([path]).corpus for path in (options.corpus, options.book))
+    corpus = read_corpus([options.corpus]).corpus
+    book = read_corpus([options.book]).corpus
     print("\n| flat out | frames a second | slowest card | longest stall | Pause | speed |")
     print("|---|---|---|---|---|---|")
     rounds = options.rounds
