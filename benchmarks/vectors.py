@@ -16,6 +16,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scoring import ANALOGIES, SETS, megabytes
 
+import engine
 from engine.analysis.evaluation import evaluate
 from engine.formats.opening import read_vectors
 from engine.formats.writing import write_vectors
@@ -49,10 +50,11 @@ def report(name, ours, theirs, unit, target):
 
 
 def compare_queries(vectors, peer):
+    public = engine.Vectors(vectors.words, vectors.matrix)
     times = []
     for row in range(0, 600, 3):
         a, b, c = vectors.words[row : row + 3]
-        called, _ = timed(vectors.similar, a, c, minus=[b])
+        called, _ = timed(public.similar, a, c, minus=[b])
         typed, _ = timed(neighbours, vectors, f"{a} - {b} + {c}")
         theirs, _ = timed(peer.most_similar, [a, c], [b])
         times.append((called, typed, theirs))
