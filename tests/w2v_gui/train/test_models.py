@@ -13,22 +13,29 @@ from tests.helpers import variants
 
 
 def numbers(texts):
+    """The number that ends each text."""
     return [float(text.split()[-1].replace("−", "-")) for text in texts]
 
 
-@pytest.mark.parametrize("variant", variants(), ids=lambda v: "-".join(map(str, v.values())))
+def variant_id(variant):
+    return "-".join(map(str, variant.values()))
+
+
+@pytest.mark.parametrize("variant", variants(), ids=variant_id)
 def test_every_stage_of_every_model_is_drawn_cleanly(user, variant):
-    user.start("banking", 103 if variant["model"] != "ppmi-svd" else 3, **variant)
+    steps = 3 if variant["model"] == "ppmi-svd" else 103
+    user.start("banking", steps, **variant)
     assert user.faults() == []
-    if user.space.transport.stage.isEnabled():
-        for stage in Stage:
-            user.click(user.space.transport.stage)
-            assert (stage, user.faults()) == (stage, [])
-        user.cards["step"].copy.menu().actions()[1].trigger()
-        assert (
-            f"= {user.frame[STEP].loss:.4f}" in QApplication.clipboard().text()
-            or variant["model"] == "glove"
-        )
+    if not user.space.transport.stage.isEnabled():
+        return
+    for stage in Stage:
+        user.click(user.space.transport.stage)
+        assert user.faults() == [], stage
+    copy_as_latex = user.cards["step"].copy.menu().actions()[1]
+    copy_as_latex.trigger()
+    loss = f"= {user.frame[STEP].loss:.4f}"
+    if variant["model"] != "glove":
+        assert loss in QApplication.clipboard().text()
 
 
 def test_choosing_a_model_offers_its_own_settings_and_defaults(user, story_file):
@@ -41,13 +48,11 @@ def test_choosing_a_model_offers_its_own_settings_and_defaults(user, story_file)
     assert user.frame.settings.rate == pytest.approx(3 * usual)
     user.type(fields["rate"], "0.02")
     user.choose(fields["model"], "glove")
-    assert (user.frame.settings.rate, user.frame.settings.epochs) == (0.02, 100)
+    assert user.frame.settings.rate == 0.02
+    assert user.frame.settings.epochs == 100
     user.choose(fields["model"], "ppmi-svd")
-    assert [name for name, field in fields.items() if field.isVisible()] == [
-        "model",
-        "radius",
-        "dim",
-    ]
+    visible = [name for name, field in fields.items() if field.isVisible()]
+    assert visible == ["model", "radius", "dim"]
 
 
 def test_the_words_flow_into_their_mean(user):
@@ -61,9 +66,9 @@ def test_the_words_flow_into_their_mean(user):
 def test_the_path_multiplies_out_to_the_bar(user):
     user.start("banking", 103, objective="tree")
     drawn = user.read(user.cards["path"].canvas)
-    *chances, y_hat = numbers(text for text in drawn if "0." in text)
-    assert math.prod(chances) == pytest.approx(y_hat, abs=0.01)
-    assert len(chances) > 1
+    *probabilities, y_hat = numbers(text for text in drawn if "0." in text)
+    assert math.prod(probabilities) == pytest.approx(y_hat, abs=0.01)
+    assert len(probabilities) > 1
     assert f"{y_hat:.2f}" in user.read(user.cards["prediction"].canvas)
 
 

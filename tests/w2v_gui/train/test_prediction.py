@@ -14,7 +14,8 @@ def test_a_book_opened_with_no_flags_shows_y_hat_with_its_truth_marks(user, data
     user.go(400_000)
     card = user.cards["prediction"]
     shown = user.frame[PREDICTION]
-    assert (user.frame.settings.objective, card.title.text) == ("negative", "Prediction ŷ, implied")
+    assert user.frame.settings.objective == "negative"
+    assert card.title.text == "Prediction ŷ, implied"
     assert "how often it really is a neighbour" in user.read(card.canvas)
     run = user.controller.snapshot().result()
     V, U = run.now.tables.values()

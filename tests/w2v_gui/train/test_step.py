@@ -21,13 +21,26 @@ def numbers(text):
     return np.array([float(found.replace("−", "-")) for found in re.findall(NUMBER, text)])
 
 
-def read_heat_maps(user):
-    """(layer, V or U, word, dimension), from the enlarged card."""
-    user.press(Qt.Key_5)
-    cells = [d for d in user.drawn(user.cards["parameters"].canvas) if re.fullmatch(NUMBER, d.text)]
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def softmax(scores):
+    return np.exp(scores) / np.exp(scores).sum()
+
+
+def read_cells(user, canvas):
+    """The numbers drawn on a canvas, row by row from the top left."""
+    cells = [drawn for drawn in user.drawn(canvas) if re.fullmatch(NUMBER, drawn.text)]
     cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
+    return numbers(" ".join(cell.text for cell in cells))
+
+
+def read_heat_maps(user):
+    """The enlarged card's numbers, indexed by (θ or its gradient, V or U, word, dimension)."""
+    user.press(Qt.Key_5)
+    table = read_cells(user, user.cards["parameters"].canvas)
     user.press(Qt.Key_Escape)
-    table = numbers(" ".join(cell.text for cell in cells))
     return table.reshape(6, 2, 2, 2).transpose(1, 2, 0, 3)
 
 
@@ -37,11 +50,9 @@ def read_results(user, stage_name):
     user.click(card.canvas, user.spot(card.canvas, stage_name))
     texts = user.read(card.working)
     lines = []
-    word = None
     for text in texts[texts.index("With this step’s numbers") + 1 :]:
         if text in WORDS:
-            word = text
-            lines.append([word, ""])
+            lines.append([text, ""])
         elif not lines:
             lines.append([None, ""])
         if text.startswith("= "):
@@ -50,13 +61,20 @@ def read_results(user, stage_name):
     return [(word, numbers(result)) for word, result in lines]
 
 
+def read_loss(user):
+    _, loss = read_results(user, "Loss")[0]
+    return loss
+
+
 def read_negatives(user):
-    drawn = []
+    """The rows of the step's negative samples, each as often as it was drawn."""
     texts = user.read(user.cards["window"].canvas)
-    for text in texts[next(i for i, t in enumerate(texts) if t.startswith("Negatives")) + 1 :]:
+    heading = next(index for index, text in enumerate(texts) if text.startswith("Negatives"))
+    rows = []
+    for text in texts[heading + 1 :]:
         word, _, times = text.partition(" ×")
-        drawn += [WORDS.index(word)] * int(times or 1)
-    return drawn
+        rows += [WORDS.index(word)] * int(times or 1)
+    return rows
 
 
 @pytest.mark.parametrize("backend", ["numpy", "compiled"])
@@ -78,13 +96,15 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
     scores = U @ v
     errors = np.zeros(6)
     if settings["objective"] == "softmax":
-        predicted = np.exp(scores) / np.exp(scores).sum()
+        predicted = softmax(scores)
         loss = -np.log(predicted[outside]).sum()
         errors = 2 * predicted
     else:
         user.click(user.cards["prediction"].sigma)
-        predicted = 1 / (1 + np.exp(-scores))
-        negatives = read_negatives(user) * (2 if "shared_negatives" in settings else 1)
+        predicted = sigmoid(scores)
+        negatives = read_negatives(user)
+        if "shared_negatives" in settings:
+            negatives *= len(outside)  # drawn once, and used for each outside word
         assert len(negatives) == 6
         loss = -np.log(predicted[outside]).sum() - np.log(1 - predicted[negatives]).sum()
         np.add.at(errors, outside + negatives, predicted[outside + negatives])
@@ -100,8 +120,10 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
         assert len(lines) >= 3
         for word, value in lines:
             assert value == close([values[WORDS.index(word)]])
-    assert read_results(user, "Loss")[0][1] == close([loss])
-    assert dict(read_results(user, "Update")[:1])["turning"] == close(v - rate * grad_v)
+    assert read_loss(user) == close([loss])
+    updated_word, updated_v = read_results(user, "Update")[0]
+    assert updated_word == "turning"
+    assert updated_v == close(v - rate * grad_v)
     assert shown_grad_V[1] == close(grad_v)
     assert shown_grad_U == close(grad_U)
     assert f"{predicted[0]:.2f}" in user.read(user.cards["prediction"].canvas)
@@ -118,7 +140,8 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
 def test_each_stage_lights_its_part_in_every_card(user):
     user.go(61)
     cards = user.cards
-    titles = []
+    prediction_titles = []
+    parameter_titles = []
     for stage in Stage:
         user.press(Qt.Key_PageDown)
         assert user.controller.stage is stage
@@ -128,10 +151,11 @@ def test_each_stage_lights_its_part_in_every_card(user):
         assert len(outcomes) == stage + 1
         assert ("→ pull" in user.read(cards["map"].canvas)) == (stage >= Stage.GRADIENTS)
         assert ("This step’s loss" in cards["loss"].caption.text) == (stage is Stage.LOSS)
-        titles.append((cards["prediction"].title.text, cards["parameters"].title.text))
-    assert titles[Stage.SCORES][0] == "Scores z"
-    assert titles[Stage.ERROR][0] == "Error e"
-    assert [title for _, title in titles[-2:]] == ["Gradient ∇J", "θ after the update"]
+        prediction_titles.append(cards["prediction"].title.text)
+        parameter_titles.append(cards["parameters"].title.text)
+    assert prediction_titles[Stage.SCORES] == "Scores z"
+    assert prediction_titles[Stage.ERROR] == "Error e"
+    assert parameter_titles[-2:] == ["Gradient ∇J", "θ after the update"]
     user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (62, Stage.LOOK_UP)
     user.press(Qt.Key_PageUp)
@@ -146,9 +170,10 @@ def test_the_pairs_add_up_to_the_step(user):
         card.pairs.menu().aboutToShow.emit()
         card.pairs.menu().actions()[index].trigger()
         user.settle()
-        losses.append(read_results(user, "Loss")[0][1][0])
-    assert losses[0] + losses[1] == pytest.approx(losses[2], abs=2e-4)
-    assert losses[0] != losses[1]
+        losses.append(read_loss(user)[0])
+    first_pair, second_pair, whole_step = losses
+    assert first_pair + second_pair == pytest.approx(whole_step, abs=2e-4)
+    assert first_pair != second_pair
 
 
 def test_copies_as_text_and_latex(user):
@@ -177,7 +202,8 @@ def test_gradient_check(user, objective):
     rows = user.dialog().table.rows
     assert rows[0][:2] == ["V[turning][1]", user.frame[STEP].grad_v[0]]
     assert len(rows) > 6
-    assert all(0 < abs(analytic - numeric) < 1e-7 for _, analytic, numeric in rows)
+    for _, analytic, numeric in rows:
+        assert 0 < abs(analytic - numeric) < 1e-7
 
 
 def test_negatives_can_be_kept_outside_the_window(user):
@@ -227,7 +253,7 @@ def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(use
     for _ in range(5):
         user.press(Qt.Key_PageDown)
     V, U = user.controller.snapshot().result().now.tables.values()
-    sigma = 1 / (1 + np.exp(-U[window.outside[0]] @ V[window.centre]))
+    sigma = sigmoid(U[window.outside[0]] @ V[window.centre])
     error = f"{(sigma - 1) + sigma:.2f}"
     bars = user.read(user.cards["prediction"].canvas)
     assert f"e = {error}" in user.read(user.cards["window"].canvas)
@@ -241,12 +267,10 @@ def test_one_hots_give_each_pairs_error_and_their_sum(user):
         user.press(Qt.Key_PageDown)
     canvas = user.cards["onehot"].canvas
     user.click(user.cards["onehot"].enlarge_button)
-    cells = [drawn for drawn in user.drawn(canvas) if re.fullmatch(NUMBER, drawn.text)]
-    cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
-    table = numbers(" ".join(cell.text for cell in cells)).reshape(6, -1).T
+    table = read_cells(user, canvas).reshape(6, -1).T
     V, U = user.controller.snapshot().result().now.tables.values()
-    y_hat = np.exp(U @ V[1]) / np.exp(U @ V[1]).sum()
-    eye = np.eye(6)
-    pairs = [eye[0], y_hat - eye[0], eye[2], y_hat - eye[2]]
-    expected = [eye[1], *V.T, y_hat, *pairs, 2 * y_hat - eye[0] - eye[2]]
+    y_hat = softmax(U @ V[1])
+    problems, turning, into = np.eye(6)[:3]  # the words' one-hot vectors
+    pairs = [problems, y_hat - problems, into, y_hat - into]
+    expected = [turning, *V.T, y_hat, *pairs, 2 * y_hat - problems - into]
     assert table == pytest.approx(np.array(expected), abs=0.0051)

@@ -1,3 +1,5 @@
+"""The Train tab: playing, stepping, going back and changing the settings."""
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -13,17 +15,20 @@ SENTENCE = ["problems", "turning", "into", "banking", "crises", "as"]
 
 
 def theta_of(user):
+    """The parameters at the moment that is shown."""
     return theta(user.controller.snapshot().result(30).now)
 
 
 def play_flat_out(user):
+    """Click the fast end of the speed slider, and then Play."""
     speed = user.space.transport.speed
     user.click(speed, QPoint(speed.width() - 2, speed.height() // 2))
     user.click(user.space.transport.play)
 
 
 def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
-    assert [text for text in user.read(user.cards["window"].canvas) if text in SENTENCE] == SENTENCE
+    drawn = user.read(user.cards["window"].canvas)
+    assert [text for text in drawn if text in SENTENCE] == SENTENCE
     bars = user.read(user.cards["prediction"].canvas)
     assert bars.count("0.17") == 6
     assert "how often it really is a neighbour" in bars
@@ -50,14 +55,15 @@ def test_open_play_pause_step_query_close(user, story_file, objective):
     user.click(transport.play)
     steps = user.frame.steps
     user.click(transport.step)
-    assert (user.frame.steps, user.frame.settings.objective) == (steps + 1, objective)
+    assert user.frame.steps == steps + 1
+    assert user.frame.settings.objective == objective
 
     user.type(user.space.nearest.box, "w3")
     best, cosine = public(user.controller.snapshot().result().vectors).similar("w3")[0]
     assert user.read(user.space.nearest.canvas)[:2] == [best, f"{cosine:.2f}"]
-    assert ("Prediction ŷ, implied" if objective == "negative" else "Prediction ŷ") == user.cards[
-        "prediction"
-    ].title.text
+    title = "Prediction ŷ, implied" if objective == "negative" else "Prediction ŷ"
+    assert user.cards["prediction"].title.text == title
+
     user.click(transport.play, settle=False)
     user.until(lambda: user.frame.steps > steps + 1)
     assert not user.window.close()
@@ -99,16 +105,17 @@ def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer)
     plot = user.cards["loss"].plot
     user.click(timeline)
     assert user.frame.cursor == pytest.approx(600, abs=8)
-    user.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPoint(40, 1))))
+    epoch_40 = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPoint(40, 1)))
+    user.click(plot.viewport(), epoch_40)
     assert user.frame.cursor == pytest.approx(240, abs=8)
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train(user.frame.cursor)
     assert np.array_equal(theta_of(user), theta(straight))
-    assert f"{straight.tables['V'][2, 0]:.3f}".replace("-", "−") in user.read(
-        user.cards["parameters"].canvas
-    )
+    cell = f"{straight.tables['V'][2, 0]:.3f}".replace("-", "−")
+    assert cell in user.read(user.cards["parameters"].canvas)
     user.click(user.space.transport.restart)
-    assert (user.frame.steps, user.frame.furthest) == (0, 900)
+    assert user.frame.steps == 0
+    assert user.frame.furthest == 900
 
 
 def test_a_click_pins_a_word_and_hovering_lights_it_everywhere(user):
@@ -162,7 +169,8 @@ def test_a_changed_setting_waits_for_a_decision(user):
     assert panel.pending.isHidden()
     user.go(50)
     user.type(panel.basic.fields["dim"], "4")
-    assert (user.frame.settings.dim, user.frame.steps) == (3, 50)
+    assert user.frame.settings.dim == 3
+    assert user.frame.steps == 50
     assert panel.pending.isVisible()
     assert not panel.fork.isEnabled()
     user.click(panel.undo)
@@ -183,7 +191,8 @@ def test_bad_settings_are_refused_in_place(user, name, typed, said):
     panel = user.space.run_panel
     before = user.frame.settings
     user.click(panel.more)
-    user.type((panel.basic.fields | panel.further.fields)[name], typed)
+    fields = panel.basic.fields | panel.further.fields
+    user.type(fields[name], typed)
     assert said in panel.problem.text()
     assert user.frame.settings == before
 
@@ -193,9 +202,10 @@ def test_a_diverging_run_stops_with_finite_numbers(user):
     play_flat_out(user)
     assert "diverged" in user.banner
     assert not user.controller.playing
-    shown = " ".join(" ".join(user.read(user.cards[n].canvas)) for n in ("step", "parameters"))
-    assert "nan" not in shown
-    assert "inf" not in shown
+    for key in ("step", "parameters"):
+        shown = " ".join(user.read(user.cards[key].canvas))
+        assert "nan" not in shown
+        assert "inf" not in shown
     assert np.isfinite(user.frame[LOSS].raw).all()
 
 
@@ -219,7 +229,7 @@ def test_another_text_in_mid_training_is_clean(user):
     seen = []
     user.controller.shown.connect(lambda: seen.append(user.frame.corpus.name))
     user.choose(user.space.run_panel.text, "chinese")
-    assert seen == sorted(seen, reverse=True)
+    assert seen == sorted(seen, reverse=True)  # no frame of "world" comes after one of "chinese"
     assert user.frame.steps == 0
     assert "苹果" in user.read(user.cards["window"].canvas)
 
@@ -240,7 +250,8 @@ def test_slow_motion_plays_through_the_stages(user):
     user.click(user.space.transport.play, settle=False)
     user.until(lambda: user.frame.steps >= 2)
     expected = [(step, stage) for step in (0, 1) for stage in Stage]
-    assert [seen for seen in dict.fromkeys(stages) if seen[1] is not None][:14] == expected
+    shown = [(step, stage) for step, stage in dict.fromkeys(stages) if stage is not None]
+    assert shown[:14] == expected
 
 
 def test_alice_with_the_defaults(user, data):
@@ -253,9 +264,8 @@ def test_alice_with_the_defaults(user, data):
 
 
 def test_collapsed_vectors_are_pointed_out(user, data):
-    user.window.opener.open(
-        OpenRequest([data / "texts" / "alice.txt"], wanted={"epochs": 2, "rate": 0.025})
-    )
+    request = OpenRequest([data / "texts" / "alice.txt"], wanted={"epochs": 2, "rate": 0.025})
+    user.window.opener.open(request)
     user.settle()
     user.click(user.space.transport.play)
     assert "collapsed" in user.advice
