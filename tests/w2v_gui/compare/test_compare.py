@@ -1,3 +1,5 @@
+"""The Compare tab: two runs, two texts and several models."""
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from w2v_gui.drawing.theme import theme
 
 
 def rows(card):
+    """The cells of a card's table, by the heading of their row."""
     return {row[0]: row[1:] for row in card.table.rows}
 
 
@@ -27,7 +30,8 @@ def test_keep_change_and_compare(user):
     assert "cannot be compared" in tab.loss.note.text()
     assert "Approximate" in tab.common.note.text()
     kept, this = (curve.getData()[1] for curve in tab.common.curves)
-    assert kept[0] == pytest.approx(np.log(6)) == pytest.approx(this[0])
+    assert kept[0] == pytest.approx(np.log(6))
+    assert this[0] == pytest.approx(np.log(6))
     assert kept[-1] == pytest.approx(0.557, abs=0.005)
     assert 0.5545 < this[-1] < 1.3
     assert {row[0] for row in tab.word.table.rows[:2]} == {"problems", "into"}
@@ -58,7 +62,9 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train()
     assert np.array_equal(theta(user.study.kept.snapshot.now), theta(straight))
-    (epochs, kept), (_, this) = (curve.getData() for curve in tab.loss.curves)
+    kept_curve, this_curve = tab.loss.curves
+    epochs, kept = kept_curve.getData()
+    _, this = this_curve.getData()
     assert np.array_equal(kept[epochs <= 10], this[epochs <= 10])
     assert this[20] > kept[20]
     user.click(tab.forget)
@@ -74,7 +80,8 @@ def test_a_long_run_that_went_to_compare_is_not_lost(user, tmp_path):
         user.type(panel.basic.fields["epochs"], epochs)
         assert notice in panel.warning.text()
         user.click(panel.again)
-    assert (user.study.kept.snapshot.now.steps, user.frame.steps) == (600, 18)
+    assert user.study.kept.snapshot.now.steps == 600
+    assert user.frame.steps == 18
     assert not user.window.close()
     user.answer("Cancel")
     user.tab("compare")
@@ -95,7 +102,8 @@ def test_swap_goes_back_to_the_kept_run_and_a_slow_one_is_finished_only_on_reque
     assert tab.finish.isVisible()
     assert tab.word.problem.text().startswith("Kept run: “苹果” is not in the text")
     user.click(tab.swap)
-    assert (user.frame.corpus.name, user.frame.steps) == ("world", 20)
+    assert user.frame.corpus.name == "world"
+    assert user.frame.steps == 20
     assert user.study.kept.snapshot.corpus.name == "chinese"
 
 
@@ -108,14 +116,26 @@ def test_whole_words_fit_the_tables(user):
     assert user.faults() == []
 
 
-def test_two_texts(user, tmp_path):
+def topical_sentences(count):
+    """Sentences that take turns among three topics, whose words are a0…a19, b0…b19 and c0…c19."""
     rng = np.random.default_rng(0)
-    topics = [" ".join(f"{'abc'[n % 3]}{w}" for w in rng.integers(20, size=8)) for n in range(1800)]
-    swapped = [
-        text.replace("a7", "X").replace("c9", "a7").replace("X", "c9") for text in topics[900:]
-    ]
-    for name, texts in (("old.txt", topics[:900]), ("new.txt", swapped)):
-        (tmp_path / name).write_text(".\n".join(texts))
+    sentences = []
+    for index in range(count):
+        topic = "abc"[index % 3]
+        words = [f"{topic}{number}" for number in rng.integers(20, size=8)]
+        sentences.append(" ".join(words))
+    return sentences
+
+
+def swap_words(text, first, second):
+    return text.replace(first, "X").replace(second, first).replace("X", second)
+
+
+def test_two_words_that_swapped_topics_stand_out_between_two_texts(user, tmp_path):
+    sentences = topical_sentences(1800)
+    swapped = [swap_words(sentence, "a7", "c9") for sentence in sentences[900:]]
+    (tmp_path / "old.txt").write_text(".\n".join(sentences[:900]))
+    (tmp_path / "new.txt").write_text(".\n".join(swapped))
     user.open(tmp_path / "old.txt")
     user.tab("compare")
     user.turn_to(user.space.compare.pages, "texts")
@@ -130,9 +150,8 @@ def test_two_texts(user, tmp_path):
     assert user.faults() == []
     user.click_row(page.words.table, words.index("a7"))
     assert [side.near.text()[:10] for side in page.sides] == ["Nearest: a", "Nearest: c"]
-    assert page.sides[1].table.rows[0][2].strip(".") == next(
-        text for text in swapped if "a7" in text
-    )
+    first_use = next(sentence for sentence in swapped if "a7" in sentence)
+    assert page.sides[1].table.rows[0][2].strip(".") == first_use
     user.click_row(page.sides[0].table, 0, 2)
     assert user.space.tab == "text"
 
@@ -149,8 +168,11 @@ def test_several_models_in_one_action(user, tmp_path):
     user.will_open(tmp_path / "pairs.txt")
     user.click(card.score)
     assert list(card.table.model().headings[1:]) == ["Skip-gram", "CBOW", "PPMI-SVD"]
-    alike = {name: getattr(user.frame.settings, name) for name in ("dim", "radius")}
-    counted = engine.train(text=EXAMPLES["chinese"].text(), model="ppmi-svd", **alike).vectors
-    assert rows(card)["Nearest to 苹果"][2] == counted.similar("苹果")[0][0]
+    settings = user.frame.settings
+    ppmi_svd = engine.train(
+        text=EXAMPLES["chinese"].text(), model="ppmi-svd", dim=settings.dim, radius=settings.radius
+    )
+    nearest, _ = ppmi_svd.vectors.similar("苹果")[0]
+    assert rows(card)["Nearest to 苹果"][2] == nearest
     assert all(rows(card)["pairs.txt"])
     assert all(cell.endswith("%") for cell in rows(card)["Steadiness"])

@@ -1,3 +1,5 @@
+"""Lessons in the window: their pages, the learner's answers and a teacher's own files."""
+
 import re
 
 import numpy as np
@@ -21,50 +23,76 @@ def quick_reveals(monkeypatch):
     monkeypatch.setattr(lesson_player, "_REVEAL_SECONDS", 0.05)
 
 
-def on_cards(user):
+def theta_of(user):
+    """The parameters at the moment that is shown."""
+    return theta(user.controller.snapshot().result().now)
+
+
+def text_on_cards(user):
+    """All that can be read on the visible cards, as one string."""
     board = user.space.board
-    loss = user.cards["loss"]
-    texts = [text for c in board.findChildren(Canvas) if c.isVisible() for text in user.read(c)]
+    texts = []
+    for canvas in board.findChildren(Canvas):
+        if canvas.isVisible():
+            texts += user.read(canvas)
     texts += [box.text() for box in board.findChildren(QLineEdit) if box.isVisible()]
-    texts += [
-        line.label.format
-        for line in (loss.start, loss.best)
-        if loss.isVisible() and line.isVisible()
-    ]
+    loss = user.cards["loss"]
+    if loss.isVisible():
+        texts += [line.label.format for line in (loss.start, loss.best) if line.isVisible()]
     return " | ".join(texts)
 
 
-def numbers_in(told):
-    """Each as it is quoted; a vector gives several."""
-    for value in told.named.values():
+def to_float(written):
+    return float(written.replace("−", "-"))
+
+
+def numbers_in(passage):
+    """The numbers that a question or an answer quotes. A vector gives several."""
+    for value in passage.named.values():
         if not isinstance(value, str):
             yield value
         elif value.startswith("["):
-            yield from (float(each.replace("−", "-")) for each in re.findall(NUMBER, value))
+            yield from map(to_float, re.findall(NUMBER, value))
 
 
-def shows(cards, value):
-    """A fraction counts as shown only to two places or more, so that no axis passes for it."""
+def words_in(passage):
+    """The words that a question or an answer quotes."""
+    words = re.findall("“(.+?)”", passage.markdown)
+    for value in passage.named.values():
+        if isinstance(value, str):
+            words += value.split(", ")
+    return words
+
+
+def shows_number(cards, value):
+    """Whether the cards' text has this number, rounded or not."""
     for written in re.findall(NUMBER, cards):
         places = 3 if "e" in written else len(written.partition(".")[2])
-        fine = places >= 2 if isinstance(value, float) else not places
-        if fine and abs(float(written.replace("−", "-")) - value) <= 0.5 * 10**-places + 5e-4:
+        # A fraction needs two places or more, so that no tick of an axis passes for it.
+        precise_enough = places >= 2 if isinstance(value, float) else places == 0
+        tolerance = 0.5 * 10**-places + 5e-4
+        if precise_enough and abs(to_float(written) - value) <= tolerance:
             return True
     return False
 
 
-def missing(user, told):
-    cards = on_cards(user)
-    words = user.frame.vocabulary.words
-    named = re.findall("“(.+?)”", told.markdown)
-    named += [
-        word
-        for value in told.named.values()
-        if isinstance(value, str)
-        for word in value.split(", ")
-    ]
-    absent = [w for w in named if w in words and not re.search(rf"(?<![a-z]){w}(?![a-z])", cards)]
-    return absent + [value for value in numbers_in(told) if not shows(cards, value)]
+def shows_word(cards, word):
+    return bool(re.search(rf"(?<![a-z]){word}(?![a-z])", cards))
+
+
+def missing(user, passage):
+    """The words and numbers that a question or an answer quotes and no card shows."""
+    cards = text_on_cards(user)
+    known = [word for word in words_in(passage) if word in user.frame.vocabulary.words]
+    words = [word for word in known if not shows_word(cards, word)]
+    numbers = [value for value in numbers_in(passage) if not shows_number(cards, value)]
+    return words + numbers
+
+
+def given_away(cards, question, answer):
+    """The numbers that are new in the answer, and that the cards show already."""
+    new = {*numbers_in(answer), answer.number} - {*numbers_in(question), None}
+    return [value for value in new if shows_number(cards, value) and value not in (0, 1, 2, 3)]
 
 
 @pytest.mark.parametrize(("language", "presenting"), [("English", False), ("简体中文", True)])
@@ -83,30 +111,26 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
     user.press(Qt.Key_PageDown)
     for page in player.lesson.pages:
         question = player.question
-        before = on_cards(user)
+        before = text_on_cards(user)
         steps = user.frame.steps
-        wrong += [
-            (page.heading, "question", each) for each in missing(user, question) + user.faults()
-        ]
+        for fault in missing(user, question) + user.faults():
+            wrong.append((page.heading, "question", fault))
+
         if page.right is None:
             user.press(Qt.Key_PageDown)
         else:
             user.click(panel.page.options[page.right])
         answer = player.answer
-        cards = on_cards(user)
-        wrong += [(page.heading, "answer", each) for each in missing(user, answer) + user.faults()]
-        news = {*numbers_in(answer), answer.number} - {*numbers_in(question), None}
-        wrong += [
-            (page.heading, "given away", value)
-            for value in news
-            if shows(before, value) and value not in (0, 1, 2, 3)
-        ]
-        if user.frame.steps > steps and any(
-            field.startswith(("{yhat ", "{sigma")) for field in answer.named
-        ):
-            assert not re.search("really is a|best value|实际|最佳", before), (
-                "the marks give it away"
-            )
+        cards = text_on_cards(user)
+        for fault in missing(user, answer) + user.faults():
+            wrong.append((page.heading, "answer", fault))
+        for value in given_away(before, question, answer):
+            wrong.append((page.heading, "given away", value))
+
+        quotes_a_prediction = any(field.startswith(("{yhat ", "{sigma")) for field in answer.named)
+        if user.frame.steps > steps and quotes_a_prediction:
+            marks = re.search("really is a|best value|实际|最佳", before)
+            assert not marks, "the marks give it away"
         assert user.banner == ""
         assert "?" not in cards.replace("? |", "").removesuffix("?")
         assert not re.search("[{*]", panel.page.question.plain + panel.page.answer.plain)
@@ -140,6 +164,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.click(panel.next)
     assert panel.list.item(1).text().endswith("✓ 1/3")
     assert LessonAnswers(store).records[built_in_lessons()[1].key].score == "1/3"
+
     for name in ("mine.html", "mine.pdf"):
         user.click(panel.hand_in)
         user.type(user.dialog().name, "<b>=1+1", enter=False)
@@ -147,8 +172,11 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
         user.answer("Save…")
     page = html.parse(str(tmp_path / "mine.html")).getroot()
     (sheet,) = pypdfium2.PdfDocument(tmp_path / "mine.pdf")
-    for text in (page.text_content(), " ".join(sheet.get_textpage().get_text_range().split())):
-        assert all(part in text for part in ("<b>=1+1", "1/3", "C. 3", "no proof"))
+    pdf_text = " ".join(sheet.get_textpage().get_text_range().split())
+    for text in (page.text_content(), pdf_text):
+        for part in ("<b>=1+1", "1/3", "C. 3", "no proof"):
+            assert part in text
+
     user.click(panel.hand_in)
     user.answer("Clear my answers…")
     user.answer("Clear")
@@ -165,9 +193,8 @@ def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path, qtlog):
     user.will_save(tmp_path / "week.pdf")
     user.answer("Save…")
     for name in ("week.pdf", "week-key.pdf"):
-        text = " ".join(
-            page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / name)
-        )
+        pages = pypdfium2.PdfDocument(tmp_path / name)
+        text = " ".join(page.get_textpage().get_text_range() for page in pages)
         assert re.findall(r"Name:\s(.)", text) == ["A", "B", "C"]
     assert not [record for record in qtlog.records if "Timer" in record.message]
 
@@ -179,7 +206,7 @@ def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_pat
     for steps, button in ((700, "Save as a new lesson…"), (900, "Add to a lesson…")):
         user.go(steps)
         user.click(user.space.transport.stage)
-        moments.append(theta(user.controller.snapshot().result().now))
+        moments.append(theta_of(user))
         user.menu("Capture as a lesson page…")
         user.dialog().text.setPlainText("The centre is {centre}.")
         user.will_save(tmp_path / "mine.md")
@@ -187,7 +214,7 @@ def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_pat
         user.answer(button)
     user.menu("Open a lesson file…")
     for moment in moments:
-        assert np.array_equal(theta(user.controller.snapshot().result().now), moment)
+        assert np.array_equal(theta_of(user), moment)
         assert user.controller.stage == 0
         assert "centre is w" in user.space.lessons.page.question.plain
         user.press(Qt.Key_PageDown)
@@ -196,7 +223,7 @@ def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_pat
 def test_a_lesson_does_not_cost_the_user_their_run(user):
     user.start("chinese", 500, rate=0.07)
     user.go(200)
-    before = theta(user.controller.snapshot().result().now)
+    before = theta_of(user)
     user.tab("lessons")
     user.press(Qt.Key_PageDown)  # a clicker starts the lesson
     panel = user.space.lessons
@@ -206,8 +233,10 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
     assert panel.page.answer.isHidden()
     user.tab("train")
     user.click(user.space.advice.button)
-    assert (user.frame.steps, user.frame.furthest, user.frame.settings.rate) == (200, 500, 0.07)
-    assert np.array_equal(theta(user.controller.snapshot().result().now), before)
+    assert user.frame.steps == 200
+    assert user.frame.furthest == 500
+    assert user.frame.settings.rate == 0.07
+    assert np.array_equal(theta_of(user), before)
 
 
 def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
@@ -223,10 +252,8 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     user.controller.pause()
     user.tab("lessons")
     user.click(panel.next)
-    assert (user.frame.steps, user.frame.settings.radius) == (
-        1,
-        1,
-    )
+    assert user.frame.steps == 1
+    assert user.frame.settings.radius == 1
     assert "two pairs" in panel.page.answer.plain
 
 
@@ -253,4 +280,5 @@ def test_going_to_a_word_of_the_waiting_run_gets_a_notice(user, at_once):
         user.controller.seek_centre("daughter")
     user.press(Qt.Key_J, Qt.ControlModifier)
     assert user.frame.corpus.name == "chinese"
-    assert at_once or user.banner == "Type a word."
+    if not at_once:
+        assert user.banner == "Type a word."

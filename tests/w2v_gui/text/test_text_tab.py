@@ -21,10 +21,14 @@ TICKETS = [
 
 @pytest.fixture(params=["English", "简体中文"])
 def tab(request, user, monkeypatch):
+    """The Text tab, in each language."""
+
+    def open_in_this_language(*files):
+        user.will_open(*files)
+        user.menu(tr("Open…"))
+
     user.menu(request.param)
-    monkeypatch.setattr(
-        user, "open", lambda *files: (user.will_open(*files), user.menu(tr("Open…")))
-    )
+    monkeypatch.setattr(user, "open", open_in_this_language)
     user.tab("text")
     return user.space.text
 
@@ -36,7 +40,8 @@ def tickets(tmp_path):
     return tmp_path / "tickets.csv"
 
 
-def seen(tab):
+def tokens_shown(tab):
+    """The words that the model sees in the open passage, without their label."""
     return tab.passage.words.toPlainText().split(": ", 1)[1]
 
 
@@ -51,17 +56,20 @@ def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
         ["café", 2, ""],
     ]
     user.type(tab.concordance.box, "is")
-    assert seen(tab).startswith("the · café · is · open")
+    assert tokens_shown(tab).startswith("the · café · is · open")
     user.choose(fields["lines_end_sentences"], "yes")
-    assert seen(tab) == "the · café · is"
+    assert tokens_shown(tab) == "the · café · is"
+
     user.type(fields["stop_words"], "the, and")
     user.tick(fields["fold_case"])
     assert ["and", 1, tr("stop word")] in words.rows[:3]
     assert "Café" in user.frame.vocabulary.words
     assert "and" not in user.frame.vocabulary
+
     user.choose(fields["split"], "spaces")
     assert "shut." in user.frame.vocabulary.words
     assert "--split words" in tab.options.notices.text()
+
     user.choose(fields["encoding"], "utf-8")
     assert "a.txt" in tab.options.problem.text()
     assert not tab.options.train.isEnabled()
@@ -128,17 +136,17 @@ def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets
         " 2 has not arrived.",
     ]
     user.click_row(card.table, 2, 2)
-    assert (
-        "number 1 has not arrived. Please help!\nMy <b>card</b> number 2"
-        in tab.passage.page.toPlainText()
-    )
-    assert seen(tab).endswith("number · 2 · has · not · arrived")
+    passage = tab.passage.page.toPlainText()
+    assert "number 1 has not arrived. Please help!\nMy <b>card</b> number 2" in passage
+    assert tokens_shown(tab).endswith("number · 2 · has · not · arrived")
     assert user.faults() == []
     user.click(tab.passage.later)
-    assert seen(tab) == "please · help"
-    last = card.strip.regions[-1]
-    user.click(card.strip, QPoint(round(last[0] + last[2]) // 2, 5))
+    assert tokens_shown(tab) == "please · help"
+
+    left, _, right, *_ = card.strip.regions[-1]
+    user.click(card.strip, QPoint(round(left + right) // 2, 5))
     assert card.table.currentIndex().row() == 5
+
     user.will_save(tmp_path / "lines.csv")
     card.table.save()
     user.settle()
@@ -153,9 +161,9 @@ def test_suggested_phrases_are_ticked_edited_and_saved(user, tab, data, tmp_path
     card = tab.page["phrases"]
     lines = [card.list.item(line).text() for line in range(card.list.count())]
     assert {"Mock Turtle", "March Hare", "White Rabbit"} <= set(lines[:6])
-    user.click(
-        card.list.viewport(), QPoint(9, card.list.visualItemRect(card.list.item(0)).center().y())
-    )
+    first_line = card.list.visualItemRect(card.list.item(0))
+    check_box = QPoint(9, first_line.center().y())
+    user.click(card.list.viewport(), check_box)
     assert "mock_turtle" in user.frame.vocabulary.words
     card.list.item(lines.index("White Rabbit")).setText("White Rabbit = Rabbit")
     user.settle()
@@ -175,7 +183,9 @@ def test_a_word_in_any_tab_leads_to_its_passages(user):
     user.type(user.space.nearest.box, "rice")
     user.press(Qt.Key_L, Qt.ControlModifier)
     box = user.space.text.concordance.box
-    assert (user.space.tab, box.text()) == ("text", "rice")
+    assert user.space.tab == "text"
+    assert box.text() == "rice"
+
     for name, canvas in (
         ("train", user.cards["window"].canvas),
         ("explore", user.space.explore.map.scatter.canvas),
@@ -188,13 +198,16 @@ def test_a_word_in_any_tab_leads_to_its_passages(user):
         menu.actions()[0].trigger()
         menu.close()
         user.settle()
-        assert (user.space.tab, box.text()) == ("text", word)
+        assert user.space.tab == "text"
+        assert box.text() == word
+
     user.menu("Keep this run for comparison")
     table = user.space.compare.runs.word.table
     user.click_row(table, 1, 4)
     table.actions()[-1].trigger()
     user.settle()
-    assert (user.space.tab, box.text()) == ("text", table.rows[1][4])
+    assert user.space.tab == "text"
+    assert box.text() == table.rows[1][4]
 
 
 def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, tickets, tmp_path):
@@ -206,9 +219,8 @@ def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, ticket
     user.menu("Save the study…")
     assert "whole text" not in user.banner
     assert "text.npy" not in zipfile.ZipFile(tmp_path / "bare.w2v").namelist()
-    assert engine.load_run(tmp_path / "whole.w2v").passages("help", 1) == [
-        ("tickets.csv #1", "Please help!")
-    ]
+    whole = engine.load_run(tmp_path / "whole.w2v")
+    assert whole.passages("help", 1) == [("tickets.csv #1", "Please help!")]
 
 
 def test_a_version_1_run_shows_its_stored_words(user):
