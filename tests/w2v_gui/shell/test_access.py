@@ -24,12 +24,22 @@ from w2v_gui.widgets.focus_ring import FocusRing
 
 
 def spoken(widget):
+    """The description that a screen reader is given."""
     return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Description)
 
 
+def spoken_name(widget):
+    return QAccessible.queryAccessibleInterface(widget).text(QAccessible.Name)
+
+
 def at_rest(user):
+    """Paint the window, and wait until every canvas has come to rest."""
+
+    def any_moving():
+        return any(canvas._at_rest.isActive() for canvas in user.window.findChildren(Canvas))
+
     user.window.grab()
-    user.until(lambda: not any(c._at_rest.isActive() for c in user.window.findChildren(Canvas)))
+    user.until(lambda: not any_moving())
 
 
 def tab_to(user, widget):
@@ -43,11 +53,26 @@ def tab_to(user, widget):
 def takes_clicks(widget):
     if isinstance(widget, Canvas):
         return widget.regions and not widget.testAttribute(Qt.WA_TransparentForMouseEvents)
-    inner = isinstance(widget.parent(), QAbstractSpinBox | QComboBox | QTabBar) or widget.inherits(
-        "QHeaderView"
-    )
-    # A click on a plot does what the timeline does.
-    return isinstance(widget, CONTROLS) and not (inner or isinstance(widget, Plot | QScrollBar))
+    if isinstance(widget.parent(), QAbstractSpinBox | QComboBox | QTabBar):
+        return False  # it is a part of another control
+    if widget.inherits("QHeaderView") or isinstance(widget, QScrollBar):
+        return False
+    if isinstance(widget, Plot):
+        return False  # a click on a plot does what the timeline does
+    return isinstance(widget, CONTROLS)
+
+
+def tab_all_the_way_round(user):
+    """The widgets that Tab reaches. Each must show a focus ring, and none may trap the focus."""
+    reached = []
+    while True:
+        user.press(Qt.Key_Tab, settle=False)
+        focused = QApplication.focusWidget()
+        if focused in reached:
+            assert focused is reached[0], f"Tab is trapped in {focused.accessibleName()}"
+            return reached
+        reached.append(focused)
+        assert any(ring.isVisible() for ring in focused.findChildren(FocusRing))
 
 
 def test_tab_reaches_all_that_takes_a_click_with_a_name_and_a_ring(user):
@@ -59,19 +84,12 @@ def test_tab_reaches_all_that_takes_a_click_with_a_name_and_a_ring(user):
             if key:
                 user.turn_to(pages, key)
             at_rest(user)
-            reached = []
-            while True:
-                user.press(Qt.Key_Tab, settle=False)
-                if (focused := QApplication.focusWidget()) in reached:
-                    break
-                reached.append(focused)
-                assert any(ring.isVisible() for ring in focused.findChildren(FocusRing))
-            assert focused is reached[0], f"Tab is trapped in {focused.accessibleName()}"
-            for each in filter(takes_clicks, user.window.findChildren(QWidget)):
-                if each.isVisible() and each.isEnabled():
-                    name = QAccessible.queryAccessibleInterface(each).text(QAccessible.Name)
-                    assert name or each.accessibleName(), (tab, key, each)
-                    assert each in reached or each.parent() in reached, (tab, key, name)
+            reached = tab_all_the_way_round(user)
+            for widget in filter(takes_clicks, user.window.findChildren(QWidget)):
+                if widget.isVisible() and widget.isEnabled():
+                    name = spoken_name(widget)
+                    assert name or widget.accessibleName(), (tab, key, widget)
+                    assert widget in reached or widget.parent() in reached, (tab, key, name)
 
 
 def test_arrows_go_from_bar_to_bar_and_enter_pins(user):
@@ -100,13 +118,16 @@ def test_a_screen_reader_gets_each_cards_numbers(user):
     user.go(20)
     at_rest(user)
     bars = user.frame[PREDICTION].y_hat
-    for row, chance in zip(bars.rows, bars.predicted, strict=True):
-        assert f"{user.frame.corpus.words[row]} {chance:.3f}" in spoken(user.cards["prediction"])
+    for row, probability in zip(bars.rows, bars.predicted, strict=True):
+        word = user.frame.corpus.words[row]
+        assert f"{word} {probability:.3f}" in spoken(user.cards["prediction"])
     for model in ("skipgram", "cbow", "glove", "ppmi-svd"):
-        user.start("world", 10**9 if model == "ppmi-svd" else 100, model=model)
+        steps = 10**9 if model == "ppmi-svd" else 100
+        user.start("world", steps, model=model)
         at_rest(user)
         for card in filter(QWidget.isVisible, user.cards.values()):
-            assert card.key == "window" or any(map(str.isdigit, spoken(card))), (model, card.key)
+            if card.key != "window":
+                assert any(map(str.isdigit, spoken(card))), (model, card.key)
 
 
 def test_it_fits_a_full_hd_screen_at_200_per_cent(user):
@@ -122,4 +143,6 @@ def test_a_long_question_is_shown_whole(user):
     labels = ask(user.window, "", "word " * 80).findChildren(QLabel)
     (label,) = (each for each in labels if each.text().startswith("word"))
     user.settle()
-    assert label.height() >= label.heightForWidth(label.width()) > 3 * theme.em
+    needed = label.heightForWidth(label.width())
+    assert needed > 3 * theme.em
+    assert label.height() >= needed

@@ -1,3 +1,5 @@
+"""Opening, dropping, saving, exporting and downloading files."""
+
 import gzip
 import hashlib
 import shutil
@@ -21,11 +23,14 @@ from w2v_gui.shell import opening
 
 
 def drop(user, *paths, text=""):
+    """Drop files on the window, or text if there are none."""
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths]) if paths else data.setText(text)
-    user.window.dropEvent(
-        QDropEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
-    )
+    if paths:
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    else:
+        data.setText(text)
+    event = QDropEvent(QPointF(9, 9), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
+    user.window.dropEvent(event)
     user.settle()
 
 
@@ -75,7 +80,9 @@ def test_typed_text_is_refused_in_place(user, text, said):
 
 def test_a_dropped_file_opens_on_the_text_tab(user, story_file):
     drop(user, story_file)
-    assert (user.space.tab, user.frame.corpus.name, user.frame.steps) == ("text", "story.txt", 0)
+    assert user.space.tab == "text"
+    assert user.frame.corpus.name == "story.txt"
+    assert user.frame.steps == 0
 
 
 def test_dropped_text_is_trained_and_stays_text(user):

@@ -1,3 +1,5 @@
+"""How the window looks: layout, presenting, themes, languages and saved pictures."""
+
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -33,9 +35,8 @@ def open_book(user, path, **settings):
 def test_nothing_is_clipped_or_overlaps(user, request, size, objective, text):
     user.window.resize(*size)
     if text == "alice":
-        open_book(
-            user, request.getfixturevalue("data") / "texts" / "alice.txt", objective=objective
-        )
+        data = request.getfixturevalue("data")  # the other texts must not be skipped without it
+        open_book(user, data / "texts" / "alice.txt", objective=objective)
     else:
         user.start(text, objective=objective)
     for steps in (0, 61, 1103):
@@ -57,7 +58,8 @@ def test_any_card_can_fill_the_window(user):
             assert card.height() > 600
             assert user.faults() == []
             user.click(card.enlarge_button)
-            assert not card.isVisible() or card.width() * card.height() < 1240 * 400
+            if card.isVisible():
+                assert card.width() * card.height() < 1240 * 400
 
 
 def test_presenting_has_large_type_and_works_from_a_clicker(user):
@@ -95,20 +97,32 @@ def test_dark_and_light(user):
             assert user.share_of(drawing, colours.card) > 0.7
 
 
+def linear(channel):
+    """An sRGB channel without its gamma."""
+    if channel <= 0.04045:
+        return channel / 12.92
+    return ((channel + 0.055) / 1.055) ** 2.4
+
+
+def luminance(colour):
+    red, green, blue, _ = map(linear, colour.getRgbF())
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast_ratio(first, second):
+    """As WCAG defines it."""
+    darker, lighter = sorted([luminance(first), luminance(second)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
 @pytest.mark.parametrize("colours", [LIGHT, DARK])
 def test_text_has_enough_contrast(colours):
-    def luminance(colour):
-        parts = [
-            ((c + 0.055) / 1.055) ** 2.4 if c > 0.04045 else c / 12.92 for c in colour.getRgbF()
-        ]
-        return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2] + 0.05
-
     for role in ("text", "muted", "centre", "outside", "negative", "problem"):
-        darker, lighter = sorted(map(luminance, (getattr(colours, role), colours.card)))
-        assert lighter / darker >= 4.5  # WCAG level AA
+        assert contrast_ratio(getattr(colours, role), colours.card) >= 4.5  # WCAG level AA
 
 
 def visit_everything(user):
+    """Every widget, once each tab has been shown."""
     user.start("chinese", 61, objective="negative")
     user.space.run_panel.more.click()
     user.session.keeping.keep()
@@ -122,8 +136,10 @@ def test_chinese_leaves_no_english_behind(user):
     texts = [action.text() for action in user.window.findChildren(QAction)]
     for widget in visit_everything(user):
         texts += [widget.accessibleName(), widget.toolTip()]
-        if isinstance(widget, QLabel | QAbstractButton | Line):
-            texts.append(widget.text if isinstance(widget, Line) else widget.text())
+        if isinstance(widget, Line):
+            texts.append(widget.text)
+        elif isinstance(widget, QLabel | QAbstractButton):
+            texts.append(widget.text())
     texts = [re.sub("<.*?>", "", text) for text in texts]
     english = [text for text in texts if re.fullmatch(r"[ -~…]*[a-z]{3}[ -~…]*", text)]
     assert english == ["English"]
@@ -137,7 +153,7 @@ def test_space_belongs_to_a_button_that_was_tabbed_to(user):
     assert not user.controller.playing
 
 
-def test_pictures(user, tmp_path):
+def test_the_window_and_its_cards_are_saved_as_png_and_svg(user, tmp_path):
     user.go(103)
     user.will_save(tmp_path / "window.png")
     user.menu("Save a picture of the window…")
@@ -171,12 +187,14 @@ def test_an_animation_has_a_picture_for_each_stage(user, tmp_path):
     user.until(lambda: "steps.gif" in user.banner)
     user.settle()
     with Image.open(tmp_path / "steps.gif") as gif:
-        assert (gif.n_frames, gif.info["duration"], gif.width) == (
-            9,
-            500,
-            user.cards["step"].width(),
-        )
-    assert (user.frame.steps, user.controller.stage) == (61, None)
+        assert gif.n_frames == 9
+        assert gif.info["duration"] == 500
+        assert gif.width == user.cards["step"].width()
+    assert user.frame.steps == 61
+    assert user.controller.stage is None
+
+
+def test_an_animation_is_refused_at_the_end_of_the_run(user):
     user.go(1200)
     user.menu("Save an animation…")
     user.click(user.dialog().save)
@@ -265,7 +283,8 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
     assert Image.open(tmp_path / "card.png").size == (size * 3).toTuple()
     user.menu("Light")
     assert card.enlarged
-    assert card.width() == size.width() > 1200
+    assert card.width() == size.width()
+    assert card.width() > 1200
 
 
 def test_choosing_slow_motion_brings_its_cards_at_once(user):

@@ -1,3 +1,5 @@
+"""Autosaved copies of unsaved work, and recovering them after a crash."""
+
 import errno
 import json
 import os
@@ -23,12 +25,14 @@ from w2v_gui.state.preferences import Preferences
 
 @pytest.fixture
 def root(user, tmp_path):
+    """The folder in which the user's window keeps its recovery copies."""
     user.window.recovery.begin(tmp_path / "recovery")
     yield tmp_path / "recovery"
     user.window.recovery.end()
 
 
-def copy(user, window=None):
+def autosave(user, window=None):
+    """Write the recovery copies now, without waiting for the timer."""
     autosaver = (window or user.window).recovery.autosaver
     autosaver.timer.timeout.emit()
     user.until(lambda: not autosaver.jobs.running)
@@ -36,7 +40,7 @@ def copy(user, window=None):
 
 def crash(user):
     """The copies are left as a dead window leaves them, and other work is on the screen."""
-    copy(user)
+    autosave(user)
     user.window.recovery.autosaver.abandon()
     user.study.update(kept=None, lists={}, questions={})
     user.start("banking")
@@ -46,35 +50,52 @@ def runs_in(root):
     return sorted(root.glob("*/*.w2v"))
 
 
+def steps_saved_in(root):
+    """How many steps each copied run has taken."""
+    return [engine.load_run(path).steps for path in runs_in(root)]
+
+
 @pytest.mark.parametrize("fatal", ["nowhere", "save", "copy", "logout"])
 def test_a_killed_process_loses_neither_its_file_nor_its_run(user, story_file, fatal):
     if fatal == "logout" and sys.platform == "win32":
         pytest.skip("Windows has no SIGTERM")
     folder = story_file.parent
-    chance = random.Random(os.environ.get("W2V_KILL_SEED", "") + fatal)
-    where = fatal.replace("logout", "nowhere")
-    command = [sys.executable, Path(__file__).with_name("doomed.py"), folder, where]
+    rng = random.Random(os.environ.get("W2V_KILL_SEED", "") + fatal)
+    where = "nowhere" if fatal == "logout" else fatal
+    script = Path(__file__).with_name("doomed.py")
+    command = [sys.executable, script, folder, where, str(rng.randrange(20))]
 
-    def has_both():
-        copied = False
-        with suppress(OSError):  # it is being replaced
-            copied = any("w1 - w2" in p.read_text() for p in folder.glob("recovery/*/index.json"))
-        copied = copied and runs_in(folder / "recovery")
-        return child.poll() is not None or (copied and (folder / "saved.w2v").exists())
+    def has_copied():
+        list_copied = False
+        with suppress(OSError):  # the index is being replaced
+            indexes = folder.glob("recovery/*/index.json")
+            list_copied = any("w1 - w2" in index.read_text() for index in indexes)
+        return list_copied and runs_in(folder / "recovery")
 
-    with subprocess.Popen([*command, str(chance.randrange(20))], stdin=subprocess.DEVNULL) as child:
+    def ready_or_ended():
+        if child.poll() is not None:
+            return True
+        return has_copied() and (folder / "saved.w2v").exists()
+
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as child:
         try:
-            user.until(has_both)
-            time.sleep(chance.uniform(0.3, 0.7))
+            user.until(ready_or_ended)
+            time.sleep(rng.uniform(0.3, 0.7))
             assert child.poll() is None
             (folder / "go").touch()
-            if where == "nowhere":
-                child.send_signal(signal.SIGTERM) if fatal == "logout" else child.kill()
-            assert (child.wait(60) == 0) == (fatal == "logout")
+            if fatal == "logout":
+                child.send_signal(signal.SIGTERM)
+            elif fatal == "nowhere":
+                child.kill()
+            ended_cleanly = child.wait(60) == 0
+            assert ended_cleanly == (fatal == "logout")
         finally:
             child.kill()
-    if where != "nowhere":
-        assert any(folder.glob(".saved*.tmp" if fatal == "save" else "recovery/*/.study*.tmp"))
+    # A half-written file shows that the process died where it was meant to.
+    if fatal == "save":
+        assert any(folder.glob(".saved*.tmp"))
+    elif fatal == "copy":
+        assert any(folder.glob("recovery/*/.study*.tmp"))
 
     user.window.recovery.begin(folder / "recovery")
     assert "story.txt" in user.question()
@@ -103,12 +124,9 @@ def test_both_runs_and_the_vectors_come_back_with_their_questions(user, root, tm
     crash(user)
     user.menu("Recover unsaved work…")
     user.answer("Recover")
-    items = user.study
-    assert (user.frame.steps, user.frame.settings.seed, items.kept.snapshot.now.steps) == (
-        90,
-        5,
-        40,
-    )
+    assert user.frame.steps == 90
+    assert user.frame.settings.seed == 5
+    assert user.study.kept.snapshot.now.steps == 40
     assert user.space.explore.query.box.text() == "b"
     assert len(runs_in(root)) == 1  # still there, should it die again at once
     assert not user.window.close()
@@ -118,18 +136,18 @@ def test_both_runs_and_the_vectors_come_back_with_their_questions(user, root, tm
 
 
 def test_only_what_has_changed_is_written(user, root, tmp_path):
-    copy(user)
+    autosave(user)
     assert not root.exists()
     user.go(10)
-    copy(user)
+    autosave(user)
     first = runs_in(root)
     user.study.lists = {"mine": "into, as"}
-    copy(user)
+    autosave(user)
     assert runs_in(root) == first
     assert "into, as" in next(root.glob("*/index.json")).read_text()
     user.go(20)
-    copy(user)
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [20]
+    autosave(user)
+    assert steps_saved_in(root) == [20]
 
 
 @pytest.mark.parametrize("kind", ["Study, with its text as written", "Study, with only its words"])
@@ -167,7 +185,7 @@ def test_a_folder_that_release_2_left_is_recovered(user, tmp_path):
 
 def test_clearing_the_copies_offers_to_turn_recovery_off(user, root):
     user.go(10)
-    copy(user)
+    autosave(user)
     user.menu("Clear the copies")
     user.answer("Turn it off")
     assert not runs_in(root)
@@ -202,25 +220,25 @@ def test_a_damaged_index_still_gives_the_run_and_a_damaged_run_says_so(user, roo
 
 def test_two_windows_leave_each_other_alone(user, root):
     user.go(10)
-    copy(user)
+    autosave(user)
     other = MainWindow(Preferences())
     other.session.runs.start_example("banking", then=lambda: other.session.controller.seek_step(30))
     other.recovery.begin(root)
     user.until(lambda: other.session.study.own and other.session.study.own.effort.cursor)
     assert not other.findChildren(QDialog)
-    copy(user, other)
-    assert sorted(engine.load_run(path).steps for path in runs_in(root)) == [10, 30]
+    autosave(user, other)
+    assert sorted(steps_saved_in(root)) == [10, 30]
     other.recovery.clear()
     other.close()
     other.deleteLater()
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [10]
+    assert steps_saved_in(root) == [10]
 
 
 def test_turning_it_off_clears_it(user, root):
     user.go(10)
     crash(user)
     user.go(5)
-    copy(user)
+    autosave(user)
     user.menu("Keep copies of unsaved work")
     user.answer("Delete")
     user.window.recovery.before_logout()
@@ -233,46 +251,47 @@ def test_a_logout_that_closes_the_window_leaves_the_work(user, root):
     user.go(10)
     user.window.recovery.before_logout()
     user.window.close()
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [10]
+    assert steps_saved_in(root) == [10]
 
 
 def test_a_run_past_the_limit_is_named_once(user, root, monkeypatch):
     user.start("world", 10, dim=1000)
-    copy(user)
+    autosave(user)
     size = runs_in(root)[0].stat().st_size
     monkeypatch.setattr(recovery_folder, "LIMIT", int(0.8 * size))
     user.go(20)
-    copy(user)
+    autosave(user)
     assert user.banner.startswith("A made-up world is not protected")
     user.space.banner.say()
-    copy(user)
+    autosave(user)
     assert not user.banner
     monkeypatch.setattr(recovery_folder, "LIMIT", int(1.2 * size))
     user.go(30)
-    copy(user)
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [30]
+    autosave(user)
+    assert steps_saved_in(root) == [30]
 
 
 def test_a_full_disk_is_one_message_and_the_earlier_copy_stays(user, root, monkeypatch, tmp_path):
-    def full(_):
+    def disk_full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     user.go(10)
-    copy(user)
+    autosave(user)
     said = []
     user.session.notices.notified.connect(said.append)
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", full)
+        patch.setattr(os, "fsync", disk_full)
         for steps in (20, 30):
             user.go(steps)
-            copy(user)
+            autosave(user)
         assert len(said) == 1
         assert "No space left" in said[0]
         user.will_save(tmp_path / "mine.w2v")
         user.menu("Save the study…")
         assert "Free some space" in user.banner
         assert user.frame.steps == 30
-    (name,) = json.loads(next(root.glob("*/index.json")).read_text())["files"]
+    index = json.loads(next(root.glob("*/index.json")).read_text())
+    (name,) = index["files"]
     assert engine.load_run(next(root.glob(f"*/{name}"))).steps == 10
-    copy(user)
-    assert [engine.load_run(path).steps for path in runs_in(root)] == [30]
+    autosave(user)
+    assert steps_saved_in(root) == [30]

@@ -17,13 +17,13 @@ def slow_disk(monkeypatch):
     free = threading.Event()
     write = saving.write_study
 
-    def held(run, path, *more):
+    def write_when_free(run, path, *more):
         free.wait(60)
         if path.name == "full.w2v":
             raise UserError("No space left")
         write(run, path, *more)
 
-    monkeypatch.setattr(saving, "write_study", held)
+    monkeypatch.setattr(saving, "write_study", write_when_free)
     yield free
     free.set()
 
@@ -55,7 +55,8 @@ def test_saving_an_earlier_moment_over_the_trained_run_keeps_its_training(user, 
     user.save(tmp_path / "run.w2v")
     assert user.window.close()
     run = read_study(tmp_path / "run.w2v").run
-    assert (run.now.steps, run.ahead.steps) == (0, 900)
+    assert run.now.steps == 0
+    assert run.ahead.steps == 900
 
 
 def test_an_earlier_moment_under_another_name_loses_nothing(user, tmp_path):

@@ -1,3 +1,5 @@
+"""The desktop around the window: displays, input methods, menu entries and crash reports."""
+
 import configparser
 import os
 import plistlib
@@ -20,6 +22,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="this is about Lin
 
 @pytest.fixture
 def environment(monkeypatch, tmp_path):
+    """A stand-in for `os.environ`, as on a bare X11 desktop."""
     monkeypatch.setattr(os, "environ", {"XDG_RUNTIME_DIR": str(tmp_path), "DISPLAY": ":0"})
     monkeypatch.chdir(tmp_path)
     return os.environ
@@ -111,12 +114,15 @@ def test_a_fault_keeps_the_run_and_reports_none_of_the_text(user, monkeypatch, t
         elif where == "job":
             user.session.jobs.start(Task(""), fail, print, user.session.notices.complain)
         else:
-            (thread := threading.Thread(target=fail)).start()
+            thread = threading.Thread(target=fail)
+            thread.start()
             thread.join()
         user.settle()
     user.answer("Copy the report")
     report = QApplication.clipboard().text()
-    assert all(part in report for part in ("KeyError", "FileNotFoundError", " fail", "numpy"))
-    assert not any(part in report for part in ("secret", "banking", tmp_path.name, ".py"))
+    for useful in ("KeyError", "FileNotFoundError", " fail", "numpy"):
+        assert useful in report
+    for private in ("secret", "banking", tmp_path.name, ".py"):
+        assert private not in report
     user.go(8)
     assert user.frame.steps == 8
