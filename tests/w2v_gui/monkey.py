@@ -38,12 +38,20 @@ KEYS = (
 )
 WORDS = ["king", "rice", "turning", "吃", "king - man + woman", "he, she", "<b>=1", "", "0.1", "3"]
 # These leave the window, use the network or take minutes.
-SPARED = {"Quit", "Get data…", "Save an animation…", "退出程序", "获取数据…", "保存动画…"}
-SPARED |= {"Add to the desktop’s menu", "加入桌面的应用菜单"}
+SKIPPED_ACTIONS = {
+    "Quit",
+    "退出程序",
+    "Get data…",
+    "获取数据…",
+    "Save an animation…",
+    "保存动画…",
+    "Add to the desktop’s menu",
+    "加入桌面的应用菜单",
+}
 
 
 class Monkey:
-    """File dialogs are answered with files in `folder`."""
+    """Uses a window at random, and answers its file dialogs with files in `folder`."""
 
     def __init__(self, window, seed, folder, patch):
         self.window = window
@@ -57,33 +65,46 @@ class Monkey:
         def to_open(*_):
             return self.random.choice(sorted(folder.glob("[!.]*")) or [None])
 
+        def several_to_open(*_):
+            path = to_open()
+            return [path] if path else []
+
         patch("w2v_gui.dialogs.paths.to_save", to_save)
         patch("w2v_gui.dialogs.paths.to_open", to_open)
-        patch("w2v_gui.dialogs.paths.several_to_open", lambda *_: [p] if (p := to_open()) else [])
+        patch("w2v_gui.dialogs.paths.several_to_open", several_to_open)
         patch("w2v_gui.dialogs.paths.folder_to_open", lambda *_: [])
 
     def act(self):
-        dialogs = [d for d in self.window.findChildren(QDialog) if d.isVisible()]
+        """Do one thing at random, and give the window a moment to respond."""
+        dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
         chance = self.random.random()
         if dialogs and chance < 0.25:
             dialogs[-1].reject()
-        elif dialogs or chance < 0.6:
-            self._use_a_control(dialogs[-1] if dialogs else self.window)
+        elif dialogs:
+            self._use_a_control(dialogs[-1])
+        elif chance < 0.6:
+            self._use_a_control(self.window)
         elif chance < 0.85:
-            key = self.random.choice(KEYS.split())
-            self.done.append(key)
-            QTest.keyClick(self.window.windowHandle(), getattr(Qt, f"Key_{key}"))
+            self._press_a_key()
         else:
-            named = {action.text(): action for action in self.window.menus.by_id.values()}
-            text = self.random.choice([text for text in named if text not in SPARED])
-            self.done.append(text)
-            named[text].trigger()
+            self._use_a_menu()
         while popup := QApplication.activePopupWidget():
             popup.close()
         for _ in range(self.random.choice([1, 1, 2, 8])):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
             time.sleep(0.002)
+
+    def _press_a_key(self):
+        key = self.random.choice(KEYS.split())
+        self.done.append(key)
+        QTest.keyClick(self.window.windowHandle(), getattr(Qt, f"Key_{key}"))
+
+    def _use_a_menu(self):
+        actions = {action.text(): action for action in self.window.menus.by_id.values()}
+        text = self.random.choice([text for text in actions if text not in SKIPPED_ACTIONS])
+        self.done.append(text)
+        actions[text].trigger()
 
     def _use_a_control(self, area):
         usable = [
@@ -109,5 +130,6 @@ class Monkey:
             choose(control.menu().actions()).trigger()
         else:
             target = control.viewport() if hasattr(control, "viewport") else control
-            at = (self.random.randrange(max(1, side)) for side in target.size().toTuple())
-            QTest.mouseClick(target, Qt.LeftButton, pos=QPoint(*at))
+            x = self.random.randrange(max(1, target.width()))
+            y = self.random.randrange(max(1, target.height()))
+            QTest.mouseClick(target, Qt.LeftButton, pos=QPoint(x, y))

@@ -1,3 +1,5 @@
+"""Starting the program from the command line."""
+
 import os
 import shutil
 import subprocess
@@ -12,6 +14,7 @@ from w2v_gui.shell import system
 
 
 def launch(*arguments, prefix=(), platform="offscreen"):
+    """Run the program to its end, in a process of its own."""
     command = [*prefix, sys.executable, "-m", "w2v_gui", *map(str, arguments)]
     environment = os.environ | {"QT_QPA_PLATFORM": platform, "LANGUAGE": "en"}
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
@@ -25,7 +28,8 @@ def test_the_real_window_starts_on_x11(tmp_path):
     ended = launch(
         "--steps", 103, "--size", "1200x700", "--screenshot", picture, prefix=prefix, platform="xcb"
     )
-    assert (ended.returncode, ended.stderr) == (0, "")
+    assert ended.stderr == ""
+    assert ended.returncode == 0
     with Image.open(picture) as image:
         areas = {colour: count for count, colour in image.convert("RGB").getcolors(10**6)}
         assert image.size == (1200, 700)

@@ -33,4 +33,6 @@ def test_changing_language_leaves_no_widgets_behind(user):
         gc.collect()
         return len(QApplication.allWidgets())
 
-    assert widgets_after_a_tour() >= widgets_after_a_tour()
+    after_one_tour = widgets_after_a_tour()
+    after_two_tours = widgets_after_a_tour()
+    assert after_two_tours <= after_one_tour
