@@ -1,128 +1,245 @@
-"""Whether the evidence holds on real text: removals, repeats, intervals and shifts.
+"""Whether intervals and verdicts hold on text that they have not seen.
 
-    python benchmarks/evidence.py CORPUS [--texts FOLDER] [--only NAME]
+    python benchmarks/evidence.py [--texts FOLDER] [--only NAME] [--text NAME]
 
-Every run has the default settings. The folder holds the three books that are named below.
+Each text is dealt into two parts. The first gets its halves, and its intervals are checked on the
+second. Every run has the default settings.
 """
 
 import argparse
 import time
-from dataclasses import replace
+from collections import defaultdict
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from scoring import DATA
 from threadpoolctl import threadpool_limits
 
-import engine
+from engine.analysis.axes import place
 from engine.analysis.evidence import pair_in, trace
+from engine.analysis.group_agreement import group_agreement
+from engine.analysis.groups import find_groups
 from engine.analysis.model_comparison import shared_neighbours
-from engine.analysis.removal import SEEDS, cosines_without, fifths
-from engine.analysis.shift import STANDS_OUT, Subcorpus, find_shifts
-from engine.models.defaults import choose
-from engine.text import read_corpus
-from engine.text.dealing import rearranged, recounted
-from engine.training.trainer import Trainer
+from engine.analysis.removal import removal
+from engine.analysis.weat import associate
+from engine.text import Reading, read_corpus, read_strings
+from engine.text.dealing import by_documents
+from engine.training.halves import bring_halves_along, train_halves
+from engine.training.repeats import bring_repeats_along
+from engine.training.starting import start_run
+from engine.vectors.expression import Term
+from engine.vectors.query import interval, neighbours_of_terms
+from engine.vectors.ties import Strength, on_trust, tie_between
 
-AUSTEN = "pride-and-prejudice.txt"
-SHERLOCK = "sherlock.txt"
-JOURNEY = "xiyouji.txt"
-PAIRS = {
-    AUSTEN: "ball-dance wickham-regiment letter-read father-mother walk-park "
-    "marriage-fortune carriage-horses pride-vanity",
-    JOURNEY: "八戒-沙僧 行者-大圣 师父-长老 菩萨-观音 妖精-妖怪 铁棒-金箍棒 国王-陛下 龙王-东海",
-}
-
-
-def removals(options):
-    print("| mean cosine, without | nothing | top fifth | random | bottom fifth | Why ÷ training |")
-    print("|---|---|---|---|---|---|")
-    for book, pairs in PAIRS.items():
-        corpus = read_corpus([options.texts / book]).corpus
-        rng = np.random.default_rng(0)
-        trainer = Trainer.start(corpus, choose(corpus), budget=0)
-        trainer.train()
-        run = trainer.snapshot()
-        rows = []
-        seconds = []
-        for pair in pairs.split():
-            began = time.perf_counter()
-            account = trace(run, *pair_in(run, *pair.split("-")))
-            seconds.append(time.perf_counter() - began)
-            own, count = fifths(account)
-            sets = own[:0], own[:count], rng.choice(own, count, replace=False), own[-count:]
-            cosines = cosines_without(account, [each for each in sets for _ in range(SEEDS)])
-            rows.append(cosines.reshape(len(sets), SEEDS).mean(axis=1))
-        cells = " | ".join(f"{mean:.3f}" for mean in np.mean(rows, axis=0))
-        print(f"| {book} | {cells} | {np.median(seconds) / trainer.seconds:.2f} |", flush=True)
+TEXTS = ("sotu", "pride-and-prejudice.txt", "xiyouji.txt")
+PIECES = 100  # into which a book is cut, to be dealt
+ADDRESSES = 80  # the latest ones
+TRIALS = 500
+LIST_LENGTH = 6
 
 
-def repeats(options):
-    for count in (1, 3, 5):
-        runs = [engine.train(options.texts / AUSTEN, seed=seed, repeats=count) for seed in (1, 2)]
-        shared = shared_neighbours(*(run.vectors._table for run in runs))
-        print(f"Two runs of {count} repeats share {shared:.2f} of their ten nearest words.")
+def sentences_of(corpus, first, stop):
+    starts = corpus.passages.starts
+    return [
+        [corpus.words[token] for token in corpus.tokens[starts[number] : starts[number + 1]]]
+        for number in range(first, stop)
+    ]
 
 
-def intervals(options):
-    """How often a run with other seeds lands in a 90% interval."""
-    for book in (SHERLOCK, AUSTEN):
-        for resample in (False, True):
-            ours, theirs = (
-                engine.train(options.texts / book, seed=seed, repeats=5, resample=resample).vectors
-                for seed in (1, 2)
-            )
-            rng = np.random.default_rng(0)
-            held = {"cosines": [], "axes": [], "WEAT": []}
-            common = np.array(ours.words[:800])
-            for _ in range(500):
-                a, b = rng.choice(common, 2, replace=False).tolist()
-                low, high = ours.interval(a, b)
-                held["cosines"].append(low <= theirs.similarity(a, b) <= high)
-                lists = rng.choice(common, (4, 5), replace=False).tolist()
-                first, second = (
-                    engine.axis(v, *lists[:2], lists[2][:1])[0] for v in (ours, theirs)
-                )
-                held["axes"].append(first.low <= second.position <= first.high)
-                first, second = (engine.weat(v, *lists) for v in (ours, theirs))
-                held["WEAT"].append(first.low <= second.effect_size <= first.high)
-            shares = ", ".join(f"{name} {np.mean(each):.0%}" for name, each in held.items())
-            print(f"{book}, {'resampled' if resample else 'seeds alone'}: {shares}", flush=True)
+@cache
+def documents_of(path):
+    """Each a list of sentences, which are lists of words."""
+    corpus = read_corpus([path]).corpus
+    if by_documents(corpus):
+        firsts = corpus.passages.firsts[-ADDRESSES - 1 :]
+    else:
+        firsts = np.linspace(0, len(corpus.passages), PIECES + 1).astype(int)
+    return [sentences_of(corpus, first, stop) for first, stop in pairwise(firsts)]
 
 
-def shifts(options):
-    """750,000 words are dealt at random. Five words then take each other's places on one side."""
-    corpus = read_corpus([options.corpus]).corpus
-    for trial in range(5):
-        rng = np.random.default_rng(trial)
-        order = rng.permutation(len(corpus.passages))
-        taken = order[: np.diff(corpus.passages.starts)[order].cumsum().searchsorted(750_000)]
-        a, b = (recounted(rearranged(corpus, np.sort(taken[side::2]))) for side in (0, 1))
-        null = find_shifts(Subcorpus.whole(a), Subcorpus.whole(b), {})
-        planted = rng.choice(np.flatnonzero((b.counts >= 40) & (b.counts <= 400)), 5, False)
-        words = np.array(b.words, object)
-        words[planted] = words[np.roll(planted, 1)]
-        swapped = replace(b, words=tuple(words))
-        top = find_shifts(Subcorpus.whole(a), Subcorpus.whole(swapped), {}).words[:10]
-        found = sum(word in top for word in words[planted])
-        false = null.z > STANDS_OUT
-        print(
-            f"{found} of the 5 planted words are in the top ten. With none planted, "
-            f"{false.sum()} of {len(false):,} have z > 4 ({false.mean():.2%}).",
-            flush=True,
-        )
+def trained(documents, **settings):
+    texts = ["\n".join(map(" ".join, sentences)) for sentences in documents]
+    reading = Reading(split="spaces", lines_end_sentences=True)
+    trainer, _ = start_run(read_strings(texts, "text", reading).corpus, settings)
+    trainer.train()
+    bring_repeats_along(trainer)
+    if settings.get("halves"):
+        bring_halves_along(trainer)
+    return trainer.snapshot()
+
+
+def dealt(documents, seed):
+    order = np.random.default_rng(seed).permutation(len(documents))
+    return [[documents[number] for number in np.sort(order[side::2])] for side in (0, 1)]
+
+
+def intervals(path, options):
+    """How often a 90% interval holds the other part's figure, and how often a tie holds."""
+    found = defaultdict(list)
+    for seed in range(options.dealings):
+        part, rest = dealt(documents_of(path), seed)
+        ours = trained(part, halves=True, model=options.model).vectors
+        theirs = trained(rest, seed=2, model=options.model).vectors
+        rng = np.random.default_rng(seed)
+        _cosines(ours, theirs, rng, found)
+        _lists(ours, theirs, rng, found)
+    for name, outcomes in found.items():
+        print(f"  {name}: {np.mean(outcomes):.3f}")
+    print(f"  {on_trust(ours)}")
+
+
+def _cosines(ours, theirs, rng, found):
+    shared = [word for word in ours.words if word in theirs]
+    for _ in range(4 * TRIALS):
+        a, b = (shared[row] for row in rng.choice(len(shared), 2, replace=False))
+        low, high = interval(ours, a, b)
+        found["interval holds, random pairs"].append(low <= theirs.similarity(a, b) <= high)
+        found["width, random pairs"].append(high - low)
+        found["tie holds, random pairs"].append(_holds(ours, a, b))
+    for word in rng.permutation(shared)[:TRIALS].tolist():
+        near = neighbours_of_terms(ours, [Term(1, word)], top=5)
+        for other, low, high in zip(near.words, near.low, near.high, strict=True):
+            if other in theirs:
+                cosine = theirs.similarity(word, other)
+                found["interval holds, five nearest"].append(low <= cosine <= high)
+                found["width, five nearest"].append(high - low)
+    for word in ours.words[: np.count_nonzero(ours.counts >= 50)]:
+        for other in _three_nearest(ours, word):
+            holds = _holds(ours, word, other)
+            found["tie holds, three nearest to words seen 50 times"].append(holds)
+            if holds and word in theirs and other in theirs:
+                there = tie_between(theirs, word, other)
+                found["those beat an ordinary word there"].append(there.cosine > there.ordinary)
+
+
+def _holds(vectors, a, b):
+    return tie_between(vectors, a, b).strength is Strength.HOLDS
+
+
+def _three_nearest(vectors, word):
+    return neighbours_of_terms(vectors, [Term(1, word)], top=3).words
+
+
+def _lists(ours, theirs, rng, found):
+    """Random lists of words that are seen ten times or more."""
+    common = [word for word in ours.words[: np.count_nonzero(ours.counts >= 10)] if word in theirs]
+    for _ in range(TRIALS // 2):
+        lists = rng.choice(common, (4, LIST_LENGTH), replace=False).tolist()
+        axis = place(ours, *lists[:3])
+        there = place(theirs, *lists[:3]).positions
+        found["interval holds, axis positions"] += list((axis.low <= there) & (there <= axis.high))
+        found["random axes called real"].append(axis.agreement.beats_chance)
+        weat = associate(ours, *lists)
+        effect = associate(theirs, *lists).effect_size
+        found["interval holds, WEAT"].append(weat.low <= effect <= weat.high)
+        found["random WEATs with p < 0.05"].append(weat.p < 0.05)
+
+
+def shuffling(path, options):
+    """The agreement of groups, and the ties that hold, in the text and with its words shuffled."""
+    documents = dealt(documents_of(path), 0)[0]
+    words = [word for sentences in documents for sentence in sentences for word in sentence]
+    supply = iter(np.random.default_rng(0).permutation(words).tolist())
+    shuffled = [[[next(supply) for _ in sentence] for sentence in each] for each in documents]
+    for name, text in {"as written": documents, "shuffled": shuffled}.items():
+        vectors = trained(text, halves=True).vectors
+        found = group_agreement(find_groups(vectors), vectors.extras.halves)
+        shares = " ".join(f"{share:.2f}" for share in found.shares)
+        print(f"  {name}: {found.solid.sum()} solid; {shares}; chance {found.by_chance:.2f}")
+        common = vectors.words[: np.count_nonzero(vectors.counts >= 50)]
+        held = [
+            _holds(vectors, word, other)
+            for word in common
+            for other in _three_nearest(vectors, word)
+        ]
+        print(f"    {np.mean(held):.1%} of the three nearest hold. {on_trust(vectors)}")
+
+
+def removals(path, options):
+    """Test this, on a made-up word whose tie to a real one is planted, and on random pairs.
+
+    The made-up word takes a real word's place in copies of passages: in a fifth of them the
+    target's, and in the rest random words'. Or it takes the target's place in all of them.
+    """
+    documents = dealt(documents_of(path), 0)[0]
+    plain = trained(documents)
+    vectors = plain.vectors
+    rng = np.random.default_rng(0)
+    targets = [word for word, n in zip(vectors.words, vectors.counts, strict=True) if 50 <= n < 80]
+    for kind, planted in {"in a few passages": 12, "in all its passages": 60}.items():
+        verdicts = []
+        for target in rng.choice(targets, options.tests, replace=False).tolist():
+            run = trained(_with_planted(documents, target, planted, rng))
+            verdicts.append(_test(run, "planted-word", target))
+        print(f"  planted {kind}: {_tally(verdicts)}")
+    pairs = rng.choice(vectors.words[100:500], (options.tests, 2), replace=False).tolist()
+    print(f"  random pairs: {_tally([_test(plain, *pair) for pair in pairs])}")
+
+
+def _with_planted(documents, target, planted, rng, uses=60):
+    sentences = [sentence for each in documents for sentence in each if len(sentence) > 6]
+    holding = [sentence for sentence in sentences if target in sentence]
+    added = []
+    for number in rng.choice(len(holding), planted):
+        added.append(["planted-word" if word == target else word for word in holding[number]])
+    for number in rng.choice(len(sentences), uses - planted):
+        sentence = list(sentences[number])
+        sentence[rng.integers(len(sentence))] = "planted-word"
+        added.append(sentence)
+    documents = [list(each) for each in documents]
+    for sentence in added:
+        documents[rng.integers(len(documents))].append(sentence)
+    return documents
+
+
+def _test(run, a, b):
+    return removal(trace(run, *pair_in(run, a, b)), tie_between(run.vectors, a, b)).carried
+
+
+def _tally(verdicts):
+    names = {True: "yes", False: "no", None: "not alike"}
+    return ", ".join(f"{verdicts.count(verdict)} {name}" for verdict, name in names.items())
+
+
+def cost(path, options):
+    """The halves' time on the processor, in trainings, and what averaging seeds gains."""
+    documents = documents_of(path)
+    trained(documents[:2])  # compiles
+    run = trained(documents, threads=1)
+    began = time.process_time()
+    again = trained_like(run)
+    training = time.process_time() - began
+    began = time.process_time()
+    train_halves(again)
+    print(f"  the halves cost {(time.process_time() - began) / training:.1f} trainings")
+    for count in (1, 5):
+        runs = [trained(documents, seed=seed, repeats=count).vectors for seed in (1, 2)]
+        print(f"  means of {count} share {shared_neighbours(*runs):.2f} of their ten nearest words")
+
+
+def trained_like(run):
+    trainer, _ = start_run(run.corpus, run.settings.values())
+    trainer.train()
+    return trainer.snapshot()
 
 
 def main():
-    parts = {part.__name__: part for part in (removals, repeats, intervals, shifts)}
+    parts = {part.__name__: part for part in (intervals, shuffling, removals, cost)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
     parser.add_argument("--texts", type=Path, default=DATA / "texts")
+    parser.add_argument("--text", action="append", help="a name in that folder")
     parser.add_argument("--only", choices=list(parts))
+    parser.add_argument("--model", default="skipgram", help="for the intervals")
+    parser.add_argument("--dealings", type=int, default=2, help="for the intervals")
+    parser.add_argument("--tests", type=int, default=6, help="of each kind, for the removals")
     options = parser.parse_args()
     threadpool_limits(1)
     for name in [options.only] if options.only else parts:
-        parts[name](options)
+        for text in options.text or TEXTS:
+            print(f"{name}, {text}", flush=True)
+            parts[name](options.texts / text, options)
 
 
 if __name__ == "__main__":

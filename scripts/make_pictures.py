@@ -6,7 +6,6 @@ python scripts/make_pictures.py pride-and-prejudice.txt
 import sys
 from pathlib import Path
 
-from engine.training.history import RepeatPlan
 from engine.watch.stages import Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.animation import AnimationDialog
@@ -61,17 +60,17 @@ animate()
 window.opener.open(OpenRequest([Path(sys.argv[1])]))
 wait_until_drawn(window)
 controller.seek_step(END)
-session.view.show_in_text("wickham")
+session.view.show_in_text("uncle")
 save("text")
 window.session.view.tab = "explore"
 wait_until_drawn(window)
 explore = window.workspace.explore
-explore.query.box.enter("wickham")
-session.repeating.train(RepeatPlan(5))
+explore.query.box.enter("uncle")
+session.repeating.train_halves()
 save("explore")
 explore.pages.turn_to("why")
 wait_until_drawn(window)
-explore.page["why"].boxes["b"].enter("regiment")
+explore.page["why"].boxes["b"].enter("aunt")
 wait_until_drawn(window)
 explore.page["why"].test.click()
 save("why")

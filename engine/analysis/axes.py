@@ -4,64 +4,159 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis.groups import marking_rows
 from engine.analysis.lists import FoundLists, Listed, find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.vectors.table import WordVectors, units
+from engine.vectors.halves import between_lists
+from engine.vectors.table import RARE, WordVectors, cosines_with, units
 
-_CANDIDATES = 500  # when no words are given
 _AT_EACH_END = 8
+_FEW_WORDS = 100  # if fewer are common, rare words are listed too
+_FIRST_WORDS = 30_000  # of vectors that have no counts; such files put the commonest first
+_RANDOM_AXES = 400
+_FEWEST_DRAWN_FROM = 500  # words
+_LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How many of an axis's own words fall on their side of the axis that the others make."""
+
+    agreeing: int
+    words: int
+    by_chance: float  # the share of axes between random lists that agree as well
+
+    @property
+    def share(self) -> float:
+        return self.agreeing / self.words
+
+    @property
+    def beats_chance(self) -> bool:
+        return self.by_chance <= _LEVEL
+
+    @property
+    def verdict(self) -> str:
+        if self.beats_chance:
+            return tr("The two lists make a real contrast.")
+        if self.agreeing == self.words:
+            return tr("The lists agree, but are too short to rule out chance. Add words.")
+        return tr("These lists make no clearer an axis than random words do.")
+
+    @property
+    def grounds(self) -> str:
+        text = tr(
+            "Left out in turn, {agreeing} of the lists’ {words} words fall on their own side; "
+            "{by_chance:.0%} of random lists do as well."
+        )
+        return text.format(**vars(self))
 
 
 @dataclass(frozen=True, eq=False)
 class AxisPositions:
-    """Words on an axis. `low` and `high` are None without repeats."""
+    """Words on an axis. `low` and `high` are None without halves."""
 
     ends: tuple[str, str]
     words: tuple[str, ...]
     positions: np.ndarray
     low: np.ndarray | None
     high: np.ndarray | None
+    agreement: Agreement | None  # None if an end has only one word
+    chosen_by: str  # the rule, if the words were not given
     notes: tuple[str, ...]
-
-
-def _between(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    difference = end.mean(axis=0) - start.mean(axis=0)
-    if (length := np.linalg.norm(difference)) < 1e-9:
-        raise UserError(tr("These words cancel out and leave no direction. Change one of them."))
-    return difference / length
 
 
 def direction_of(found: FoundLists) -> np.ndarray:
     """From the first list to the second."""
-    return _between(*(units(found.vectors, rows) for rows in found.rows[:2]))
+    start = units(found.vectors, found.rows[0])
+    end = units(found.vectors, found.rows[1])
+    difference = end.mean(axis=0) - start.mean(axis=0)
+    length = np.linalg.norm(difference)
+    if length < 1e-9:
+        raise UserError(tr("These words cancel out and leave no direction. Change one of them."))
+    return difference / length
 
 
 def place(
     vectors: WordVectors, start: Listed, end: Listed, words: Listed | None = None
 ) -> AxisPositions:
-    """Without `words`, those of the text's own that lie furthest out at each end."""
-    found = find_lists(vectors, start, end, *([] if words is None else [words]))
+    """Without `words`, those that lie furthest out at each end."""
+    lists = [start, end] if words is None else [start, end, words]
+    found = find_lists(vectors, *lists)
     along = direction_of(found)
-    (first, second) = found.rows[:2]
+    first, second = found.rows[:2]
+    chosen_by = ""
     if words is None:
-        rows = np.setdiff1d(marking_rows(vectors, _CANDIDATES), first + second)
-        rows = rows[np.argsort(units(vectors, rows) @ along)]
-        rows = np.delete(rows, slice(_AT_EACH_END, max(_AT_EACH_END, len(rows) - _AT_EACH_END)))
+        rows, chosen_by = _at_each_end(vectors, along, first + second)
     else:
         rows = np.array(found.rows[2])
     positions = units(found.vectors, rows) @ along
     low = None
     high = None
-    if repeated := found.vectors.extras.repeated:
+    if halves := vectors.extras.halves:
+        low, high = halves.position_bounds(between_lists(first, second), rows, positions)
+    return AxisPositions(
+        ends=(found.names[0], found.names[1]),
+        words=tuple(found.vectors.words[row] for row in rows),
+        positions=positions,
+        low=low,
+        high=high,
+        agreement=agreement_of(found),
+        chosen_by=chosen_by,
+        notes=found.notes,
+    )
 
-        def figure(unit: np.ndarray) -> np.ndarray:
-            one, other, rest = np.split(unit, [len(first), len(first + second)])
-            return rest @ _between(one, other)
 
-        margins = repeated.margins([*first, *second, *rows], figure)
-        low = (positions - margins).clip(-1)
-        high = (positions + margins).clip(max=1)
-    spelt = tuple(found.vectors.words[row] for row in rows)
-    return AxisPositions((found.names[0], found.names[1]), spelt, positions, low, high, found.notes)
+def _at_each_end(
+    vectors: WordVectors, along: np.ndarray, poles: list[int]
+) -> tuple[np.ndarray, str]:
+    """The rows, and the rule by which they were chosen."""
+    rows = np.setdiff1d(np.flatnonzero(vectors.scales), poles)
+    counts = vectors.counts
+    rule = tr("These are the furthest out of all the other words.")
+    if counts is None and len(rows) > _FIRST_WORDS:
+        rows = rows[rows < _FIRST_WORDS]
+        rule = tr("These are the furthest out of the file’s first {count:,} words.")
+        rule = rule.format(count=_FIRST_WORDS)
+    elif counts is not None and np.count_nonzero(counts >= RARE) >= _FEW_WORDS:
+        rows = rows[counts[rows] >= RARE]
+        rule = tr("These are the furthest out of the words with {count} uses or more.")
+        rule = rule.format(count=RARE)
+    rows = rows[np.argsort(cosines_with(vectors, along)[rows])]
+    if len(rows) > 2 * _AT_EACH_END:
+        rows = np.concatenate([rows[:_AT_EACH_END], rows[-_AT_EACH_END:]])
+    return rows, rule
+
+
+def agreement_of(found: FoundLists) -> Agreement | None:
+    """Of the first two lists. Random lists are drawn from words that are about as common."""
+    first, second = found.rows[:2]
+    if min(len(first), len(second)) < 2:
+        return None
+    vectors = found.vectors
+    poles = first + second
+
+    def agreeing(rows: list[int] | np.ndarray) -> int:
+        start, end = np.split(units(vectors, rows), [len(first)])
+        return _on_own_side(start, end) + _on_own_side(end, start)
+
+    pool = np.flatnonzero(vectors.scales[: max(_FEWEST_DRAWN_FROM, 2 * max(poles))])
+    rng = np.random.default_rng(0)
+    overfull = len(poles) > len(pool)  # only if the lists share words
+    random = [agreeing(rng.choice(pool, len(poles), overfull)) for _ in range(_RANDOM_AXES)]
+    real = agreeing(poles)
+    return Agreement(real, len(poles), float(np.mean(np.array(random) >= real)))
+
+
+def _on_own_side(own: np.ndarray, opposite: np.ndarray) -> int:
+    """How many of `own` are nearer to the mean of the rest of them than to that of `opposite`."""
+    towards = _means_of_the_rest(own)
+    if len(own) == len(opposite):
+        # Such lists are often pairs, and “she” alone in the axis would draw “he” to its side.
+        towards -= _means_of_the_rest(opposite)
+    else:
+        towards -= opposite.mean(axis=0)
+    return int(np.count_nonzero(np.einsum("ij,ij->i", own, towards) > 0))
+
+
+def _means_of_the_rest(rows: np.ndarray) -> np.ndarray:
+    return (rows.sum(axis=0) - rows) / (len(rows) - 1)

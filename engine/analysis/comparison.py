@@ -33,6 +33,11 @@ class ComparedRun:
     likeliest: list[tuple[str, float]]  # ŷ beside the chosen word; empty where it is withheld
     nearest: Neighbours | str  # or why there is no answer
 
+    @property
+    def has_curve(self) -> bool:
+        """Whether `common` was measured on the way. A line from start to end would be invented."""
+        return bool(self.run.earlier) or self.run.now.cursor < self.run.end / 8
+
 
 def log_predictions(run: Snapshot, moment: Checkpoint, centres: np.ndarray) -> np.ndarray | None:
     """log ŷ for each centre word, by the model that took the steps up to `moment`."""

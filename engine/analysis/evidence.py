@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.base.arithmetic import rounded_to_add_up
 from engine.base.errors import UserError
 from engine.base.i18n import Count, tr
 from engine.base.parallel import in_parallel
@@ -23,7 +24,7 @@ from engine.models.traits import Trait
 from engine.text.concordance import STRIP_BINS
 from engine.training.history import Snapshot
 from engine.training.repeats import RerunPlan, repeat
-from engine.vectors.repeated import rotations
+from engine.vectors.rotation import rotations
 from engine.vectors.table import find
 
 _CHUNK = {"compiled": 2**16, "numpy": 2**9}  # positions between reports of progress
@@ -86,24 +87,34 @@ class PassageShares:
 
     @property
     def summary(self) -> str:
+        """The cosine as a sum of three totals, which add up as they are printed."""
+        pulls = self.shares > 0
+        totals = [self.shares[pulls].sum(), self.shares[~pulls].sum(), self.start]
+        pulled, pushed, start = rounded_to_add_up(totals, self.cosine, 3)
         text = tr(
-            "Cosine {cosine:.4f}: {pulled:+.4f} from {pulling:passage|passages} that pulled “{a}” "
-            "towards "
-            "“{b}”, {pushed:+.4f} from {pushing:,} that pushed it away, and {start:+z.4f} from "
+            "Cosine {cosine:z.3f} = {pulled:z.3f} from {pulling:passage|passages} that pulled "
+            "“{a}” towards “{b}”, {pushed} from {pushing:,} that pushed it away, {start} from "
             "its start."
         )
-        pulls = self.shares > 0
         text = text.format(
             cosine=self.cosine,
-            pulled=self.shares[pulls].sum(),
+            pulled=pulled,
             pulling=Count(pulls.sum()),
-            pushed=self.shares[~pulls].sum(),
+            pushed=f"− {abs(pushed):.3f}",
             pushing=(~pulls).sum(),
-            start=self.start,
+            start=f"{'−' if start < 0 else '+'} {abs(start):.3f}",
             a=self.words[0],
             b=self.words[1],
         )
-        return re.sub(r"-(?=\d+\.\d{4})", "−", f"{text} {self.caveat}".strip())
+        said = [re.sub(r"-(?=\d+\.\d{3})", "−", text)]
+        if -pushed > abs(self.cosine):
+            said.append(
+                tr(
+                    "They mostly cancel, as each step overshoots and later ones pull back, so one "
+                    "share can exceed the cosine."
+                )
+            )
+        return " ".join(filter(None, [*said, self.caveat]))
 
     @property
     def caveat(self) -> str:

@@ -28,9 +28,9 @@ class Groups:
 
     names: tuple[str, ...]
     of_row: np.ndarray  # each word's group; −1 if its vector has no direction
-    members: tuple[
-        np.ndarray, ...
-    ]  # each group's rows, the most central of its marking words first
+    # Each group's rows, the most central of its marking words first.
+    members: tuple[np.ndarray, ...]
+    fitted: np.ndarray  # the marking words, which alone decided where the groups lie
 
     @property
     def in_order(self) -> np.ndarray:
@@ -64,31 +64,26 @@ def find_groups(
 
 def _grouped(vectors: WordVectors, count: int | None, progress: Progress) -> Groups:
     fitted = marking_rows(vectors, max(_FITTED, 20 * (count or 0)))
-    count = min(USUAL_GROUPS, max(1, round(len(fitted) ** 0.5))) if count is None else count
-    if not 1 <= count <= (most := min(MOST_GROUPS, len(fitted))):
+    if count is None:
+        count = min(USUAL_GROUPS, max(1, round(len(fitted) ** 0.5)))
+    most = min(MOST_GROUPS, len(fitted))
+    if not 1 <= count <= most:
         raise UserError(tr("The number of groups must be from 1 to {most}.").format(most=most))
-    origin = (vectors.matrix[fitted] * vectors.scales[fitted, None]).mean(axis=0)
 
-    def directions(rows: np.ndarray) -> np.ndarray:
-        """From the mean, which all the vectors of a small text share."""
-        points = vectors.matrix[rows] * vectors.scales[rows, None] - origin
-        return points * inverse_lengths(points)[:, None]
+    def unit_vectors(rows: np.ndarray) -> np.ndarray:
+        return vectors.matrix[rows] * vectors.scales[rows, None]
 
-    points = directions(fitted)
-    rng = np.random.default_rng(0)
-    tries = []
-    for attempt in range(_TRIES):
-        progress(attempt / _TRIES)
-        tries.append(_centres(points, count, rng))
-    centres = max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
+    origin = unit_vectors(fitted).mean(axis=0)
+    centres = best_centres(directions_from(origin, unit_vectors(fitted)), count, progress)
     of_row = np.full(len(vectors), -1)
     fit = np.zeros(len(vectors))
     everything = np.flatnonzero(vectors.scales)
     for rows in np.array_split(everything, 1 + len(everything) // 20_000):
-        cosines = directions(rows) @ centres.T
+        cosines = directions_from(origin, unit_vectors(rows)) @ centres.T
         of_row[rows] = cosines.argmax(axis=1)
         fit[rows] = cosines.max(axis=1)
     fit[fitted] += 2 + 0.3 * np.linspace(1, 0, len(fitted))  # a name should be words that are met
+
     sizes = np.bincount(of_row[everything], minlength=count)
     order = highest(sizes, count)[: np.count_nonzero(sizes)]
     members = [np.flatnonzero(of_row == group) for group in order]
@@ -96,7 +91,23 @@ def _grouped(vectors: WordVectors, count: int | None, progress: Progress) -> Gro
     for group, rows in enumerate(members):
         of_row[rows] = group
     names = (", ".join(vectors.words[row] for row in rows[:_NAMING]) for rows in members)
-    return Groups(tuple(names), of_row, tuple(members))
+    return Groups(tuple(names), of_row, tuple(members), fitted)
+
+
+def directions_from(origin: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Directions from the mean, since all the vectors of a small text share that."""
+    points = units - origin
+    return points * inverse_lengths(points)[:, None]
+
+
+def best_centres(points: np.ndarray, count: int, progress: Progress = silent) -> np.ndarray:
+    """k-means from several starts."""
+    rng = np.random.default_rng(0)
+    tries = []
+    for attempt in range(_TRIES):
+        progress(attempt / _TRIES)
+        tries.append(_centres(points, count, rng))
+    return max(tries, key=lambda centres: (points @ centres.T).max(axis=1).sum())
 
 
 def _centres(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A test of an account: train again without the passages that it names, and see the cosine fall."""
+"""Test this: train again without the passages that Why names, and see whether the tie is gone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from engine.base.parallel import in_parallel
 from engine.base.progress import Progress, silent
 from engine.training.history import Snapshot
 from engine.training.repeats import RerunPlan, cores_for, seconds_for_repeats
+from engine.vectors.table import cosines_with, units
+from engine.vectors.ties import Strength, Tie, last_alike, rank_of
 
 SEEDS = 2  # for each result
 _SEED_BY = 500_009  # none of the run's own repeats has such a seed
@@ -20,27 +22,35 @@ _SEED_BY = 500_009  # none of the run's own repeats has such a seed
 
 @dataclass(frozen=True)
 class Removal:
-    """The mean cosine of runs with other seeds."""
+    """Two words' mean cosine in runs with other seeds, and b's rank among a's words."""
 
     removed: int  # passages: a fifth of those that hold the first word
     whole: float
     without_top: float
     without_random: float
+    rank_whole: int
+    rank_without_top: int
+    rank_without_random: int
+    last_alike: int  # the furthest rank that counts as alike
+    carried: bool | None  # by the top passages; None if the words are not alike
 
     @property
     def verdict(self) -> str:
-        """The gap between the two controls shows how far chance alone moves the cosine."""
-        if self.without_random - self.without_top > max(
-            0.01, abs(self.whole - self.without_random)
-        ):
-            return tr("These passages do carry it.")
-        return tr("These passages matter little more than others.")
+        if self.carried is None:
+            return ""
+        if self.carried:
+            return tr("These passages carry the tie: without them it is gone.")
+        if self.rank_whole > self.last_alike:
+            return tr("With other seeds the tie is gone anyway, so it was the luck of the seed.")
+        if self.rank_without_top > self.last_alike:
+            return tr("The tie is too weak to tell: it also goes without passages taken at random.")
+        return tr("The tie stays without these passages: it is spread more widely.")
 
     def __str__(self) -> str:
         text = tr(
-            "Trained again with other seeds, the cosine is {whole:.3f}. Without the top "
-            "{removed:passage|passages} it is {without_top:.3f}, and without as many at random "
-            "{without_random:.3f}."
+            "With other seeds, the rank is {rank_whole:,} (cosine {whole:z.2f}). Without the top "
+            "{removed:passage|passages} it is {rank_without_top:,} ({without_top:z.2f}), and "
+            "without as many at random {rank_without_random:,} ({without_random:z.2f})."
         )
         return text.format(**vars(self) | {"removed": Count(self.removed)})
 
@@ -58,28 +68,46 @@ def seconds_for_removal(run: Snapshot) -> float:
     return seconds_for_repeats(run, 3 * SEEDS)
 
 
-def removal(account: PassageShares, progress: Progress = silent) -> Removal:
-    (own, count) = fifths(account)
+def removal(account: PassageShares, tie: Tie, progress: Progress = silent) -> Removal:
+    own, count = fifths(account)
     rng = np.random.default_rng(account.run.settings.seed)
+    nothing = [own[:0]] * SEEDS
+    top = [own[:count]] * SEEDS
     random = [rng.choice(own, count, replace=False) for _ in range(SEEDS)]
-    cosines = cosines_without(
-        account, [*[own[:0]] * SEEDS, *[own[:count]] * SEEDS, *random], progress
+    cosines = _cosines_without(account, [*nothing, *top, *random], progress)
+    means = cosines.reshape(3, SEEDS, -1).mean(axis=1, dtype=np.float64)
+
+    a, b = account.rows
+    whole, without_top, without_random = (rank_of(each, a, b) for each in means)
+    limit = last_alike(tie.among)
+    carried = max(whole, without_random) <= limit < without_top
+    return Removal(
+        removed=count,
+        whole=float(means[0, b]),
+        without_top=float(means[1, b]),
+        without_random=float(means[2, b]),
+        rank_whole=whole,
+        rank_without_top=without_top,
+        rank_without_random=without_random,
+        last_alike=limit,
+        carried=None if tie.strength is Strength.NONE else carried,
     )
-    return Removal(count, *cosines.reshape(3, SEEDS).mean(axis=1).tolist())
 
 
-def cosines_without(
-    account: PassageShares, removals: Sequence[np.ndarray], progress: Progress = silent
+def _cosines_without(
+    account: PassageShares, removals: Sequence[np.ndarray], progress: Progress
 ) -> np.ndarray:
-    """A run for each set of passages to leave out. They take `SEEDS` seeds in turn."""
+    """a's cosine with every word, in a run for each set of passages to leave out.
+
+    The runs take `SEEDS` seeds in turn.
+    """
     run = account.run
 
-    def cosine(index: int, report: Progress) -> float:
+    def cosines(index: int, report: Progress) -> np.ndarray:
         kept = np.delete(np.arange(len(run.corpus.passages)), removals[index])
         rerun = RerunPlan.of(run.schedule, _SEED_BY + index % SEEDS, kept)
-        return rerun.schedule.vectors(rerun.train(run.now.cursor, report)).similarity(
-            *account.words
-        )
+        vectors = rerun.schedule.vectors(rerun.train(run.now.cursor, report))
+        return cosines_with(vectors, units(vectors, account.rows)[0])
 
-    works = [partial(cosine, index) for index in range(len(removals))]
+    works = [partial(cosines, index) for index in range(len(removals))]
     return np.array(in_parallel(works, progress, cores_for(run.settings)))

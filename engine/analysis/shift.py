@@ -26,7 +26,7 @@ from engine.text.corpus import Corpus
 from engine.text.dealing import joined, rearranged, recounted, runs_from
 from engine.training.repeats import bring_repeats_along, cores_for
 from engine.training.trainer import Trainer
-from engine.vectors.repeated import rotation
+from engine.vectors.rotation import rotation
 from engine.vectors.table import RARE, WordVectors, inverse_lengths
 
 CONTROLS = 3

@@ -12,14 +12,16 @@ import numpy as np
 from engine.analysis.lists import Listed, find_lists
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.vectors.halves import Bounds, between_lists, present_rows
 from engine.vectors.table import WordVectors, units
 
 MOST_SPLITS = 20_000
+_LEVEL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class WeatResult:
-    """The result of a WEAT. With repeats, `low` and `high` bound the effect size."""
+    """The result of a WEAT. With halves, `low` and `high` bound the effect size."""
 
     effect_size: float
     p: float
@@ -31,7 +33,7 @@ class WeatResult:
     words: tuple[str, ...]  # X's, then Y's
     in_x: int
     s: np.ndarray
-    margins: np.ndarray | None  # half of each s's interval
+    s_bounds: Bounds | None
     notes: tuple[str, ...]
 
     @property
@@ -45,68 +47,88 @@ class WeatResult:
 
     @property
     def verdict(self) -> str:
-        if self.p <= 0.05 and (self.low is None or self.low > 0):
-            text = tr("“{x}” leans towards “{a}” more than “{y}” does.")
-        elif self.p <= 0.05:
-            text = tr(
-                "“{x}” leans towards “{a}” more than “{y}” does, but in another run it may not."
-            )
-        elif self.splits < 20:
+        if self.splits < 1 / _LEVEL:
             text = tr("With so few words, p cannot fall under 0.05. Lengthen “{x}” and “{y}”.")
-        elif self.p >= 0.95:
-            text = tr("It is the other way round: “{y}” leans towards “{a}” more than “{x}” does.")
-        else:
+        elif self.p > _LEVEL and self.effect_size < 0:
+            text = tr("“{x}” does not lean towards “{a}” more than “{y}” does.")
+        elif self.p > _LEVEL:
             text = tr("“{x}” and “{y}” differ no more than words dealt at random would.")
+        elif self.low is None:
+            text = tr("In these vectors, “{x}” leans towards “{a}” more than “{y}” does.")
+        elif self.low > 0:
+            text = tr(
+                "“{x}” leans towards “{a}” more than “{y}” does, and would in another text like "
+                "this one."
+            )
+        else:
+            text = tr(
+                "“{x}” leans towards “{a}” more than “{y}” does, but in another text it may not."
+            )
         return text.format(**dict(zip("xyab", self.names, strict=True)))
 
 
 def associate(vectors: WordVectors, X: Listed, Y: Listed, A: Listed, B: Listed) -> WeatResult:
     found = find_lists(vectors, X, Y, A, B)
-    rows = [row for rows in found.rows for row in rows]
-    sizes = list(map(len, found.rows))
-    in_x = sizes[0]
-    both = sizes[0] + sizes[1]
+    x, y, a, b = found.rows
+    towards_a = units(found.vectors, a).mean(axis=0) - units(found.vectors, b).mean(axis=0)
+    s = units(found.vectors, x + y) @ towards_a
+    effect = _effect_size(s[: len(x)], s[len(x) :])
+    if math.isnan(effect):
+        raise UserError(
+            tr("Every word leans alike, so there is nothing to compare. Use lists that differ.")
+        )
+    exact = math.comb(len(s), len(x)) <= MOST_SPLITS
+    splits = _all_splits(len(s), len(x)) if exact else _random_splits(len(s), len(x))
+    p = float(np.mean(s[splits].sum(axis=1) >= s[: len(x)].sum() - 1e-12))
 
-    def figures(unit: np.ndarray) -> np.ndarray:
-        """Each s, and last the effect size."""
-        targets, a, b = np.split(unit, [both, both + sizes[2]])
-        s = targets @ (a.mean(axis=0) - b.mean(axis=0))
-        if (deviation := s.std(ddof=1)) < 1e-12:
-            raise UserError(
-                tr("Every word leans alike, so there is nothing to compare. Use lists that differ.")
-            )
-        return np.append(s, (s[:in_x].mean() - s[in_x:].mean()) / deviation)
+    low = None
+    high = None
+    s_bounds = None
+    if halves := vectors.extras.halves:
+        direction = between_lists(b, a)
 
-    *leanings, effect = figures(units(found.vectors, rows)).tolist()
-    s = np.array(leanings)
-    exact = math.comb(both, in_x) <= MOST_SPLITS
-    if exact:
-        splits = np.array(list(combinations(range(both), in_x)))
-    else:
-        dealt = np.tile(np.arange(both, dtype=np.int16), (MOST_SPLITS, 1))
-        np.random.default_rng(0).permuted(
-            dealt[1:], axis=1, out=dealt[1:]
-        )  # the first is the real one
-        splits = dealt[:, :in_x]
-    p = float(np.mean(s[splits].sum(axis=1) >= s[:in_x].sum() - 1e-12))
-    low = high = margins = None
-    if repeated := found.vectors.extras.repeated:
-        spread = repeated.margins(rows, figures)
-        low = effect - float(spread[-1])
-        high = effect + float(spread[-1])
-        margins = spread[:-1]
-    words = tuple(found.vectors.words[row] for row in rows[:both])
+        def effect_in(half: np.ndarray) -> float:
+            along = direction(half)
+            return _effect_size(present_rows(half, x) @ along, present_rows(half, y) @ along)
+
+        margin = halves.margin(effect_in)
+        largest = math.sqrt(len(s) * (len(s) - 1) / (len(x) * len(y)))  # that these sizes allow
+        low = max(effect - margin, -largest)
+        high = min(effect + margin, largest)
+        # s is a word's position on the axis from B to A, times that axis's length.
+        length = np.linalg.norm(towards_a)
+        lows, highs = halves.position_bounds(direction, np.array(x + y), s / length)
+        s_bounds = (lows * length, highs * length)
     return WeatResult(
-        effect,
-        p,
-        low,
-        high,
-        exact,
-        len(splits),
-        tuple(found.names),
-        words,
-        in_x,
-        s,
-        margins,
-        found.notes,
+        effect_size=effect,
+        p=p,
+        low=low,
+        high=high,
+        exact=exact,
+        splits=len(splits),
+        names=tuple(found.names),
+        words=tuple(found.vectors.words[row] for row in x + y),
+        in_x=len(x),
+        s=s,
+        s_bounds=s_bounds,
+        notes=found.notes,
     )
+
+
+def _effect_size(of_x: np.ndarray, of_y: np.ndarray) -> float:
+    """NaN if a list is empty, or if every word leans alike."""
+    if not (len(of_x) and len(of_y)):
+        return math.nan
+    deviation = np.concatenate([of_x, of_y]).std(ddof=1)
+    return float((of_x.mean() - of_y.mean()) / deviation) if deviation > 1e-12 else math.nan
+
+
+def _all_splits(words: int, in_x: int) -> np.ndarray:
+    return np.array(list(combinations(range(words), in_x)))
+
+
+def _random_splits(words: int, in_x: int) -> np.ndarray:
+    """The first is the real one."""
+    dealt = np.tile(np.arange(words, dtype=np.int16), (MOST_SPLITS, 1))
+    np.random.default_rng(0).permuted(dealt[1:], axis=1, out=dealt[1:])
+    return dealt[:, :in_x]

@@ -21,7 +21,7 @@ class Asker:
         self.notebook = notebook or Notebook()
 
     def ask(self, study: Study, request: Request) -> Answer:
-        answer = questions.ask(replace(study, notebook=self.notebook), request)
+        answer = questions.ask_with_halves(replace(study, notebook=self.notebook), request)
         self.notebook = self.notebook.with_answer(answer, request.slow)
         warn(answer.notices)
         return answer

@@ -33,6 +33,7 @@ class RunSettings(TypedDict, total=False):
     seed: int
     repeats: int
     resample: bool
+    halves: bool
     threads: int
     backend: Literal["auto", "numpy", "compiled"]
 

@@ -1,7 +1,7 @@
 """The types of what the API returns."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.analysis.removal import Removal
 
@@ -37,9 +37,10 @@ class ContextWeight(NamedTuple):
 
 @dataclass(frozen=True)
 class Reasons:
-    """Why two words are alike. A model that counts has only `cosine` and `contexts`."""
+    """Why two words are alike. A model that counts has no passages and no `start`."""
 
     cosine: float
+    tie: Literal["none", "untested", "here", "holds"]
     contexts: list[ContextWeight]
     passages: list[PassageShare]
     documents: list[DocumentShare]

@@ -25,6 +25,7 @@ from engine.study.answer import Answer
 from engine.study.study import Study
 from engine.text import read_strings
 from engine.training import advice
+from engine.training.halves import bring_halves_along, halves_trained_for
 from engine.training.repeats import bring_repeats_along, want_repeats
 from engine.training.starting import fork_run, resume_run, start_run
 from engine.training.trainer import Trainer
@@ -52,9 +53,15 @@ class Run:
     def _study(self) -> Study:
         """This moment, with the repeats trained up to it."""
         if self._snapshot is None:
-            bring_repeats_along(self._trainer)
+            self._catch_up()
             self._snapshot = self._trainer.snapshot()
         return Study(run=self._snapshot, kept=self._kept, notebook=self._asker.notebook)
+
+    def _catch_up(self) -> None:
+        """Halves cannot be trained on, so before the end they wait for a question."""
+        bring_repeats_along(self._trainer)
+        if self.finished:
+            bring_halves_along(self._trainer)
 
     def _ask(self, request: Request) -> Answer:
         return self._asker.ask(self._study, request)
@@ -66,9 +73,8 @@ class Run:
 
     @property
     def settings(self) -> RunSettings:
-        wanted = self._trainer.wanted_repeats
         values = self._trainer.settings.values()
-        return cast(RunSettings, values | {"repeats": wanted.count, "resample": wanted.resample})
+        return cast(RunSettings, values | self._trainer.wanted_repeats.as_settings())
 
     @property
     def steps(self) -> int:
@@ -92,7 +98,7 @@ class Run:
         was_finished = self.finished
         if steps is None:
             self._trainer.train()
-            bring_repeats_along(self._trainer)
+            self._catch_up()
         elif steps:
             self._trainer.step(steps)
         if self.finished and not was_finished:
@@ -128,9 +134,22 @@ class Run:
     def repeat(self, repeats: int, *, resample: bool = False) -> "Run":
         """Train further seeds, to make so many in all. The vectors become their mean."""
         self._snapshot = None
-        want_repeats(self._trainer, repeats, resample)
-        bring_repeats_along(self._trainer)
+        want_repeats(self._trainer, {"repeats": repeats, "resample": resample})
+        self._catch_up()
         return self
+
+    def train_halves(self) -> "Run":
+        """Train on halves of the text, which gives every figure an interval."""
+        self._adopt_halves()
+        self._snapshot = None
+        want_repeats(self._trainer, {"halves": True})
+        bring_halves_along(self._trainer)
+        return self
+
+    def _adopt_halves(self) -> None:
+        """Keep any halves that a question had to train."""
+        if self._snapshot and (halves := halves_trained_for(self._snapshot)):
+            self._trainer.halves = halves
 
     def passages(self, word: str, top: int = 10) -> list[tuple[str, str]]:
         """The document and the text of the first passages with a word or phrase; 0 gives all."""
@@ -146,10 +165,11 @@ class Run:
         answer = self._ask(WhyRequest(a=a, b=b, top=top, test=test))
         facts: Mapping[str, Any] = answer.facts
         if "share" not in answer.table:
-            return Reasons(facts["cosine"], contexts, [], [])
+            return Reasons(facts["cosine"], facts["tie"], contexts, [], [])
         documents = answer.details["documents"]
         return Reasons(
             cosine=facts["cosine"],
+            tie=facts["tie"],
             contexts=contexts,
             passages=[PassageShare(*row) for row in rows_of(answer.table)],
             documents=list(map(DocumentShare, documents["share"], documents["document"])),
@@ -172,7 +192,8 @@ class Run:
             return
         check_output(Path(path), self._texts)
         if self._snapshot is None:
-            bring_repeats_along(self._trainer)
+            self._catch_up()
+        self._adopt_halves()
         # θ is not copied, since it may be large.
         study = Study(run=self._trainer.glimpse(), kept=self._kept, notebook=self._asker.notebook)
         write_study(study if passages else without_passages(study), Path(path))

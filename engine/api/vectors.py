@@ -17,6 +17,8 @@ from engine.questions.near import NearRequest
 from engine.questions.request import Request, VectorsRequest
 from engine.study.answer import Answer
 from engine.study.study import Study
+from engine.training import advice
+from engine.training.halves import lacks_halves, with_halves
 from engine.vectors import query
 from engine.vectors.table import WordVectors
 
@@ -127,7 +129,11 @@ class Vectors:
         return self._table.similarity(a, b)
 
     def interval(self, a: str, b: str) -> tuple[float, float] | None:
-        """Where that cosine lands nine times in ten with other seeds. None without repeats."""
+        """Where that cosine lands in another such text, nine times in ten. None without halves."""
+        run = self._study.run
+        if run and self._study.opened is None and self._matrix_name == "V" and lacks_halves(run):
+            warn(advice.on_missing_halves(run))
+            return query.interval(with_halves(run).vectors, a, b)
         return query.interval(self._table, a, b)
 
 

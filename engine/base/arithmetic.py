@@ -1,4 +1,7 @@
-"""Arithmetic on whole numbers."""
+"""Rounding."""
+
+import math
+from collections.abc import Sequence
 
 
 def ceil_div(a: int, b: int) -> int:
@@ -9,3 +12,14 @@ def ceil_div(a: int, b: int) -> int:
 def round_up(number: int, multiple: int) -> int:
     """The smallest multiple of `multiple` that is at least `number`."""
     return ceil_div(number, multiple) * multiple
+
+
+def rounded_to_add_up(parts: Sequence[float], total: float, places: int) -> list[float]:
+    """Each part rounded up or down, so that together they make the rounded total."""
+    scale = 10**places
+    floors = [math.floor(part * scale) for part in parts]
+    missing = round(round(total, places) * scale) - sum(floors)
+    by_remainder = sorted(range(len(parts)), key=lambda index: floors[index] - parts[index] * scale)
+    for index in by_remainder[: max(0, missing)]:
+        floors[index] += 1
+    return [floor / scale for floor in floors]

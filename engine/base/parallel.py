@@ -26,6 +26,7 @@ def in_parallel(
             raise Cancelled
         fractions[index] = fraction
 
+    progress(0)
     workers = max(1, (os.cpu_count() or 1) // cores_each)
     with ThreadPoolExecutor(workers) as pool:
         futures = [pool.submit(work, partial(report, index)) for index, work in enumerate(works)]

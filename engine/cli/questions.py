@@ -15,7 +15,7 @@ from engine.flags import add_reading_flags, add_run_flags, wanted_reading, wante
 from engine.formats.opening import Inputs, Opened
 from engine.formats.word_lists import words_or_file
 from engine.models.settings import flag
-from engine.questions import ask
+from engine.questions import ask_with_halves
 from engine.questions.request import Kind, Needs, Request
 from engine.study.study import Study
 
@@ -64,8 +64,8 @@ def _run(question: type[Request], arguments: Namespace) -> int:
     opened = _open(question.needs, arguments)
     request = _request(question, arguments, settings, opened.study)
     with progress_bar(tr(question.activity)) as progress:
-        answer = ask(opened.study, request, progress)
-    notify([*answer.notices, answer.verdict, answer.method])
+        answer = ask_with_halves(opened.study, request, progress)
+    notify(list(dict.fromkeys([*answer.notices, answer.verdict, answer.method])))
     if arguments.json:
         whole = replace(answer, notices=(*opened.notices, *answer.notices))
         print(json.dumps(whole.to_dict(), ensure_ascii=False))

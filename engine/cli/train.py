@@ -27,8 +27,9 @@ from engine.formats.writing import format_for, output_paths, write_vectors
 from engine.models.settings import flag
 from engine.study.study import Study
 from engine.training import advice
-from engine.training.history import Snapshot
-from engine.training.repeats import bring_repeats_along, want_repeats
+from engine.training.halves import bring_halves_along
+from engine.training.history import RepeatPlan, Snapshot
+from engine.training.repeats import bring_repeats_along, lacks_repeats, want_repeats
 from engine.training.starting import resume_run, start_run
 from engine.training.trainer import Trainer
 
@@ -71,7 +72,8 @@ def _run(arguments: Namespace) -> int:
         notify([advice.summary(trainer.corpus, trainer.settings, epochs)])
         if not trainer.finished:
             notify(advice.on(trainer.glimpse()))
-        whole = _train_until(trainer, signals)
+        # A file of vectors has no place for the halves.
+        whole = _train_until(trainer, signals, halves=format is None)
         output = Path(arguments.output) if whole else _unused(Path(arguments.output), format)
         study = replace(study, run=trainer.glimpse(), text=None)
         _save(study, output, format, passages=not arguments.no_passages)
@@ -87,8 +89,7 @@ def _run(arguments: Namespace) -> int:
 
 def _resume(run: Snapshot, wanted: dict[str, Any]) -> Trainer:
     trainer = resume_run(run)
-    repeats = wanted.pop("repeats", None)
-    resample = wanted.pop("resample", None)
+    further = {name: wanted.pop(name) for name in RepeatPlan().as_settings() if name in wanted}
     allowed = ("epochs", "rate") if run.at_furthest().finished else ()
     if refused := [name for name in wanted if name not in allowed]:
         message = tr(
@@ -99,12 +100,12 @@ def _resume(run: Snapshot, wanted: dict[str, Any]) -> Trainer:
     trainer.jump_towards(trainer.furthest)
     if wanted:
         trainer.extend(**wanted)
-    want_repeats(trainer, repeats, resample)
+    want_repeats(trainer, further)
     return trainer
 
 
-def _train_until(trainer: Trainer, signals: list[int]) -> bool:
-    """Train the run and then its repeats, until a signal comes. Says whether all was done."""
+def _train_until(trainer: Trainer, signals: list[int], halves: bool) -> bool:
+    """Train the run, its repeats and its halves, until a signal comes. Says if all was done."""
 
     def check(fraction: float) -> None:
         if signals:
@@ -123,6 +124,9 @@ def _train_until(trainer: Trainer, signals: list[int]) -> bool:
                 shown.update(trainer.cursor - shown.n)
         with progress_bar(tr("Training the repeats"), check) as progress:
             bring_repeats_along(trainer, progress)
+        with progress_bar(tr("Training the halves"), check) as progress:
+            if halves:
+                bring_halves_along(trainer, progress)
         return True
     return False
 
@@ -155,6 +159,9 @@ def _save(study: Study, path: Path, format: str | None, passages: bool) -> None:
 
 
 def _how_far(run: Snapshot, path: Path) -> str:
+    if run.finished and not lacks_repeats(run):
+        message = tr("Stopped before the halves were done. {path} holds the run without them.")
+        return message.format(path=path)
     if run.finished:
         message = tr("Stopped after {done} of {count} repeats. {path} holds those.")
         return message.format(done=run.repeat_plan.count, count=run.wanted_repeats.count, path=path)

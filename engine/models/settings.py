@@ -188,9 +188,7 @@ class Settings:
     repeats: int = _setting(
         1,
         mark("Repeats"),
-        mark(
-            "Train with this many seeds, and use their aligned mean. Figures then have intervals."
-        ),
+        mark("Train with this many seeds, and use their aligned mean. The halves are trained too."),
         limits=(1, 50),
         before=1,
         in_form=False,
@@ -198,7 +196,14 @@ class Settings:
     resample: bool = _setting(
         False,
         mark("Resample the text"),
-        mark("Each further repeat draws the text anew, so that intervals cover its luck too."),
+        mark("Each further repeat draws the text anew, with replacement."),
+        before=False,
+        in_form=False,
+    )
+    halves: bool = _setting(
+        False,
+        mark("Halves"),
+        mark("Also train on halves of the text, which gives every figure an interval."),
         before=False,
         in_form=False,
     )

@@ -9,20 +9,22 @@ from engine.questions.groups import GroupsRequest
 from engine.questions.models import ModelsRequest
 from engine.questions.near import NearRequest
 from engine.questions.passages import PassagesRequest
-from engine.questions.request import QUESTIONS, Request, ask, register
+from engine.questions.request import QUESTIONS, Request, ask, ask_with_halves, register
 from engine.questions.scores import ScoresRequest
 from engine.questions.shift import ShiftRequest
+from engine.questions.tie import TieRequest
 from engine.questions.vocabulary import VocabularyRequest
 from engine.questions.weat import WeatRequest
 from engine.questions.why import WhyRequest
 from engine.questions.word_list import WordListRequest
 
-__all__ = ["QUESTIONS", "Request", "ask", "register"]
+__all__ = ["QUESTIONS", "Request", "ask", "ask_with_halves", "register"]
 
 for _question in (
     VocabularyRequest,
     PassagesRequest,
     NearRequest,
+    TieRequest,
     WhyRequest,
     AxisRequest,
     WeatRequest,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from engine.analysis.axes import place
 from engine.analysis.lists import Listed
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
-from engine.questions.columns import HIGH, LOW, WORD
+from engine.questions.columns import HIGH, LOW, WORD, on_intervals
 from engine.questions.request import Kind, VectorsRequest, argument, words_argument
 from engine.study.answer import Answer, AnswerTable, Column
 from engine.study.study import Study
@@ -20,6 +20,7 @@ class AxisRequest(VectorsRequest):
 
     key = "axis"
     summary = mark("place words on the axis between two lists of words")
+    has_intervals = True
 
     start: Listed = words_argument("FROM")
     end: Listed = words_argument("TO")
@@ -35,12 +36,27 @@ class AxisRequest(VectorsRequest):
     def answer(self, study: Study, progress: Progress) -> Answer:
         vectors = self.vectors(study)
         found = place(vectors, self.start, self.end, self.words or None)
-        repeated = vectors.extras.repeated
+        agreement = found.agreement
+        said = [
+            agreement.grounds if agreement else "",
+            found.chosen_by,
+            "" if found.low is None else on_intervals(),
+        ]
         return Answer(
             AnswerTable.of(
                 {WORD: found.words, _POSITION: found.positions, LOW: found.low, HIGH: found.high}
             ),
+            verdict=agreement.verdict if agreement else _too_few_poles(),
             notices=found.notes,
-            method=repeated.coverage if repeated else "",
-            facts={"from": found.ends[0], "to": found.ends[1]},
+            method=" ".join(filter(None, said)),
+            facts={
+                "from": found.ends[0],
+                "to": found.ends[1],
+                "agreement": agreement.share if agreement else None,
+                "by_chance": agreement.by_chance if agreement else None,
+            },
         )
+
+
+def _too_few_poles() -> str:
+    return tr("Any two words make an axis. List several at each end to test this one.")

@@ -1,6 +1,6 @@
 """Columns that several questions have."""
 
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.study.answer import Column, Use
 
 WORD = Column("word", mark("Word"))
@@ -11,3 +11,8 @@ DOCUMENT = Column("document", mark("Document"), quotes=True)
 PASSAGE = Column("passage", mark("Passage"), quotes=True)
 # This leads from a row of an answer back to the text.
 PASSAGE_NUMBER = Column("passage_number", use=Use.WINDOW)
+
+
+def on_intervals() -> str:
+    """How to read `LOW` and `HIGH`."""
+    return tr("In another text like this one, expect from low to high, nine times in ten.")

@@ -13,6 +13,7 @@ from engine.study.notebook import VectorsLink
 from engine.study.study import Study
 from engine.text import Reading
 from engine.text.dealing import by_documents
+from engine.training.halves import unit_starts
 from engine.training.history import Snapshot
 from engine.training.repeats import SEED_STRIDE
 from engine.vectors.table import WordVectors
@@ -23,7 +24,8 @@ def methods(study: Study) -> str:
     if study.opened is not None and (link := study.notebook.vectors):
         return _opened_vectors(study.opened, link)
     run = study.the_run()
-    sentences = [_text(run), _reading(run), *_training(run), _repeats(run), recipe(run)]
+    sentences = [_text(run), _reading(run), *_training(run), _repeats(run), _halves(run)]
+    sentences.append(recipe(run))
     return " ".join(filter(None, sentences))
 
 
@@ -102,13 +104,27 @@ def _repeats(run: Snapshot) -> str:
     count = run.repeat_plan.count
     seeds = ", ".join(str((seed + number * SEED_STRIDE) % 2**31) for number in range(count))
     text = tr(
-        "The vectors are the mean of {count} runs (seeds {seeds}), each rotated onto the first. "
-        "Intervals are 90% jackknife intervals for another such mean."
+        "The vectors are the mean of {count} runs (seeds {seeds}), each rotated onto the first."
     )
     if not run.repeats.resample:
-        drawn = tr("They cover the seed alone.")
+        drawn = ""
     elif by_documents(run.corpus):
         drawn = tr("Each run after the first drew the documents anew, with replacement.")
     else:
         drawn = tr("Each run after the first drew the passages anew, with replacement.")
-    return f"{text.format(count=count, seeds=seeds)} {drawn}"
+    return f"{text.format(count=count, seeds=seeds)} {drawn}".strip()
+
+
+def _halves(run: Snapshot) -> str:
+    if not (run.halves and len(run.halves.dealings)):
+        return ""
+    text = tr(
+        "Intervals are 90% prediction intervals for another such text. They come from split-half "
+        "reliability with the Spearman–Brown correction, over {dealings} random dealings of "
+        "{units:,} {kind} into two halves."
+    )
+    return text.format(
+        dealings=len(run.halves.dealings),
+        units=len(unit_starts(run.corpus)) - 1,
+        kind=tr("documents") if by_documents(run.corpus) else tr("runs of consecutive passages"),
+    )

@@ -6,16 +6,17 @@ from typing import Any
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
-from engine.questions.columns import COSINE, HIGH, LOW, WORD
+from engine.questions.columns import COSINE, HIGH, LOW, WORD, on_intervals
 from engine.questions.request import VectorsRequest, argument, top_argument
 from engine.study.answer import Answer, AnswerTable, Column, Use
 from engine.study.study import Study
 from engine.vectors import query
 from engine.vectors.expression import Term, parse
 from engine.vectors.table import WordVectors
+from engine.vectors.ties import on_trust
 
 _COUNT = Column("count", mark("Count"), use=Use.WINDOW)
-_UNSURE = Column("unsure", use=Use.WINDOW)
+_RETURNS = Column("returns", mark("Returns"), use=Use.JSON)
 
 
 def _numbers(typed: str) -> tuple[float, ...]:
@@ -33,6 +34,7 @@ class NearRequest(VectorsRequest):
     key = "similar"
     summary = mark("list the nearest words, with their cosines")
     activity = mark("Searching")
+    has_intervals = True
 
     words: tuple[str, ...] = argument(
         (), mark("words to add together, or a sum"), positional=True, nargs="*", metavar="WORD"
@@ -61,16 +63,19 @@ class NearRequest(VectorsRequest):
             given=self.vector,
             notes=notes,
         )
-        columns = {WORD: found.words, COSINE: found.cosines}
-        method = ""
-        if found.margins is not None and (repeated := vectors.extras.repeated):
-            columns[LOW] = (found.cosines - found.margins).clip(-1, 1)
-            columns[HIGH] = (found.cosines + found.margins).clip(-1, 1)
-            method = repeated.coverage
+        columns = {
+            WORD: found.words,
+            COSINE: found.cosines,
+            LOW: found.low,
+            HIGH: found.high,
+            _RETURNS: found.returns,
+            _COUNT: found.counts,
+        }
         return Answer(
-            AnswerTable.of({**columns, _COUNT: found.counts, _UNSURE: found.unsure}),
+            AnswerTable.of(columns),
+            verdict=on_trust(vectors),
             notices=(*found.notes, *query.rare_among(vectors, found.inputs)),
-            method=method,
+            method="" if found.returns is None else _how_to_read(vectors),
             details=_drawing(found),
         )
 
@@ -85,6 +90,17 @@ class NearRequest(VectorsRequest):
             terms += [Term(sign * term.sign, term.word) for term in parsed]
             notes += remarks
         return terms, notes
+
+
+def _how_to_read(vectors: WordVectors) -> str:
+    halves = vectors.extras.halves
+    if halves is None or halves.too_small:
+        return ""
+    text = tr(
+        "The text was dealt into halves four times, and a word returns when it is among the "
+        "nearest {count} in both."
+    )
+    return f"{on_intervals()} {text.format(count=halves.returns_among)}"
 
 
 def _drawing(found: query.Neighbours) -> dict[str, AnswerTable]:

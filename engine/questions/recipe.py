@@ -9,7 +9,7 @@ from engine.base.i18n import tr
 from engine.models.registry import applicable
 from engine.models.settings import flag
 from engine.text import Reading, conditions
-from engine.training.history import Snapshot
+from engine.training.history import RepeatPlan, Snapshot
 
 
 def recipe(run: Snapshot) -> str:
@@ -41,8 +41,8 @@ def recipe(run: Snapshot) -> str:
 
 def _options(run: Snapshot) -> dict[str, Any]:
     """The settings that the run began with, and how its text was read."""
-    plan = run.repeat_plan
-    first = replace(run.schedule.settings(0), repeats=plan.count, resample=plan.resample)
+    plan = replace(run.repeat_plan, halves=run.halves is not None)
+    first = run.schedule.settings(0).changed(plan.as_settings())
     reading = asdict(run.corpus.reading or Reading())
     options = {name: first[name] for name in applicable(first)}
     return options | {name: value for name, value in reading.items() if value not in (None, ())}
@@ -82,7 +82,7 @@ def python_recipe(run: Snapshot, source: str) -> str:
             calls.append(f"train_on({settings.epochs}, {settings.rate})")
             changed = [name for name in changed if name not in ("epochs", "rate")]
         # The repeats are those of the whole run, and have been given at its start.
-        changed = [name for name in changed if name not in ("repeats", "resample")]
+        changed = [name for name in changed if name not in RepeatPlan().as_settings()]
         if changed:
             calls.append(f"seek({run.schedule.steps_before(stretch.begin)})")
             calls.append(f"fork({_keywords({name: settings[name] for name in changed})})")

@@ -14,9 +14,11 @@ import numpy as np
 from engine.base.errors import UserError
 from engine.base.i18n import mark
 from engine.base.paths import portable
-from engine.base.progress import Progress, silent
+from engine.base.progress import Progress, part, silent
 from engine.study.answer import Answer, Asked, Basis
 from engine.study.study import Study, needs_a_run
+from engine.training import advice
+from engine.training.halves import lacks_halves, with_halves
 from engine.vectors.table import MATRICES, WordVectors
 
 
@@ -87,6 +89,7 @@ class Request(ABC):
     needs: ClassVar[Needs]
     activity: ClassVar[str] = mark("Comparing")  # for `tr`, beside its progress
     header: ClassVar[bool] = False  # whether its command prints the names of the columns
+    has_intervals: ClassVar[bool] = False  # whether its answer makes use of the halves
     several_files: ClassVar[bool] = False  # whether its command reads several as one text
 
     def __post_init__(self) -> None:
@@ -148,7 +151,11 @@ class Request(ABC):
             return Basis(link.name if link else "", vectors=study.opened.fingerprint)
         run = study.the_run()
         return Basis(
-            run.corpus.name, run.corpus.fingerprint, run.vectors.fingerprint, run.now.steps
+            name=run.corpus.name,
+            text=run.corpus.fingerprint,
+            vectors=run.vectors.fingerprint,
+            steps=run.now.steps,
+            halves=self.has_intervals and run.halves is not None,
         )
 
 
@@ -188,6 +195,20 @@ def ask(study: Study, request: Request, progress: Progress = silent) -> Answer:
     general = study.notices_on_vectors() if request.needs in (Needs.VECTORS, Needs.RUN) else []
     notices = tuple(dict.fromkeys([*general, *answer.notices]))
     return replace(answer, notices=notices, asked=asked, basis=basis)
+
+
+def ask_with_halves(study: Study, request: Request, progress: Progress = silent) -> Answer:
+    """Like `ask`, but first train any halves that the run is to have and lacks.
+
+    The window trains those in a job of their own, so that a question need not wait for them.
+    """
+    run = study.run if study.opened is None else None
+    on_v = getattr(request, "matrix", "V") == "V"
+    if not (run and request.has_intervals and on_v and lacks_halves(run)):
+        return ask(study, request, progress)
+    study = replace(study, run=with_halves(run, part(progress, 0, 2)))
+    answer = ask(study, request, part(progress, 1, 2))
+    return replace(answer, notices=(*advice.on_missing_halves(run), *answer.notices))
 
 
 def _names_files(request: Request) -> bool:

@@ -1,12 +1,13 @@
 """Does one list of words lean towards an attribute more than another does?"""
 
 from dataclasses import dataclass
+from typing import Any
 
 from engine.analysis.lists import Listed
 from engine.analysis.weat import associate
 from engine.base.i18n import mark
 from engine.base.progress import Progress
-from engine.questions.columns import HIGH, LOW, WORD
+from engine.questions.columns import HIGH, LOW, WORD, on_intervals
 from engine.questions.request import VectorsRequest, words_argument
 from engine.study.answer import Answer, AnswerTable, Column, Use
 from engine.study.study import Study
@@ -27,6 +28,7 @@ class WeatRequest(VectorsRequest):
         "test whether the words of X lean towards A, and away from B, more than those of Y"
     )
     header = True
+    has_intervals = True
 
     x: Listed = words_argument("X")
     y: Listed = words_argument("Y")
@@ -37,17 +39,13 @@ class WeatRequest(VectorsRequest):
         vectors = self.vectors(study)
         found = associate(vectors, self.x, self.y, self.a, self.b)
         sides = [0 if index < found.in_x else 1 for index in range(len(found.words))]
-        figures = {_EFFECT_SIZE: [found.effect_size], _P: [found.p]}
+        figures: dict[Column, Any] = {_EFFECT_SIZE: [found.effect_size], _P: [found.p]}
         words = {WORD: found.words, _LIST: [found.names[side] for side in sides], _LEANING: found.s}
         method = found.method
-        if (
-            (repeated := vectors.extras.repeated)
-            and found.low is not None
-            and found.high is not None
-        ):
+        if found.s_bounds:
             figures |= {LOW: [found.low], HIGH: [found.high]}
-            words |= {LOW: found.s - found.margins, HIGH: found.s + found.margins}
-            method += " " + repeated.coverage
+            words |= {LOW: found.s_bounds[0], HIGH: found.s_bounds[1]}
+            method += " " + on_intervals()
         return Answer(
             AnswerTable.of(figures),
             verdict=found.verdict,

@@ -1,6 +1,6 @@
 """Why are two words alike? Their cosine is split among the passages that taught it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from engine.analysis.evidence import (
     why_no_passages,
 )
 from engine.analysis.removal import removal, seconds_for_removal
-from engine.base.i18n import mark, tr
+from engine.base.i18n import mark
 from engine.base.progress import Progress, part
 from engine.base.ranking import how_many
 from engine.questions.columns import DOCUMENT, PASSAGE, PASSAGE_NUMBER
@@ -23,7 +23,7 @@ from engine.study.answer import Answer, AnswerTable, Cell, Column, Use
 from engine.study.study import Study
 from engine.training import advice
 from engine.training.history import Snapshot
-from engine.vectors import query
+from engine.vectors.ties import Strength, Tie, tie_between
 
 _SHARE = Column("share", mark("Share"), form=".9f")
 _PASSAGES = Column("passages", mark("Passages"))
@@ -41,6 +41,7 @@ class WhyRequest(Request):
     summary = mark("list the passages that taught a similarity, each with its share of the cosine")
     needs = Needs.RUN
     activity = mark("Replaying")
+    has_intervals = True
 
     a: str = argument("", mark("the word whose passages are listed"), positional=True, metavar="A")
     b: str = argument("", mark("the word that it is compared with"), positional=True, metavar="B")
@@ -65,23 +66,42 @@ class WhyRequest(Request):
     def answer(self, study: Study, progress: Progress) -> Answer:
         run = study.the_run()
         rows = pair_in(run, self.a, self.b)
+        tie = tie_between(run.vectors, self.a, self.b)
         if self.contexts or not has_passages(run):
-            return self._contexts(run, rows, progress)
+            answer = self._contexts(run, rows, progress)
+        else:
+            answer = self._shares(run, rows, tie, progress)
+        warnings = [tie.verdict] if tie.strength is Strength.NONE else []
+        return replace(
+            answer,
+            verdict=answer.verdict or tie.verdict,
+            notices=(*warnings, *answer.notices),
+            method=f"{tie.grounds} {answer.method}".strip(),
+            facts={
+                "a": tie.a,
+                "b": tie.b,
+                "cosine": tie.cosine,
+                "tie": tie.strength.value,
+                "low": tie.low,
+                "high": tie.high,
+                "summary": answer.method,
+                **answer.facts,
+            },
+        )
+
+    def _shares(self, run: Snapshot, rows: tuple[int, int], tie: Tie, progress: Progress) -> Answer:
         shares = trace(run, *rows, part(progress, 0, 4) if self.test else progress)
         facts: dict[str, Cell] = {
-            "a": shares.words[0],
-            "b": shares.words[1],
             "cosine": shares.cosine,
             "start": shares.start,
             "retrained": shares.retrained,
         }
-        said = [shares.summary]
-        if interval := query.interval(run.vectors, *shares.words):
-            said.append(tr("Its interval is {0:.3f} to {1:.3f}.").format(*interval))
         verdict = ""
+        method = shares.summary
         if self.test:
-            tested = removal(shares, lambda done: progress((1 + 3 * done) / 4))
-            verdict = f"{tested.verdict} {tested}"
+            tested = removal(shares, tie, lambda done: progress((1 + 3 * done) / 4))
+            verdict = tested.verdict
+            method = f"{tested}\n{method}"
             facts |= asdict(tested)
 
         listed = how_many(self.top, len(shares.shares))
@@ -90,7 +110,7 @@ class WhyRequest(Request):
             _passages(shares, np.arange(listed)),
             verdict=verdict,
             notices=tuple(advice.on_passages(run.corpus)),
-            method=" ".join(said),
+            method=method,
             facts=facts,
             details={
                 "pushed": _passages(shares, pushed),
@@ -102,7 +122,6 @@ class WhyRequest(Request):
     def _contexts(self, run: Snapshot, rows: tuple[int, int], progress: Progress) -> Answer:
         found = shared_contexts(run, *rows, progress)
         found = found[: how_many(self.top, len(found))]
-        a, b = (run.corpus.words[row] for row in rows)
         columns = {
             _WEIGHT: [context.weight for context in found],
             DOCUMENT: [""] * len(found),  # so that the columns line up with those of passages
@@ -113,7 +132,6 @@ class WhyRequest(Request):
         return Answer(
             AnswerTable.of(columns),
             method="" if has_passages(run) else why_no_passages(run),
-            facts={"a": a, "b": b, "cosine": run.vectors.similarity(a, b)},
         )
 
 

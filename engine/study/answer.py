@@ -101,6 +101,7 @@ class Basis:
     text: str = ""  # these two are fingerprints; each is empty if the question made no use of it
     vectors: str = ""
     steps: int | None = None
+    halves: bool = False  # whether the run had them
 
 
 @dataclass(frozen=True)

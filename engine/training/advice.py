@@ -57,6 +57,15 @@ def on_moment(run: Snapshot) -> list[str]:
     return notices
 
 
+def on_missing_halves(run: Snapshot) -> list[str]:
+    """For a run whose halves had to be trained for a question."""
+    message = tr(
+        "This run was saved without the halves from which intervals come, so they were trained "
+        "now. w2v train OLD -o NEW --halves would keep them."
+    )
+    return [message] if run.finished else []
+
+
 def untrained(settings: Settings, steps: int, finished: bool, gone_back: bool) -> str:
     if finished:
         return ""

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Thread
+from typing import Any
 
 import numpy as np
 
@@ -37,10 +38,22 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class RepeatPlan:
-    """How many runs the vectors are the mean of, and whether the further ones resample the text."""
+    """The further training that a run has, or is to have."""
 
-    count: int = 1
-    resample: bool = False
+    count: int = 1  # how many runs the vectors are the mean of
+    resample: bool = False  # whether the further ones draw the text anew
+    halves: bool = False  # whether halves were asked for, and do not just come with the repeats
+
+    @classmethod
+    def of(cls, settings: Settings) -> "RepeatPlan":
+        return cls(settings.repeats, settings.resample, settings.halves)
+
+    @property
+    def wants_halves(self) -> bool:
+        return self.halves or self.count > 1
+
+    def as_settings(self) -> dict[str, Any]:
+        return {"repeats": self.count, "resample": self.resample, "halves": self.halves}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +74,18 @@ class Repeats:
 
 
 @dataclass(frozen=True, eq=False)
+class Halves:
+    """The vectors that halves of a run's text give, at one moment of the run."""
+
+    cursor: int
+    past: tuple[Stretch, ...]  # the stretches that led there
+    dealings: np.ndarray  # as in `HalfVectors`; there are none if the text is too small
+
+    def lie_on(self, schedule: Schedule) -> bool:
+        return self.past == schedule.before(self.cursor)
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """A whole run at one moment, safe to use on any thread."""
 
@@ -70,12 +95,19 @@ class Snapshot:
     ahead: Checkpoint | None = None  # the furthest moment, if the run has gone back from it
     latest_repeats: Repeats | None = None  # of whatever moment
     wanted_repeats: RepeatPlan = field(default_factory=RepeatPlan)
+    latest_halves: Halves | None = None  # of whatever moment
 
     @property
     def repeats(self) -> Repeats | None:
         """Those of this very moment."""
         repeats = self.latest_repeats
         return repeats if repeats and repeats.cursor == self.now.cursor else None
+
+    @property
+    def halves(self) -> Halves | None:
+        """Those of this very moment."""
+        halves = self.latest_halves
+        return halves if halves and halves.cursor == self.now.cursor else None
 
     def at_furthest(self) -> "Snapshot":
         """The run as far as it has been trained."""
@@ -93,9 +125,12 @@ class Snapshot:
 
     @cached_property
     def vectors(self) -> WordVectors:
-        if not (repeats := self.repeats):
+        """The mean of the repeats, with the halves."""
+        if not (self.repeats or self.halves):
             return self.own_vectors
-        return self.schedule.vectors(self.now.tables, *repeats.tables, resampled=repeats.resample)
+        further = self.repeats.tables if self.repeats else ()
+        halves = self.halves.dealings if self.halves else None
+        return self.schedule.vectors(self.now.tables, *further, halves=halves)
 
     @property
     def repeat_plan(self) -> RepeatPlan:

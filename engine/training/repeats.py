@@ -3,10 +3,11 @@
 import math
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from engine.models.registry import traits_of
 from engine.models.settings import Settings, checked
 from engine.models.tables import Tables
 from engine.models.traits import Trait
+from engine.text.corpus import Corpus
 from engine.text.dealing import rearranged, resampled
 from engine.training.history import Checkpoint, RepeatPlan, Repeats, Snapshot
 from engine.training.schedule import Schedule
@@ -38,10 +40,16 @@ class RerunPlan:
 
     @classmethod
     def of(cls, run: Schedule, seed_by: int, passages: np.ndarray | None = None) -> "RerunPlan":
-        schedule = run.on(
-            run.corpus if passages is None else rearranged(run.corpus, passages), seed_by
-        )
-        return cls(schedule, passages, (schedule.epoch_length, run.epoch_length))
+        """On these passages of the run's text, or else on all of it."""
+        corpus = run.corpus if passages is None else rearranged(run.corpus, passages)
+        return replace(cls.on(run, corpus, seed_by), passages=passages)
+
+    @classmethod
+    def on(
+        cls, run: Schedule, corpus: Corpus, seed_by: int, changes: Mapping[str, Any] | None = None
+    ) -> "RerunPlan":
+        schedule = run.on(corpus, seed_by, changes or {})
+        return cls(schedule, None, (schedule.epoch_length, run.epoch_length))
 
     def cursor(self, real: int) -> int:
         return real * self.scale[0] // self.scale[1]
@@ -71,15 +79,16 @@ def repeat(run: Schedule, number: int, resample: bool) -> RerunPlan:
     raise UserError(tr("This text has too few pairs of words to be repeated."))
 
 
-def want_repeats(trainer: Trainer, count: int | None = None, resample: bool | None = None) -> None:
-    """Change how many repeats a run is to have in all, or whether they resample. None keeps it."""
-    had = trainer.wanted_repeats
-    trainer.wanted_repeats = RepeatPlan(
-        count=had.count if count is None else checked("repeats", count),
-        resample=had.resample if resample is None else checked("resample", resample),
-    )
-    if trainer.wanted_repeats.count == 1:
+def want_repeats(trainer: Trainer, changes: Mapping[str, Any]) -> None:
+    """Change a run's `repeats`, `resample` or `halves`. Other settings are passed over."""
+    wanted = trainer.wanted_repeats.as_settings()
+    wanted |= {name: checked(name, changes[name]) for name in wanted if name in changes}
+    plan = RepeatPlan(wanted["repeats"], wanted["resample"], wanted["halves"])
+    trainer.wanted_repeats = plan
+    if plan.count == 1:
         trainer.repeats = None
+    if not plan.wants_halves:
+        trainer.halves = None
 
 
 def must_resample(settings: Settings) -> bool:
@@ -104,7 +113,7 @@ def lacks_repeats(run: Snapshot) -> bool:
 
 def _plan_to_train(run: Snapshot) -> RepeatPlan:
     wanted = run.wanted_repeats
-    return replace(wanted, resample=True) if must_resample(run.settings) else wanted
+    return RepeatPlan(wanted.count, wanted.resample or must_resample(run.settings))
 
 
 def train_repeats(

@@ -1,7 +1,6 @@
 """A run's stretches with their models, and finding steps in them without training."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +14,8 @@ from engine.models.settings import Settings
 from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
-from engine.vectors.repeated import Repeated, rotations
+from engine.vectors.halves import HalfVectors
+from engine.vectors.rotation import rotations
 from engine.vectors.table import Extras, WordVectors
 
 _FIRST_LOOK = 32  # positions searched at a time
@@ -79,46 +79,48 @@ class Schedule:
             tokeniser=corpus.tokeniser,
         )
 
-    def vectors(self, *runs: Tables, resampled: bool = False) -> WordVectors:
+    def vectors(self, *runs: Tables, halves: np.ndarray | None = None) -> WordVectors:
         """The vectors of one θ, or the mean of several, each rotated onto the first."""
         model = self.model()
         matrices = [model.word_vectors(tables) for tables in runs]
-        outside = model.outside_vectors(runs[0])
         turns = rotations(matrices)
-        matrix = matrices[0]
-        repeated = None
 
-        def turned(each: Sequence[Any]) -> np.ndarray:
-            return np.stack([m @ turn.astype(m.dtype) for m, turn in zip(each, turns, strict=True)])
+        def mean(each: Sequence[Any]) -> np.ndarray | None:
+            if len(each) == 1 or each[0] is None:
+                return each[0]
+            pairs = zip(each, turns, strict=True)
+            return np.mean([rows @ turn.astype(rows.dtype) for rows, turn in pairs], axis=0)
 
         def build(word: str) -> np.ndarray | None:
-            each = [model.unseen_vector(tables, word) for tables in runs]
-            return None if each[0] is None else turned(each)
+            return mean([model.unseen_vector(tables, word) for tables in runs])
 
-        if len(runs) > 1:
-            repeated = Repeated(turned(matrices), resampled)
-            matrix = repeated.matrices.mean(axis=0)
-            if outside is not None:
-                outside = turned([model.outside_vectors(tables) for tables in runs]).mean(axis=0)
-        pieces = Trait.PIECES in model.traits(model.settings)
-        return self.vocabulary.with_matrix(
-            matrix, Extras(outside, repeated, build if pieces else None)
+        matrix = np.asarray(mean(matrices))
+        counts = self.corpus.counts[: model.size]
+        extras = Extras(
+            outside=mean([model.outside_vectors(tables) for tables in runs]),
+            halves=None if halves is None else HalfVectors(matrix, counts, halves),
+            build=build if Trait.PIECES in model.traits(model.settings) else None,
         )
+        return self.vocabulary.with_matrix(matrix, extras)
 
-    def on(self, corpus: Corpus, seed_by: int = 0) -> "Schedule":
-        """The same plan for another text with the same words, and with its seeds moved on."""
-        stretches = [
-            replace(s, settings=replace(s.settings, seed=(s.settings.seed + seed_by) % 2**31))
-            for s in self.stretches
-        ]
-        model = make_model(corpus, stretches[0].settings)
-        new = model.epoch_length
-        old = self.epoch_length
-        scaled = (
-            Stretch(s.settings, *(at * new // old for at in (s.begin, s.ramp_begin, s.end)))
-            for s in stretches
+    def on(self, corpus: Corpus, seed_by: int, changes: Mapping[str, Any]) -> "Schedule":
+        """The same plan for another text, with its seeds moved on and some settings changed."""
+
+        def moved(settings: Settings) -> Settings:
+            return settings.changed({**changes, "seed": (settings.seed + seed_by) % 2**31})
+
+        model = make_model(corpus, moved(self.stretches[0].settings))
+
+        def scaled(cursor: int) -> int:
+            return cursor * model.epoch_length // self.epoch_length
+
+        stretches = tuple(
+            Stretch(
+                moved(each.settings), scaled(each.begin), scaled(each.ramp_begin), scaled(each.end)
+            )
+            for each in self.stretches
         )
-        other = Schedule(corpus, tuple(scaled))
+        other = Schedule(corpus, stretches)
         other._models[model.settings] = model
         return other
 

@@ -30,11 +30,7 @@ def fork_run(run: Snapshot, changes: Mapping[str, Any], watched: bool = False) -
     settings = defaults.choose(run.corpus, **run.settings.changed(changes).values())
     trainer = resume_run(run, watched)
     trainer.fork(settings)
-    want_repeats(
-        trainer,
-        changes.get("repeats", run.wanted_repeats.count),
-        changes.get("resample", run.wanted_repeats.resample),
-    )
+    want_repeats(trainer, run.wanted_repeats.as_settings() | dict(changes))
     return trainer
 
 

@@ -13,7 +13,15 @@ from engine.models.registry import applicable, make_model
 from engine.models.settings import DECLARATIONS, Settings
 from engine.models.tables import Tables
 from engine.text.corpus import Corpus
-from engine.training.history import BUDGET, Checkpoint, History, RepeatPlan, Repeats, Snapshot
+from engine.training.history import (
+    BUDGET,
+    Checkpoint,
+    Halves,
+    History,
+    RepeatPlan,
+    Repeats,
+    Snapshot,
+)
 from engine.training.schedule import Schedule
 from engine.vectors.table import WordVectors
 
@@ -38,8 +46,8 @@ class Trainer:
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
         self.repeats: Repeats | None = None  # the latest, of whatever moment
-        last = schedule.settings(self.end)
-        self.wanted_repeats = RepeatPlan(last.repeats, last.resample)
+        self.halves: Halves | None = None  # likewise
+        self.wanted_repeats = RepeatPlan.of(schedule.settings(self.end))
         self._pace = 0.0  # positions a second, as last measured
         if at:
             self._restore(at)
@@ -63,6 +71,7 @@ class Trainer:
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
         trainer.repeats = snapshot.latest_repeats
+        trainer.halves = snapshot.latest_halves
         trainer.wanted_repeats = snapshot.wanted_repeats
         for checkpoint in snapshot.earlier:
             trainer.history.add(checkpoint)
@@ -108,6 +117,7 @@ class Trainer:
     def _as_snapshot(self, now: Checkpoint) -> Snapshot:
         ahead = self.history.furthest
         repeats = self.repeats
+        halves = self.halves
         return Snapshot(
             schedule=self.schedule,
             now=now,
@@ -115,6 +125,7 @@ class Trainer:
             ahead=ahead if ahead and ahead.cursor > now.cursor else None,
             latest_repeats=repeats if repeats and repeats.lie_on(self.schedule) else None,
             wanted_repeats=self.wanted_repeats,
+            latest_halves=halves if halves and halves.lie_on(self.schedule) else None,
         )
 
     def prepare(self) -> None:
@@ -200,8 +211,8 @@ class Trainer:
             message = tr("“{label}” cannot change in mid-run. Start again from the beginning.")
             raise UserError(message.format(label=tr(DECLARATIONS[fixed[0]].label)))
         begin = self.cursor if self.steps else 0
-        if {"repeats", "resample"} & set(settings.differences(self.settings)):
-            self.wanted_repeats = RepeatPlan(settings.repeats, settings.resample)
+        if RepeatPlan.of(settings) != RepeatPlan.of(self.settings):
+            self.wanted_repeats = RepeatPlan.of(settings)
         ramp_begin = self.schedule.stretch(begin).ramp_begin
         end = ramp_begin + make_model(self.corpus, settings).epochs * self.schedule.epoch_length
         if end <= begin:

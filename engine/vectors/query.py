@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.vectors.expression import Term, parse, split_words
+from engine.vectors.halves import weighted_sum
 from engine.vectors.lookup import normalise
 from engine.vectors.table import (
     RARE,
@@ -24,7 +25,6 @@ from engine.vectors.table import (
 )
 
 MOST_LISTED = 500
-SURE_AMONG = 20
 _SAMPLE = 300
 
 
@@ -53,8 +53,10 @@ class Neighbours:
     counts: np.ndarray | None
     notes: tuple[str, ...]
     parallelogram: Parallelogram | None  # for two words added and one taken away
-    margins: np.ndarray | None  # half of each cosine's interval, if there are repeats
-    unsure: np.ndarray | None  # whether that reaches down past the nearest `SURE_AMONG`
+    # With halves: each cosine's interval, and in how many dealings the word returned.
+    low: np.ndarray | None
+    high: np.ndarray | None
+    returns: np.ndarray | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,18 +101,16 @@ def neighbours_of_terms(
     left_out = [row for row in inputs if row >= size or not keep_inputs]
     rows, cosines = nearest(vectors, unit, top, left_out)
 
-    margins = None
-    unsure = None
-    if (repeated := vectors.extras.repeated) and len(rows) and not given:
-        signs = np.array([sign for sign, _ in signed])
-
-        def cosines_of(units: np.ndarray) -> np.ndarray:
-            total = signs @ units[: len(signs)]
-            return units[len(signs) :] @ total / np.linalg.norm(total).clip(1e-30)
-
-        margins = repeated.margins([*inputs, *rows], cosines_of)
-        bar = nearest(vectors, unit, sure_among(size) + 1, left_out)[1][-1]
-        unsure = cosines - margins <= bar
+    low = None
+    high = None
+    returns = None
+    if (halves := vectors.extras.halves) and not given:
+        towards = weighted_sum(inputs, [sign for sign, _ in signed])
+        if len(plus) == 1 and not minus:
+            low, high = halves.cosine_bounds(plus[0], rows, cosines)
+        else:
+            low, high = halves.position_bounds(towards, rows, cosines)
+        returns = halves.returns(towards, rows, [row for row in left_out if row < size])
 
     parallelogram = None
     if len(plus) == 2 and len(minus) == 1 and len(rows) and not given:
@@ -124,24 +124,21 @@ def neighbours_of_terms(
         counts=None if vectors.counts is None else vectors.counts[rows],
         notes=tuple(notes),
         parallelogram=parallelogram,
-        margins=margins,
-        unsure=unsure,
+        low=low,
+        high=high,
+        returns=returns,
     )
 
 
 def interval(vectors: WordVectors, a: str, b: str) -> tuple[float, float] | None:
-    """Where the cosine of two words lands nine times in ten with other seeds."""
+    """Where the cosine of two words lands in another such text, nine times in ten."""
     vectors = with_unseen(vectors, [a, b])
     cosine = vectors.similarity(a, b)
-    if not (repeated := vectors.extras.repeated):
+    if not (halves := vectors.extras.halves):
         return None
-    rows = [find(vectors, a), find(vectors, b)]
-    margin = float(repeated.margins(rows, lambda units: units[0] @ units[1]))
-    return max(-1.0, cosine - margin), min(1.0, cosine + margin)
-
-
-def sure_among(size: int) -> int:
-    return min(SURE_AMONG, size // 2)
+    other = np.array([find(vectors, b)])
+    low, high = halves.cosine_bounds(find(vectors, a), other, np.array([cosine]))
+    return float(low[0]), float(high[0])
 
 
 def rare_among(vectors: WordVectors, rows: Sequence[int]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +14,8 @@ from engine.base.memo import Memo
 from engine.base.ranking import highest, how_many
 from engine.text.scripts import RUN
 from engine.text.tokeniser import Tokeniser
+from engine.vectors.halves import HalfVectors
 from engine.vectors.lookup import Lexicon, normalise
-from engine.vectors.repeated import Repeated
 
 MATRICES = ("V", "U", "V+U")
 _FINGERPRINTED_ROWS = 256
@@ -28,8 +28,8 @@ class Extras:
     """What some vectors have besides their matrix."""
 
     outside: np.ndarray | None = None  # U
-    repeated: Repeated | None = None
-    # An unseen word's vector in each of the runs, (runs, d), if it has known pieces.
+    halves: HalfVectors | None = None
+    # An unseen word's vector, if it has known pieces.
     build: Callable[[str], np.ndarray | None] | None = None
     built: int = 0  # how many of the last rows were made so
 
@@ -139,10 +139,7 @@ class WordVectors:
         counts = None if self.counts is None else self.counts[:count]
         part = WordVectors(self.words[:count], self.matrix[:count], counts, self.notices)
         outside = None if self.outside is None else self.outside[:count]
-        repeated = self.extras.repeated
-        if repeated:
-            repeated = replace(repeated, matrices=repeated.matrices[:, :count])
-        part.extras = Extras(outside, repeated)
+        part.extras = Extras(outside, self.extras.halves)
         return part
 
     @cached_property
@@ -183,23 +180,18 @@ def with_unseen(vectors: WordVectors, typed: Sequence[str]) -> WordVectors:
         return vectors
     built = {}
     for word in _unknown_words(lexicon, typed):
-        if (in_each_run := build(word)) is not None:
-            built[word] = in_each_run
+        if (vector := build(word)) is not None:
+            built[word] = vector
     if not built:
         return vectors
-    stack = np.stack(list(built.values()), axis=1)  # (runs, words, d)
     more = WordVectors(
         (*vectors.words, *built),
-        np.vstack([vectors.matrix, stack.mean(axis=0).astype(vectors.matrix.dtype)]),
+        np.vstack([vectors.matrix, *built.values()], dtype=vectors.matrix.dtype),
         None if vectors.counts is None else np.pad(vectors.counts, (0, len(built))),
         dropped=vectors._dropped,
         tokeniser=lexicon.tokeniser,
     )
-    repeated = vectors.extras.repeated
-    if repeated:
-        matrices = np.concatenate([repeated.matrices, stack.astype(vectors.matrix.dtype)], axis=1)
-        repeated = replace(repeated, matrices=matrices)
-    more.extras = Extras(repeated=repeated, built=len(built))
+    more.extras = Extras(halves=vectors.extras.halves, built=len(built))
     return more
 
 
@@ -300,15 +292,21 @@ def direction(
     return total / length
 
 
+def cosines_with(vectors: WordVectors, unit: np.ndarray) -> np.ndarray:
+    """Every word's cosine with a unit vector; −2 for a word that has no direction."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        cosines = vectors.matrix @ unit.astype(vectors.matrix.dtype)
+        cosines *= vectors.scales
+    cosines[vectors._directionless] = -2
+    return cosines
+
+
 def nearest(
     vectors: WordVectors, unit: np.ndarray, top: int, exclude: Sequence[int] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows closest to a unit vector, and their cosines. Ties go to the earlier row."""
     top = how_many(top, len(vectors))
-    with np.errstate(invalid="ignore", over="ignore"):
-        cosines = vectors.matrix @ unit.astype(vectors.matrix.dtype)
-        cosines *= vectors.scales
-    cosines[vectors._directionless] = -2
+    cosines = cosines_with(vectors, unit)
     cosines[list(exclude)] = -2
     rows = highest(cosines, top)
     rows = rows[cosines[rows] > -2]

@@ -10,7 +10,7 @@ from engine.models.settings import Settings
 from engine.models.tables import Tables
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
-from engine.training.history import RepeatPlan, Repeats, Snapshot
+from engine.training.history import Halves, RepeatPlan, Repeats, Snapshot
 from engine.vectors.table import WordVectors
 
 T = TypeVar("T")
@@ -101,6 +101,7 @@ class Frame:
     furthest: int
     seconds: float
     repeats: Repeats | None  # the latest, of whatever moment
+    halves: Halves | None  # likewise
     wanted_repeats: RepeatPlan
     exact: bool
     advice: tuple[str, ...]

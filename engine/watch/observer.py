@@ -89,6 +89,7 @@ class Observer:
             furthest=(run.ahead or now).cursor,
             seconds=now.seconds,
             repeats=run.latest_repeats,
+            halves=run.latest_halves,
             wanted_repeats=run.wanted_repeats,
             exact=self.trainer.exact,
             advice=self._compute(_advice, scene),

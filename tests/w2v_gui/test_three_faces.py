@@ -124,7 +124,8 @@ def test_rows_and_notices_agree(user, w2v, explore):
         card = by_window(user, explore, page, typed)
         assert card.answer.rows[: len(rows)] == printed["rows"], name
         assert list(card.answer.notices) == printed["notices"], name
-        assert card.verdict.text() == printed["verdict"], name
+        verdict = card.tie.verdict if page == "why" else card.verdict
+        assert verdict.text() == printed["verdict"], name
         assert all(notice in card.note.text() for notice in printed["notices"]), name
     assert by_command(w2v, *CASES["a sum"][0])["rows"][0]["word"] == "queen"
 

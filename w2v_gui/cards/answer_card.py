@@ -79,6 +79,10 @@ class AnswerCard(TableCard, Generic[R]):
         """A row of controls above the answer. A saved picture leaves it out."""
         self._form.addWidget(controls.panel(controls.row(*parts)))
 
+    def add_lead(self, part: QWidget) -> None:
+        """Something to read before the verdict."""
+        self._form.addWidget(part)
+
     def add_drawing(self, drawing: QWidget, stretch: int = 3) -> None:
         self.body.insertWidget(self.body.indexOf(self._below), drawing, stretch)
 
@@ -153,9 +157,16 @@ class AnswerCard(TableCard, Generic[R]):
             return True
         return not self.session.controller.playing and request.seconds(study) <= UNBIDDEN_SECONDS
 
+    def is_withheld(self, request: R) -> bool:
+        """Whether to show no answer for now, and not to ask for one."""
+        return False
+
     def may_show(self, kept: Answer, request: R) -> bool:
         """Whether an answer to another request may stand until this one is asked."""
         return True
+
+    def answers_another(self, kept: Answer, request: R) -> bool:
+        return kept.asked != request.as_asked()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -166,6 +177,11 @@ class AnswerCard(TableCard, Generic[R]):
             return
         request = self.request
         self.show_request(request)
+        if self.is_withheld(request):
+            self.session.jobs.cancel(*self._tasks())
+            self._asked = None
+            self._display(None)
+            return
         try:
             wanted = (request.as_asked(), request.basis(study))
         except UserError as error:
@@ -193,8 +209,11 @@ class AnswerCard(TableCard, Generic[R]):
         self._asked = None
         shown = kept if kept and self.may_show(kept, request) else None
         self._display(shown)
-        if shown and shown.basis != basis:
-            self.stale.say(_made_from(shown.basis))
+        # Halves that came later add to an answer, and take nothing from it.
+        if shown and replace(shown.basis, halves=basis.halves) != basis:
+            self.stale.say(_made_from(shown.basis, basis))
+        elif shown and self.answers_another(shown, request):
+            self.stale.say(tr("This is still the answer to what you asked before. Ask again."))
         if request.is_complete:
             self._offer_to_ask(request, study)
 
@@ -313,8 +332,10 @@ class AnswerCard(TableCard, Generic[R]):
         self.fill([column.heading for column in shown.columns], shown.rows, bars, faint)
 
 
-def _made_from(basis: Basis) -> str:
-    if basis.steps is None:
+def _made_from(basis: Basis, now: Basis) -> str:
+    if basis.steps is None and basis.text and basis.text == now.text:
+        text = tr("This answer no longer matches the run, whose settings have changed. Ask again.")
+    elif basis.steps is None:
         text = tr("This answer no longer matches what is open. It was made from {name}.")
     else:
         text = tr(

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import zip_longest
 
+import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +22,7 @@ from w2v_gui.widgets.table import TableCard
 from w2v_gui.widgets.word_box import WordBox
 
 _UNASKED_SECONDS = 3
+_NO_CURVE = (np.zeros(0), np.zeros(0))
 
 
 class RunsPage(QWidget):
@@ -129,7 +131,8 @@ class RunsPage(QWidget):
     def _show(self, sides: list[ComparedRun]) -> None:
         epochs = max((side.run.end / side.run.schedule.epoch_length for side in sides), default=1)
         self.loss.show_curves([side.loss for side in sides], epochs, _loss_note(sides))
-        self.common.show_curves([side.common for side in sides], epochs, _common_note(sides))
+        measured = [side.common if side.has_curve else _NO_CURVE for side in sides]
+        self.common.show_curves(measured, epochs, _common_note(sides))
         if not sides:
             self.runs.say(
                 tr(
@@ -165,7 +168,7 @@ class RunsPage(QWidget):
                 problems.append(tr("{run}: {problem}").format(run=name, problem=answer))
         lines = zip_longest(*columns, fillvalue=("", None))
         self.word.fill(headings, [[cell for pair in line for cell in pair] for line in lines])
-        self.word.problem.say(problems[-1] if problems else "")
+        self.word.problem.say(" ".join(problems))
 
 
 def _nearly_finished(run: Snapshot) -> bool:
@@ -221,6 +224,8 @@ def _common_note(sides: list[ComparedRun]) -> str:
             "Withheld for a run that has no true ŷ beside one word: CBOW, a model that counts, or "
             "negatives kept outside the window."
         )
+    if not all(side.has_curve for side in sides):
+        return tr("A reopened run has no checkpoints to measure, so only the table has its figure.")
     if any(side.approximate for side in sides):
         return tr("Approximate for negative sampling: log P_noise is added, then ŷ renormalised.")
     if not sides:

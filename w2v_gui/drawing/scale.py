@@ -1,8 +1,8 @@
 """Words along one scale, a line for each, with any intervals."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF
 
@@ -17,8 +17,13 @@ class ScalePoint(NamedTuple):
 
     word: str
     value: float
-    margin: float = 0.0
+    bounds: tuple[float, float] | None = None  # of its interval
     group: int | None = None
+
+
+def bounds_of(row: Mapping[str, Any]) -> tuple[float, float] | None:
+    """The interval in a row of an answer, if it has one."""
+    return (row["low"], row["high"]) if "low" in row else None
 
 
 def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
@@ -71,7 +76,7 @@ class Scale(Canvas):
         shown = self._points_that_fit(max(3, int(height / (1.05 * em))))
         pitch = min(2 * em, height / len(shown))
         widest_word = max(brush.width(point.word) for point in shown)
-        furthest = max(abs(point.value) + point.margin for point in self.points)
+        furthest = max(abs(at) for point in self.points for at in point.bounds or [point.value])
         axis = _Axis(
             left=min(0.35 * width, widest_word) + 0.8 * em,
             right=width - 3.6 * em,
@@ -110,16 +115,17 @@ class Scale(Canvas):
         self, brush: Brush, axis: _Axis, point: ScalePoint, y: float, pitch: float
     ) -> None:
         colours = brush.colours
-        word, value, margin, group = point
+        word, value, bounds, group = point
+        low, high = bounds or (value, value)
         word_end = axis.left - 0.8 * brush.em
         if math.isnan(value):
             brush.text(word_end, y, word, colours.muted, align=RIGHT)
             return
         colour = colours.outside if group is None else group_colour(group)
-        includes_zero = abs(value) <= margin
+        includes_zero = low <= 0 <= high
         ink = colours.muted if includes_zero else colours.text
         brush.text(word_end, y, word, ink, align=RIGHT, room=word_end + 1)
-        brush.rule(axis.x(value - margin), y, axis.x(margin) - axis.x(-margin), colour, weight=2)
+        brush.rule(axis.x(low), y, axis.x(high) - axis.x(low), colour, weight=2)
         brush.marker(axis.x(value), y, 0.3 * brush.em, colour, group or DOT)
         brush.text(self.width(), y, number(value, 2), ink, WORD_SIZE, RIGHT)
         brush.region(0, y - pitch / 2, self.width(), pitch, word)

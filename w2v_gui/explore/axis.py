@@ -4,8 +4,9 @@ from engine.base.i18n import mark, tr
 from engine.questions.axis import AxisRequest
 from engine.study.answer import Answer
 from w2v_gui.cards.answer_card import AnswerCard
-from w2v_gui.drawing.scale import Scale, ScalePoint
+from w2v_gui.drawing.scale import Scale, ScalePoint, bounds_of
 from w2v_gui.explore.model import ExploreModel
+from w2v_gui.explore.repeats import ChanceBar
 from w2v_gui.state.view import AXES
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.list_box import labelled
@@ -32,6 +33,8 @@ class AxisCard(AnswerCard[AxisRequest]):
             tr("Along an axis"), tr("List some words for each end, and press Enter.")
         )
         self.add_drawing(self.canvas)
+        self.chance = ChanceBar(model)
+        self.buttons.insertWidget(0, self.chance)
         self.down = self.free_list_box(tr("Down"), tr("a second axis for the map"))
         self.up = self.free_list_box(tr("Up"), tr("and its other end"))
         self.add(controls.panel(controls.row(*labelled(self.down, self.up))))
@@ -56,8 +59,5 @@ class AxisCard(AnswerCard[AxisRequest]):
             return
         self.show_table(answer.table)
         rows = sorted(answer.rows, key=lambda row: -row["position"])
-        points = [
-            ScalePoint(row["word"], row["position"], (row.get("high", 0) - row.get("low", 0)) / 2)
-            for row in rows
-        ]
+        points = [ScalePoint(row["word"], row["position"], bounds_of(row)) for row in rows]
         self.canvas.show_points(points, (str(answer.facts["from"]), str(answer.facts["to"])))

@@ -5,9 +5,10 @@ from engine.questions.weat import WeatRequest
 from engine.study.answer import Answer, Use
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.drawing.key import Key, KeyEntry
-from w2v_gui.drawing.scale import Scale, ScalePoint
+from w2v_gui.drawing.scale import Scale, ScalePoint, bounds_of
 from w2v_gui.drawing.theme import group_colour
 from w2v_gui.explore.model import ExploreModel
+from w2v_gui.explore.repeats import ChanceBar
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.list_box import labelled
 
@@ -36,6 +37,8 @@ class BiasCard(AnswerCard[WeatRequest]):
         self.add_above(self.figures)
         self.add_drawing(self.canvas)
         self.add_below(self.legend)
+        self.chance = ChanceBar(model)
+        self.buttons.insertWidget(0, self.chance)
 
     def show_answer(self, answer: Answer | None) -> None:
         if answer is None:
@@ -46,7 +49,7 @@ class BiasCard(AnswerCard[WeatRequest]):
         words = answer.details["words"]
         x, y, a, b = (str(answer.facts[name]) for name in "xyab")
         points = [
-            ScalePoint(row["word"], row["s"], row.get("high", row["s"]) - row["s"], side)
+            ScalePoint(row["word"], row["s"], bounds_of(row), side)
             for row, side in zip(words.records(), words["side"], strict=True)
         ]
         self.canvas.show_points(sorted(points, key=lambda point: -point.value), (b, a))

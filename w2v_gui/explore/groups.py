@@ -9,6 +9,7 @@ from engine.questions.groups import GroupsRequest
 from engine.study.answer import Answer
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.explore.model import ExploreModel
+from w2v_gui.explore.repeats import ChanceBar
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import Table
@@ -33,6 +34,8 @@ class GroupsCard(AnswerCard[GroupsRequest]):
         self.members = Table(tr("Words"))
         self.members.word_columns = (0,)
         self.add_drawing(self.members)
+        self.chance = ChanceBar(model)
+        self.buttons.insertWidget(0, self.chance)
         for table in (self.table, self.members):
             controls.share_evenly(table)
         self.table.chosen.connect(self._light)
@@ -63,7 +66,8 @@ class GroupsCard(AnswerCard[GroupsRequest]):
         sizes = groups["words"]
         with QSignalBlocker(self.count):
             self.count.setValue(self.request.groups or len(groups))
-        self.show_table(groups, [size / sizes[0] for size in sizes])
+        faint = [not solid for solid in groups["solid"]] if "solid" in groups else []
+        self.show_table(groups, [size / sizes[0] for size in sizes], faint)
         self._show_members()
 
     def _show_members(self) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from PySide6.QtWidgets import QWidget
 
 from engine.questions.near import NearRequest
-from engine.questions.why import WhyRequest
 from engine.study.answer import Answer
 from engine.vectors.table import WordVectors
 from w2v_gui.state.evented import Evented
@@ -43,12 +42,11 @@ class ExploreModel(StudyPoller):
         session.view.watch(self._note_matrix, "matrix")
 
     def look_up(self, typed: str) -> None:
-        """Make this the query. Why then follows it."""
+        """Make this the query."""
         study = self.session.study
         request = NearRequest.restored(study.questions.get(NearRequest.key))
-        asked = replace(request, words=(typed,), minus=(), vector=(), matrix=self.matrix).as_asked()
-        others = {key: each for key, each in study.questions.items() if key != WhyRequest.key}
-        study.questions = {**others, NearRequest.key: asked}
+        request = replace(request, words=(typed,), minus=(), vector=(), matrix=self.matrix)
+        study.note_question(request.as_asked())
 
     @property
     def marks(self) -> MapMarks | None:

@@ -1,18 +1,20 @@
 """The query box, and its ranked answer."""
 
 from dataclasses import replace
+from typing import Any
 
 from engine.base.i18n import mark, tr
 from engine.questions.near import NearRequest
 from engine.questions.why import WhyRequest
-from engine.study.answer import Answer
-from engine.vectors.query import sure_among
+from engine.study.answer import Answer, AnswerTable
+from engine.training.halves import DEALINGS
 from engine.vectors.table import MATRICES, RARE
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.explore.analogy import AnalogyFigure
 from w2v_gui.explore.model import ExploreModel
-from w2v_gui.explore.repeats import RepeatsBar
+from w2v_gui.explore.repeats import ChanceBar
 from w2v_gui.widgets import controls
+from w2v_gui.widgets.table import Tally
 from w2v_gui.widgets.word_box import WordBox
 
 NEIGHBOURS = 1000
@@ -40,13 +42,13 @@ class NearCard(AnswerCard[NearRequest]):
         help = tr("Analogies look better than they are if inputs are left out")
         self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
         self.keep_inputs.clicked.connect(lambda keep: self.edit(keep_inputs=keep))
-        self.add_form(self.box, self.keep_inputs, self.matrix)
+        self.add_form(self.box, self.matrix, self.keep_inputs)
 
         self.figure = AnalogyFigure()
         self.figure.hide()
         self.add_drawing(self.figure)
-        self.repeats = RepeatsBar(model)
-        self.add(self.repeats)
+        self.chance = ChanceBar(model, with_seeds=True)
+        self.buttons.insertWidget(0, self.chance)
         controls.share_evenly(self.table)
         self.table.word_columns = (0,)
         self.table.chosen.connect(self._choose)
@@ -97,19 +99,12 @@ class NearCard(AnswerCard[NearRequest]):
 
     def notes(self, answer: Answer) -> list[str]:
         notes = super().notes(answer)
-        if "unsure" in answer.table and self._model.vectors is not None:
-            text = tr(
-                "Words in italics are within the noise: they may drop out of the nearest {count}."
-            )
-            notes.append(text.format(count=sure_among(len(self._model.vectors))))
-        elif any(self._faint(answer)):
+        if any(self._faint(answer)):
             notes.append(tr("Words in italics occur under {count} times.").format(count=RARE))
         return notes
 
     def _faint(self, answer: Answer) -> list[bool]:
         table = answer.table
-        if "unsure" in table:
-            return table["unsure"]
         if "count" in table and len(table) >= _LARGE_VOCABULARY:
             return [count < RARE for count in table["count"]]
         return []
@@ -125,12 +120,11 @@ class NearCard(AnswerCard[NearRequest]):
             return
         self.caption.set_text(tr("By cosine with {query}").format(query=self._query_shown))
         table = answer.table
-        shown = [column for column in table.columns if column.name != "unsure"]
-        headings = [column.heading for column in shown]
-        cells = [table[column.name] for column in shown]
+        headings = [column.heading for column in table.columns]
+        cells = [_cells(table, column.name) for column in table.columns]
         self._why_column = None
         if self.session.study.opened is None and len(terms) == 1:
-            self._why_column = len(shown)
+            self._why_column = len(headings)
             headings.append("")
             cells.append([tr("why?")] * len(table))
         self.fill(headings, list(zip(*cells, strict=True)), table["cosine"], self._faint(answer))
@@ -144,3 +138,9 @@ class NearCard(AnswerCard[NearRequest]):
         else:
             self.table.scrollToTop()
             self.box.enter(word)
+
+
+def _cells(table: AnswerTable, name: str) -> list[Any]:
+    if name == "returns":
+        return [Tally(count, DEALINGS) for count in table[name]]
+    return table[name]

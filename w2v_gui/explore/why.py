@@ -12,9 +12,13 @@ from engine.questions.why import WhyRequest
 from engine.study.answer import Answer
 from engine.study.study import Study
 from engine.text.corpus import Corpus
+from engine.training import advice
+from engine.vectors.ties import Strength
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.drawing.strip import TextStrip
 from w2v_gui.explore.model import ExploreModel
+from w2v_gui.explore.repeats import ChanceBar
+from w2v_gui.explore.tie import TieLines
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.passage_table import TEXT, WATCH, ListedPassage, PassageTable
 from w2v_gui.widgets.table import Table
@@ -39,7 +43,7 @@ class WhyCard(AnswerCard[WhyRequest]):
     )
 
     def __init__(self, model: ExploreModel) -> None:
-        super().__init__(model, tr("Why are they alike?"), " ")
+        super().__init__(model, tr("Are they alike, and why?"), " ")
         self._model = model
         first = self.word_box("a", tr("First word"))
         second = self.word_box("b", tr("Second word"))
@@ -48,6 +52,11 @@ class WhyCard(AnswerCard[WhyRequest]):
         self.listing = controls.choice(tr("What to list"), listings, self._choose_listing)
         self.add_form(first, self.swap, second, self.listing)
 
+        self.tie = TieLines(model)
+        self.add_lead(self.tie)
+        self._unfolded: tuple[str, str] | None = None  # a pair that is not alike, and yet shown
+        self.unfold = controls.button(tr("Show the passages anyway"), self._unfold)
+        self.chance = ChanceBar(model)
         self.summary = controls.Note("")
         self.strip = TextStrip(tr("Shares along the text"))
         self.passages = PassageTable(tr("Passages"))
@@ -56,12 +65,15 @@ class WhyCard(AnswerCard[WhyRequest]):
         self.add_above(self.summary)
         self.add_above(self.strip)
         self.add_drawing(self.passages)
-        self.buttons.insertWidget(1, self.test)
+        for index, widget in enumerate((self.chance, self.unfold, self.test)):
+            self.buttons.insertWidget(index, widget)
+        self.unfold.hide()
         self.show_answer(None)
 
         self.passages.chosen.connect(self._open_passage)
         self.table.chosen.connect(self._open_document)
         self.strip.picked.connect(self._go_along)
+        self.tie.changed.connect(self.refresh)
         model.selection.watch(self.refresh, "near")
         self.session.view.watch(self._show_listing, "why_listing")
 
@@ -84,12 +96,28 @@ class WhyCard(AnswerCard[WhyRequest]):
     def asks_unbidden(self, request: WhyRequest, study: Study) -> bool:
         return not request.test and super().asks_unbidden(request, study)
 
+    def is_withheld(self, request: WhyRequest) -> bool:
+        """Passages would look like reasons, so for words that are not alike they are folded."""
+        return self.tie.waiting or self._is_folded(request)
+
+    def _is_folded(self, request: WhyRequest) -> bool:
+        if self.session.study.opened or self._unfolded == (request.a, request.b):
+            return False
+        return self.tie.strength is Strength.NONE
+
+    def _unfold(self) -> None:
+        self._unfolded = (self.request.a, self.request.b)
+        self.refresh()
+
     def is_incidental(self, request: WhyRequest) -> bool:
         return True
 
     def may_show(self, kept: Answer, request: WhyRequest) -> bool:
         earlier = WhyRequest.restored(kept.asked)
         return (earlier.a, earlier.b, earlier.contexts) == (request.a, request.b, request.contexts)
+
+    def answers_another(self, kept: Answer, request: WhyRequest) -> bool:
+        return not self.may_show(kept, request)
 
     def asking_text(self) -> str:
         return tr("Test this") if self.request.test else tr("Trace it")
@@ -113,11 +141,14 @@ class WhyCard(AnswerCard[WhyRequest]):
         super().show_request(request)
         run = self._model.run
         self._model.selection.pair = (request.a, request.b)
+        self.tie.follow(request.a, request.b)
+        self.unfold.setVisible(self._is_folded(request))
         self.listing.setVisible(bool(run and has_passages(run) and not self.session.study.opened))
         controls.select(self.listing, self.session.view.why_listing)
 
     def notes(self, answer: Answer) -> list[str]:
-        notes = super().notes(answer)[:-1]  # its method stands above the passages
+        run = self._model.run
+        notes = advice.on_passages(run.corpus) if run and "share" in answer.table else []
         if len(answer.table) == _LISTED:
             notes.append(tr("Only the first {count:,} are listed.").format(count=_LISTED))
         return notes
@@ -125,9 +156,17 @@ class WhyCard(AnswerCard[WhyRequest]):
     def show_answer(self, answer: Answer | None) -> None:
         for each in (self.strip, self.passages, self.test):
             each.hide()
-        self.summary.say(answer.method if answer else "")
+        self.summary.say(answer.facts["summary"] if answer else "")
+        if answer and answer.facts.get("carried") is None:
+            self.verdict.say()  # it is the tie's, which stands above
         if answer is None:
             self.caption.set_text(" ")
+            if self.tie.waiting:
+                self.say("")
+            elif self.unfold.isVisibleTo(self):
+                self.say(
+                    tr("Any two words have passages with large shares, so here they mean nothing.")
+                )
         elif "context" in answer.table:
             self._show_contexts(answer)
         else:
@@ -165,7 +204,7 @@ class WhyCard(AnswerCard[WhyRequest]):
             self.test.setText(
                 text.format(action=tr("Test this"), seconds=max(1, seconds_for_removal(run)))
             )
-            self.test.setVisible(not answer.verdict and not self.request.test)
+            self.test.setVisible(answer.facts["tie"] != Strength.NONE and not self.request.test)
 
     def _show_documents(self, answer: Answer) -> None:
         table = answer.details["documents"]

@@ -27,7 +27,7 @@ from w2v_gui.dialogs.typing import TypingDialog
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.state.view import Tab
+from w2v_gui.state.view import PCA, Tab
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.runs import STARTING, Then
 from w2v_gui.threads.session import Session
@@ -169,7 +169,8 @@ class Opener(QObject):
                 study.update(
                     opened=loaded, missing=None, questions=study.questions_for(loaded.vectors)
                 )
-                self._session.view.tab = "explore"
+                # Another page, or the user's own axes, may need a run or words that these lack.
+                self._session.view.update(tab="explore", explore_page="near", map_layout=PCA)
                 self._finish(request, loaded.vectors.notices)
             case OpenText() if self.attended:
                 self._prompt.before_opening_draft(partial(self._show_draft, loaded))

@@ -23,11 +23,12 @@ from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import ask
 from w2v_gui.drawing import pictures
 from w2v_gui.drawing.brush import shortened
+from w2v_gui.state.items import OpenRun
 from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.runs import Then
 from w2v_gui.threads.session import Session
-from w2v_gui.threads.studies import StudyCapture
+from w2v_gui.threads.studies import StudyCapture, run_to_save
 from w2v_gui.widgets.card import Card, Line
 
 
@@ -43,8 +44,7 @@ class Saver:
         study = self._session.study
         if study.opened:
             return Path(study.opened.name).stem
-        run = study.watched
-        return (run.source.example or Path(run.source.name).stem) if run else "word2vec"
+        return _stem_of(study.watched) if study.watched else "word2vec"
 
     def _shown(self) -> Callable[[], Study]:
         """The opened vectors, or else the run on the screen. A job calls what this returns."""
@@ -60,7 +60,7 @@ class Saver:
         self._save_study(lambda: None, leaving=False)
 
     def save_before_leaving(self, then: Then) -> None:
-        """It reopens as far as it was trained, unless repeats belong to the moment shown."""
+        """It reopens as far as it was trained, unless the moment shown has repeats or halves."""
         self._save_study(then, leaving=True)
 
     def _save_study(self, then: Then, leaving: bool) -> None:
@@ -68,7 +68,14 @@ class Saver:
         session.controller.pause()
         whole = tr("Study, with its text as written")
         kinds = {whole: SUFFIX, tr("Study, with only its words"): SUFFIX}
-        if not (chosen := paths.to_save(self._window, tr("Save the study"), self._stem(), kinds)):
+        own = run_to_save(session.study)
+        title = tr("Save the study")
+        stem = self._stem()
+        if own and (opened := session.study.opened):  # the run is out of sight
+            title = tr("Save the study: the run on {text}, and a link to {vectors}")
+            title = title.format(text=own.source.title, vectors=opened.name)
+            stem = _stem_of(own)
+        if not (chosen := paths.to_save(self._window, title, stem, kinds)):
             return
         path, kind = chosen
         capture = StudyCapture(session)
@@ -76,7 +83,8 @@ class Saver:
         def write(progress: Progress) -> Study:
             study = capture.study()
             if run := study.run:
-                run = run.at_furthest() if leaving and not run.repeats else run
+                if leaving and not (run.repeats or run.halves):
+                    run = run.at_furthest()
                 study = replace(study, run=_with_repeats_along(run, progress))
             if kind != whole:
                 study = without_passages(study)
@@ -103,7 +111,7 @@ class Saver:
 
         def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            notices.say(tr("Copied: {text}").format(text=shortened(text, 240)))
+            notices.say(tr("Copied: {text}").format(text=shortened(text, 110)))
 
         task = Task(mark("Writing the methods"), lasting=True)
         self._session.jobs.start(task, lambda _: methods(shown()), copy, notices.complain)
@@ -173,6 +181,10 @@ class Saver:
             self._session.notices.complain(error)
         else:
             self._session.notices.announce_saved(path)
+
+
+def _stem_of(run: OpenRun) -> str:
+    return run.source.example or Path(run.source.name).stem
 
 
 def _with_repeats_along(run: Snapshot, progress: Progress) -> Snapshot:

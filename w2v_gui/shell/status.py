@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.base.i18n import Count, tr
@@ -14,6 +14,8 @@ from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Line
 from w2v_gui.widgets.job_bar import JobBar
+
+_READING_MILLISECONDS = 60  # for each character
 
 
 class StatusLine(QWidget):
@@ -105,3 +107,45 @@ class Banner(QFrame):
         self.say()
         if action:
             action()
+
+
+class FloatingBanner(Banner):
+    """What has just happened. It lies over the foot of the window, so that nothing has to move."""
+
+    def __init__(self, parent: QWidget, jobs: JobBar) -> None:
+        super().__init__()
+        self.setParent(parent)
+        self._over = parent
+        self._jobs = jobs  # which it leaves in sight
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        parent.installEventFilter(self)
+        jobs.installEventFilter(self)
+
+    def say(
+        self, text: str = "", offer: str = "", action: Callable[[], object] | None = None
+    ) -> None:
+        """It stays until it is dismissed."""
+        self._timer.stop()
+        super().say(text, offer, action)
+        self._place()
+
+    def mention(self, text: str) -> None:
+        """Several lines would cover some controls, so they go once they can have been read."""
+        self.say(text)
+        if self.label.heightForWidth(self.label.width()) > 1.5 * self.fontMetrics().lineSpacing():
+            self._timer.start(_READING_MILLISECONDS * len(text))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        margin = 9
+        width = self._over.width() - 2 * margin
+        if not self._jobs.isHidden():
+            width -= self._jobs.width() + margin
+        height = self.heightForWidth(width)
+        self.setGeometry(margin, self._over.height() - height - 1, width, height)
+        self.raise_()

@@ -15,7 +15,7 @@ from w2v_gui.drawing.theme import theme
 from w2v_gui.shell.advice import AdviceBanner
 from w2v_gui.shell.opening import OPENING
 from w2v_gui.shell.services import Services
-from w2v_gui.shell.status import Banner, StatusLine
+from w2v_gui.shell.status import FloatingBanner, StatusLine
 from w2v_gui.state.view import TABS, Tab
 from w2v_gui.threads.runs import STARTING, Then
 from w2v_gui.train.board import CardBoard, Rows
@@ -53,7 +53,7 @@ class Workspace(QWidget):
         session = self._session
         self.transport = Transport(session.controller)
         self.status = StatusLine(session)
-        self.banner = Banner()  # what has just happened
+        self.banner = FloatingBanner(self, self.status.jobs)
         self.advice = AdviceBanner(session, self._player)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(tr("Tabs"))
@@ -75,7 +75,7 @@ class Workspace(QWidget):
         self.board = self._adopt(CardBoard(session, self.services.appearance.preferences.sizes))
 
         top = controls.row(self.transport, self.tabs)
-        layout = controls.column(top, self.banner, self.advice, self._area, self.status, spacing=5)
+        layout = controls.column(top, self.advice, self._area, self.status, spacing=5)
         layout.setStretchFactor(self._area, 1)
         layout.setContentsMargins(9, 5, 9, 3)
         self.setLayout(layout)
@@ -92,7 +92,7 @@ class Workspace(QWidget):
         self.run_panel.more.toggled.connect(self.nearest.setHidden)
         self.run_panel.crowded.connect(self._make_room_for_run_panel)
         session.notices.failed.connect(self.banner.say)
-        session.notices.notified.connect(self.banner.say)
+        session.notices.notified.connect(self.banner.mention)
         session.view.watch(self._arrange, "tab")
         session.study.watch(self._follow_vectors, "opened")
         session.jobs.changed.connect(self._forget_old_problem)

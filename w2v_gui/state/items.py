@@ -13,7 +13,7 @@ from engine.text import Reading, ReadResult
 from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
 from engine.text.gathering import Gathered
-from engine.training.history import Repeats, Snapshot
+from engine.training.history import Halves, Repeats, Snapshot
 from engine.vectors.table import WordVectors
 from engine.watch.observer import Observer
 
@@ -56,11 +56,12 @@ class Effort:
     cursor: int  # the furthest
     seconds: float
     repeats: Repeats | None
+    halves: Halves | None
 
     @classmethod
     def of(cls, run: Snapshot) -> "Effort":
         furthest = run.ahead or run.now
-        return cls(furthest.cursor, furthest.seconds, run.latest_repeats)
+        return cls(furthest.cursor, furthest.seconds, run.latest_repeats, run.latest_halves)
 
 
 @dataclass(eq=False, kw_only=True)

@@ -42,6 +42,9 @@ def works_of_run(run: OpenRun) -> Iterator[Work]:
         )
         identity = ("repeats", run.lineage, repeats.cursor, repeats.resample)
         yield Work(identity, text, repeats.plan.count)
+    if (halves := effort.halves) and len(halves.dealings):
+        text = tr("the halves of the run on {name}").format(name=name)
+        yield Work(("halves", run.lineage, halves.cursor), text)
 
 
 def _is_more_than_play(run: OpenRun) -> bool:

@@ -78,7 +78,7 @@ class StudyPoller(QObject):
         observer = controller.observer
         if not (frame and observer and frame.run == observer.run and self._tab.isVisible()):
             return
-        moment = (frame.run, frame.cursor, frame.end, frame.repeats)
+        moment = (frame.run, frame.cursor, frame.end, frame.repeats, frame.halves)
         resting = self._pause.isActive() and not controller.still
         if moment == self._wanted or resting or jobs.busy_with(self):
             return

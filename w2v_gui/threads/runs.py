@@ -180,7 +180,8 @@ class RunManager(QObject):
         run = self._study.watched
         if run and frame and frame.run == run.observer.run:
             cursor = max(run.effort.cursor, frame.furthest)
-            run.effort = Effort(cursor, max(run.effort.seconds, frame.seconds), frame.repeats)
+            seconds = max(run.effort.seconds, frame.seconds)
+            run.effort = Effort(cursor, seconds, frame.repeats, frame.halves)
 
 
 def live_run(observer: Observer, source: Source) -> LiveRun:

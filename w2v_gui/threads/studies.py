@@ -24,7 +24,7 @@ from w2v_gui.state.study import StudyState
 from w2v_gui.state.work import Work
 from w2v_gui.threads.drafts import read_draft
 from w2v_gui.threads.keeping import FINISHING
-from w2v_gui.threads.repeating import REPEATING
+from w2v_gui.threads.repeating import HALVING, REPEATING
 from w2v_gui.threads.runs import STARTING, live_run
 from w2v_gui.threads.session import Session
 
@@ -33,12 +33,8 @@ class StudyCapture:
     """The study as it is now. Made on the GUI thread, and finished by a job."""
 
     def __init__(self, session: Session) -> None:
-        self._state = replace(session.study, lesson=None)
-        own = self._state.own
-        # An example that only fills the window behind some opened vectors is no part of the study.
-        if own and self._state.opened and _is_filler(own) and not self._state.draft:
-            self._state.own = None
-        self.own = self._state.own
+        self.own = run_to_save(session.study)
+        self._state = replace(session.study, own=self.own, lesson=None)
         self._moment = session.runs.snapshot_of(self.own) if self.own else None
         self.notebook = self._state.notebook(session.view.saved())
 
@@ -64,8 +60,13 @@ class StudyCapture:
         return {question: answers[question] for question in saved.notebook.answers}
 
 
-def _is_filler(run: LiveRun) -> bool:
-    return bool(run.source.example) and not run.effort.cursor and run.source.reading == Reading()
+def run_to_save(study: StudyState) -> LiveRun | None:
+    """An example that only fills the window behind some opened vectors is no part of the study."""
+    run = study.own
+    if run is None or study.opened is None or study.draft:
+        return run
+    is_untouched = not run.effort.cursor and run.source.reading == Reading()
+    return None if run.source.example and is_untouched else run
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +158,7 @@ def show_study(session: Session, prepared: PreparedStudy, saved_in: Path | None)
         study.note_save(saved_in, StudyState(own=prepared.own, **values).works())
     # A run that is kept stays, if there is room for it, so that two saved runs can be compared.
     values["kept"] = prepared.kept or study.kept
-    session.jobs.cancel(STARTING, FINISHING, REPEATING)
+    session.jobs.cancel(STARTING, FINISHING, REPEATING, HALVING)
     if prepared.own:
         session.runs.watch(prepared.own, **values)
     else:

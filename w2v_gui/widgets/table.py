@@ -29,6 +29,21 @@ _DISPLAY = Qt.ItemDataRole.DisplayRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
 
 
+class Tally(int):
+    """So many out of a few. It is shown as filled and empty dots, and copied as a number."""
+
+    out_of: int
+
+    def __new__(cls, count: int, out_of: int) -> "Tally":
+        tally = super().__new__(cls, count)
+        tally.out_of = out_of
+        return tally
+
+    @property
+    def dots(self) -> str:
+        return "●" * self + "○" * (self.out_of - self)
+
+
 class _Model(QAbstractTableModel):
     headings: Sequence[str] = ()
     rows: Sequence[Sequence[Any]] = ()
@@ -47,19 +62,24 @@ class _Model(QAbstractTableModel):
             return self._alignment(index.column())
         if role == Qt.ItemDataRole.ToolTipRole and isinstance(value, str):
             return controls.tooltip(value)  # in case the column is too narrow for it
-        if role == Qt.ItemDataRole.ForegroundRole and index.row() < len(self.faint):
-            return theme.colours.muted if self.faint[index.row()] else None
-        if role == Qt.ItemDataRole.FontRole and index.row() < len(self.faint):
+        is_faint = index.row() < len(self.faint) and self.faint[index.row()]
+        if role == Qt.ItemDataRole.ForegroundRole and isinstance(value, Tally):
+            return theme.colours.outside if 2 * value > value.out_of else theme.colours.muted
+        if role == Qt.ItemDataRole.ForegroundRole and is_faint:
+            return theme.colours.muted
+        if role == Qt.ItemDataRole.FontRole and is_faint and not isinstance(value, Tally):
             font = QFont()
-            font.setItalic(bool(self.faint[index.row()]))
+            font.setItalic(True)
             return font
-        if role != _DISPLAY or value is None:
-            return None
+        return self._text(value) if role == _DISPLAY and value is not None else None
+
+    def _text(self, value: Any) -> str:
         if isinstance(value, str):
             return value
-        return format(
-            value, self.form.replace(".", "z.") if isinstance(value, float) else ","
-        ).replace("-", "−")
+        if isinstance(value, Tally):
+            return value.dots
+        form = self.form.replace(".", "z.") if isinstance(value, float) else ","
+        return format(value, form).replace("-", "−")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:

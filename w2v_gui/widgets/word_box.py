@@ -1,10 +1,11 @@
 """A box for words, with completion from the vocabulary and a history."""
 
 import re
+from typing import cast
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QWidget
 
 from engine.vectors.query import complete
 from engine.vectors.table import WordVectors
@@ -55,6 +56,24 @@ class WordBox(QLineEdit):
         else:
             super().keyPressEvent(event)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A click beside the suggestions closes them, and Qt would let it do no more than that."""
+        popup = cast(QWidget, watched)
+        if event.type() != QEvent.Type.MouseButtonPress:
+            return False
+        click = cast(QMouseEvent, event)
+        at = click.globalPosition()
+        if popup.geometry().contains(at.toPoint()):
+            return False
+        popup.hide()
+        if target := self.window().childAt(self.window().mapFromGlobal(at.toPoint())):
+            if target.focusPolicy() & Qt.FocusPolicy.ClickFocus:
+                target.setFocus(Qt.FocusReason.MouseFocusReason)
+            buttons = (click.button(), click.buttons(), click.modifiers())
+            again = QMouseEvent(event.type(), target.mapFromGlobal(at), at, *buttons)
+            QApplication.postEvent(target, again)
+        return True
+
     def _recall(self, step: int) -> None:
         """Show the entry before or after this one. Text that is new counts as after the last."""
         history = self.history
@@ -79,6 +98,7 @@ class WordBox(QLineEdit):
         self._matches.setStringList(words)
         if words and words != [self._prefix()] and self.hasFocus():
             self.completion.complete()
+            cast(QWidget, self.completion.popup()).installEventFilter(self)
         elif popup := self.completion.popup():
             popup.hide()
 

@@ -25,7 +25,7 @@ from engine.models.losses import MOST_BINS, LossLog
 from engine.models.settings import DECLARATIONS, Settings, checked
 from engine.models.tables import Shapes, Tables
 from engine.text.corpus import Corpus
-from engine.training.history import Checkpoint, RepeatPlan, Repeats, Snapshot
+from engine.training.history import Checkpoint, Halves, RepeatPlan, Repeats, Snapshot
 from engine.training.schedule import Schedule
 from engine.training.trainer import unforkable
 
@@ -54,18 +54,26 @@ class _RepeatsHeader:
 
 
 @dataclass(frozen=True)
+class _HalvesHeader:
+    dealings: Natural
+    cursor: Natural
+
+
+@dataclass(frozen=True)
 class _RunHeader(_Moment):
     stretches: list[_StretchHeader]
     tables: dict[str, list[str]]
     ahead: _Moment | None
     repeats: _RepeatsHeader | None
     wanted_repeats: RepeatPlan
+    halves: _HalvesHeader | None = None
 
 
 def run_header(run: Snapshot) -> dict[str, Any]:
     about = None
     if repeats := run.latest_repeats:
         about = _RepeatsHeader(len(repeats.tables), repeats.resample, repeats.cursor)
+    halves = run.latest_halves
     header = _RunHeader(
         **asdict(_moment(run.now)),
         stretches=[
@@ -76,6 +84,7 @@ def run_header(run: Snapshot) -> dict[str, Any]:
         ahead=_moment(run.ahead) if run.ahead else None,
         repeats=about,
         wanted_repeats=run.wanted_repeats,
+        halves=_HalvesHeader(len(halves.dealings), halves.cursor) if halves else None,
     )
     return dict(msgspec.to_builtins(header))
 
@@ -91,6 +100,8 @@ def run_members(run: Snapshot) -> Members:
     if repeats := run.latest_repeats:
         for number, tables in enumerate(repeats.tables, 2):
             members |= prefixed(f"repeat-{number}-", _table_members(tables))
+    if halves := run.latest_halves:
+        members["halves"] = [halves.dealings.reshape(-1, halves.dealings.shape[-1])]
     return members
 
 
@@ -129,7 +140,17 @@ def read_run_from(archive: ArchiveReader, values: dict[str, Any], corpus: Corpus
         ahead=ahead,
         latest_repeats=repeats,
         wanted_repeats=header.wanted_repeats,
+        latest_halves=_halves(archive, header.halves, schedule) if header.halves else None,
     )
+
+
+def _halves(archive: ArchiveReader, header: _HalvesHeader, schedule: Schedule) -> Halves:
+    stacked = archive.array("halves", np.float32, 2)
+    size = schedule.model().size
+    require(len(stacked) == 2 * header.dealings * size and np.isfinite(stacked).all())
+    require(header.cursor <= schedule.end)
+    dealings = stacked.reshape(header.dealings, 2, size, stacked.shape[1])
+    return Halves(header.cursor, schedule.before(header.cursor), dealings)
 
 
 def _schedule(corpus: Corpus, header: _RunHeader) -> Schedule:

@@ -47,15 +47,21 @@ def is_study_name(path: str | Path) -> bool:
 
 
 def what_it_holds(study: Study) -> str:
-    """What to say on saving with the passages, since a study may be shared."""
-    texts = [run.corpus.passages.documents for run in (study.run, study.kept) if run]
-    written = [documents for documents in texts if documents is not None]
-    if not written:
-        return ""
-    if names := dict.fromkeys(name for documents in written for name in documents.fields):
-        message = tr("It holds the whole text as written, its titles, and these fields: {fields}.")
-        return message.format(fields=", ".join(names))
-    return tr("It holds the whole text as written.")
+    """What to say on saving, since a study may be shared."""
+    corpora = [run.corpus for run in (study.run, study.kept) if run]
+    written = {corpus.name: corpus.passages.documents for corpus in corpora}
+    names = ", ".join(name for name, documents in written.items() if documents is not None)
+    fields = [name for documents in written.values() if documents for name in documents.fields]
+    said = []
+    if fields:
+        text = tr("It holds the whole text of {names} as written, with these fields: {fields}.")
+        said.append(text.format(names=names, fields=", ".join(dict.fromkeys(fields))))
+    elif names:
+        said.append(tr("It holds the whole text of {names} as written.").format(names=names))
+    if link := study.notebook.vectors:
+        text = tr("It only links to {name}, so keep that file too.")
+        said.append(text.format(name=link.name))
+    return " ".join(said)
 
 
 def bytes_of(study: Study) -> int:

@@ -1,4 +1,3 @@
-import math
 from itertools import combinations
 
 import numpy as np
@@ -12,18 +11,6 @@ from engine.text import corpus_from_text
 from engine.training.repeats import SEED_STRIDE
 
 SMALL = {"dim": 6, "epochs": 2}
-
-
-@pytest.fixture(scope="module")
-def topics():
-    """Documents on four topics, each with thirty words of its own."""
-    rng = np.random.default_rng(3)
-    return [
-        ". ".join(
-            " ".join(f"{'abcd'[n % 4]}{w}" for w in rng.integers(30, size=8)) for _ in range(10)
-        )
-        for n in range(400)
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -92,20 +79,7 @@ def test_a_run_that_cannot_be_replayed_says_whose_cosine_it_splits(topics):
     assert total == pytest.approx(reasons.cosine, abs=1e-5)
 
 
-def test_leaving_out_the_top_passages_undoes_what_they_taught(topics):
-    planted = [
-        f"stray {' '.join(f'{t}{(n + k) % 30}' for k in range(6))}."
-        for n, t in enumerate("abcbc" * 8)
-    ]
-    reasons = engine.train(text=topics[:100] + planted, dim=8, epochs=20).why(
-        "stray", "a1", 8, test=True
-    )
-    assert all("stray a" in text for *_, text in reasons.passages)
-    assert reasons.test.removed == 8
-    assert reasons.test.without_top < min(reasons.test.whole, reasons.test.without_random) - 0.1
-
-
-def test_repeats_are_the_aligned_mean_with_jackknife_intervals(topics, repeated):
+def test_repeats_are_the_aligned_mean(topics, repeated):
     each = [
         engine.train(text=topics[:60], dim=8, epochs=8, seed=1 + n * SEED_STRIDE).vectors.matrix
         for n in range(4)
@@ -113,17 +87,6 @@ def test_repeats_are_the_aligned_mean_with_jackknife_intervals(topics, repeated)
     each = np.array(each, np.float64)
     aligned = np.array([m @ linalg.orthogonal_procrustes(m, each[0])[0] for m in each])
     np.testing.assert_allclose(repeated.vectors.matrix, aligned.mean(axis=0), atol=1e-5)
-    rows = [repeated.vectors.words.index(word) for word in ("a1", "b2")]
-    left_out = np.array([cosine(*np.delete(aligned, n, 0).mean(axis=0)[rows]) for n in range(4)])
-    half = (
-        stats.t.ppf(0.95, 3)
-        * math.sqrt(2)
-        * math.sqrt(3 / 4 * ((left_out - left_out.mean()) ** 2).sum())
-    )
-    middle = repeated.vectors.similarity("a1", "b2")
-    assert repeated.vectors.interval("a1", "b2") == pytest.approx(
-        (middle - half, middle + half), abs=1e-4
-    )
 
 
 @pytest.mark.parametrize("model", ["skipgram", "glove"])
@@ -242,7 +205,7 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
     assert [(pytest.approx(float(s), abs=1e-8), d, p) for s, d, p in rows] == repeated.why(
         "a1", "a2", 3
     ).passages
-    assert "Its interval is" in said
+    assert "In another text like this one, expect" in said
     assert "as many at random" in said
     (tmp_path / "list.txt").write_text('﻿# the other end\r\n"B1"\r\n\r\nb2,\r\n', "utf-8")
     rows, _ = run_command(capsys, "axis", path, "a1,a2", tmp_path / "list.txt", "b3")
@@ -257,6 +220,7 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
         [name, word] for name, words in engine.groups(vectors, 4).items() for word in words
     ]
     rows, _ = run_command(capsys, "similar", path, "a1")
+    assert len(rows[0]) == 4
     assert list(map(float, rows[0][2:])) == pytest.approx(
         vectors.interval("a1", rows[0][0]), abs=1e-6
     )

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 import engine
 from engine.text.examples import EXAMPLES
 from engine.watch.step import WINDOW
+from tests.helpers import ROOT
 from w2v_gui.state.view import ViewState
 from w2v_gui.widgets.passage_table import TEXT, WATCH
 
@@ -34,13 +36,14 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
     assert [(row[0], row[2]) for row in why.passages.rows] == [
         (s, text) for s, _, text in reasons.passages if s > 0
     ]
-    assert f"Cosine {reasons.cosine:.4f}" in why.summary.text()
+    assert f"Cosine {reasons.cosine:.3f}" in why.summary.text()
     assert user.faults() == []
     marked = explore.map.scatter.canvas.marks
     words = [same_run.vectors.words[row] for row in (*marked.inputs, *marked.nearest)]
     assert words == ["paris", other]
     user.click(why.test)
-    assert "as many at random" in why.verdict.text()
+    assert "as many at random" in why.summary.text()
+    assert "tie" in why.verdict.text()
     user.choose(why.listing, "documents")
     assert why.table.rows[0][1] == pytest.approx(reasons.cosine - reasons.start)
     user.choose(why.listing, "contexts")
@@ -63,14 +66,15 @@ def test_a_neighbour_leads_to_its_passages_and_they_to_the_text_and_the_step(
 def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     user, explore, same_run, tmp_path
 ):
-    user.click(explore.query.repeats.train)
+    user.click(explore.query.chance.seeds)
     vectors = same_run.repeat(5).vectors
     word, _, low, *_ = explore.query.table.rows[0]
     assert low == pytest.approx(vectors.interval("king", word)[0], abs=1e-5)
-    faint = explore.query.table.model().faint
-    assert not faint[0]
-    assert faint[40]
-    assert "5 repeats, for other seeds only" in explore.query.note.text()
+    table = explore.query.table.model()
+    returns = [table.index(line, 4).data() for line in (0, 60)]
+    assert returns[0].startswith("●")
+    assert returns[1] == "○○○○"
+    assert "In another text like this one" in explore.query.note.text()
     user.turn_to(explore.pages, "bias")
     card = explore.page["bias"]
     lists = [
@@ -118,6 +122,44 @@ def test_one_click_gives_intervals_and_a_saved_run_keeps_the_work(
     assert start.text() == "list: queen, girl"
 
 
+def test_why_leads_with_the_tie_and_folds_the_passages_of_words_that_are_not_alike(
+    user, explore, same_run
+):
+    user.type(explore.query.box, "king")
+    nearest, *_, furthest = (row[0] for row in explore.query.table.rows)
+    user.turn_to(explore.pages, "why")
+    why = explore.page["why"]
+    assert "not yet tested" in why.tie.verdict.text()
+    user.click(why.chance.halves)
+    assert (
+        why.tie.verdict.text()
+        == engine.ask(same_run.train_halves(), "tie", a="king", b=nearest).verdict
+    )
+    assert why.chance.halves.isHidden()
+    assert why.passages.isVisible()
+
+    user.type(why.boxes["b"], furthest)
+    assert "are not alike" in why.tie.verdict.text()
+    assert not why.passages.isVisible()
+    assert user.faults() == []
+    user.click(why.unfold)
+    assert why.passages.isVisible()
+    assert not why.test.isVisible()
+
+
+def test_an_older_run_with_repeats_gets_its_halves_in_explore(user):
+    user.open(ROOT / "tests/engine/formats/fixtures/version-2.w2v")
+    user.tab("explore")
+    explore = user.space.explore
+    user.turn_to(explore.pages, "near")
+    user.choose(explore.query.matrix, "V")
+    assert "Low" in explore.query.table.model().headings
+    assert "Saving will keep them" in user.banner
+    user.click(explore.query.chance.drop)
+    assert explore.model.run.repeats is None
+    assert "Low" in explore.query.table.model().headings
+
+
 def test_a_saved_view_that_does_not_fit_is_left_out():
     view = ViewState()
     view.restore({"sought": "cat", "map_edges": [0, 1, "x", 2], "map_size": -4, "new": 1})
@@ -161,3 +203,33 @@ def test_a_picture_is_white_with_a_key_and_no_controls(user, explore, tmp_path):
     assert explore.map.search.isVisible()
     assert explore.map.grab().toImage().pixelColor(6, 60).lightness() < 80
     user.menu("Light")
+
+
+def test_a_click_beside_the_suggestions_arrives(user, explore):
+    user.turn_to(explore.pages, "axis")
+    start, end = (explore.page["axis"].boxes[name] for name in ("start", "end"))
+    user.type(start, "k", enter=False)
+    popup = start.completion.popup()
+    assert popup.isVisible()
+    at = popup.mapFromGlobal(end.mapToGlobal(end.rect().center()))
+    user.qtbot.mousePress(popup, Qt.LeftButton, pos=at)
+    user.settle()
+    assert not popup.isVisible()
+    assert user.window.focusWidget() is end
+
+
+def test_a_pair_that_was_chosen_outlasts_another_query(user, explore):
+    user.type(explore.query.box, "paris")
+    user.click_row(explore.query.table, 1, 3)
+    pair = explore.model.selection.pair
+    user.turn_to(explore.pages, "near")
+    user.type(explore.query.box, "king - man + woman")
+    user.turn_to(explore.pages, "why")
+    assert explore.model.selection.pair == pair
+
+
+def test_a_message_moves_nothing(user, explore, tmp_path):
+    before = explore.mapTo(user.window, explore.rect().topLeft()), explore.size()
+    user.save(tmp_path / "work.w2v")
+    assert user.space.banner.isVisible()
+    assert (explore.mapTo(user.window, explore.rect().topLeft()), explore.size()) == before

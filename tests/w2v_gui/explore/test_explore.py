@@ -202,7 +202,7 @@ def test_awkward_words_stay_text(user, imported, tmp_path):
 
 
 def test_views_that_need_a_run_say_so(user, imported):
-    assert imported.query.repeats.isHidden()
+    assert not imported.query.chance.halves.isVisible()
     assert not imported.query.matrix.isEnabled()
     turn_to(user, imported.page["why"])
     assert "needs a run" in imported.page["why"].empty.text()

@@ -75,7 +75,11 @@ class Doings:
         self.session.controller.extend(1, 0.01)
 
     def repeat(self):
-        self.session.repeating.train(RepeatPlan(self.random.choice([2, 3])))
+        count = self.random.choice([1, 2, 3])
+        if count == 1:
+            self.session.repeating.train_halves()
+        else:
+            self.session.repeating.train(RepeatPlan(count))
 
     def keep(self):
         self.session.keeping.keep()
@@ -146,6 +150,7 @@ def _run(run):
         "text": [run.corpus.fingerprint, asdict(run.corpus.reading), run.corpus.line(0)],
         "stretches": repr(run.stretches),
         "steps": [run.now.steps, run.at_furthest().now.steps],
+        "halves": run.latest_halves and hashlib.sha256(run.latest_halves.dealings).hexdigest(),
         "theta": [hashlib.sha256(each.copy().memory).hexdigest() for each in tables],
     }
 

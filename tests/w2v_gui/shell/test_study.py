@@ -85,7 +85,7 @@ def a_phrase(user, _):
 def repeats(user, _):
     user.go(60)
     user.tab("explore")
-    user.click(user.space.explore.query.repeats.train)
+    user.click(user.space.explore.query.chance.seeds)
 
 
 def a_kept_run(user, _):
@@ -146,7 +146,7 @@ def test_repeats_of_an_earlier_moment_are_saved_on_quitting(user, tmp_path):
     user.go(1200)
     user.go(900)
     user.tab("explore")
-    user.click(user.space.explore.query.repeats.train)
+    user.click(user.space.explore.query.chance.seeds)
     user.window.close()
     user.will_save(tmp_path / "study.w2v")
     user.answer("Save…")

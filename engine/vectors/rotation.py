@@ -1,0 +1,17 @@
+"""Rotating one run's vectors onto another's, so that they can be averaged."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def rotation(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The orthogonal R that brings matrix @ R nearest to `target` (Procrustes)."""
+    left, _, right = np.linalg.svd(matrix.T.astype(np.float64) @ target)
+    return left @ right
+
+
+def rotations(matrices: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """Onto the first, which stays as it is."""
+    first = matrices[0]
+    return [np.eye(first.shape[1]), *(rotation(matrix, first) for matrix in matrices[1:])]
