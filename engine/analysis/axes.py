@@ -40,7 +40,7 @@ class Agreement:
             return tr("The two lists make a real contrast.")
         if self.agreeing == self.words:
             return tr("The lists agree, but are too short to rule out chance. Add words.")
-        return tr("These lists make no clearer an axis than random words do.")
+        return tr("This axis may be chance: random lists often agree as well.")
 
     @property
     def grounds(self) -> str:
