@@ -21,11 +21,11 @@ from engine.models.word2vec.truth import Truth
 from engine.vectors.query import neighbours
 from engine.vectors.table import find
 from engine.watch.counts import COUNTS, SPECTRUM
+from engine.watch.flow import FLOW
 from engine.watch.frame import Focus, Part
 from engine.watch.loss import LOSS
 from engine.watch.numbers import vector
 from engine.watch.observer import Observer
-from engine.watch.parameters import PARAMETERS
 from engine.watch.step import STEP, WINDOW
 
 T = TypeVar("T")
@@ -235,10 +235,10 @@ class Quantities:
         return len(self._step.touched)
 
     def touched(self) -> int:
-        return self._descent(PARAMETERS).touched
+        return self._descent(FLOW).touched
 
     def total(self) -> int:
-        return self._descent(PARAMETERS).total
+        return self._descent(FLOW).total
 
     def cosine(self, a: str, b: str) -> float:
         return self._vectors.similarity(a, b)

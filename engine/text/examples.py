@@ -12,12 +12,11 @@ from engine.text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Example:
-    """A small text, with the settings and the speed at which it shows best."""
+    """A small text, with the settings at which it shows best."""
 
     name: str
     title: str
     word: str  # worth asking about first
-    steps_per_second: int
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     def text(self) -> str:
@@ -27,21 +26,17 @@ class Example:
         return corpus_from_text(self.text(), self.name)
 
 
-_BANKING = Example(
-    name="banking", title=mark("The lecture’s sentence"), word="turning", steps_per_second=5
-)
+_BANKING = Example(name="banking", title=mark("The lecture’s sentence"), word="turning")
 _CHINESE = Example(
     name="chinese",
     title=mark("我想吃… (Chinese)"),
     word="苹果",
-    steps_per_second=10,
     settings={"radius": 1, "epochs": 60},
 )
 _WORLD = Example(
     name="world",
     title=mark("A made-up world"),
     word="king",
-    steps_per_second=3000,
     settings={
         "objective": "softmax",
         "backend": "numpy",

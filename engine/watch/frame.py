@@ -50,10 +50,11 @@ class Focus:
 
     parts: frozenset[Part[Any]] = frozenset()
     pinned: int | None = None
+    held: int | None = None  # a word that the bars stay on while training goes fast
     query: str = ""
     pair: int | None = None  # one outside word of the window, or None for their sum
     bars: int = 12  # how many the cards have room for
-    parameter_rows: int = 8
+    table_rows: int = 8
 
 
 class Scene:
@@ -103,6 +104,7 @@ class Frame:
     repeats: Repeats | None  # the latest, of whatever moment
     halves: Halves | None  # likewise
     wanted_repeats: RepeatPlan
+    held: int | None  # as in `Focus`
     exact: bool
     advice: tuple[str, ...]
     parts: Mapping[Part[Any], Any]

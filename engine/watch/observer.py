@@ -91,6 +91,7 @@ class Observer:
             repeats=run.latest_repeats,
             halves=run.latest_halves,
             wanted_repeats=run.wanted_repeats,
+            held=focus.held,
             exact=self.trainer.exact,
             advice=self._compute(_advice, scene),
             parts=scene.computed,

@@ -62,7 +62,7 @@ def PREDICTION(scene: Scene) -> Prediction:
     baselines = cast(NeighbourBaselines, scene.baselines)
     window = scene[WINDOW]
     step = cast(WorkedStep, scene[STEP])
-    pinned = scene.focus.pinned
+    pinned = scene.focus.held if scene.focus.pinned is None else scene.focus.pinned
     count = scene.focus.bars
     truth = baselines.truth
     centre = window.centre if pinned is None else pinned

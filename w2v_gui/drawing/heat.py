@@ -11,7 +11,9 @@ from w2v_gui.drawing.theme import Colours
 _PLACES_BY_WIDTH = {4.6: 4, 3.8: 3, 2.8: 2}  # a cell wider than so many ems has so many places
 
 
-def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> None:
+def draw_heat(
+    brush: Brush, area: QRectF, values: np.ndarray, reach: float, numbered: bool = True
+) -> None:
     """Draw a heat map. `reach` is the size of a value that gets the full colour."""
     rows, columns = values.shape
     # An image with a pixel for each cell, stretched over the area.
@@ -24,7 +26,7 @@ def draw_heat(brush: Brush, area: QRectF, values: np.ndarray, reach: float) -> N
         for row in range(1, rows):
             y = area.top() + row * cell_height
             brush.fill(area.left(), y, area.width() + 1, 1, brush.colours.card)
-    if cell_width >= 2.3 * brush.em and cell_height >= 0.85 * brush.em:
+    if numbered and cell_width >= 2.3 * brush.em and cell_height >= 0.85 * brush.em:
         _write_numbers(brush, area, values)
 
 

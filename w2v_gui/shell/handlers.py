@@ -1,6 +1,6 @@
 """What the actions do that need the widgets: moving about the window, and opening its dialogs."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -29,13 +29,11 @@ class Navigation:
         if space.tab == "lessons" or theme.presenting:
             self.show_tab("explore")
         space.enlarger.restore()
-        if space.run_panel.more.isChecked():
-            space.run_panel.more.click()
         if space.tab == "explore":
             self._session.view.explore_page = "near"
-            box = space.explore.query.box
+            box: QLineEdit = space.explore.query.box
         else:
-            box = space.text.concordance.box if space.tab == "text" else space.nearest.box
+            box = space.text.concordance.box if space.tab == "text" else space.word_box()
         box.setFocus()
         box.selectAll()
 

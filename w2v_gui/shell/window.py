@@ -37,6 +37,7 @@ from w2v_gui.shell.services import Services
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.view import ALL_CARDS, OVERVIEW
 from w2v_gui.text.model import TextTabModel
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets.focus_ring import follow_focus
@@ -65,6 +66,9 @@ class MainWindow(QMainWindow):
         self._may_close = False  # the user has agreed to lose what is unsaved
         self._closing = False  # as soon as a save has ended
 
+        session.view.train_view = ALL_CARDS if preferences.all_cards else OVERVIEW
+        session.view.watch(self._remember_view, "train_view")
+
         self.setMinimumSize(1000, 600)
         self.resize(WIDTH, HEIGHT)
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
@@ -77,6 +81,9 @@ class MainWindow(QMainWindow):
         session.jobs.changed.connect(self._close_when_saved)
         session.notices.failed.connect(self._stay_open)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._focus_moved)
+
+    def _remember_view(self) -> None:
+        self.preferences.all_cards = self.session.view.train_view == ALL_CARDS
 
     def _build(self) -> None:
         services = Services(

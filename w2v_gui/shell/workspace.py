@@ -1,11 +1,11 @@
 """Everything below the menu: the controls, the tabs and the messages."""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QMenu, QTabBar, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QTabBar, QWidget
 
 from engine.base.i18n import tr
 from engine.text.examples import EXAMPLES
@@ -16,9 +16,10 @@ from w2v_gui.shell.advice import AdviceBanner
 from w2v_gui.shell.opening import OPENING
 from w2v_gui.shell.services import Services
 from w2v_gui.shell.status import FloatingBanner, StatusLine
-from w2v_gui.state.view import TABS, Tab
+from w2v_gui.state.view import ALL_CARDS, OVERVIEW, TABS, Tab
 from w2v_gui.threads.runs import STARTING, Then
 from w2v_gui.train.board import CardBoard, Rows
+from w2v_gui.train.guide import GuideBar
 from w2v_gui.train.nearest import NearestCard
 from w2v_gui.train.run_panel import TYPE, RunPanel
 from w2v_gui.train.transport import Transport
@@ -62,7 +63,6 @@ class Workspace(QWidget):
 
         self.run_panel = RunPanel(session)
         self.nearest = NearestCard(session)
-        self.nearest.setHidden(session.view.more_settings)
         self._side_layout = controls.column(self.run_panel, self.nearest, spacing=7)
         self._side_layout.setStretch(0, 1)
         self._side_layout.setStretch(1, 1)
@@ -74,8 +74,10 @@ class Workspace(QWidget):
         self.enlarger = Enlarger(self._area)
         self.board = self._adopt(CardBoard(session, self.services.appearance.preferences.sizes))
 
+        self.guide = GuideBar(session)
         top = controls.row(self.transport, self.tabs)
-        layout = controls.column(top, self.advice, self._area, self.status, spacing=5)
+        top.setStretch(0, 1)
+        layout = controls.column(top, self.guide, self.advice, self._area, self.status, spacing=5)
         layout.setStretchFactor(self._area, 1)
         layout.setContentsMargins(9, 5, 9, 3)
         self.setLayout(layout)
@@ -89,11 +91,12 @@ class Workspace(QWidget):
         self.transport.train_asked = self._train_draft_if_shown
         self.run_panel.text_asked.connect(self._choose_text)
         self.run_panel.discard_asked.connect(self._before_changing)
-        self.run_panel.more.toggled.connect(self.nearest.setHidden)
+        self.guide.lesson_asked.connect(self._begin_first_lesson)
+        session.view.watch(self._show_side_words, "more_settings")
         self.run_panel.crowded.connect(self._make_room_for_run_panel)
         session.notices.failed.connect(self.banner.say)
         session.notices.notified.connect(self.banner.mention)
-        session.view.watch(self._arrange, "tab")
+        session.view.watch(self._arrange, "tab", "train_view", "settings_shown")
         session.study.watch(self._follow_vectors, "opened")
         session.jobs.changed.connect(self._forget_old_problem)
         self._player.changed.connect(self._arrange)
@@ -244,6 +247,8 @@ class Workspace(QWidget):
         # Those that go are hidden first, so that the window is never asked to hold both.
         for each in sorted(parts, key=lambda each: each in wanted):
             each.setVisible(each in wanted)
+        self.guide.setVisible(self.tab == "train")
+        self._show_side_words()
         self._side.setFixedWidth(round(17.2 * theme.em))
         self._follow_vectors()
 
@@ -254,11 +259,38 @@ class Workspace(QWidget):
         if self.tab in ("text", "explore"):
             return [getattr(self, self.tab)]
         main = self.compare if self.tab == "compare" else self.board
-        return [main] if theme.presenting else [self._side, main]
+        view = self._session.view
+        has_side = self.tab == "compare" or view.train_view == ALL_CARDS or view.settings_shown
+        return [self._side, main] if has_side and not theme.presenting else [main]
+
+    def _show_side_words(self) -> None:
+        """The overview has the nearest words among its cards."""
+        view = self._session.view
+        in_overview = self.tab == "train" and view.train_view == OVERVIEW
+        self.nearest.setHidden(view.more_settings or in_overview)
+
+    def word_box(self) -> QLineEdit:
+        """The Train tab's box for a word, which this brings into view."""
+        view = self._session.view
+        on_board = cast(NearestCard, self.board.cards[NearestCard.key])
+        if on_board.isVisible():
+            return on_board.box
+        if self.tab == "train" and view.train_view != ALL_CARDS:
+            self._session.controller.set_stage(None)
+            view.train_view = OVERVIEW
+            return on_board.box
+        if self.run_panel.more.isChecked():
+            self.run_panel.more.click()
+        return self.nearest.box
+
+    def _begin_first_lesson(self) -> None:
+        self._session.view.tab = "lessons"
+        self.lessons.begin_first()
 
     def _follow_vectors(self) -> None:
         opened = self._session.study.opened
         self.transport.setEnabled(not self.shows_opened_vectors)
+        self.transport.offer(self.tab in ("train", "lessons"), not self.shows_opened_vectors)
         self.status.describe(opened.description if opened and self.shows_opened_vectors else "")
 
     def _forget_old_problem(self) -> None:

@@ -17,12 +17,13 @@ from engine.training.history import Halves, Repeats, Snapshot
 from engine.vectors.table import WordVectors
 from engine.watch.observer import Observer
 
-FLAT_OUT = None  # as a speed
-_WATCHABLE = 5  # steps a second
+# Speeds that are no number of steps a second.
+FLAT_OUT = None
+GATHERING = -1
 
 
 def speed_for(corpus: Corpus) -> int | None:
-    return _WATCHABLE if len(corpus) <= SMALL_TEXT else FLAT_OUT
+    return GATHERING if len(corpus) <= SMALL_TEXT else FLAT_OUT
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Source:
     @classmethod
     def of_example(cls, name: str) -> "Source":
         example = EXAMPLES[name]
-        return cls(example.title, example.word, example.steps_per_second, name)
+        return cls(example.title, example.word, GATHERING, name)
 
     @property
     def title(self) -> str:

@@ -16,6 +16,7 @@ class Preferences:
 
     language: str = "system"
     theme: str = "system"
+    all_cards: bool = False  # on the Train tab, in place of the overview
     geometry: str = ""  # Qt's own record, in base 64
     sizes: dict[str, list[int]] = field(default_factory=dict)  # of the cards
     recent: list[list[str]] = field(default_factory=list)  # files that were opened together

@@ -13,6 +13,8 @@ from w2v_gui.state.evented import Evented
 
 Tab = Literal["text", "train", "explore", "compare", "lessons"]
 TABS: tuple[Tab, ...] = get_args(Tab)
+TrainView = Literal["overview", "maths", "all"]
+OVERVIEW, MATHS, ALL_CARDS = get_args(TrainView)
 MapLayout = Literal["pca", "tsne", "axes"]
 MapSize = Literal[200, 1000, 10_000, 50_000, 0]
 PCA, TSNE, AXES = get_args(MapLayout)
@@ -32,7 +34,8 @@ class ViewState(Evented):
 
     edits: Mapping[str, Any] = field(default_factory=dict)  # settings as typed, not yet applied
     more_settings: bool = False
-    gradient: bool = False  # whether ∇J is shown in place of θ
+    train_view: TrainView = OVERVIEW
+    settings_shown: bool = False  # beside the overview or the maths; all the cards always have them
     own_bars: View = View.IMPLIED
 
     lesson_bars: View | None = None  # what a lesson's page asks for

@@ -14,8 +14,9 @@ from engine.training.history import Snapshot
 from engine.watch.frame import Focus, Frame, Part
 from engine.watch.observer import Observer
 from engine.watch.stages import Stage
-from w2v_gui.state.items import FLAT_OUT
+from w2v_gui.state.items import FLAT_OUT, GATHERING
 from w2v_gui.threads import messages as m
+from w2v_gui.threads.gathering import gathered_pace
 from w2v_gui.threads.worker import Worker
 
 T = TypeVar("T")
@@ -44,7 +45,8 @@ class Controller(QObject):
         self.focus = Focus()
         self.stage: Stage | None = None  # None shows the whole step at once
         self.hovered: int | None = None
-        self.speed: int | None = 5
+        self.speed: int | None = GATHERING
+        self._speed_is_chosen = False  # by the user
         self.seeking: float | None = None
         self._stage_on_arrival: Stage | None = None
         self._playing = False
@@ -110,10 +112,31 @@ class Controller(QObject):
 
     def set_speed(self, speed: int | None) -> None:
         self.speed = speed
+        self._speed_is_chosen = False
         if self.playing:
             self.play()
         self.speed_changed.emit()
         self.changed.emit()
+
+    def choose_speed(self, speed: int | None) -> None:
+        """As the user's own choice."""
+        self.set_speed(speed)
+        self._speed_is_chosen = True
+
+    def suggest_speed(self, speed: int | None) -> None:
+        """For a new text. A speed that the user has chosen does not begin to gather."""
+        if not (speed == GATHERING and self._speed_is_chosen):
+            self.set_speed(speed)
+
+    @property
+    def notch(self) -> int:
+        """The index in `SPEEDS` of the speed or, while it gathers, of the last that it passed."""
+        if self.speed != GATHERING:
+            return SPEEDS.index(self.speed)
+        pace = gathered_pace(self.frame.cursor, self.frame.end) if self.frame else 1
+        return max(
+            notch for notch, speed in enumerate(SPEEDS) if speed is not None and speed <= pace
+        )
 
     def play(self) -> None:
         if self.speed == SLOW_MOTION:
@@ -251,6 +274,8 @@ class Controller(QObject):
 def speed_name(speed: int | None) -> str:
     if speed is FLAT_OUT:
         return tr("Flat out")
+    if speed == GATHERING:
+        return tr("Gathers speed")
     if speed == SLOW_MOTION:
         return tr("Slow motion")
     return tr("{speed:,} steps/s").format(speed=speed)

@@ -28,7 +28,7 @@ class Look:
 class Play:
     """Train until the end, or until paused."""
 
-    steps_per_second: float | None  # None for flat out
+    steps_per_second: float | None  # or `FLAT_OUT`, or `GATHERING`
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class RunManager(QObject):
         was_playing = controller.playing  # Play was pressed while the run was being prepared
         query = None
         if new_text:
-            controller.set_speed(run.source.speed)
+            controller.suggest_speed(run.source.speed)
             query = run.source.word or _interesting_word(run.observer.trainer)
         controller.adopt(run.observer, query)
         if for_lesson:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -16,13 +17,16 @@ from engine.base.i18n import tr
 from engine.vectors.table import find
 from engine.watch.frame import Focus, Frame
 from engine.watch.observer import Observer
+from w2v_gui.state.items import GATHERING
 from w2v_gui.threads import messages as m
 from w2v_gui.threads.flat_out import FlatOutTraining
+from w2v_gui.threads.gathering import gathered_pace
 
 _FRAME = 0.029  # seconds between frames: a little under 1/30, as some run late
 _NUMPY_CHUNK = 0.018  # seconds of training between frames; this back end rests during painting
 _FULL_FRAME = 0.2  # seconds between full frames, when painting takes its time from training
 _LONGEST_REST = 0.05
+_FOLLOWABLE = 5  # steps a second, up to which the bars go with the centre word
 _QUIET_SEEK = 0.5  # seconds that a replay may take before the views show it
 
 
@@ -49,7 +53,8 @@ class Worker:
         self._observer: Observer  # the first command brings it
         self._focus = Focus()
         self._playing = False
-        self._pace: float | None = None  # steps a second
+        self._speed: float | None = None  # as in `Play`
+        self._holding = False  # whether the bars stay on one word
         self._clock = 0.0  # when the last paced step was due
         self._replay: _Replay | None = None
         self._flat_out: FlatOutTraining | None = None
@@ -57,6 +62,14 @@ class Worker:
         self._frame_cost = 0.0
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
         self._thread.start()
+
+    @property
+    def _pace(self) -> float | None:
+        """Steps a second, or None for flat out."""
+        if self._speed != GATHERING:
+            return self._speed
+        trainer = self._observer.trainer
+        return gathered_pace(trainer.cursor, trainer.end)
 
     def send(self, command: m.Command) -> None:
         if isinstance(command, m.Pause | m.Adopt | m.Quit):
@@ -120,6 +133,8 @@ class Worker:
             self._complain(str(error) if isinstance(error, UserError) else tr(OUT_OF_MEMORY))
 
     def _obey(self, command: m.Command) -> None:
+        if not isinstance(command, m.Look | m.Inspect):
+            self._holding = False
         match command:
             case m.Look(focus):
                 self._focus = focus
@@ -132,9 +147,10 @@ class Worker:
             case m.Pause():
                 self._interrupted = False
                 self._halt()
-            case m.Play(pace):
+            case m.Play(speed):
                 self._playing = True
-                self._pace = pace
+                self._speed = speed
+                pace = self._pace
                 self._replay = None
                 self._clock = time.perf_counter() - (0.75 / pace if pace else 0)
             case m.Extend(epochs, rate):
@@ -215,6 +231,8 @@ class Worker:
             seeking = (trainer.cursor - begin) / (target - begin)
         busy = self._playing or bool(self._replay)
         fast = busy and (self._pace is None or self._pace > 30 or seeking is not None)
+        if self._playing and not self._replay:  # so that it lasts when the run has ended
+            self._holding = self._pace is None or self._pace > _FOLLOWABLE
         frame = self._frame(hurried and fast)
         self.mailbox = m.Report(frame, self._handled, self._playing, seeking)
         self.painted.clear()
@@ -232,9 +250,16 @@ class Worker:
         if not brief:
             self._full_due = began + pause
         seen = self._flat_out.seen if self._flat_out else None
-        frame = observer.frame(self._focus, hurried, brief, seen)
+        frame = observer.frame(self._held_focus(), hurried, brief, seen)
         self._frame_cost = time.perf_counter() - began
         return frame
+
+    def _held_focus(self) -> Focus:
+        """At speed, the bars of each step's centre would only flicker."""
+        if not self._holding:
+            return self._focus
+        row = self._observer.trainer.schedule.vocabulary.lexicon.row(self._focus.query.strip())
+        return replace(self._focus, held=row or 0)
 
     def _halt(self) -> None:
         self._playing = False

@@ -7,6 +7,7 @@ from engine.models.registry import traits_of
 from engine.models.settings import Settings
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
+from w2v_gui.state.view import ALL_CARDS, MATHS, OVERVIEW
 from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.session import Session
 from w2v_gui.train.cards import CARDS
@@ -15,6 +16,8 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
 Rows = tuple[tuple[str, ...], ...]
+_MOST_PRESENTED = 3  # cards in a row
+_MOST_BELOW_STAGES = 4
 
 
 class CardBoard(QWidget):
@@ -25,6 +28,7 @@ class CardBoard(QWidget):
         super().__init__()
         controller = session.controller
         self._controller = controller
+        self._view = session.view
         self.cards = {card.key: card(session) for card in CARDS}
         self._sizes = sizes
         self._arranged: Rows = ()
@@ -41,6 +45,7 @@ class CardBoard(QWidget):
         # Not `changed`: a card that is being resized can cause that, and moving it then crashes Qt.
         controller.speed_changed.connect(self.arrange)
         theme.changed.connect(self.arrange)
+        session.view.watch(self.arrange, "train_view")
 
     def _splitter(self, orientation: Qt.Orientation) -> QSplitter:
         splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
@@ -62,47 +67,40 @@ class CardBoard(QWidget):
         cards = [card for card in self.cards.values() if not card.plain]
         return [card for card in cards if not frame or card.applies(frame.traits)]
 
-    def _occasion(self) -> Shown:
-        controller = self._controller
-        if not theme.presenting:
-            return Shown.AT_DESK
-        if controller.stage is not None or controller.speed == SLOW_MOTION:
-            return Shown.PRESENTING_STAGES
-        return Shown.PRESENTING_RUN
-
-    def _stand_ins(self, cards: list[FrameCard]) -> dict[str, str]:
-        """For each card that gives up its place in this stage, the one that takes it."""
-        stand_ins = {}
-        for card in cards:
-            for other in card.stands_in:
-                if other.presenting == theme.presenting and self._controller.stage in other.stages:
-                    stand_ins[other.key] = card.key
-        return stand_ins
-
-    def _usual_rows(self) -> Rows:
+    def _fitting(self, occasion: Shown, row: int | None = None) -> tuple[str, ...]:
+        """The keys of this model's cards for an occasion: of one row, or of the lower two."""
         frame = self._controller.frame
         traits = frame.traits if frame else traits_of(Settings(objective="softmax"))
+        rows = (1, 2) if row is None else (row,)
         cards = sorted(self.cards.values(), key=lambda card: card.place)
-        fitting = [card for card in cards if card.applies(traits)]
-        occasion = self._occasion()
-        usual = [card for card in fitting if occasion in card.shown]
-        crowded_out = {card.crowds_out for card in usual}
-        stand_ins = self._stand_ins(fitting)
-        rows: list[list[str]] = [[], [], []]
-        for card in usual:
-            if card.key not in crowded_out:
-                row, _ = card.place
-                rows[row].append(stand_ins.get(card.key, card.key))
-        return tuple(map(tuple, rows))
+        return tuple(
+            card.key
+            for card in cards
+            if card.applies(traits) and occasion in card.shown and card.place[0] in rows
+        )
 
     def _wanted(self) -> Rows:
         """The keys of the cards that belong in each of the three rows."""
-        top, middle, bottom = self._usual_rows()
-        if not self._chosen:
-            if theme.presenting:
-                return top, middle + bottom, ()
-            return top, middle, bottom
-        rest = tuple(name for name in self._chosen if name not in top) or middle[:1]
+        if self._chosen:
+            return self._chosen_rows()
+        controller = self._controller
+        view = OVERVIEW if theme.presenting else self._view.train_view
+        picture = self._fitting(Shown.MATHS)
+        in_stages = controller.stage is not None or controller.speed == SLOW_MOTION
+        if picture and (in_stages or view == MATHS):
+            below = self._fitting(Shown.BELOW_STAGES) if view == ALL_CARDS else ()
+            return self._fitting(Shown.MATHS, 0), picture, below[:_MOST_BELOW_STAGES]
+        if view == ALL_CARDS:
+            return tuple(self._fitting(Shown.ALL_CARDS, row) for row in range(3))
+        overview = self._fitting(Shown.OVERVIEW)
+        if theme.presenting:  # its large type leaves room for fewer
+            overview = overview[:_MOST_PRESENTED]
+        return self._fitting(Shown.OVERVIEW, 0), overview, ()
+
+    def _chosen_rows(self) -> Rows:
+        top = self._fitting(Shown.ALL_CARDS, 0)
+        rest = tuple(name for name in self._chosen if name not in top)
+        rest = rest or self._fitting(Shown.ALL_CARDS, 1)[:1]
         if theme.presenting:
             return top, rest[:2], ()
         if len(rest) > 2:
@@ -116,7 +114,7 @@ class CardBoard(QWidget):
         if wanted == self._arranged or any(card.enlarged for card in self.cards.values()):
             return
         self._arranged = wanted
-        top, middle, bottom = wanted
+        _, middle, bottom = wanted
         alone = len(middle + bottom) == 1
         for name, card in self.cards.items():
             if not any(name in names for names in wanted):
@@ -124,23 +122,35 @@ class CardBoard(QWidget):
         for row, names in zip(self._rows, wanted, strict=True):
             for index, name in enumerate(names):
                 row.insertWidget(index, self.cards[name])
-                self.cards[name].magnify(bool(self._chosen) and row is self._rows[1] and alone)
-                self.cards[name].show()
+                card = self.cards[name]
+                card.magnify(
+                    bool(self._chosen)
+                    and row is self._rows[1]
+                    and alone
+                    and not card.fills_its_room
+                )
+                card.show()
             row.setVisible(bool(names))
         for row, names in zip(self._rows, wanted, strict=True):
             breadths = [1 if self._chosen else self.cards[name].breadth for name in names]
             self._resize(row, "+".join(names), [100 * each // sum(breadths) for each in breadths])
-        if top:
-            heights = [20, 39, 41] if bottom else [32, 68]
-        else:
-            heights = [0, 50, 50] if bottom else [0, 50, 0]
-        self._resize(self._column, self._height_key(), heights)
+        self._resize(self._column, self._height_key(), self._heights())
+
+    def _heights(self) -> list[int]:
+        """The usual shares of the three rows. One with a tall card gets more."""
+        _, middle, bottom = (
+            max((self.cards[name].tallness for name in names), default=0)
+            for names in self._arranged
+        )
+        if not self._arranged[0]:
+            return [0, middle, bottom]
+        top = 18 if bottom or middle > FrameCard.tallness else 27
+        rest = (100 - top) / (middle + bottom or 1)
+        return [top, round(middle * rest), round(bottom * rest)]
 
     def _height_key(self) -> str:
         """The key under which the heights of this arrangement's rows are remembered."""
-        filled = [names for names in self._arranged if names]
-        key = f"rows {len(filled)}"
-        return key if self._arranged[0] else f"{key} below"
+        return "rows " + " ".join(map(str, self._heights()))
 
     def _resize(self, splitter: QSplitter, key: str, shares: list[int]) -> None:
         """Use the remembered sizes if they fit, and otherwise the `shares`."""

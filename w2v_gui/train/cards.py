@@ -2,13 +2,11 @@
 
 from w2v_gui.train.counts import CountsCard, PmiCard
 from w2v_gui.train.fit import FitCard
+from w2v_gui.train.flow import FlowCard
 from w2v_gui.train.frame_card import FrameCard
 from w2v_gui.train.loss import LossCard
-from w2v_gui.train.mean import MeanCard
 from w2v_gui.train.nearest import NearestCard
 from w2v_gui.train.negatives import NegativesCard
-from w2v_gui.train.one_hot import OneHotCard
-from w2v_gui.train.parameters import ParametersCard
 from w2v_gui.train.passages import PassagesCard
 from w2v_gui.train.pieces import PiecesCard
 from w2v_gui.train.prediction import PredictionCard
@@ -24,18 +22,16 @@ CARDS: list[type[FrameCard]] = [
     PredictionCard,
     LossCard,
     StepCard,
-    ParametersCard,
+    FlowCard,
     WordMapCard,
     NegativesCard,
     NearestCard,
-    MeanCard,
     RouteCard,
     PiecesCard,
     CountsCard,
     PmiCard,
     SpectrumCard,
     FitCard,
-    OneHotCard,
     SigmoidCard,
     PassagesCard,
 ]

@@ -27,7 +27,7 @@ class CountsCard(FrameCard):
     heading = mark("Counts X")
     place = (1, 0)
     breadth = 50
-    shown = Shown.ALWAYS
+    shown = Shown.USUALLY
     applies_to = Trait.COUNTING
     needs = COUNTS, WINDOW
 
@@ -54,7 +54,7 @@ class PmiCard(FrameCard):
     heading = mark("Positive PMI")
     place = (1, 1)
     breadth = 50
-    shown = Shown.ALWAYS
+    shown = Shown.USUALLY
     applies_to = Trait.COUNTING
     needs = COUNTS, WINDOW
 

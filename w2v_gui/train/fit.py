@@ -26,7 +26,7 @@ class FitCard(FrameCard):
     heading = mark("The fit")
     place = (1, 0)
     breadth = 60
-    shown = Shown.ALWAYS
+    shown = Shown.USUALLY
     applies_to = Trait.CELLS
     needs = FIT, STEP, WINDOW
 

@@ -2,7 +2,7 @@
 
 import sys
 from enum import Flag, auto
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
@@ -23,18 +23,12 @@ class Shown(Flag):
     """When a card is on the board without being asked for."""
 
     NEVER = 0
-    AT_DESK = auto()
-    PRESENTING_RUN = auto()
-    PRESENTING_STAGES = auto()
-    ALWAYS = AT_DESK | PRESENTING_RUN | PRESENTING_STAGES
-
-
-class StandIn(NamedTuple):
-    """In some stages, a card takes the place of another."""
-
-    key: str
-    stages: tuple[Stage, ...]
-    presenting: bool = False
+    OVERVIEW = auto()  # the first screen, and a run that is presented
+    MATHS = auto()  # with the picture of the step
+    ALL_CARDS = auto()
+    BELOW_STAGES = auto()  # among all the cards, while a step is unfolded
+    USUALLY = OVERVIEW | ALL_CARDS | BELOW_STAGES
+    ALWAYS = USUALLY | MATHS
 
 
 class FrameCard(Card):
@@ -43,10 +37,10 @@ class FrameCard(Card):
     heading: ClassVar[str]  # for `tr`
     place: ClassVar[tuple[int, int]]  # its row, from 0 to 2, and its order in that row
     breadth: ClassVar[int] = 30  # its share of the row
+    tallness: ClassVar[int] = 40  # its row's share of the height
+    fills_its_room: ClassVar[bool] = False  # it sizes its own type, and needs no magnifying
     square: ClassVar[bool] = False  # it is no use when it is wide and flat
-    shown: ClassVar[Shown] = Shown.AT_DESK
-    stands_in: ClassVar[tuple[StandIn, ...]] = ()
-    crowds_out: ClassVar[str] = ""  # the key of a card that leaves the board when this is on it
+    shown: ClassVar[Shown] = Shown.ALL_CARDS
     applies_to: ClassVar[str] = ""  # the trait that a model must have
     otherwise: ClassVar[str] = mark("This card does not apply to this model.")
     needs: ClassVar[tuple[Part[Any], ...]] = ()

@@ -31,7 +31,7 @@ class LossCard(FrameCard):
     heading = mark("Loss")
     place = (1, 2)
     breadth = 33
-    shown = Shown.AT_DESK | Shown.PRESENTING_RUN
+    shown = Shown.OVERVIEW | Shown.ALL_CARDS
     applies_to = Trait.DESCENT
     needs = LOSS, STEP
 

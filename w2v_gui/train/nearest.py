@@ -26,7 +26,7 @@ class NearestCard(FrameCard):
     heading = mark("Nearest words")
     place = (2, 3)
     breadth = 22
-    shown = Shown.NEVER
+    shown = Shown.OVERVIEW
     needs = (NEAREST,)
     plain = True
 

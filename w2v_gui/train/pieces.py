@@ -20,7 +20,7 @@ class PiecesCard(FrameCard):
     heading = mark("Pieces")
     place = (0, 1)
     breadth = 36
-    shown = Shown.ALWAYS
+    shown = Shown.OVERVIEW | Shown.ALL_CARDS
     applies_to = Trait.PIECES
     needs = (WORD_PIECES,)
 

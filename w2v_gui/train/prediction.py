@@ -44,7 +44,7 @@ class PredictionCard(FrameCard):
     heading = mark("Prediction ŷ")
     place = (1, 0)
     breadth = 47
-    shown = Shown.ALWAYS
+    shown = Shown.USUALLY
     applies_to = Trait.PREDICTION
     needs = (PREDICTION,)
 

@@ -12,7 +12,7 @@ from engine.watch.route import ROUTE, TreePath
 from engine.watch.stages import Stage
 from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, WORD_SIZE, Brush
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn, reached
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
 
 
 class RouteCard(FrameCard):
@@ -22,8 +22,7 @@ class RouteCard(FrameCard):
     heading = mark("The path")
     place = (1, 1)
     breadth = 36
-    shown = Shown.AT_DESK | Shown.PRESENTING_RUN
-    stands_in = (StandIn("prediction", (Stage.SCORES, Stage.PREDICT), presenting=True),)
+    shown = Shown.ALL_CARDS | Shown.BELOW_STAGES
     applies_to = Trait.FORKS
     needs = (ROUTE,)
 

@@ -27,7 +27,7 @@ from w2v_gui.drawing.plot_area import PlotArea
 from w2v_gui.drawing.scale import ticks
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 
 _MOST_NAMED = 12  # points
 
@@ -39,8 +39,7 @@ class SigmoidCard(FrameCard):
     heading = mark("The sigmoid σ")
     place = (1, 2)
     breadth = 33
-    shown = Shown.NEVER
-    stands_in = (StandIn("loss", (Stage.SCORES, Stage.PREDICT, Stage.ERROR)),)
+    shown = Shown.BELOW_STAGES
     applies_to = Trait.SIGMOID
     needs = (SIGMOID,)
 

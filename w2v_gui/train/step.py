@@ -33,7 +33,7 @@ class StepCard(FrameCard):
     heading = mark("This step")
     place = (2, 0)
     breadth = 47
-    shown = Shown.AT_DESK | Shown.PRESENTING_STAGES
+    shown = Shown.ALL_CARDS | Shown.BELOW_STAGES
     applies_to = Trait.WORKSHEET
     needs = WINDOW, STEP, SHARE
 

@@ -49,17 +49,20 @@ class Transport(QWidget):
         self.play = controls.button(tr("Play"), self.toggle, tr("Play or pause"), role="main")
         self.step = controls.button(tr("Step"), controller.step, tr("One whole step on"))
         self.stage = controls.button(
-            tr("Stage"), controller.next_stage, tr("Unfold the step, one stage at a time")
+            tr("Stage"),
+            controller.next_stage,
+            tr("Go through the maths of this step, one stage at a time"),
         )
         self.speed = Slider(tr("Speed"))
         self.timeline = Slider(tr("Timeline"))
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(1)
-        self.speed.valueChanged.connect(lambda index: controller.set_speed(SPEEDS[index]))
+        self.speed.valueChanged.connect(lambda index: controller.choose_speed(SPEEDS[index]))
         self.timeline.valueChanged.connect(self._seek)
-        self.speed_name = Line(" ", ems=7)
+        self.speed_name = Line(" ", ems=7.5)
         self.epoch = Line(" ", ems=9)
-        self._extras = self.restart, self.back, self.step, self.stage
+        self._sees_steps = True
+        self._sees_run = True
         buttons = self.restart, self.back, self.play, self.step, self.stage
         self.setLayout(
             controls.row(
@@ -82,19 +85,26 @@ class Transport(QWidget):
         elif controller.frame and controller.frame.finished:
             if Trait.DESCENT in controller.frame.traits:
                 self.train_on_asked.emit()
-            else:
-                controller.seek(0)
         else:
             controller.play()
 
     def change_speed(self, notches: int) -> None:
         self.speed.setValue(self.speed.value() + notches)
 
+    def offer(self, sees_steps: bool, sees_run: bool) -> None:
+        """Show only the controls whose effect can be seen on the current tab."""
+        self._sees_steps = sees_steps
+        self._sees_run = sees_run
+        self._restyle()
+
     def _restyle(self) -> None:
         self.play.setFixedWidth(round(6.6 * theme.em))
         self.speed.setFixedWidth(round((5 if theme.presenting else 7.5) * theme.em))
-        for button in self._extras:
-            button.setVisible(not theme.presenting)
+        for part in (self.play, self.speed, self.speed_name, self.timeline, self.epoch):
+            part.setVisible(self._sees_run)
+        self.restart.setVisible(self._sees_run and not theme.presenting)
+        for button in (self.back, self.step, self.stage):
+            button.setVisible(self._sees_steps and not theme.presenting)
 
     def _seek(self, tick: int) -> None:
         if frame := self._controller.frame:
@@ -105,14 +115,14 @@ class Transport(QWidget):
         frame = controller.frame
         if controller.playing or controller.seeking is not None:
             self.play.setText(tr("Pause"))
-        elif not (frame and frame.finished):
-            self.play.setText(tr("Play"))
-        elif Trait.DESCENT in frame.traits:
+        elif frame and frame.finished and Trait.DESCENT in frame.traits:
             self.play.setText(tr("Train on"))
         else:
-            self.play.setText(tr("Restart"))
+            self.play.setText(tr("Play"))
+        # A model that is fitted in one go has nothing left to play.
+        self.play.setEnabled(not (frame and frame.finished) or Trait.DESCENT in frame.traits)
         self.speed_name.set_text(speed_name(controller.speed))
-        _set_quietly(self.speed, SPEEDS.index(controller.speed), len(SPEEDS) - 1)
+        _set_quietly(self.speed, controller.notch, len(SPEEDS) - 1)
 
     def _show_frame(self) -> None:
         self._show_state()

@@ -18,7 +18,7 @@ from w2v_gui.drawing.brush import NOTE_SIZE, RIGHT, SQUARE, Brush
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, reached, role_colours
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached, role_colours
 
 _KEY_HEIGHT = 1.2  # ems, under the map
 _MOST_SMOOTH_TRAILS = 12  # words; beyond that, antialiasing is too slow
@@ -32,10 +32,10 @@ class WordMapCard(FrameCard):
 
     key = "map"
     heading = mark("Word vectors")
-    place = (2, 2)
-    breadth = 25
+    place = (1, 3)
+    breadth = 38
+    shown = Shown.USUALLY
     square = True
-    stands_in = (StandIn("prediction", (Stage.UPDATE,), presenting=True),)
     applies_to = Trait.NEIGHBOURS
     needs = WORD_MAP, WINDOW
 

@@ -2,12 +2,12 @@ import re
 
 import numpy as np
 import pytest
+from engine.watch.parameters import PARAMETERS
 
 from engine.text.examples import EXAMPLES
 from engine.watch.frame import Focus
 from engine.watch.numbers import number
 from engine.watch.observer import Observer
-from engine.watch.parameters import PARAMETERS
 from engine.watch.prediction import PREDICTION
 from engine.watch.sheets.base import Worksheet, as_latex
 from engine.watch.stages import Stage

@@ -1,0 +1,152 @@
+"""What has just happened in each stage of a step, said of that step's own words."""
+
+import numpy as np
+
+from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
+from engine.watch.flow import FLOW
+from engine.watch.frame import Frame
+from engine.watch.numbers import number
+from engine.watch.stages import Stage
+
+_MOST_NAMED = 3
+_ANY = ""
+
+# For each stage, the first sentence whose trait the model has.
+_SENTENCES: dict[Stage | None, dict[str, str]] = {
+    None: {
+        _ANY: mark(
+            "The top row goes from {inputs} to a guess about {targets}. The bottom row carries "
+            "the error back into both tables. Press Stage to go through it."
+        ),
+    },
+    Stage.LOOK_UP: {
+        Trait.MEAN: mark(
+            "x gives each of the outside words {inputs} an equal share, so it averages their "
+            "vectors in V. That mean is called h."
+        ),
+        Trait.PIECES: mark(
+            "x gives {inputs} and each of its pieces an equal share, so it averages their rows "
+            "of V. That mean is the word’s vector, h."
+        ),
+        _ANY: mark(
+            "x is 1 for {inputs} and 0 for every other word, so it picks that word’s row out of "
+            "the table V. The row is the word’s vector."
+        ),
+    },
+    Stage.SCORES: {
+        Trait.CELLS: mark(
+            "The vector is multiplied, number by number, with the row of {first} in U. Added up, "
+            "with the two words’ biases, that is the score: {score}."
+        ),
+        Trait.FORKS: mark(
+            "Only the forks on the way to {targets} are scored: {scored:,} of U’s {size:,} rows. "
+            "A score is the dot product of the fork’s row with the vector."
+        ),
+        Trait.NEGATIVES: mark(
+            "Only {scored:,} of U’s {size:,} rows are scored: those of {targets}, and of words "
+            "drawn at random, the negatives. The dot product gives {first} {score}."
+        ),
+        _ANY: mark(
+            "Every row of U is multiplied with that vector, number by number, and added up. This "
+            "dot product is the word’s score: {first} gets {score}."
+        ),
+    },
+    Stage.PREDICT: {
+        Trait.CELLS: mark(
+            "The score is itself the prediction. It should equal log X, where X counts how often "
+            "{inputs} and {first} stand near each other."
+        ),
+        Trait.FORKS: mark(
+            "The sigmoid σ turns each score into the chance of going left at that fork. A word’s "
+            "probability is the product of the chances along its path."
+        ),
+        Trait.NEGATIVES: mark(
+            "The sigmoid σ turns each score, on its own, into the chance that the word is really "
+            "there and no negative. For {first} that is {predicted}."
+        ),
+        _ANY: mark(
+            "Softmax turns the scores into probabilities ŷ that add up to 1. The model gives "
+            "{first} {predicted}."
+        ),
+    },
+    Stage.LOSS: {
+        Trait.CELLS: mark(
+            "The loss is the square of the miss, weighted so that rare pairs count for less: "
+            "J = {loss}."
+        ),
+        Trait.FORKS: mark(
+            "y counts the paths to {targets} that really go left. The less chance the right "
+            "turns were given, the higher the loss: J = {loss}."
+        ),
+        Trait.NEGATIVES: mark(
+            "y marks what is really there: {targets}. The further σ is from 1 for that, and from "
+            "0 for the negatives, the higher the loss: J = {loss}."
+        ),
+        _ANY: mark(
+            "y marks what is really there: {targets}. The less probability that was given, the "
+            "higher the loss: J = {loss}."
+        ),
+    },
+    Stage.ERROR: {
+        Trait.CELLS: mark(
+            "The error is the slope of that loss, {error}. Below zero the score was too low, and "
+            "above zero too high."
+        ),
+        Trait.FORKS: mark(
+            "The error is the prediction minus the truth, once for each of the n paths through a "
+            "fork. Below zero, going left was given too little chance."
+        ),
+        _ANY: mark(
+            "The error is the prediction minus the truth, once for each word to be guessed. "
+            "Below zero a word got too little, and above zero too much: {first} has {error}."
+        ),
+    },
+    Stage.GRADIENTS: {
+        _ANY: mark(
+            "The error flows back into both tables. A row of U gets its own error times the "
+            "vector of {inputs}. That vector gets the rows of U, each times its error, added up."
+        ),
+    },
+    Stage.UPDATE: {
+        Trait.CELLS: mark(
+            "Both rows take a small step against their gradients, to lower the loss. Each number "
+            "has a rate of its own, which began at α = {rate:g}."
+        ),
+        _ANY: mark(
+            "Each of these rows loses α = {rate:.3g} times its gradient, which is a small step "
+            "towards a lower loss. V and U now show their new numbers."
+        ),
+    },
+}
+
+
+def stage_sentence(frame: Frame, stage: Stage | None) -> str:
+    flow = frame[FLOW]
+    choices = _SENTENCES[stage]
+    text = next(text for trait, text in choices.items() if trait == _ANY or trait in frame.traits)
+    line = int(np.argmax(flow.U.rows == flow.targets[0]))
+    predicted = 0.0 if flow.predicted is None else flow.predicted[line]
+    return tr(text).format(
+        inputs=quoted(frame, flow.inputs),
+        targets=quoted(frame, flow.targets),
+        first=quoted(frame, flow.U.rows[line : line + 1]),
+        score=number(flow.scores[line], 2),
+        predicted=number(predicted, 2 if predicted >= 0.01 else 4),
+        error=number(flow.errors[line], 2),
+        loss=number(flow.loss, 2),
+        scored=len(flow.U.touched),
+        size=flow.U.size,
+        rate=flow.rate,
+    )
+
+
+def quoted(frame: Frame, rows: np.ndarray) -> str:
+    """Some words in quotation marks, as a list in a sentence."""
+    distinct = list(dict.fromkeys(rows.tolist()))
+    words = [tr("“{word}”").format(word=frame.corpus.words[row]) for row in distinct[:_MOST_NAMED]]
+    if len(distinct) > _MOST_NAMED:
+        words.append(tr("{count} more").format(count=len(distinct) - _MOST_NAMED))
+    if len(words) == 1:
+        return words[0]
+    return tr("{others} and {last}").format(others=tr(", ").join(words[:-1]), last=words[-1])

@@ -1,0 +1,102 @@
+"""One picture of the step. Data flows to the right, and the error back to the left."""
+
+from PySide6.QtCore import Qt, QVariantAnimation
+
+from engine.base.i18n import mark, tr
+from engine.models.traits import Trait
+from engine.watch.flow import FLOW
+from engine.watch.frame import Frame
+from engine.watch.stage_sentences import stage_sentence
+from engine.watch.stages import STAGE_NAMES, Stage
+from engine.watch.step import WINDOW
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.typeset import typesetter
+from w2v_gui.threads.session import Session
+from w2v_gui.train.flow_drawing import FlowDrawing
+from w2v_gui.train.flow_layout import lay_out, rows_that_fit
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
+
+_ARRIVAL_MILLISECONDS = 650
+
+
+class FlowCard(FrameCard):
+    """Every box of the step, filled in as far as the stage has come."""
+
+    key = "flow"
+    heading = mark("One step, from word to update")
+    place = (2, 1)
+    breadth = 75
+    tallness = 56
+    fills_its_room = True
+    shown = Shown.ALL_CARDS | Shown.MATHS
+    applies_to = Trait.WORKSHEET
+    needs = FLOW, WINDOW
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.canvas = FlowCanvas(self)
+        self.add(self.canvas, 1)
+        typesetter.ready.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+
+    def show_frame(self, frame: Frame, stage: Stage | None) -> None:
+        self.controller.look(table_rows=rows_that_fit(self.canvas.height(), self.canvas.em))
+        title = tr(self.heading)
+        if stage is not None:
+            title = tr("Stage {number} of {count}: {name}").format(
+                number=stage + 1, count=len(Stage), name=tr(STAGE_NAMES[stage])
+            )
+        self.title.set_text(title)
+        self.caption.set_text(" " if answer_mask.hides("changes") else _cost(frame))
+        self.canvas.go_to(stage)
+
+
+def _cost(frame: Frame) -> str:
+    flow = frame[FLOW]
+    text = tr(
+        "This step uses {scored:,} of U’s {size:,} rows, and touches {touched:,} of the model’s "
+        "{total:,} numbers"
+    )
+    scored = len(flow.U.touched)
+    return text.format(scored=scored, size=flow.U.size, touched=flow.touched, total=flow.total)
+
+
+class FlowCanvas(FrameCanvas):
+    """The picture. A new stage's numbers arrive along its arrows."""
+
+    def __init__(self, card: FrameCard) -> None:
+        super().__init__(card)
+        self._stage: Stage | None = None
+        self._arrival = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._arrival.valueChanged.connect(self._repaint)
+
+    @property
+    def gliding(self) -> bool:
+        return self._arrival.state() == QVariantAnimation.State.Running
+
+    def _repaint(self) -> None:
+        self.update()
+
+    def go_to(self, stage: Stage | None) -> None:
+        if stage is not self._stage:
+            self._stage = stage
+            self._arrival.stop()
+            if stage is not None:
+                self._arrival.setDuration(_ARRIVAL_MILLISECONDS)
+                self._arrival.start()
+        self.update()
+
+    def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
+        layout = lay_out(frame[FLOW], self.width(), self.height(), brush.em)
+        arrived = self._arrival.currentValue() if self.gliding else 1.0
+        FlowDrawing(brush, frame, layout, stage, arrived, self.controller.hovered).draw()
+        # A lesson has its own words, and these might give its answer away.
+        if layout.roomy and self.card.session.study.lesson is None:
+            self._write_sentence(brush, stage_sentence(frame, stage))
+
+    def _write_sentence(self, brush: Brush, sentence: str) -> None:
+        size = 1.1
+        while len(lines := brush.wrapped(sentence, self.width(), size)) > 2:
+            size -= 0.05
+        for index, line in enumerate(lines):
+            brush.text(0, (0.7 + 1.35 * index) * brush.em, line, brush.colours.text, size)
