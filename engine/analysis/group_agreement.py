@@ -20,9 +20,13 @@ class GroupAgreement:
     by_chance: float  # that share among all pairs of marking words
 
     @property
+    def needed(self) -> float:
+        return self.by_chance + _SOLID * (1 - self.by_chance)
+
+    @property
     def solid(self) -> np.ndarray:
         """Whether each group agrees clearly better than chance."""
-        return self.shares - self.by_chance > _SOLID * (1 - self.by_chance)
+        return self.shares > self.needed
 
 
 def group_agreement(

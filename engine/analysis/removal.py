@@ -48,9 +48,10 @@ class Removal:
 
     def __str__(self) -> str:
         text = tr(
-            "With other seeds, the rank is {rank_whole:,} (cosine {whole:z.2f}). Without the top "
-            "{removed:passage|passages} it is {rank_without_top:,} ({without_top:z.2f}), and "
-            "without as many at random {rank_without_random:,} ({without_random:z.2f})."
+            "Trained again with other seeds, it is number {rank_whole:,} (cosine {whole:z.2f}). "
+            "Without the top {removed:passage|passages} it is number {rank_without_top:,} "
+            "({without_top:z.2f}). Without as many at random, it is number "
+            "{rank_without_random:,} ({without_random:z.2f})."
         )
         return text.format(**vars(self) | {"removed": Count(self.removed)})
 

@@ -15,4 +15,7 @@ PASSAGE_NUMBER = Column("passage_number", use=Use.WINDOW)
 
 def on_intervals() -> str:
     """How to read `LOW` and `HIGH`."""
-    return tr("In another text like this one, expect from low to high, nine times in ten.")
+    return tr(
+        "In another text like this one, expect from low to high, nine times in ten. That leans "
+        "towards the ordinary, as extremes are partly luck."
+    )

@@ -53,8 +53,9 @@ class GroupsRequest(VectorsRequest):
             verdict = _verdict(agreement)
             method = tr(
                 "A group’s agreement is the share of its pairs of words that are also together "
-                "when half of the text is grouped. Chance gives {chance:.2f}."
-            ).format(chance=agreement.by_chance)
+                "when half of the text is grouped. Chance gives {chance:.2f}, and a group needs "
+                "more than {needed:.3f}."
+            ).format(chance=agreement.by_chance, needed=agreement.needed)
         return Answer(
             AnswerTable.of({_GROUP: names, WORD: [vectors.words[row] for row in rows]}),
             verdict=verdict,

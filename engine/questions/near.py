@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.base.errors import UserError
-from engine.base.i18n import mark, tr
+from engine.base.i18n import Count, mark, tr
 from engine.base.progress import Progress
 from engine.questions.columns import COSINE, HIGH, LOW, WORD, on_intervals
 from engine.questions.request import VectorsRequest, argument, top_argument
@@ -73,7 +73,7 @@ class NearRequest(VectorsRequest):
         }
         return Answer(
             AnswerTable.of(columns),
-            verdict=on_trust(vectors),
+            verdict=_on_trust(vectors, found),
             notices=(*found.notes, *query.rare_among(vectors, found.inputs)),
             method="" if found.returns is None else _how_to_read(vectors),
             details=_drawing(found),
@@ -90,6 +90,15 @@ class NearRequest(VectorsRequest):
             terms += [Term(sign * term.sign, term.word) for term in parsed]
             notes += remarks
         return terms, notes
+
+
+def _on_trust(vectors: WordVectors, found: query.Neighbours) -> str:
+    said = on_trust(vectors)
+    if not said or vectors.counts is None or len(found.inputs) != 1:
+        return said
+    row = found.inputs[0]
+    text = tr("“{word}” has {count:use|uses}.")
+    return f"{said} {text.format(word=vectors.words[row], count=Count(vectors.counts[row]))}"
 
 
 def _how_to_read(vectors: WordVectors) -> str:

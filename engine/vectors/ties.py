@@ -48,8 +48,14 @@ class Tie:
             Strength.UNTESTED: tr(
                 "“{a}” and “{b}” are alike here. Whether that is chance is not yet tested."
             ),
-            Strength.HERE: tr("“{a}” and “{b}” are alike here, but may not be in another text."),
-            Strength.HOLDS: tr("“{a}” and “{b}” are alike, and the tie holds beyond this text."),
+            Strength.HERE: tr(
+                "“{a}” and “{b}” are alike here, but in another text they may be no closer than "
+                "ordinary words."
+            ),
+            Strength.HOLDS: tr(
+                "The tie holds: “{a}” and “{b}” are alike, and in another text like this one "
+                "they should still be closer than ordinary words."
+            ),
         }
         return texts[self.strength].format(a=self.a, b=self.b)
 
@@ -58,7 +64,7 @@ class Tie:
         """The figures behind the verdict."""
         text = tr(
             "At a cosine of {cosine:z.2f}, “{b}” is number {rank:,} of the {among:,} words by "
-            "nearness to “{a}”; the first {alike:,} count as alike."
+            "nearness to “{a}”; up to number {alike:,} counts as alike."
         )
         said = [text.format(**vars(self), alike=last_alike(self.among))]
         if (self.low, self.high) == (-1, 1):

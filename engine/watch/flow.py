@@ -139,7 +139,8 @@ def _telling_rows(step: WorkedStep, most: int) -> np.ndarray:
     wanted = step.rows[step.as_outside > 0]
     others = step.rows[step.as_outside == 0]
     room = max((most + 1) // 2, most - len(others))
-    return in_order(wanted[:room], others)
+    chosen = in_order(wanted[:room], others)[:most]
+    return step.rows[np.isin(step.rows, chosen)]  # a tree's forks stay in the order of the path
 
 
 def _excerpt(scene: Scene, name: str, change: Change, of_long_table: np.ndarray) -> Excerpt:

@@ -76,7 +76,7 @@ _SENTENCES: dict[Stage | None, dict[str, str]] = {
             "J = {loss}."
         ),
         Trait.FORKS: mark(
-            "y counts the paths to {targets} that really go left. The less chance the right "
+            "y counts the paths to {targets} that really go left. The less chance the true "
             "turns were given, the higher the loss: J = {loss}."
         ),
         Trait.NEGATIVES: mark(

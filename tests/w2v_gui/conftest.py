@@ -229,6 +229,7 @@ class User:
 @pytest.fixture
 def newcomer(qtbot, monkeypatch):
     """A user whose window has no run yet."""
+    monkeypatch.setattr("w2v_gui.train.flow._ARRIVAL_MILLISECONDS", 10)
     gc.disable()  # as the app does: a Qt object must not be collected on another thread
     monkeypatch.setattr("w2v_gui.train.sentence._GLIDE_MILLISECONDS", 10)
     user = User(qtbot, monkeypatch)
@@ -246,6 +247,8 @@ def newcomer(qtbot, monkeypatch):
 
 @pytest.fixture
 def user(newcomer):
+    """A user who has chosen to see all the cards, with the lecture's sentence open."""
+    newcomer.session.view.train_view = "all"
     newcomer.start("banking")
     return newcomer
 

@@ -93,6 +93,7 @@ class AnswerCard(TableCard, Generic[R]):
         """A box for a field of the request that holds a word."""
         box = WordBox(name, self.session.jobs, hint)
         box.entered.connect(lambda text: self.edit(**{field: text}))
+        box.left.connect(lambda text: self.edit(**{field: text}))
         self.boxes[field] = box
         return box
 

@@ -66,8 +66,9 @@ class GroupsCard(AnswerCard[GroupsRequest]):
         sizes = groups["words"]
         with QSignalBlocker(self.count):
             self.count.setValue(self.request.groups or len(groups))
+        bars = groups["agreement"] if "solid" in groups else [size / sizes[0] for size in sizes]
         faint = [not solid for solid in groups["solid"]] if "solid" in groups else []
-        self.show_table(groups, [size / sizes[0] for size in sizes], faint)
+        self.show_table(groups, bars, faint)
         self._show_members()
 
     def _show_members(self) -> None:

@@ -165,7 +165,10 @@ class WhyCard(AnswerCard[WhyRequest]):
                 self.say("")
             elif self.unfold.isVisibleTo(self):
                 self.say(
-                    tr("Any two words have passages with large shares, so here they mean nothing.")
+                    tr(
+                        "There is no likeness to explain. Some passages move any two words "
+                        "together, so a list of them would only look like evidence."
+                    )
                 )
         elif "context" in answer.table:
             self._show_contexts(answer)

@@ -1,5 +1,7 @@
 """What the actions do that need the widgets: moving about the window, and opening its dialogs."""
 
+from typing import cast
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.base.errors import UserError
@@ -11,6 +13,7 @@ from w2v_gui.drawing.theme import theme
 from w2v_gui.shell import desktop
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.view import Tab
+from w2v_gui.train.step import StepCard
 
 
 class Navigation:
@@ -49,7 +52,9 @@ class Navigation:
 
     def forward(self) -> None:
         if self._space.tab != "lessons":
-            self._session.controller.next_stage()
+            step = cast(StepCard, self._space.board.cards[StepCard.key])
+            if not step.reveal_line():
+                self._session.controller.next_stage()
         elif self._player.lesson:
             self._space.lessons.page.go_on()
         else:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from engine.base.i18n import Count, tr
 from engine.training import advice
 from engine.watch.frame import Frame
+from w2v_gui.state.items import GATHERING
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Line
@@ -55,7 +56,8 @@ class StatusLine(QWidget):
             self._recent.append((now, frame.cursor))
             then, cursor = self._recent[0]
             if frame.cursor > cursor:
-                self.line.set_text(_under_way(frame, (frame.cursor - cursor) / (now - then)))
+                speed = (frame.cursor - cursor) / (now - then)
+                self.line.set_text(_under_way(frame, speed, controller.speed == GATHERING))
 
 
 def _at_rest(frame: Frame) -> str:
@@ -66,9 +68,11 @@ def _at_rest(frame: Frame) -> str:
     return text
 
 
-def _under_way(frame: Frame, speed: float) -> str:
+def _under_way(frame: Frame, speed: float, is_gathering: bool) -> str:
     minutes, seconds = divmod(round((frame.end - frame.cursor) / speed), 60)
     text = tr("{share:.0%} done · {speed:,.0f} words a second · {minutes:,}:{seconds:02} left")
+    if is_gathering:  # the present speed says nothing of the time that is left
+        text = tr("{share:.0%} done · {speed:,.0f} words a second")
     return text.format(
         share=frame.cursor / frame.end,
         speed=speed * len(frame.corpus) / frame.epoch_length,

@@ -64,8 +64,8 @@ class Workspace(QWidget):
         self.run_panel = RunPanel(session)
         self.nearest = NearestCard(session)
         self._side_layout = controls.column(self.run_panel, self.nearest, spacing=7)
-        self._side_layout.setStretch(0, 1)
-        self._side_layout.setStretch(1, 1)
+        self._make_room_for_run_panel(crowded=False)
+        self._side_layout.setStretch(1, 3)
         self._side = controls.holder(self._side_layout)
 
         self._row = controls.row(self._side, spacing=7)
@@ -224,7 +224,7 @@ class Workspace(QWidget):
             self.services.opener.choose_files()
 
     def _make_room_for_run_panel(self, crowded: bool) -> None:
-        self._side_layout.setStretch(0, 2 if crowded else 1)
+        self._side_layout.setStretch(0, 7 if crowded else 4)
 
     def _follow_theme(self) -> None:
         enlarged = self.enlarger.card

@@ -129,11 +129,18 @@ class Controller(QObject):
             self.set_speed(speed)
 
     @property
+    def pace(self) -> float | None:
+        """Steps a second just now, or None for flat out."""
+        if self.speed != GATHERING:
+            return self.speed
+        return gathered_pace(self.frame.cursor, self.frame.end) if self.frame else 1
+
+    @property
     def notch(self) -> int:
         """The index in `SPEEDS` of the speed or, while it gathers, of the last that it passed."""
-        if self.speed != GATHERING:
-            return SPEEDS.index(self.speed)
-        pace = gathered_pace(self.frame.cursor, self.frame.end) if self.frame else 1
+        pace = self.pace
+        if pace is None:
+            return SPEEDS.index(FLAT_OUT)
         return max(
             notch for notch, speed in enumerate(SPEEDS) if speed is not None and speed <= pace
         )

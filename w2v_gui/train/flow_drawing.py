@@ -72,7 +72,7 @@ class FlowDrawing:
         places = 0 if flow.x.max() == 1 else 2
         self._column(at.x, stage, flow.x, places, "", tint=self._colours.centre)
         what = tr("input vectors") if self._is_mixture else tr("centre vectors")
-        self._heading(at.V, stage, "V", "V", what)
+        self._heading(at.V, stage, "V", "V", _with_rows(what, flow.V))
         self._table(at.V, flow.V, "vectors", stage)
 
         lines = np.flatnonzero(flow.x)
@@ -92,7 +92,7 @@ class FlowDrawing:
         self._arrow(stage, (at.h.right(), y), (at.U.left() - at.names, y))
         self._name_rows(flow.U, at.U)
         what = tr("fork vectors") if Trait.FORKS in self._frame.traits else tr("outside vectors")
-        self._heading(at.U, stage, "U", "U", what, always=True)
+        self._heading(at.U, stage, "U", "U", _with_rows(what, flow.U), always=True)
         self._table(at.U, flow.U, "outside-vectors", stage)
         start = self._strip_of_all_rows()
         y = at.U.center().y()
@@ -156,7 +156,7 @@ class FlowDrawing:
         else:
             times = "n" if has_counts else ""
             latex, text = rf"e = {times}\sigma - y", f"e = {times}σ − y"
-        left = at.scores.left() if has_counts else at.errors.left() - self._em
+        left = at.errors.left() - self._em
         room = (at.terms.left() if has_counts else at.truth.right()) - left
         self._heading(at.errors, stage, latex, text, tr("error"), left, room)
         self._vectors(at.errors, stage, flow.errors[:, None], "errors", 1.0, used)
@@ -390,6 +390,13 @@ class FlowDrawing:
         if is_now and self._arrived < 1:
             x, y = _along(path, self._arrived)
             self._brush.dot(x, y, 0.35 * self._em, self._colours.above_zero, self._colours.text)
+
+
+def _with_rows(what: str, excerpt: Excerpt) -> str:
+    if excerpt.whole:
+        return what
+    text = tr("{what}, {shown} of {size:,}")
+    return text.format(what=what, shown=len(excerpt.rows), size=excerpt.size)
 
 
 def _reach(*arrays: np.ndarray) -> float:

@@ -121,7 +121,7 @@ class Sentence(FrameCanvas):
 
     @property
     def _followable(self) -> bool:
-        speed = self.controller.speed
+        speed = self.controller.pace
         return not self.controller.playing or (speed is not None and speed <= _FOLLOWABLE_SPEED)
 
     def glide_to(self, frame: Frame) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -10,11 +11,13 @@ from PySide6.QtWidgets import QMenu, QToolButton
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.sheets.base import Formula, Worksheet, as_latex, as_text
-from engine.watch.stages import STAGE_NAMES, Stage
+from engine.watch.numbers import leading_vector, number
+from engine.watch.sheets.base import Outcome, StepLine, Worksheet, as_latex, as_text
+from engine.watch.stages import Stage
 from engine.watch.step import SHARE, STEP, WINDOW
 from w2v_gui.dialogs.gradient import GradientDialog
-from w2v_gui.drawing.brush import RIGHT, WORD_SIZE, Brush
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.brush import RIGHT, WORD_SIZE, Brush, shortened
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
 from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import draw_formula, typesetter
@@ -32,7 +35,7 @@ class StepCard(FrameCard):
     key = "step"
     heading = mark("This step")
     place = (2, 0)
-    breadth = 47
+    breadth = 50
     shown = Shown.ALL_CARDS | Shown.BELOW_STAGES
     applies_to = Trait.WORKSHEET
     needs = WINDOW, STEP, SHARE
@@ -64,6 +67,14 @@ class StepCard(FrameCard):
 
     def _check(self) -> None:
         GradientDialog(self.window(), self.controller).open()
+
+    def reveal_line(self) -> bool:
+        """While presenting, show the derivation's next line. Says whether there was one."""
+        if not (self.enlarged and theme.presenting and self.working.reveal_line()):
+            return False
+        self.working.repaint()  # which finds the line's place
+        self._scroller.ensureVisible(0, round(self.working.bottom), 0, round(2 * theme.em))
+        return True
 
     def _add_menu(self, text: str, name: str) -> QToolButton:
         tool = controls.tool(text, name)
@@ -103,9 +114,11 @@ class StepCard(FrameCard):
     def set_enlarged(self, enlarged: bool) -> None:
         self._scroller.setVisible(enlarged)
         super().set_enlarged(enlarged)
-        if enlarged:
+        if enlarged and not theme.presenting:
             self.canvas.setFocus()
-        self.working.zoom = 0.85 if theme.presenting else 1.2
+        self.working.zoom = 1.1 if theme.presenting else 1.2
+        self.working.start_again()
+        self.canvas.setHidden(enlarged and theme.presenting)  # a hall reads one thing at a time
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         words = frame.corpus.words
@@ -157,72 +170,81 @@ class StageLines(FrameCanvas):
             super().keyPressEvent(event)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        sheet = Worksheet.of(frame[SHARE])
+        lines = Worksheet.of(frame[SHARE]).step_lines()
         em = brush.em
         colours = brush.colours
-        layout = self._lay_out(brush)
+        layout = self._lay_out(brush, lines)
         highlighted = self.unfolded if stage is None else stage
-        for line_stage, formula in sheet.formulas.items():
-            top = line_stage * layout.pitch
+        size = min(WORD_SIZE, layout.pitch / em)
+        for index, line in enumerate(lines):
+            top = index * layout.pitch
             y = top + layout.pitch / 2
-            if line_stage is highlighted:
+            if line.stage is highlighted:
                 fill = colours.hover if stage is None else colours.lit
                 brush.box(QRectF(0, top, self.width(), layout.pitch), fill)
-            ink = colours.text if line_stage is stage else colours.muted
-            brush.text(0.4 * em, y, tr(STAGE_NAMES[line_stage]), ink, WORD_SIZE)
-            known = reached(stage, line_stage)
-            formula_width = self._draw_formula(brush, layout, formula, line_stage, y, known)
-            if known:
-                self._write_outcome(brush, layout, sheet, line_stage, y, formula_width)
-            brush.region(0, top, self.width(), layout.pitch, line_stage)
+            ink = colours.text if line.stage is stage else colours.muted
+            brush.text(0.4 * em, y, line.name, ink, size)
+            known = reached(stage, line.stage)
+            formula_width = self._draw_formula(brush, layout, line, y, known)
+            if known and layout.stacked:
+                text = _written(brush, frame, line.outcome, layout.room, _NUMBER_SIZE)
+                brush.text(
+                    layout.left, y + 0.75 * em, text, colours.text, _NUMBER_SIZE, room=layout.room
+                )
+            elif known:
+                room = layout.room - formula_width - 0.6 * em
+                text = _written(brush, frame, line.outcome, room, size)
+                brush.text(self.width() - 0.4 * em, y, text, colours.text, size, RIGHT, room=room)
+            brush.region(0, top, self.width(), layout.pitch, line.stage)
 
-    def _lay_out(self, brush: Brush) -> _Layout:
+    def _lay_out(self, brush: Brush, lines: list[StepLine]) -> _Layout:
         em = brush.em
-        pitch = min(self.height() / len(Stage), 5 * em)
-        widest_name = max(brush.width(tr(name), WORD_SIZE) for name in STAGE_NAMES.values())
+        pitch = min(self.height() / len(lines), 4.5 * em)
+        widest_name = max(brush.width(line.name, WORD_SIZE) for line in lines)
         left = widest_name + 1.1 * em
-        return _Layout(pitch, left, room=self.width() - left - 0.4 * em, stacked=pitch > 3.3 * em)
+        return _Layout(pitch, left, room=self.width() - left - 0.4 * em, stacked=pitch > 2.7 * em)
 
     def _draw_formula(
-        self, brush: Brush, layout: _Layout, formula: Formula, stage: Stage, y: float, known: bool
+        self, brush: Brush, layout: _Layout, line: StepLine, y: float, known: bool
     ) -> float:
-        """Draw a stage's formula, faintly until its numbers are `known`, and return its width."""
+        """Draw a line's formula, faintly until its numbers are `known`, and return its width."""
         em = brush.em
         room = layout.room
         if layout.stacked:
-            y -= 0.7 * em
+            y -= 0.65 * em
         else:
-            room -= (3.8 if stage is Stage.LOSS else 6.5) * em  # for one number, or for several
+            room -= (
+                3.8 if line.stage is Stage.LOSS else 7.5
+            ) * em  # for one number, or for several
         ink = None if known else brush.colours.faint
-        size = min(1.25, layout.pitch / em / 1.3)
-        width = draw_formula(brush, layout.left, y, formula.latex, size, room, ink)
+        size = min(1.2, layout.pitch / em / 1.3)
+        width = draw_formula(brush, layout.left, y, line.formula.latex, size, room, ink)
         if width is None:  # plain text stands in until it has been typeset
-            width = brush.text(layout.left, y, formula.text, ink or brush.colours.text, room=room)
+            text = line.formula.text
+            width = brush.text(layout.left, y, text, ink or brush.colours.text, size, room=room)
         return width
 
-    def _write_outcome(
-        self,
-        brush: Brush,
-        layout: _Layout,
-        sheet: Worksheet,
-        stage: Stage,
-        y: float,
-        formula_width: float,
-    ) -> None:
-        """Write as many of a stage's numbers as there is room for."""
-        em = brush.em
-        ink = brush.colours.text
-        if layout.stacked:
-            room = layout.room
-            places = 3
-        else:
-            room = layout.room - (formula_width + 0.6 * em)
-            places = sheet.places(stage)
-        number_width = brush.width(f"−0.{'0' * places}, ", _NUMBER_SIZE)
-        brackets_width = brush.width("[…]", _NUMBER_SIZE)
-        count = max(1, int((room - brackets_width) / number_width))
-        text = sheet.outcome(stage, count, places)
-        if layout.stacked:
-            brush.text(layout.left, y + 0.9 * em, text, ink, _NUMBER_SIZE, room=room)
-        else:
-            brush.text(self.width() - 0.4 * em, y, text, ink, _NUMBER_SIZE, RIGHT, room=room)
+
+def _written(brush: Brush, frame: Frame, outcome: Outcome, room: float, size: float) -> str:
+    """As much of an outcome as there is room for, each value after the name of its row."""
+    if answer_mask.hides(outcome.part):
+        return "?"
+
+    def text(rows: int, dimensions: int, letters: int) -> str:
+        items = []
+        for row, value in zip(outcome.rows[:rows], outcome.values, strict=False):
+            places = 3 if row is None or np.abs(value).max() < 0.05 else 2
+            figure = (
+                leading_vector(value, dimensions, places)
+                if np.ndim(value)
+                else number(value, places)
+            )
+            name = "" if row is None else shortened(frame.row_name(outcome.table, row), letters)
+            items.append(f"{name} {figure}".strip())
+        return "; ".join(items) + ("; …" if rows < len(outcome.rows) else "")
+
+    # From the fullest way of writing it to the barest.
+    ways = [(rows, 4, 14) for rows in range(min(4, len(outcome.rows)), 0, -1)]
+    ways += [(1, 2, 14), (1, 1, 10), (1, 1, 5)]
+    fitting = (each for way in ways if brush.width(each := text(*way), size) <= room)
+    return next(fitting, None) or text(*ways[-1])

@@ -1,13 +1,15 @@
 """One formula unfolded: its derivation, and then the arithmetic of this step."""
 
 import re
+from collections.abc import Sequence
 
 from engine.base.i18n import tr
 from engine.watch.frame import Frame
-from engine.watch.sheets.base import SYMBOLS, Formula, Worked, Worksheet
+from engine.watch.sheets.base import SYMBOLS, Worked, Worksheet
 from engine.watch.stages import Stage
 from engine.watch.step import SHARE
 from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, WORD_SIZE, Brush
+from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import draw_formula
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, role_colours
 
@@ -28,6 +30,30 @@ class WorkingView(FrameCanvas):
     def __init__(self, card: FrameCard) -> None:
         super().__init__(card, tr("Derivation and arithmetic"))
         self.chosen = Stage.GRADIENTS
+        self.bottom = 0.0  # of what is drawn
+        self._revealed: tuple[Stage | None, int] = (None, 1)  # lines of that stage, when presenting
+
+    def start_again(self) -> None:
+        self._revealed = (None, 1)
+
+    @property
+    def _lines_shown(self) -> int | None:
+        """Of the derivation, with the arithmetic as one more. None shows them all."""
+        if not theme.presenting:
+            return None
+        stage, lines = self._revealed
+        return lines if stage is self.stage else 1
+
+    def reveal_line(self) -> bool:
+        """Whether there was one more to show."""
+        frame = self.card.frame
+        shown = self._lines_shown
+        if frame is None or shown is None:
+            return False
+        if shown > len(Worksheet.of(frame[SHARE]).formulas[self.stage].derivation):
+            return False
+        self._revealed = (self.stage, shown + 1)
+        return True
 
     @property
     def stage(self) -> Stage:
@@ -40,8 +66,15 @@ class WorkingView(FrameCanvas):
         dimensions = dim if dim <= _ALL_DIMENSIONS_UP_TO else _SOME_DIMENSIONS
         sheet = Worksheet.of(frame[SHARE], dimensions)
         y = 0.8 * em
-        brush.text(0, y, tr("Why"), colours.text, bold=True)
-        y = self._draw_derivation(brush, sheet.formulas[self.stage], y + 0.6 * em)
+        brush.text(0, y, tr("Where the formula comes from"), colours.text, bold=True)
+        derivation = sheet.formulas[self.stage].derivation
+        shown = self._lines_shown
+        y = self._draw_derivation(brush, derivation[:shown], y + 0.6 * em)
+        self.bottom = y
+        if shown is not None and shown <= len(derivation):
+            self.setMinimumHeight(round(y + em))
+            return
+        self.bottom += 6 * em
         brush.rule(0, y + 0.4 * em, self.width(), colours.line)
         y += 1.5 * em
         brush.text(0, y, tr("With this step’s numbers"), colours.text, bold=True)
@@ -55,11 +88,13 @@ class WorkingView(FrameCanvas):
             brush.text(0, y, tr("Copy gives every dimension."), colours.muted, LABEL_SIZE)
         self.setMinimumHeight(round(y + em))
 
-    def _draw_derivation(self, brush: Brush, formula: Formula, top: float) -> float:
+    def _draw_derivation(
+        self, brush: Brush, derivation: Sequence[tuple[str, str]], top: float
+    ) -> float:
         """Draw each formula with its reason beside it, and return the y at which they end."""
         em = brush.em
         formulas_width = 0.55 * self.width()
-        for latex, reason in formula.derivation:
+        for latex, reason in derivation:
             lines = brush.wrapped(tr(reason), self.width() - formulas_width - em, LABEL_SIZE)
             height = max(2.2, _REASON_HEIGHT * len(lines) + 0.3) * em
             middle = top + height / 2

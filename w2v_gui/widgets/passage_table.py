@@ -132,5 +132,10 @@ class PassageTable(Table):
         header.setVisible(bool(sizes))
         for column in (SHARE, WATCH) if sizes else ():
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
-        height = _LINES * self.fontMetrics().lineSpacing() + 1.15 * theme.em + 7
-        self.verticalHeader().setDefaultSectionSize(round(height))
+
+    def row_height(self) -> float:
+        # Chinese comes from another font, whose lines are taller.
+        self.ensurePolished()
+        metrics = self.fontMetrics()
+        line = max(metrics.lineSpacing(), metrics.boundingRect("字").height())
+        return _LINES * line + 1.15 * theme.em + 7

@@ -134,6 +134,7 @@ class Table(QTableView):
         self._look_up = self.addAction(tr("Show in the text"), self._ask_for_passages)
         self.horizontalHeader().setResizeContentsPrecision(_LOOKED_AT)
         self.word_columns = ()
+        theme.changed.connect(self._size_rows)
 
     @property
     def word_columns(self) -> tuple[int, ...]:
@@ -171,8 +172,7 @@ class Table(QTableView):
         self._bars.lengths = bars
         self._model.faint = faint
         self._model.endResetModel()
-        self.verticalHeader().setMinimumSectionSize(theme.em)
-        self.verticalHeader().setDefaultSectionSize(round(1.65 * theme.em))
+        self._size_rows()
         header = self.horizontalHeader()
         modes = QHeaderView.ResizeMode
         for column, heading in enumerate(headings):
@@ -181,6 +181,13 @@ class Table(QTableView):
             )
             header.setSectionResizeMode(column, modes.Stretch if words else modes.ResizeToContents)
         self.verticalScrollBar().setValue(scrolled)
+
+    def row_height(self) -> float:
+        return 1.65 * theme.em
+
+    def _size_rows(self) -> None:
+        self.verticalHeader().setMinimumSectionSize(theme.em)
+        self.verticalHeader().setDefaultSectionSize(round(self.row_height()))
 
     def copy(self) -> None:
         """The selected rows if there are several, or else the table from its top."""

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QCompleter, QLineEdit, QWidget
 
 from engine.vectors.query import complete
@@ -19,6 +19,7 @@ class WordBox(QLineEdit):
     """A text box that completes the word being typed. Up and Down recall earlier entries."""
 
     entered = Signal(str)
+    left = Signal(str)  # the focus has moved on, after typing that Enter did not end
 
     def __init__(self, name: str, jobs: Jobs, hint: str = "") -> None:
         super().__init__(placeholderText=hint or name)
@@ -73,6 +74,12 @@ class WordBox(QLineEdit):
             again = QMouseEvent(event.type(), target.mapFromGlobal(at), at, *buttons)
             QApplication.postEvent(target, again)
         return True
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.isModified() and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.setModified(False)
+            self.left.emit(self.text())
 
     def _recall(self, step: int) -> None:
         """Show the entry before or after this one. Text that is new counts as after the last."""

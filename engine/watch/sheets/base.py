@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -73,6 +73,26 @@ class Worked:
         return "U" if self.symbol in ("u", "z", "σ", "e", "∂J/∂u") else "V"
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """What one line of the step comes to: a number or a vector for each of some rows."""
+
+    table: str  # whose rows they are
+    rows: Sequence[int | None]  # None for a value that belongs to no row
+    values: Sequence[float] | np.ndarray
+    part: str  # by which a lesson hides it
+
+
+@dataclass(frozen=True)
+class StepLine:
+    """One line of the whole step: its stage, its formula and what that comes to."""
+
+    stage: Stage
+    name: str
+    formula: Formula
+    outcome: Outcome
+
+
 class Worksheet(ABC):
     """A step, written out stage by stage.
 
@@ -109,13 +129,28 @@ class Worksheet(ABC):
     def setting(self, name_of: RowName) -> list[str]:
         """In sentences, what must be known beyond the look-up to redo the step."""
 
-    def places(self, stage: Stage) -> int:
-        """The fewest decimal places at which a stage's outcome still says something."""
-        return 3
+    @property
+    @abstractmethod
+    def formulas_of_u(self) -> tuple[Formula, Formula]:
+        """The gradient and the update of U. Those in `formulas` are of V."""
 
     @abstractmethod
-    def outcome(self, stage: Stage, most: int, places: int) -> str:
-        """What a stage comes to, in at most so many numbers."""
+    def outcomes(self) -> list[Outcome]:
+        """One for each stage up to the error; then V's and U's gradients, and their updates."""
+
+    def step_lines(self) -> list[StepLine]:
+        formulas = self.formulas
+        gradient_of_u, update_of_u = self.formulas_of_u
+        forwards = [stage for stage in Stage if stage < Stage.GRADIENTS]
+        lines = [(stage, tr(STAGE_NAMES[stage]), formulas[stage]) for stage in forwards]
+        lines += [
+            (Stage.GRADIENTS, tr("Gradient of V"), formulas[Stage.GRADIENTS]),
+            (Stage.GRADIENTS, tr("Gradient of U"), gradient_of_u),
+            (Stage.UPDATE, tr("Update V"), formulas[Stage.UPDATE]),
+            (Stage.UPDATE, tr("Update U"), update_of_u),
+        ]
+        pairs = zip(lines, self.outcomes(), strict=True)
+        return [StepLine(*line, outcome) for line, outcome in pairs]
 
     @abstractmethod
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> tuple[str, np.ndarray] | None:

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.base.i18n import mark
 from engine.models.counts.glove import GloveStep
-from engine.watch.numbers import factor, leading_vector, number
-from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
+from engine.watch.numbers import factor, number
+from engine.watch.sheets.base import Formula, Outcome, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
 _FORMULAS = {
@@ -59,8 +59,8 @@ _FORMULAS = {
         ),
     ),
     Stage.UPDATE: Formula(
-        r"\theta \leftarrow \theta - \alpha\, g/\sqrt{G}",
-        "θ ← θ − α g/√G",
+        r"v_c \leftarrow v_c - \alpha\, g/\sqrt{G}",
+        "v_c ← v_c − α g/√G",
         (
             (
                 r"g = \partial J/\partial \theta",
@@ -73,6 +73,8 @@ _FORMULAS = {
         ),
     ),
 }
+_GRADIENT_OF_U = Formula(r"\partial J/\partial u_o = e\, v_c", "∂J/∂u_o = e v_c", ())
+_NEW_U = Formula(r"u_o \leftarrow u_o - \alpha\, g/\sqrt{G}", "u_o ← u_o − α g/√G", ())
 _PARAMETER_SYMBOLS = ("v", "u", "b", "b′")  # in the order of a step's `changes`
 
 
@@ -110,20 +112,27 @@ class GloveSheet(Worksheet, of=GloveStep):
     def by_pair(self, stage: Stage | None, outside: np.ndarray) -> None:
         return None
 
-    def outcome(self, stage: Stage, most: int, places: int) -> str:
+    @property
+    def formulas_of_u(self) -> tuple[Formula, Formula]:
+        return _GRADIENT_OF_U, _NEW_U
+
+    def outcomes(self) -> list[Outcome]:
         step = self.step
-        if stage is Stage.GRADIENTS:
-            return leading_vector(step.changes["V"].gradient[0], most, places)
-        if stage is Stage.UPDATE:
-            return leading_vector(self._updated("V", step.v), most, places)
-        outcomes = {
-            Stage.LOOK_UP: self._count,
-            Stage.SCORES: self._z,
-            Stage.PREDICT: step.log_count,
-            Stage.LOSS: step.loss,
-            Stage.ERROR: step.error,
-        }
-        return number(outcomes[stage], places)
+
+        def single(value: float, part: str) -> Outcome:
+            return Outcome("V", [None], [value], part)
+
+        return [
+            single(self._count, "cell"),
+            single(self._z, "fitted"),
+            single(step.log_count, "cell"),
+            single(step.loss, "loss"),
+            single(step.error, "errors"),
+            Outcome("V", [step.centre], step.changes["V"].gradient, "grad-v"),
+            Outcome("U", [step.outside], step.changes["U"].gradient, "grad-u"),
+            Outcome("V", [step.centre], self._updated("V", step.v).reshape(1, -1), "updated"),
+            Outcome("U", [step.outside], self._updated("U", step.u).reshape(1, -1), "updated"),
+        ]
 
     def _look_up(self) -> Iterator[Worked]:
         step = self.step

@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.base.i18n import mark, tr
 from engine.models.word2vec.tree import TreeStep
-from engine.watch.numbers import listed, number
-from engine.watch.sheets.base import Formula, RowName, Worked
+from engine.watch.numbers import number
+from engine.watch.sheets.base import Formula, Outcome, RowName, Worked
 from engine.watch.sheets.word2vec import DV, LOOK_UP, UPDATE, Word2VecSheet
 from engine.watch.stages import Stage
 
@@ -95,12 +95,5 @@ class TreeSheet(Word2VecSheet, of=TreeStep):
             return "−log", -np.log(self.step.y_hat)
         return "ŷ", self.step.y_hat
 
-    def places(self, stage: Stage) -> int:
-        return 3 if stage is Stage.PREDICT else super().places(stage)
-
-    def outcome(self, stage: Stage, most: int, places: int) -> str:
-        step = self.step
-        own = {Stage.SCORES: step.scores, Stage.PREDICT: step.y_hat, Stage.ERROR: step.errors}
-        if stage in own:
-            return listed(own[stage].tolist(), most, places)
-        return super().outcome(stage, most, places)
+    def _predictions(self) -> Outcome:
+        return Outcome("V", self.step.targets.tolist(), self.step.y_hat, "predicted")

@@ -8,9 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from engine.base.i18n import mark, tr
+from engine.base.ranking import in_order
 from engine.models.word2vec.outputs import WorkedStep
-from engine.watch.numbers import factor, leading_vector, listed, number, times
-from engine.watch.sheets.base import Formula, RowName, Worked, Worksheet
+from engine.watch.numbers import factor, number, times
+from engine.watch.sheets.base import Formula, Outcome, RowName, Worked, Worksheet
 from engine.watch.stages import Stage
 
 DV = r"\partial J/\partial v_c"
@@ -41,6 +42,9 @@ UPDATE = Formula(
         _UPDATE_OF_U,
     ),
 )
+
+_GRADIENT_OF_U = Formula(r"\partial J/\partial U = e\, v_c^\top", "∂J/∂U = e v_cᵀ", ())
+_NEW_U = Formula(r"U \leftarrow U - \alpha\, \partial J/\partial U", "U ← U − α ∂J/∂U", ())
 
 # Where h is a mixture of rows: those of the window in CBOW, or those of a word's pieces.
 _MEAN = Formula(
@@ -155,22 +159,40 @@ class Word2VecSheet(Worksheet):
         indices = (outside[:, None] == self.step.rows).argmax(axis=1)  # among the listed rows
         return symbol, values[indices]
 
-    def places(self, stage: Stage) -> int:
-        step = self.step
-        if stage is Stage.PREDICT and step.predicted[step.as_outside > 0].min() < 0.01:
-            return 3
-        has_small_entries = len(step.v) > 4 and abs(step.v[0]) <= 0.05
-        return 3 if has_small_entries else 2
+    @property
+    def formulas_of_u(self) -> tuple[Formula, Formula]:
+        gradient = _with_h(_GRADIENT_OF_U) if self.step.mixture else _GRADIENT_OF_U
+        return gradient, _NEW_U
 
-    def outcome(self, stage: Stage, most: int, places: int) -> str:
+    def _predictions(self) -> Outcome:
+        return self._of_telling_rows(self.step.predicted, "predicted")
+
+    def _of_telling_rows(self, values: np.ndarray, part: str) -> Outcome:
+        """A row that should score high comes first, and one that should not comes second."""
         step = self.step
-        if stage is Stage.LOSS:
-            return number(step.loss, places + 1)
-        of_centre = {Stage.LOOK_UP: step.v, Stage.GRADIENTS: step.grad_v, Stage.UPDATE: step.new_v}
-        if stage in of_centre:
-            return leading_vector(of_centre[stage], most, places)
-        _, values = self._of_rows(stage)
-        return listed(values[step.as_outside > 0].tolist(), most, places)
+        wanted = np.flatnonzero(step.as_outside)
+        order = in_order(wanted[:1], np.flatnonzero(step.as_outside == 0)[:1], wanted)
+        order = in_order(order, np.arange(len(step.rows)))
+        return Outcome("U", step.rows[order].tolist(), values[order], part)
+
+    def outcomes(self) -> list[Outcome]:
+        step = self.step
+        mixture = step.mixture
+        centre = [None] if mixture else [step.centre]
+        new_v = Outcome("V", centre, step.new_v[None], "updated")
+        if mixture:
+            new_v = Outcome("V", mixture.rows.tolist(), mixture.new_vectors, "updated")
+        return [
+            Outcome("V", centre, step.v[None], "vectors"),
+            self._of_telling_rows(step.scores, "scores"),
+            self._predictions(),
+            Outcome("V", [None], [step.loss], "loss"),
+            self._of_telling_rows(step.errors, "errors"),
+            Outcome("V", centre, step.grad_v[None], "grad-v"),
+            self._of_telling_rows(step.grad_u, "grad-u"),
+            new_v,
+            self._of_telling_rows(step.new_u, "updated"),
+        ]
 
     def _look_up(self) -> Iterator[Worked]:
         step = self.step
