@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,9 @@ from engine.base.ranking import in_order
 from engine.models.traits import Trait
 from engine.models.word2vec.outputs import WorkedStep
 from engine.training.schedule import Schedule
+from engine.vectors.query import Neighbours, Parallelogram
 from engine.watch.frame import Scene, part
+from engine.watch.nearest import NEAREST
 from engine.watch.step import SHARE, WINDOW
 
 _ALL_WORDS_UP_TO = 100
@@ -19,6 +22,9 @@ _MOST_OUTSIDE = 12  # rows of U
 _MOST_TRAILS = 12
 _TRAIL_POINTS = 240  # in all; drawing them is the cost
 _HURRIED_FRAMES_PER_TURN = 4  # turning the plane is the slow part
+_MOST_NEAREST = 6
+_SEARCH_SHARE = 0.015  # of the time, for finding the nearest words while a run goes fast
+_SEARCH_PAUSE = 0.2  # seconds, at least
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +42,21 @@ class Forces:
 
 
 @dataclass(frozen=True, eq=False)
+class Query:
+    """The words that the user has asked about, and the answer."""
+
+    asked: tuple[int, ...] = ()
+    nearest: tuple[int, ...] = ()  # best first
+    analogy: Parallelogram | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class WordMap:
     """Words as points on a plane."""
 
-    rows: np.ndarray  # the commonest words, then the rest of the window
+    rows: np.ndarray  # the landmarks, then the rest of the query, the pinned word and the window
+    landmarks: int  # how many of the commonest words are always on the map
+    query: Query
     points: np.ndarray  # (rows, 2)
     trails: np.ndarray  # (words, moments, 2) for the first rows, oldest first
     kept: float | None  # the share of the variance that the plane shows; None if it is exact
@@ -65,39 +82,64 @@ class _Projector:
         self._origin = np.zeros(self._start.shape[1])
         self._previous = np.zeros_like(self._start)
         self._frames = itertools.count()
+        self._query = Query()
+        self._query_text = ""
+        self._next_search = 0.0
 
     def map(self, scene: Scene) -> WordMap:
         window = scene[WINDOW]
-        kept = self._fit_plane(scene)
-        rows = in_order(np.arange(self._count), np.array([window.centre]), window.outside)
+        is_new_query = scene.focus.query != self._query_text
+        self._renew_query(scene, is_new_query)
+        query = self._query
+        fitted = in_order(np.arange(self._count), np.array(query.asked + query.nearest, np.intp))
+        kept = self._fit_plane(scene, fitted, at_once=is_new_query and len(fitted) > self._count)
+        pinned = [] if scene.focus.pinned is None else [scene.focus.pinned]
+        rows = in_order(fitted, np.array([*pinned, window.centre]), window.outside)
         has_forces = Trait.PREDICTION in scene.model.traits(scene.run.settings)
         return WordMap(
             rows=rows,
+            landmarks=self._count,
+            query=query,
             points=self._project(scene.model.word_vectors(scene.tables, rows)),
             trails=self._project(self._trails(scene)),
             kept=kept,
             forces=self._forces(scene) if has_forces else None,
         )
 
+    def _renew_query(self, scene: Scene, is_new: bool) -> None:
+        """Search the vocabulary, but in a hurry only now and then, as that is slow."""
+        began = time.perf_counter()
+        if scene.hurried and not is_new and began < self._next_search:
+            return
+        answer = scene[NEAREST]
+        self._query_text = scene.focus.query
+        self._query = Query()
+        if isinstance(answer, Neighbours):
+            most = min(_MOST_NEAREST, scene.model.size // 3)  # so that they stand out from the rest
+            nearest = answer.rows[answer.cosines > 0][:most]
+            self._query = Query(answer.inputs, tuple(nearest.tolist()), answer.parallelogram)
+        seconds = time.perf_counter() - began
+        self._next_search = began + max(_SEARCH_PAUSE, seconds / _SEARCH_SHARE)
+
     def _project(self, vectors: np.ndarray) -> np.ndarray:
         return (vectors - self._origin) @ self._axes
 
-    def _fit_plane(self, scene: Scene) -> float | None:
+    def _fit_plane(self, scene: Scene, rows: np.ndarray, at_once: bool) -> float | None:
         """Move the plane after the vectors, and return the share of their variance that it shows.
 
         Vectors of at most two numbers are drawn as they are, and give None.
         """
         if len(self._origin) <= 2:
             return None
-        landmarks = scene.model.word_vectors(scene.tables, slice(self._count)).astype(np.float64)
-        self._origin = landmarks.mean(axis=0)
-        centred = landmarks - self._origin
+        vectors = scene.model.word_vectors(scene.tables, rows).astype(np.float64)
+        self._origin = vectors[: self._count].mean(axis=0)
+        centred = vectors - vectors.mean(axis=0)
         size = np.linalg.norm(centred)
         may_turn = not scene.hurried or next(self._frames) % _HURRIED_FRAMES_PER_TURN == 0
         if not size:
             return 1.0
-        if may_turn:
-            self._follow(centred, float(size))
+        if may_turn or at_once:
+            self._follow(centred, float(size), at_once)
         return float(np.linalg.norm(centred @ self._axes) / size) ** 2
 
     def _forces(self, scene: Scene) -> Forces:
@@ -117,14 +159,15 @@ class _Projector:
             pulling=errors < 0,
         )
 
-    def _follow(self, centred: np.ndarray, size: float) -> None:
+    def _follow(self, centred: np.ndarray, size: float, at_once: bool) -> None:
         """Turn the plane towards the principal one, no faster than the vectors themselves move."""
-        change = np.linalg.norm(centred - self._previous) / size
-        self._previous = centred
+        landmarks = centred[: self._count]
+        change = np.linalg.norm(landmarks - self._previous) / size
+        self._previous = landmarks
         principal = _principal_axes(centred)
         # Of all pairs of axes in the principal plane, take the one nearest to the present pair.
         aligned = principal @ _orthonormal(principal.T @ self._axes)
-        share = min(1.0, 2 * change)
+        share = 1.0 if at_once else min(1.0, 2 * change)
         self._axes = _orthonormal(self._axes + share * (aligned - self._axes))
 
     def _trails(self, scene: Scene) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Placing names beside points so that none overlap."""
 
+import math
 from collections.abc import Iterator
 
 from PySide6.QtGui import QColor
@@ -8,6 +9,8 @@ from w2v_gui.drawing.brush import LABEL_SIZE, Brush, shortened
 
 _CELL = 48  # pixels; areas are filed by the cells of a grid, so that few have to be compared
 _GAPS = (0.45, 0.9, 1.35)  # ems from a point to its name
+_LEADS = (1.6, 2.6, 3.8, 5.2)  # ems: the lengths of a line to a name that stands further off
+_DIRECTIONS = 12
 
 
 class Labels:
@@ -58,6 +61,25 @@ class Labels:
                 brush.region(left, top, width, height, meaning)
                 return True
         return False
+
+    def point_out(
+        self, x: float, y: float, text: str, colour: QColor, meaning: object, bold: bool = False
+    ) -> None:
+        """Name a point that matters. In a crowd, its name stands further off, at a line's end."""
+        if self.place(x, y, text, colour, meaning, bold):
+            return
+        em = self._brush.em
+        for lead in _LEADS:
+            for direction in range(_DIRECTIONS):
+                angle = math.tau * direction / _DIRECTIONS
+                end_x = x + lead * em * math.cos(angle)
+                end_y = y + lead * em * math.sin(angle)
+                if self.place(end_x, end_y, text, colour, meaning, bold):
+                    name = self._brush.drawn[-1]
+                    nearest_x = min(max(x, name.x), name.x + name.width)
+                    nearest_y = min(max(y, name.y), name.y + name.height)
+                    self._brush.line(x, y, nearest_x, nearest_y, self._brush.colours.faint)
+                    return
 
     def _corners(
         self, x: float, y: float, width: float, height: float, gaps: tuple[float, ...]

@@ -1,30 +1,28 @@
-"""The word vectors as points. Looked at closely, it adds U and the forces of the step."""
-
-import math
-from collections.abc import Callable
-from typing import Any
+"""The word vectors as points: the query and its nearest words or, in a stage, the step's forces."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
+from engine.vectors.query import Parallelogram
 from engine.watch.frame import Frame
 from engine.watch.stages import Stage
 from engine.watch.step import WINDOW
 from engine.watch.word_map import WORD_MAP, Forces, WordMap
-from w2v_gui.drawing.brush import NOTE_SIZE, RIGHT, SQUARE, Brush
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.brush import NOTE_SIZE, Brush, shortened
 from w2v_gui.drawing.labels import Labels
+from w2v_gui.drawing.parallelogram import draw_parallelogram
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, reached, role_colours
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, StandIn, role_colours
+from w2v_gui.train.map_forces import ForceFigure, Note, ToPixels
 
-_KEY_HEIGHT = 1.2  # ems, under the map
-_MOST_SMOOTH_TRAILS = 12  # words; beyond that, antialiasing is too slow
-
-# Turns points of the plane into pixels, as nested lists of the same shape.
-_ToPixels = Callable[[np.ndarray], Any]
+_NOTE_HEIGHT = 1.15  # ems
+_ROOM_FOR_A_NAME = 48  # square ems of the map, for each word that is named without being asked for
+_FEWEST_NAMES = 8
 
 
 class WordMapCard(FrameCard):
@@ -45,84 +43,155 @@ class WordMapCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        kept = frame[WORD_MAP].kept
-        if not _has_vectors(frame):
-            caption = " "
-        elif kept is None:
-            caption = tr("Exact, as d = {dim}").format(dim=frame.settings.dim)
+        chart = frame[WORD_MAP]
+        if stage is not None and chart.forces:
+            caption = tr("Dots are rows of V, squares of U")
+        elif chart.query.analogy:
+            caption = tr("The analogy as a parallelogram")
         else:
-            caption = tr("Projected: {kept:.0%} of the variance").format(kept=kept)
+            caption = tr("Each dot is a word’s vector")
         self.caption.set_text(caption)
         self.canvas.update()
 
 
-def _has_vectors(frame: Frame) -> bool:
-    """A model that counts has none until it has finished."""
-    return Trait.DESCENT in frame.traits or frame.finished
-
-
 class LiveMap(FrameCanvas):
-    """A map on which rows of V are dots with trails, and rows of U are squares."""
+    """A map on which a few words stand out from the rest."""
 
     # The corners of the part of the plane that was last in view.
     _low = np.zeros(2)
     _high = np.zeros(2)
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
-        if not _has_vectors(frame):
+        analogy = frame[WORD_MAP].query.analogy
+        forces = frame[WORD_MAP].forces
+        if Trait.DESCENT not in frame.traits and not frame.finished:
             message = tr("There are no vectors until the counting is done.")
             brush.message(self.width(), self.height(), message)
-            return
+        elif answer_mask.hides("vectors"):
+            brush.message(self.width(), self.height(), "?")
+        elif stage is not None and forces:
+            self._draw_step(brush, frame, forces, stage)
+        elif analogy:
+            self._draw_analogy(brush, analogy)
+        else:
+            self._draw_query(brush, frame)
+
+    def _draw_analogy(self, brush: Brush, analogy: Parallelogram) -> None:
+        a, b, c, _ = (shortened(word, 14) for word in analogy.words)
+        note = tr("The step from “{b}” to “{a}” is taken again from “{c}”.").format(a=a, b=b, c=c)
+        height = self._write_notes(brush, [(note, brush.colours.muted)])
+        with_answer = not answer_mask.hides("nearest")
+        draw_parallelogram(brush, self.width(), height, analogy.words, analogy.points, with_answer)
+
+    def _draw_query(self, brush: Brush, frame: Frame) -> None:
+        """The queried word and its nearest words, among the commonest."""
         chart = frame[WORD_MAP]
-        forces = chart.forces
-        em = brush.em
         colours = brush.colours
-        width = self.width()
-        height = self.height() - _KEY_HEIGHT * em
-        with_u = forces is not None and (self.card.enlarged or stage is not None)
-        to_pixels = self._fit(_points_in_view(chart, with_u), np.array([width, height]).clip(1))
+        asked = chart.query.asked
+        nearest = () if answer_mask.hides("nearest") else chart.query.nearest
+        inks = dict.fromkeys(asked, colours.centre) | dict.fromkeys(nearest, colours.outside)
+        if self.controller.focus.pinned is not None:
+            inks.setdefault(self.controller.focus.pinned, colours.text)
 
-        # The axes cross at the zero vector, which may lie far out of view.
-        origin_x, origin_y = to_pixels(forces.origin if forces else np.zeros(2))
-        brush.rule(0, min(max(origin_y, -9), height), width, colours.page)
-        brush.fill(min(max(origin_x, -9), width), 0, 1, height, colours.page)
-        if not with_u:
-            self._draw_trails(brush, chart, to_pixels)
-        if forces and reached(stage, Stage.GRADIENTS):
-            self._draw_forces(brush, forces, to_pixels, with_u)
+        notes = []
+        if asked:
+            words = ", ".join(frame.corpus.words[row] for row in asked)
+            notes.append((f"● {shortened(words, 16)}", colours.centre))
+        if nearest:
+            notes.append((tr("● nearest words"), colours.outside))
+        notes.append((_how_it_is_drawn(frame), colours.muted))
+        height = self._write_notes(brush, notes)
 
-        points = dict(zip(chart.rows.tolist(), to_pixels(chart.points), strict=True))
+        # Where the map is exact, the angle between two arrows is the one whose cosine is listed.
+        is_exact = chart.kept is None
+        has_trails = chart.landmarks == len(chart.trails)
+        on_plane = _places(chart, inks)
+        in_view = [*on_plane.values()]
+        if is_exact:
+            in_view.append(np.zeros(2))
+        if has_trails:
+            in_view += list(chart.trails)
+        to_pixels = self._fit(np.vstack(in_view), height)
+        points = {row: to_pixels(point) for row, point in on_plane.items()}
+        if has_trails:
+            brush.stroke(blend(colours.faint, 0.35))
+            for trail in to_pixels(chart.trails):
+                brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
+        if is_exact:
+            origin_x, origin_y = to_pixels(np.zeros(2))
+            self._draw_axes(brush, origin_x, origin_y, height)
+            for row in points.keys() & inks.keys():
+                x, y = points[row]
+                brush.line(origin_x, origin_y, x, y, blend(inks[row], 0.6), weight=1.5)
+        elif asked:  # flattening can carry a near word far off
+            for row in nearest:
+                (x1, y1), (x2, y2) = points[asked[0]], points[row]
+                brush.line(x1, y1, x2, y2, blend(colours.outside, 0.25))
+
+        labels = Labels(brush, self.width(), height)
+        self._draw_dots(brush, labels, points, inks)
+        self._name_chosen(brush, frame, labels, points, inks, prefix="")
+        self._name_others(brush, frame, labels, points, inks, prefix="")
+
+    def _draw_step(self, brush: Brush, frame: Frame, forces: Forces, stage: Stage) -> None:
+        """The step's own words, and what U does to them."""
+        chart = frame[WORD_MAP]
+        colours = brush.colours
+        centre = frame[WINDOW].centre
         is_cbow = Trait.MEAN in frame.traits
-        if forces and stage is Stage.UPDATE and not is_cbow:
-            # The centre word is drawn where it has moved to, and a ring where it was.
-            x, y = to_pixels(forces.h)
-            brush.dot(x, y, 0.3 * em, fill=None, edge=colours.centre)
-            points[frame[WINDOW].centre] = to_pixels(forces.h + forces.move)
-
         # In skip-gram, the outside words and negatives act through U, so their colours go there.
-        roles = role_colours(frame)
-        inks = {frame[WINDOW].centre: colours.centre} if with_u and not is_cbow else roles
-        points = self._by_importance(frame, points, roles)
-        labels = Labels(brush, width, height)
-        self._draw_dots(brush, frame, stage, labels, points, roles, inks)
-        if forces and is_cbow:
-            x, y = to_pixels(forces.h)
-            brush.dot(x, y, 0.35 * em, fill=None, edge=colours.text)
-            labels.place(x, y, "h", colours.text, meaning=None, bold=True, insist=True)
+        inks = {centre: colours.centre}
+        if is_cbow:
+            inks |= role_colours(frame)
+        on_plane = _places(chart, inks)
+        in_view = np.vstack([*on_plane.values()])
+        figure = ForceFigure(forces, float(np.ptp(in_view, axis=0).max()), stage)
+        height = self._write_notes(brush, figure.notes(), fewest_lines=2)
+        to_pixels = self._fit(np.vstack([in_view, figure.points()]), height)
+        points = {row: to_pixels(point) for row, point in on_plane.items()}
+        labels = Labels(brush, self.width(), height)
+        origin_x, origin_y = to_pixels(forces.origin)
+        self._draw_axes(brush, origin_x, origin_y, height)
+        figure.draw_arrows(brush, labels, to_pixels)
+        h_x, h_y = to_pixels(forces.h)
+        if is_cbow:
+            brush.dot(h_x, h_y, 0.35 * brush.em, fill=None, edge=colours.text)
+            labels.point_out(h_x, h_y, "h", colours.text, meaning=None, bold=True)
+        elif stage is Stage.UPDATE:
+            # The centre word is drawn where it has moved to, and a ring where it was.
+            brush.dot(h_x, h_y, 0.3 * brush.em, fill=None, edge=colours.centre)
+            points[centre] = to_pixels(forces.h + forces.move)
+        self._draw_dots(brush, labels, points, inks)
+        self._name_chosen(brush, frame, labels, points, inks, prefix="v ")
+        figure.draw_u(brush, frame, labels, to_pixels)
+        if chart.landmarks <= _FEWEST_NAMES:
+            self._name_others(brush, frame, labels, points, inks, prefix="v ")
 
-        # Earlier names get the room. Those of U come after the first of V's, and before the rest.
-        most_names = max(6, int(width * height / (4 * em) ** 2))
-        named = list(points.items())[:most_names]
-        self._name_words(brush, frame, labels, named[:1], inks, with_u)
-        if forces and with_u:
-            self._draw_u(brush, frame, stage, labels, forces, to_pixels)
-        self._name_words(brush, frame, labels, named[1:], inks, with_u)
+    def _write_notes(self, brush: Brush, notes: list[Note], fewest_lines: int = 1) -> float:
+        """Write notes along the bottom, and return the height that is left for the map."""
+        em = brush.em
+        placed = []
+        x = 0.0
+        line = 0
+        for note, colour in notes:
+            for text in brush.wrapped(note, self.width() - 2, NOTE_SIZE):
+                width = brush.width(text, NOTE_SIZE)
+                if x and x + width > self.width():
+                    x = 0
+                    line += 1
+                placed.append((x, line, text, colour))
+                x += width + 0.8 * em
+        top = self.height() - max(fewest_lines, line + 1) * _NOTE_HEIGHT * em
+        for x, line, text, colour in placed:
+            brush.text(x, top + (line + 0.5) * _NOTE_HEIGHT * em, text, colour, NOTE_SIZE)
+        return top
 
-    def _fit(self, points: np.ndarray, size: np.ndarray) -> _ToPixels:
-        """Centre the points in an area of this size, with the same scale on both axes."""
+    def _fit(self, points: np.ndarray, height: float) -> ToPixels:
+        """Centre the points in an area of this height, with the same scale on both axes."""
+        size = np.array([self.width(), height]).clip(1)
         low = points.min(axis=0)
         high = points.max(axis=0)
-        if self.controller.playing:  # close in slowly, as rare words come and go with the window
+        if self.controller.playing:  # close in slowly, as words come and go
             low = np.minimum(low, 0.97 * self._low + 0.03 * low)
             high = np.maximum(high, 0.97 * self._high + 0.03 * high)
         self._low = low
@@ -132,168 +201,75 @@ class LiveMap(FrameCanvas):
         offset = size / 2 - stretch * (low + high) / 2
         return lambda on_plane: (on_plane * stretch + offset).tolist()
 
-    def _by_importance(
-        self, frame: Frame, points: dict[int, list[float]], roles: dict[int, QColor]
-    ) -> dict[int, list[float]]:
-        """The hovered word comes first, then the centre, then the other words of the step."""
-        hovered = self.controller.hovered
-        centre = frame[WINDOW].centre
-        order = sorted(points, key=lambda row: (row != hovered, row != centre, row not in roles))
-        return {row: points[row] for row in order}
-
-    def _draw_trails(self, brush: Brush, chart: WordMap, to_pixels: _ToPixels) -> None:
-        smooth = len(chart.rows) <= _MOST_SMOOTH_TRAILS
-        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        brush.stroke(blend(brush.colours.faint, 0.55))
-        for trail in to_pixels(chart.trails):
-            brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
-        brush.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def _draw_axes(self, brush: Brush, x: float, y: float, height: float) -> None:
+        brush.rule(0, y, self.width(), brush.colours.page)
+        brush.fill(x, 0, 1, height, brush.colours.page)
 
     def _draw_dots(
-        self,
-        brush: Brush,
-        frame: Frame,
-        stage: Stage | None,
-        labels: Labels,
-        points: dict[int, list[float]],
-        roles: dict[int, QColor],
-        inks: dict[int, QColor],
+        self, brush: Brush, labels: Labels, points: dict[int, list[float]], inks: dict[int, QColor]
     ) -> None:
         em = brush.em
         colours = brush.colours
-        centre = frame[WINDOW].centre
-        for row, (x, y) in reversed(points.items()):  # so that the most important lie on top
-            if row == centre:
-                radius = 0.4 * em
-            elif row in roles:
-                radius = 0.3 * em
-            else:
-                radius = 0.22 * em
+        for row, (x, y) in reversed(points.items()):  # so that the chosen words lie on top
             colour = inks.get(row, colours.faint)
-            if row == self.controller.hovered or (row == centre and stage is Stage.LOOK_UP):
+            radius = 0.2 * em
+            if row in inks:
+                radius = (0.42 if colour is colours.centre else 0.3) * em
+                labels.avoid(x, y, 0.3 * em)
+            if row == self.controller.hovered:
                 brush.dot(x, y, radius + 2, colour, edge=colours.text)
             else:
                 brush.dot(x, y, radius, colour)
-            if row in roles:
-                labels.avoid(x, y, 0.3 * em)
             brush.region(x - em / 2, y - em / 2, em, em, row)
 
-    def _name_words(
+    def _name_chosen(
         self,
         brush: Brush,
         frame: Frame,
         labels: Labels,
-        points: list[tuple[int, list[float]]],
+        points: dict[int, list[float]],
         inks: dict[int, QColor],
-        with_u: bool,
+        prefix: str,
     ) -> None:
-        prefix = "v " if with_u else ""
-        hovered = self.controller.hovered
-        centre = frame[WINDOW].centre
-        for row, (x, y) in points:
-            name = prefix + frame.corpus.words[row]
-            ink = inks.get(row, brush.colours.muted)
-            labels.place(x, y, name, ink, row, bold=row == hovered, insist=row == centre)
+        """Name the coloured words and the one under the mouse, however crowded they are."""
+        for row, (x, y) in points.items():
+            if row in inks or row == self.controller.hovered:
+                ink = inks.get(row, brush.colours.text)
+                bold = ink is brush.colours.centre
+                labels.point_out(x, y, prefix + frame.corpus.words[row], ink, row, bold)
 
-    def _draw_u(
+    def _name_others(
         self,
         brush: Brush,
         frame: Frame,
-        stage: Stage | None,
         labels: Labels,
-        forces: Forces,
-        to_pixels: _ToPixels,
+        points: dict[int, list[float]],
+        inks: dict[int, QColor],
+        prefix: str,
     ) -> None:
-        """Draw and name the rows of U. At the update, a pale square shows where each one was."""
-        em = brush.em
-        inks = _force_colours(brush, forces)
-        before = to_pixels(forces.u)
-        after = to_pixels(forces.new_u)
-        for (x, y), (new_x, new_y), ink in zip(before, after, inks, strict=True):
-            if stage is Stage.UPDATE:
-                brush.marker(x, y, 0.27 * em, blend(ink, 0.35), SQUARE)
-                brush.line(x, y, new_x, new_y, ink)
-                brush.marker(new_x, new_y, 0.2 * em, ink, SQUARE)
-            else:
-                brush.marker(x, y, 0.27 * em, ink, SQUARE)
-            labels.avoid(x, y, 0.25 * em)
-        for index, row in enumerate(forces.rows.tolist()):
-            x, y = before[index]
-            name = f"u {frame.row_name('U', row)}"
-            pulling = bool(forces.pulling[index])
-            labels.place(x, y, name, inks[index], frame.word_of("U", row), insist=pulling)
-
-    def _draw_forces(
-        self, brush: Brush, forces: Forces, to_pixels: _ToPixels, with_shares: bool
-    ) -> None:
-        """The move of h and, from the origin, each u's share of it. They are magnified alike."""
-        colours = brush.colours
-        tails = [forces.h]
-        vectors = [forces.move]
-        inks = [colours.centre]
-        if with_shares:
-            tails += [forces.origin] * len(forces.shares)
-            vectors += list(forces.shares)
-            inks += _force_colours(brush, forces)
-        starts = np.array(to_pixels(np.array(tails)))
-        arrows = np.array(to_pixels(np.array(vectors))) - to_pixels(np.zeros(2))
-        size = np.array([self.width(), self.height() - _KEY_HEIGHT * brush.em])
-        magnification = _magnification(starts, arrows, size)
-        if magnification is None:
-            return
-        if with_shares:
-            # A pull is parallel to its u, which a dashed line from the origin shows.
-            origin_x, origin_y = starts[-1]
-            brush.stroke(blend(colours.outside, 0.4), dashed=True)
-            for x, y in to_pixels(forces.u[forces.pulling]):
-                brush.painter.drawLine(QPointF(origin_x, origin_y), QPointF(x, y))
-        ends = starts + arrows * magnification
-        for (x1, y1), (x2, y2), ink in zip(starts.tolist(), ends.tolist(), inks, strict=True):
-            brush.arrow(x1, y1, x2, y2, ink, weight=1.6)
-        self._draw_key(brush, magnification, with_shares)
-
-    def _draw_key(self, brush: Brush, magnification: float, with_shares: bool) -> None:
-        colours = brush.colours
-        if with_shares:
-            entries = [
-                (tr("→ pull"), colours.outside),
-                (tr("→ push"), colours.negative),
-                (tr("→ sum"), colours.centre),
-            ]
-        else:
-            entries = [(tr("→ next move"), colours.centre)]
-        x = 0.0
-        y = self.height() - 0.55 * brush.em
-        for text, colour in entries:
-            x += brush.text(x, y, text, colour, NOTE_SIZE) + 0.5 * brush.em
-        text = f"×{magnification:g}"
-        brush.text(self.width(), y, text, colours.muted, NOTE_SIZE, RIGHT, room=self.width() - x)
+        """Name some of the commonest words, where there is room."""
+        most = int(self.width() * self.height() / brush.em**2 / _ROOM_FOR_A_NAME)
+        others = [row for row in points if row not in inks and row != self.controller.hovered]
+        for row in others:
+            x, y = points[row]
+            labels.avoid(x, y, 0.15 * brush.em)
+        for row in others[: max(_FEWEST_NAMES, most)]:
+            x, y = points[row]
+            labels.place(x, y, prefix + frame.corpus.words[row], brush.colours.muted, row)
 
 
-def _points_in_view(chart: WordMap, with_u: bool) -> np.ndarray:
-    """Every point of the plane that the map must have room for."""
-    points = [chart.points, *chart.trails]
-    forces = chart.forces
-    if forces and with_u:
-        points += [forces.u, forces.new_u, forces.origin]
-        if forces.move.any():  # room for the arrow of the move
-            length = 0.2 * np.ptp(chart.points, axis=0).max()
-            points.append(forces.h + length * forces.move / np.linalg.norm(forces.move))
-    return np.vstack(points)
+def _places(chart: WordMap, chosen: dict[int, QColor]) -> dict[int, np.ndarray]:
+    """Where the chosen words and then the landmarks are on the plane."""
+    places = dict(zip(chart.rows.tolist(), chart.points, strict=True))
+    return {row: places[row] for row in (*chosen, *range(chart.landmarks)) if row in places}
 
 
-def _force_colours(brush: Brush, forces: Forces) -> list[QColor]:
-    """For each row of U, the colour of a pull or of a push."""
-    colours = brush.colours
-    return [colours.outside if pulling else colours.negative for pulling in forces.pulling.tolist()]
-
-
-def _magnification(starts: np.ndarray, arrows: np.ndarray, size: np.ndarray) -> float | None:
-    """The largest power of two that keeps every arrow in view, or None if they have no length."""
-    longest = float(np.hypot(arrows[:, 0], arrows[:, 1]).max())
-    if longest < 1e-6:
-        return None
-    room = np.where(arrows > 0, size - starts, starts).clip(1)  # from each start to the edges
-    limit_by_edges = (room / np.abs(arrows).clip(1e-12)).min()
-    limit_by_length = 0.3 * size.min() / longest
-    return 2.0 ** math.floor(math.log2(min(limit_by_length, limit_by_edges)))
+def _how_it_is_drawn(frame: Frame) -> str:
+    dim = frame.settings.dim
+    kept = frame[WORD_MAP].kept
+    if dim == 1:
+        return tr("Each vector has one number, so the words lie on a line.")
+    if kept is None:
+        return tr("Each vector has two numbers, so it is drawn as it is.")
+    text = tr("{dim} dimensions are flattened to two, which keeps {kept:.0%} of the variance.")
+    return text.format(dim=dim, kept=kept)

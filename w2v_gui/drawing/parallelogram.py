@@ -1,0 +1,46 @@
+"""An analogy, drawn as a parallelogram."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.labels import Labels
+
+BEST = 3  # the best answer's place among the four words
+
+
+def draw_parallelogram(
+    brush: Brush,
+    width: float,
+    height: float,
+    words: Sequence[str],
+    points: np.ndarray,
+    with_answer: bool = True,
+) -> None:
+    """Draw a − b + c. The words are a, b, c and the best answer, and b is at the origin."""
+    em = brush.em
+    colours = brush.colours
+    corner = points[0] + points[2]
+    answer = points[BEST] if with_answer else corner
+    points = np.vstack([points[:BEST], answer, corner]) * [1, -1]  # on the screen, y runs downwards
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = np.array([width - 7 * em, height - 5 * em]).clip(em)
+    scale = (room / (high - low).clip(1e-6)).min()
+    placed = ((points - (low + high) / 2) * scale + [width / 2, height / 2]).tolist()
+    a, b, c, best, target = ((x, y) for x, y in placed)
+
+    brush.line(*b, *c, colours.faint)
+    brush.line(*a, *target, colours.faint)
+    brush.line(*target, *best, colours.centre)
+    brush.arrow(*b, *a, colours.outside)
+    brush.arrow(*c, *target, colours.outside)
+    brush.dot(*target, 0.45 * em, None, colours.outside)
+    labels = Labels(brush, width, height)
+    names = [*words[:BEST], words[BEST] if with_answer else "?"]
+    for index in (BEST, 0, 1, 2):
+        colour = colours.centre if index == BEST else colours.text
+        x, y = placed[index]
+        brush.dot(x, y, 0.3 * em, colour)
+        labels.point_out(x, y, names[index], colour, None, bold=True)
+    labels.point_out(*target, "{} − {} + {}".format(*words), colours.outside, None)

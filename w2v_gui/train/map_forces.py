@@ -1,0 +1,120 @@
+"""What a step does on the map: the rows of U, and their pulls and pushes on the centre word."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QColor
+
+from engine.base.i18n import tr
+from engine.watch.frame import Frame
+from engine.watch.stages import Stage
+from engine.watch.word_map import Forces
+from w2v_gui.drawing.brush import SQUARE, Brush
+from w2v_gui.drawing.labels import Labels
+from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.train.frame_card import reached
+
+# Turns points of the plane into pixels, as nested lists of the same shape.
+ToPixels = Callable[[np.ndarray], Any]
+Note = tuple[str, QColor]  # under the map
+
+
+class ForceFigure:
+    """The rows of U as squares, and their shares of the move as arrows laid end to end.
+
+    Early in a run both are tiny beside V, so each is magnified until it can be told apart.
+    """
+
+    def __init__(self, forces: Forces, extent: float, stage: Stage) -> None:
+        """`extent` is the size of the part of the plane that the words take up."""
+        self._forces = forces
+        self._stage = stage
+        origin = forces.origin
+        self._u_is_zero = not (forces.u - origin).any()
+        self._u_zoom = _zoom(np.vstack([forces.u, forces.new_u]) - origin, 0.5 * extent)
+        self._u = origin + self._u_zoom * (forces.u - origin)
+        self._new_u = origin + self._u_zoom * (forces.new_u - origin)
+
+        # The pulls come first. The rows that are not listed share one last arrow.
+        order = np.argsort(~forces.pulling, kind="stable")
+        joints = np.vstack([np.zeros(2), forces.shares[order].cumsum(axis=0), forces.move])
+        self._pulls = int(forces.pulling.sum())
+        self._has_arrows = bool(joints.any()) and reached(stage, Stage.GRADIENTS)
+        self._arrow_zoom = _zoom(joints, 0.6 * extent)
+        self._joints = forces.h + self._arrow_zoom * joints
+
+    def points(self) -> np.ndarray:
+        """All that must be in view. It is the same in every stage, so that the map stays still."""
+        return np.vstack([self._forces.origin, self._u, self._new_u, self._joints])
+
+    def notes(self) -> list[Note]:
+        colours = theme.colours
+        notes = []
+        if self._has_arrows:
+            notes += [
+                (tr("→ pull"), colours.outside),
+                (tr("→ push"), colours.negative),
+                (tr("→ sum"), colours.centre),
+            ]
+            if self._arrow_zoom > 1:
+                text = tr("Arrows are drawn {times:,} times longer.")
+                notes.append((text.format(times=self._arrow_zoom), colours.muted))
+        if self._u_zoom > 1:
+            text = tr("Each u is drawn {times:,} times longer.")
+            notes.append((text.format(times=self._u_zoom), colours.muted))
+        return notes
+
+    def draw_arrows(self, brush: Brush, labels: Labels, to_pixels: ToPixels) -> None:
+        if not self._has_arrows:
+            return
+        colours = brush.colours
+        # A pull is parallel to its u, which a dashed line from the origin shows.
+        origin = to_pixels(self._forces.origin)
+        brush.stroke(blend(colours.outside, 0.5), dashed=True)
+        for u in to_pixels(self._u[self._forces.pulling]):
+            brush.painter.drawLine(QLineF(*origin, *u))
+        joints = [(x, y) for x, y in to_pixels(self._joints)]
+        for index, (start, end) in enumerate(pairwise(joints)):
+            ink = colours.outside if index < self._pulls else colours.negative
+            brush.arrow(*start, *end, ink, weight=1.5)
+            labels.avoid(*end, 0.3 * brush.em)
+        brush.arrow(*joints[0], *joints[-1], colours.centre, weight=2.5)
+        for x, y in np.linspace(joints[0], joints[-1], 8).tolist():
+            labels.avoid(x, y, 0.2 * brush.em)
+
+    def draw_u(self, brush: Brush, frame: Frame, labels: Labels, to_pixels: ToPixels) -> None:
+        """Draw and name the rows of U. At the update, a pale square shows where each one was."""
+        em = brush.em
+        colours = brush.colours
+        forces = self._forces
+        updating = self._stage is Stage.UPDATE
+        inks = [colours.outside if pulling else colours.negative for pulling in forces.pulling]
+        before = to_pixels(self._u)
+        after = to_pixels(self._new_u) if updating else before
+        for (x, y), (new_x, new_y), ink in zip(before, after, inks, strict=True):
+            if updating:
+                brush.marker(x, y, 0.27 * em, blend(ink, 0.35), SQUARE)
+                brush.line(x, y, new_x, new_y, ink)
+            brush.marker(new_x, new_y, 0.25 * em, ink, SQUARE)
+            labels.avoid(new_x, new_y, 0.25 * em)
+        if self._u_is_zero and not updating:
+            x, y = before[0]
+            labels.point_out(x, y, "u = 0", colours.negative, None)
+            return
+        for index, row in enumerate(forces.rows.tolist()):
+            x, y = after[index]
+            name = f"u {frame.row_name('U', row)}"
+            write = labels.point_out if forces.pulling[index] else labels.place
+            write(x, y, name, inks[index], frame.word_of("U", row))
+
+
+def _zoom(vectors: np.ndarray, room: float) -> int:
+    """The largest power of two, from 1, by which the vectors can grow and be within `room`."""
+    longest = float(np.linalg.norm(vectors, axis=1).max())
+    if not 1e-9 * room < longest < room:
+        return 1
+    return int(2 ** math.floor(math.log2(room / longest)))
