@@ -1,4 +1,4 @@
-"""The tree's picture: the path to a word, whose chances multiply out to ŷ."""
+"""Hierarchical softmax: the tree, and the path to a word, whose chances multiply out to ŷ."""
 
 from dataclasses import dataclass
 
@@ -7,19 +7,19 @@ import numpy as np
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
-from engine.watch.numbers import number
 from engine.watch.route import ROUTE, TreePath
 from engine.watch.stages import Stage
 from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, WORD_SIZE, Brush
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, StandIn, reached
+from w2v_gui.train.whole_tree import draw_tree, tree_fits, written_chance
 
 
 class RouteCard(FrameCard):
     """The path of hierarchical softmax, for the pair that is chosen in This step."""
 
     key = "path"
-    heading = mark("The path")
+    heading = mark("Hierarchical softmax")
     place = (1, 1)
     breadth = 36
     shown = Shown.AT_DESK | Shown.PRESENTING_RUN
@@ -33,7 +33,7 @@ class RouteCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        self.caption.set_text(tr("Left with chance σ, right with 1 − σ"))
+        self.caption.set_text(tr("At each fork, go left with chance σ, or right with 1 − σ"))
         self.canvas.update()
 
 
@@ -55,12 +55,15 @@ class _Layout:
 
 
 class TreePathView(FrameCanvas):
-    """A line for each fork, with a stub for the branch that is not taken."""
+    """The whole tree if it fits. Otherwise the path, with a stub for each branch not taken."""
 
     def draw_frame(self, brush: Brush, frame: Frame, stage: Stage | None) -> None:
         route = frame[ROUTE]
-        layout = self._lay_out(brush.em, route)
         with_chances = reached(stage, Stage.PREDICT)
+        if tree_fits(route, self.width() / brush.em, self.height() / brush.em):
+            draw_tree(brush, frame, self.width(), self.height(), with_chances)
+            return
+        layout = self._lay_out(brush.em, route)
         for line, fork in enumerate(layout.forks):
             if fork in layout.skipped:
                 self._draw_gap(brush, layout, line)
@@ -127,11 +130,12 @@ class TreePathView(FrameCanvas):
 
         # The stub is named after the words that it leads to, as fully as there is room for.
         commonest, count = route.passed[fork]
-        full_name = frame.corpus.words[commonest]
+        word = frame.corpus.words[commonest]
+        names = [word]
         if count > 1:
-            full_name += f" +{count - 1:,}"
+            with_example = tr("{count:,} words, such as “{word}”").format(count=count, word=word)
+            names = [with_example, tr("{count:,} words").format(count=count)]
         size = 0.9 * layout.type_size
-        names = [full_name, f"+{count:,}"]
         name = next((name for name in names if brush.width(name, size) <= room), "")
         brush.text(name_x, stub_y, name, colours.muted, size, align)
 
@@ -140,7 +144,7 @@ class TreePathView(FrameCanvas):
         size = layout.type_size
         fork = layout.forks[line]
         y = layout.y(line)
-        chance = number(route.chances[fork], 2)
+        chance = written_chance(route.chances[fork], 2)
         if line > 0:
             chance = "× " + chance
         brush.text(layout.width, y, chance, colours.text, size, RIGHT)
@@ -162,5 +166,5 @@ class TreePathView(FrameCanvas):
         if with_product:
             room = layout.width - layout.tree_width
             brush.rule(layout.tree_width + brush.em, y - 0.55 * pitch, room, colours.faint)
-            product = f"ŷ = {number(route.so_far[-1], 3)}"
+            product = f"ŷ = {written_chance(route.so_far[-1], 3)}"
             brush.text(layout.width, y, product, colours.text, align=RIGHT, bold=True, room=room)

@@ -381,7 +381,7 @@ class SkipGram(Word2Vec):
     def variants(cls) -> list[Variant]:
         return [
             *super().variants(),
-            Variant("tree", mark("Tree"), {"model": cls.key, "objective": "tree"}),
+            Variant("tree", mark("Hierarchical softmax"), {"model": cls.key, "objective": "tree"}),
             Variant("subwords", mark("Subwords"), {"model": cls.key, "subwords": True}),
         ]
 
