@@ -20,7 +20,7 @@ from engine.models.word2vec.softmax import Softmax
 from engine.models.word2vec.truth import Truth
 from engine.vectors.query import neighbours
 from engine.vectors.table import find
-from engine.watch.counts import COUNTS, SPECTRUM
+from engine.watch.counts import SPECTRUM, CountsSoFar, counts_among
 from engine.watch.frame import Focus, Part
 from engine.watch.loss import LOSS
 from engine.watch.numbers import vector
@@ -87,13 +87,11 @@ class Quantities:
         self._need(Trait.DESCENT)
         return self._scene[part]
 
-    def _cell_of_counts(self, centre: str, word: str) -> tuple[int, ...]:
+    def _counts_of(self, centre: str, word: str) -> CountsSoFar:
+        """The counts of two words. Their own cell is the last of the first row."""
         self._need(Trait.COUNTING)
-        rows = self._scene[COUNTS].rows.tolist()
-        for each in (centre, word):
-            if self._row(each) not in rows:
-                raise UserError(tr("“{word}” is not listed in this step.").format(word=each))
-        return tuple(rows.index(self._row(each)) for each in (centre, word))
+        rows = dict.fromkeys([self._row(centre), self._row(word)])
+        return counts_among(self._scene, np.array(list(rows)))
 
     def _row(self, word: str) -> int:
         return find(self._vectors, word)
@@ -262,12 +260,10 @@ class Quantities:
         return float(np.exp(log_y_hat[self._row(word)]))
 
     def pair_count(self, centre: str, word: str) -> int:
-        cell = self._cell_of_counts(centre, word)
-        return int(self._scene[COUNTS].counts[cell])
+        return int(self._counts_of(centre, word).counts[0, -1])
 
     def pmi(self, centre: str, word: str) -> float:
-        cell = self._cell_of_counts(centre, word)
-        return max(0.0, float(self._scene[COUNTS].pmi[cell]))
+        return max(0.0, float(self._counts_of(centre, word).pmi[0, -1]))
 
     def singular(self) -> float:
         """The largest singular value."""

@@ -1,21 +1,23 @@
-"""The table of counts as far as the window has come, its PMI, and the singular values."""
+"""The table of counts as far as the window has come, its PMI, and its factors."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import cast
 
 import numpy as np
 
 from engine.base.ranking import in_order
 from engine.models.capabilities import HasKeptText
-from engine.models.counts.counting import KeptText
+from engine.models.counts.counting import KeptText, pairs_round
 from engine.models.counts.ppmi import pmi
-from engine.models.interface import Window
 from engine.models.traits import Trait
+from engine.text.stop_words import everyday_words
 from engine.watch.frame import Pace, Scene, part
 from engine.watch.step import WINDOW
 
 _ALL_WORDS_UP_TO = 12
-_SOME_WORDS = 7
+_SOME_WORDS = 6
+_CANDIDATES = 60  # the commonest words with a meaning of their own, from which those are chosen
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,67 +27,93 @@ class CountsSoFar:
     rows: np.ndarray
     counts: np.ndarray
     adding: np.ndarray  # what the coming step adds
-    pmi: np.ndarray  # −∞ where the count is zero
-    by_chance: np.ndarray  # the count that a PMI of zero stands for
+    row_totals: np.ndarray  # over the whole vocabulary
+    column_totals: np.ndarray
     pairs: int  # so far, in the whole table
-    cell: tuple[int, int]  # of this window's centre and its first outside word
+    by_chance: np.ndarray  # row total × column total / pairs
+    plain_pmi: np.ndarray  # ln(count / by chance); −∞ where the count is zero
+    by_smoothed_chance: np.ndarray  # with the column totals raised to the power 0.75
+    pmi: np.ndarray  # against that, as the model has it
+    cell: tuple[int, int]  # one that this window adds to, or else the fullest
 
 
 @part(Trait.COUNTING)
 def COUNTS(scene: Scene) -> CountsSoFar:
+    return counts_among(scene, _shown_words(scene))
+
+
+def counts_among(scene: Scene, rows: np.ndarray) -> CountsSoFar:
+    """The part of the table that some distinct words have."""
     model = scene.model
     window = scene[WINDOW]
-    cursor = scene.run.now.cursor
     text = cast(HasKeptText, model).text
     radius = model.settings.radius
-    size = model.size
 
-    rows = _shown_words(window, size)
-    line_of = np.full(size, -1, np.int8)  # −1 for a word that is not shown
-    line_of[rows] = np.arange(len(rows))
-    centre_line = int(line_of[window.centre])
-    outside_lines = line_of[window.outside]
-    outside_lines = outside_lines[outside_lines >= 0]
-    first_outside_line = int(outside_lines[0]) if len(outside_lines) else 0
+    done = int(text.positions.searchsorted(np.int32(scene.run.now.cursor)))
+    counts = _count_pairs(text, rows, model.size, done, radius)
+    in_window = np.outer(rows == window.centre, (rows[:, None] == window.outside).sum(axis=1))
+    line, column = np.unravel_index(
+        (in_window if in_window.any() else counts).argmax(), counts.shape
+    )
 
-    done = int(text.positions.searchsorted(np.int32(cursor)))
-    counts = _count_shown_pairs(text, line_of, len(rows), done, radius)
-    adding = np.zeros_like(counts)
-    if not scene.run.finished:
-        np.add.at(adding[centre_line], outside_lines, 1)
-
-    as_centre, as_outside = text.totals(done, radius, size)
+    as_centre, as_outside = text.totals(done, radius, model.size)
+    pairs = int(as_centre.sum())
+    by_chance = np.outer(as_centre[rows], as_outside[rows]) / max(1, pairs)
     with np.errstate(all="ignore"):
         pmi_of_one_pair = pmi(np.ones(1), as_centre[rows, None], as_outside, rows)
-        values = np.where(counts > 0, pmi_of_one_pair + np.log(counts), -np.inf)
+        smoothed = np.where(counts > 0, pmi_of_one_pair + np.log(counts), -np.inf)
+        plain = np.where(counts > 0, np.log(counts / by_chance), -np.inf)
     return CountsSoFar(
         rows=rows,
         counts=counts,
-        adding=adding,
-        pmi=values,
-        by_chance=np.nan_to_num(np.exp(-pmi_of_one_pair)),
-        pairs=int(as_centre.sum()),
-        cell=(centre_line, first_outside_line),
+        adding=np.zeros_like(in_window) if scene.run.finished else in_window,
+        row_totals=as_centre[rows],
+        column_totals=as_outside[rows],
+        pairs=pairs,
+        by_chance=by_chance,
+        plain_pmi=plain,
+        by_smoothed_chance=np.nan_to_num(np.exp(-pmi_of_one_pair)),
+        pmi=smoothed,
+        cell=(int(line), int(column)),
     )
 
 
-def _shown_words(window: Window, size: int) -> np.ndarray:
-    """All of a small vocabulary. Otherwise the centre, its nearest words, then the commonest."""
-    if size <= _ALL_WORDS_UP_TO:
-        return np.arange(size)
-    distances = np.abs(window.positions - window.position)
-    nearest = window.outside[np.argsort(distances, kind="stable")]
-    commonest = np.arange(_ALL_WORDS_UP_TO)
-    return in_order(np.array([window.centre]), nearest, commonest)[:_SOME_WORDS]
+def _shown_words(scene: Scene) -> np.ndarray:
+    """All of a small vocabulary. Otherwise a few words that stay the same throughout the run."""
+    if scene.model.size <= _ALL_WORDS_UP_TO:
+        return np.arange(scene.model.size)
+    if _companions not in scene.memory:
+        scene.memory[_companions] = _companions(scene)
+    rows: np.ndarray = scene.memory[_companions]
+    return rows
 
 
-def _count_shown_pairs(
-    text: KeptText, line_of: np.ndarray, lines: int, done: int, radius: int
-) -> np.ndarray:
-    """The counts among the shown words, from the windows of the first `done` kept words."""
+def _companions(scene: Scene) -> np.ndarray:
+    """The two commonest words that are not stop words, then pairs that often stand together."""
+    model = scene.model
+    corpus = scene.run.corpus
+    text = cast(HasKeptText, model).text
+    everyday = everyday_words(corpus.tokeniser)
+    meaningful = (row for row in range(model.size) if corpus.words[row].lower() not in everyday)
+    rows = np.fromiter(islice(meaningful, _CANDIDATES), np.intp)
+    counts = _count_pairs(text, rows, model.size, len(text.words), model.settings.radius)
+
+    # A pair ranks high if it is common, and if its words are seldom apart.
+    uses = corpus.counts[rows].astype(float)
+    strengths = np.triu(counts**2 / np.outer(uses, uses), 1)
+    strongest = np.argsort(-strengths, axis=None, kind="stable")[:_CANDIDATES]
+    paired = rows[np.column_stack(np.unravel_index(strongest, strengths.shape)).ravel()]
+    return in_order(rows[:2], paired, np.arange(_SOME_WORDS))[:_SOME_WORDS]
+
+
+def _count_pairs(text: KeptText, rows: np.ndarray, size: int, done: int, radius: int) -> np.ndarray:
+    """The counts among some words, from the windows of the first `done` kept words."""
+    lines = len(rows)
+    line_of = np.full(size, -1, np.int8)  # −1 for any other word
+    line_of[rows] = np.arange(lines)
     places = np.flatnonzero(line_of[text.words[: done + radius]] >= 0)
     counts = np.zeros(lines * lines)
-    for gap in range(1, radius + 1):  # among the shown words alone, a pair is at most so far apart
+    for gap in range(1, radius + 1):  # among these words alone, a pair is at most so far apart
         left = places[:-gap]
         right = places[gap:]
         near = (right - left <= radius) & (text.sentences[right] == text.sentences[left])
@@ -112,3 +140,45 @@ def SPECTRUM(scene: Scene) -> Spectrum:
     total = float(scene.tables["total"][0, 0])
     in_first_d = float(np.square(values[: scene.run.settings.dim]).sum())
     return Spectrum(values, kept=in_first_d / (total or 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """PPMI ≈ U Σ Vᵀ, for the words that the table of counts shows."""
+
+    rows: np.ndarray
+    table: np.ndarray  # (words, words)
+    left: np.ndarray  # (words, d): their rows of U
+    singular: np.ndarray  # (d,)
+    right: np.ndarray  # (d, words): their columns of Vᵀ
+
+
+@part(Trait.COUNTING, Pace.SLOW)
+def FACTORS(scene: Scene) -> Factors | None:
+    """None until the text is counted."""
+    if not scene.run.finished:
+        return None
+    rows = _shown_words(scene)
+    singular = scene[SPECTRUM].values[: scene.run.settings.dim]
+    vectors = scene.tables["V"][:, : len(singular)]
+    columns = _ppmi_columns(scene, rows)
+    # The run stores only U √Σ. The other factor follows from it, as Vᵀ = Σ⁻¹ Uᵀ PPMI.
+    divisors = np.where(singular > 1e-6, singular, np.inf)
+    left = vectors[rows] / np.sqrt(divisors)
+    right = (columns.T.astype(vectors.dtype) @ vectors / divisors**1.5).T
+    return Factors(rows, columns[rows], left, singular, right)
+
+
+def _ppmi_columns(scene: Scene, columns: np.ndarray) -> np.ndarray:
+    """Some whole columns of the finished table."""
+    size = scene.model.size
+    radius = scene.model.settings.radius
+    text = cast(HasKeptText, scene.model).text
+    counts = np.zeros((size, len(columns)))
+    for index, word in enumerate(columns):
+        _, others = pairs_round(text.sentences, np.flatnonzero(text.words == word), radius)
+        counts[:, index] = np.bincount(text.words[others], minlength=size)
+    totals, _ = text.totals(len(text.words), radius, size)
+    with np.errstate(all="ignore"):
+        values = pmi(counts, totals[:, None], totals, columns)
+    return np.where(values > 0, values, 0)

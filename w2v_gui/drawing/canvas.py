@@ -32,6 +32,7 @@ class Canvas(QWidget):
         self.regions: list[Region] = []
         self.zoom = 1.0  # an enlarged card has larger type
         self.on_page = False  # not on a card
+        self.pictured = False  # being drawn into a file, where nothing can be clicked
         self._pointed: object = None
         self._key_index: int | None = None  # of the region that the arrow keys have reached
         self._at_rest = QTimer(self, interval=200, singleShot=True)

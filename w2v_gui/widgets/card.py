@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import WORD_SIZE, Brush
+from w2v_gui.drawing.brush import FINE_SIZE, WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
@@ -22,6 +22,7 @@ class Line(Canvas):
         """With `ems` it has that width, and stands on the page."""
         super().__init__(text)
         self.text = text
+        self.hint = ""
         self._heading = heading
         self._ems = ems or 4
         self.on_page = bool(ems)
@@ -39,17 +40,23 @@ class Line(Canvas):
         height_ems = 1.45 if self._heading else 1.3
         return QSize(round(self._ems * self.em), round(height_ems * self.em))
 
-    def set_text(self, text: str) -> None:
-        if text != self.text:
+    def set_text(self, text: str, hint: str = "") -> None:
+        """A `hint` says what to click. It follows the text if it fits, and never in a picture."""
+        if (text, hint) != (self.text, self.hint):
             self.text = text
-            self.setAccessibleName(text)
+            self.hint = hint
+            self.setAccessibleName(f"{text} {hint}" if hint else text)
             self.update()
 
     def draw(self, brush: Brush) -> None:
         colour = brush.colours.text if self._heading else brush.colours.muted
         size = 1.05 if self._heading else WORD_SIZE
         y = self.height() / 2
-        brush.text(0, y, self.text, colour, size, bold=self._heading, room=self.width())
+        text = self.text
+        hinted = f"{text} {self.hint}"
+        if self.hint and not self.pictured and brush.width(hinted, FINE_SIZE) <= self.width():
+            text = hinted
+        brush.text(0, y, text, colour, size, bold=self._heading, room=self.width())
 
 
 class Card(QWidget):

@@ -9,7 +9,7 @@ from scipy import sparse
 import engine
 from engine.models.counts.svd import leading
 from engine.models.word2vec.subwords import pieces_of
-from engine.watch.counts import COUNTS
+from engine.watch.counts import COUNTS, FACTORS
 from engine.watch.frame import Focus
 from engine.watch.observer import Observer
 from tests.helpers import reference, spelled
@@ -221,6 +221,28 @@ def test_the_table_fills_as_the_window_slides(make_trainer):
     assert np.array_equal(tally.counts, X[shown])
     assert np.array_equal(tally.adding, (after - X)[shown])
     assert tally.pmi.clip(0) == pytest.approx(positive_pmi(X)[shown])
+
+
+def test_the_drawn_factors_multiply_to_the_best_approximation_of_the_table(make_trainer):
+    trainer = make_trainer(model="ppmi-svd")
+    trainer.train()
+    factors = Observer(trainer, 0).scene(Focus())[FACTORS]
+    table = positive_pmi(pair_counts(trainer))
+    left, values, right = np.linalg.svd(table)
+    best = left[:, :6] * values[:6] @ right[:6]
+    shown = np.ix_(factors.rows, factors.rows)
+    assert factors.table == pytest.approx(table[shown])
+    assert factors.left * factors.singular @ factors.right == pytest.approx(best[shown], abs=1e-4)
+
+
+def test_a_large_table_is_shown_by_words_that_mean_something(make_trainer):
+    text = (
+        "The white rabbit of the house is in a hurry. It was the mock turtle and the march hare. "
+    )
+    trainer = make_trainer(text * 9, model="ppmi-svd", min_count=1)
+    tally = Observer(trainer, 0).scene(Focus())[COUNTS]
+    words = {trainer.corpus.words[row] for row in tally.rows}
+    assert words <= {"white", "rabbit", "house", "hurry", "mock", "turtle", "march", "hare"}
 
 
 def test_lanczos_finds_what_a_full_svd_does():
