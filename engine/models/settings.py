@@ -51,7 +51,11 @@ class Settings:
     model: str = _setting(
         "skipgram",
         mark("Model"),
-        mark("The way in which vectors are made from the text."),
+        mark(
+            "How vectors are made from the text. Skip-gram predicts the words around a centre "
+            "word, and CBOW the centre word from those around it. GloVe and PPMI-SVD start by "
+            "counting which words occur together."
+        ),
         choices=MODEL_TITLES,
         basic=True,
         fixed=True,
@@ -62,13 +66,14 @@ class Settings:
         "negative",
         mark("Objective"),
         mark(
-            "Softmax scores every word at each step. Negative sampling scores only a few, and the "
-            "tree only the forks on a word’s path."
+            "How a prediction is scored. Softmax scores every word at each step. Negative sampling "
+            "scores the real word and a few random ones. Hierarchical softmax puts the words in a "
+            "tree, and scores only the forks on the path to the real word."
         ),
         choices={
             "softmax": mark("Softmax"),
             "negative": mark("Negative sampling"),
-            "tree": mark("Tree"),
+            "tree": mark("Hierarchical softmax"),
         },
         basic=True,
         needs=Trait.PREDICTION,
@@ -101,7 +106,10 @@ class Settings:
     rate: float = _setting(
         0.05,
         mark("Learning rate α"),
-        mark("How far each step moves θ against the gradient. Too high a rate diverges."),
+        mark(
+            "The size of each step. If it is too small, learning is slow. If it is too large, the "
+            "steps overshoot and the loss grows."
+        ),
         limits=(1e-6, 10),
         needs=Trait.DESCENT,
         basic=True,
@@ -109,7 +117,10 @@ class Settings:
     subwords: bool = _setting(
         False,
         mark("Subwords"),
-        mark("Make each word’s vector from its pieces too, so that an unseen word has one."),
+        mark(
+            "Build each word’s vector from short runs of its letters too, as fastText does. Then "
+            "even a word that is not in the text has a vector."
+        ),
         needs=Trait.PREDICTION,
         fixed=True,
         before=False,
@@ -118,7 +129,7 @@ class Settings:
     negatives: int = _setting(
         5,
         mark("Negatives K"),
-        mark("How many noise words are drawn for each outside word."),
+        mark("How many random words are drawn as wrong answers for each real outside word."),
         limits=(1, 100),
         needs=Trait.NEGATIVES,
     )
@@ -147,20 +158,26 @@ class Settings:
     subsample: float = _setting(
         1e-3,
         mark("Subsampling t"),
-        mark("A word of frequency f is kept with probability √(t/f) + t/f. 0 keeps every word."),
+        mark(
+            "Skips some uses of very common words. A word that makes up a share f of the text is "
+            "kept with probability √(t/f) + t/f. 0 keeps every word."
+        ),
         limits=(0, 1),
         needs=Trait.SAMPLING,
     )
     vary_radius: bool = _setting(
         True,
         mark("Vary the window"),
-        mark("Each step draws its reach between 1 and the full size, so near words count more."),
+        mark(
+            "Each step uses a window of random size, from 1 to the full size, so that near words "
+            "count more often than far ones."
+        ),
         needs=Trait.SAMPLING,
     )
     decay: bool = _setting(
         True,
         mark("Let α fall"),
-        mark("α falls in a straight line to nearly zero at the end."),
+        mark("The learning rate α falls steadily, to nearly zero at the end of the run."),
         needs=Trait.PREDICTION,
     )
     start_v: str = _setting(
@@ -182,7 +199,7 @@ class Settings:
     seed: int = _setting(
         1,
         mark("Seed"),
-        mark("Decides the starting vectors and every random draw."),
+        mark("Fixes the starting vectors and every random draw, so that a run can be repeated."),
         limits=(0, 2**31 - 1),
     )
     repeats: int = _setting(
@@ -220,7 +237,10 @@ class Settings:
     backend: str = _setting(
         "auto",
         mark("Back end"),
-        mark("Both take the same steps. NumPy needs no compiling; compiled is far faster."),
+        mark(
+            "Which code does the arithmetic. Both take the same steps. NumPy starts at once, and "
+            "the compiled code is far faster."
+        ),
         choices={"auto": mark("Automatic"), "numpy": "NumPy", "compiled": mark("Compiled")},
         fixed=True,
     )

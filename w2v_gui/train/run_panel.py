@@ -43,11 +43,9 @@ class RunPanel(Card):
         self.more.setCheckable(True)
         self.more.setChecked(session.view.more_settings)
         self._fold()
-        self.meaning = controls.Note()
         for form in (self.basic, self.further):
             form.edited.connect(self._take_edits)
-            form.explained.connect(self.meaning.say)
-        parts = self.text, self.basic, self.more, self.further, self.meaning, controls.STRETCH
+        parts = self.text, self.basic, self.more, self.further, controls.STRETCH
         self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
 
         self.warning = controls.label(wrap=True)
@@ -57,7 +55,7 @@ class RunPanel(Card):
         self.fork = controls.button(
             tr("Fork here"),
             lambda: self._apply(fork=True),
-            tr("Use the new settings from this step on"),
+            tr("Keep what has been learned so far, and use the new settings from this step on"),
         )
         self.undo = controls.button(tr("Undo"), self._reset)
         self.pending = QFrame()

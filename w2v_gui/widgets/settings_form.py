@@ -11,16 +11,18 @@ from engine.base.i18n import tr
 from engine.models.settings import DECLARATIONS
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
+from w2v_gui.widgets.help_bubble import HelpBubble
 
 
 class SettingsForm(QWidget):
     """Fields for some of the settings."""
 
     edited = Signal()
-    explained = Signal(str)  # what the setting with the focus means
 
     def __init__(self, names: list[str]) -> None:
         super().__init__()
+        self.help = HelpBubble(self)
+        self.edited.connect(self.help.hide)
         self.fields = {name: self._field(name) for name in names}
         self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
         self.setLayout(controls.column(*self._lines.values(), spacing=3))
@@ -51,6 +53,7 @@ class SettingsForm(QWidget):
         field.setAccessibleName(tr(declared.label))
         field.setAccessibleDescription(tr(declared.help))
         field.installEventFilter(self)
+        self.help.explain(field)
         return field
 
     def _line(self, name: str, field: QWidget) -> QWidget:
@@ -71,8 +74,6 @@ class SettingsForm(QWidget):
                 field.setFixedWidth(round(4.9 * theme.em))
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.MouseButtonPress):
-            self.explained.emit(tr(DECLARATIONS[field.objectName()].help))
         space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
         space_in_number = space and isinstance(field, QSpinBox | QLineEdit)
         # Scrolling the panel must not change a setting, and Space in a number should still play.
