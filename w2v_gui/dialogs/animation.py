@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QTabBar, QWidget
 
 from engine.base.atomic import check_output
 from engine.base.errors import UserError
@@ -19,6 +19,7 @@ from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.threads.controller import Controller
 from w2v_gui.threads.jobs import Task
 from w2v_gui.widgets import controls
+from w2v_gui.widgets.card import Card
 
 MOST_PICTURES = 300
 
@@ -48,14 +49,14 @@ class AnimationDialog(Dialog):
         self.stride = whole_number(1, 10**9, value=1)
         self.staged = QCheckBox()
         self.pause = whole_number(20, 10_000, value=500)
-        note = tr("It starts at this step. The run comes back here afterwards.")
+        note = tr("The animation starts at this step. The run comes back here afterwards.")
         self.add(controls.label(note, "muted"))
         fields = {
             tr("Show"): self.subject,
-            tr("Pictures"): self.count,
+            tr("Number of pictures"): self.count,
             tr("Steps between pictures"): self.stride,
             tr("A picture for each stage"): self.staged,
-            tr("Milliseconds for each"): self.pause,
+            tr("Milliseconds for each picture"): self.pause,
         }
         self.add(form(fields))
         self.save = self.offer(tr("Save…"), self._begin)
@@ -104,7 +105,7 @@ class AnimationDialog(Dialog):
         subject = self._subjects[self.subject.currentData()]
         if not (controller.still and controller.frame and pictures.at_rest(subject)):
             return
-        image = pictures.gif_frame(subject)
+        image = _picture_of(subject)
         if not typesetter.idle:  # drawing it asked for a formula that was not ready
             return
         self._images.append(image)
@@ -129,3 +130,14 @@ class AnimationDialog(Dialog):
     def _show_failure(self, error: UserError) -> None:
         self.problem.say(error)
         self.save.setEnabled(True)
+
+
+def _picture_of(subject: QWidget) -> QImage:
+    """A card fills a slide. Only the whole window, which has the tabs, keeps its controls."""
+    if isinstance(subject, Card):
+        with pictures.as_slide(subject):
+            return pictures.gif_frame(subject, fill_slide=True)
+    if subject.findChild(QTabBar):
+        return pictures.gif_frame(subject, fill_slide=False)
+    with pictures.without_controls(subject):
+        return pictures.gif_frame(subject, fill_slide=False)

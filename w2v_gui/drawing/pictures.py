@@ -1,11 +1,12 @@
 """A card or the window as PNG, SVG or GIF."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import (
@@ -27,17 +28,33 @@ from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.plot import Plot
 from w2v_gui.drawing.theme import LIGHT, theme
 
-_WIDEST_GIF = 1280  # pixels
+_GIF_WIDTH = 1280  # pixels, of a card; the most for anything else
+_SLIDE_WIDTH = 960  # at which a card is laid out, before it is scaled to the picture
+_SLIDE_ZOOM = 1.3
+_LAYOUT_ROUNDS = 3  # a layout that changes posts a request to the one that holds it
 _DOTS_PER_METRE = 3780  # 96 dots per inch
 _CONTROLS = QAbstractButton, QLineEdit, QComboBox, QAbstractSpinBox
 
 
 @contextmanager
 def for_paper(card: QWidget) -> Iterator[None]:
-    """Show a card on white and without its controls, for as long as it takes to picture it."""
-    focused = card.window().focusWidget()
+    """Show a card as a slide on white, for as long as it takes to picture it."""
     dark = theme.colours is not LIGHT
-    parts = [part for part in card.findChildren(QWidget) if part.isVisible()]
+    if dark:
+        theme.apply("light", theme.scale, theme.presenting)
+    try:
+        with as_slide(card):
+            yield
+    finally:
+        if dark:
+            theme.apply("dark", theme.scale, theme.presenting)
+
+
+@contextmanager
+def without_controls(widget: QWidget) -> Iterator[None]:
+    """Hide a widget's controls and its hints about clicking."""
+    focused = widget.window().focusWidget()
+    parts = [part for part in widget.findChildren(QWidget) if part.isVisible()]
     hidden = [part for part in parts if isinstance(part, _CONTROLS) or part.property(NOT_PICTURED)]
     views = [part for part in parts if isinstance(part, QAbstractItemView)]
     scroll_policies = {view: view.verticalScrollBarPolicy() for view in views}
@@ -48,9 +65,9 @@ def for_paper(card: QWidget) -> Iterator[None]:
             part.setVisible(on_screen)
         for view, policy in scroll_policies.items():
             view.setVerticalScrollBarPolicy(policy if on_screen else no_scroll_bar)
-        if dark:
-            theme.apply("dark" if on_screen else "light", theme.scale, theme.presenting)
-        for _ in range(3):  # a layout that changes posts a request to the one that holds it
+        for canvas in widget.findChildren(Canvas):
+            canvas.pictured = not on_screen
+        for _ in range(_LAYOUT_ROUNDS):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     set_look(on_screen=False)
@@ -60,6 +77,37 @@ def for_paper(card: QWidget) -> Iterator[None]:
         set_look(on_screen=True)
         if focused:
             focused.setFocus()
+
+
+@contextmanager
+def as_slide(card: QWidget) -> Iterator[None]:
+    """Lay a card out at 16 by 9, in large type and without controls. A table keeps its shape."""
+    with without_controls(card):
+        if any(table.isVisible() for table in card.findChildren(QTableView)):
+            yield
+            return
+        size = card.size()
+        zooms = {canvas: canvas.zoom for canvas in card.findChildren(Canvas)}
+        # It is never smaller than on the screen, so that all that was seen is in the picture.
+        width = max(_SLIDE_WIDTH * theme.scale, size.width(), size.height() * 16 / 9)
+        unit = math.ceil(width / 16)
+        slide_zooms = zooms if theme.presenting else dict.fromkeys(zooms, _SLIDE_ZOOM)
+        _lay_out(card, QSize(16 * unit, 9 * unit), slide_zooms)
+        try:
+            yield
+        finally:
+            _lay_out(card, size, zooms)
+
+
+def _lay_out(card: QWidget, size: QSize, zooms: dict[Canvas, float]) -> None:
+    """Resize a card and its parts at once, before the layout that holds it can object."""
+    for canvas, zoom in zooms.items():
+        canvas.zoom = zoom
+        canvas.updateGeometry()
+    card.resize(size)
+    for _ in range(_LAYOUT_ROUNDS):
+        for part in (*card.findChildren(QWidget), card):
+            QApplication.sendPostedEvents(part, QEvent.Type.LayoutRequest)
 
 
 def image_of(widget: QWidget, sharpness: float) -> QImage:
@@ -122,10 +170,12 @@ def at_rest(widget: QWidget) -> bool:
     return not any(canvas.gliding for canvas in widget.findChildren(Canvas))
 
 
-def gif_frame(widget: QWidget) -> QImage:
-    image = image_of(widget, 1)
-    if image.width() > _WIDEST_GIF:
-        image = image.scaledToWidth(_WIDEST_GIF, Qt.TransformationMode.SmoothTransformation)
+def gif_frame(widget: QWidget, fill_slide: bool) -> QImage:
+    """A picture that is no wider than a slide, and with `fill_slide` no narrower."""
+    to_slide = _GIF_WIDTH / widget.width()
+    image = image_of(widget, max(1, to_slide) if fill_slide else 1)
+    if image.width() > _GIF_WIDTH:
+        image = image.scaledToWidth(_GIF_WIDTH, Qt.TransformationMode.SmoothTransformation)
     return image.convertToFormat(QImage.Format.Format_RGB888)
 
 

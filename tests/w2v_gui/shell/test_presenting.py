@@ -189,9 +189,24 @@ def test_an_animation_has_a_picture_for_each_stage(user, tmp_path):
     with Image.open(tmp_path / "steps.gif") as gif:
         assert gif.n_frames == 9
         assert gif.info["duration"] == 500
-        assert gif.width == user.cards["step"].width()
+        assert gif.size == (1280, 720)
     assert user.frame.steps == 61
     assert user.controller.stage is None
+
+
+def test_a_picture_of_a_card_is_a_slide_with_no_hint_and_the_card_is_put_back(user, tmp_path):
+    user.start("banking", 6, model="ppmi-svd")
+    card = user.cards["pmi"]
+    assert "Click" in user.read(card.caption)[0]
+    place = card.geometry()
+    user.will_save(tmp_path / "pmi.svg", "SVG")
+    user.click(card.picture_button)
+    root = ElementTree.parse(tmp_path / "pmi.svg").getroot()
+    assert root.get("viewBox") == "0 0 960 540"
+    assert card.caption.text in "".join(root.itertext())
+    assert "Click" not in "".join(root.itertext())
+    assert card.geometry() == place
+    assert card.picture_button.isVisible()
 
 
 def test_an_animation_is_refused_at_the_end_of_the_run(user):
@@ -280,7 +295,9 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
     user.settle()
     size = card.size()
     user.click(card.picture_button)
-    assert Image.open(tmp_path / "card.png").size == (size * 3).toTuple()
+    width, height = Image.open(tmp_path / "card.png").size
+    assert width >= 3 * size.width()
+    assert 9 * width == 16 * height
     user.menu("Light")
     assert card.enlarged
     assert card.width() == size.width()
