@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.lessons import maths
 from engine.lessons.quantities import Quantities, Value
 from engine.watch.numbers import number
 
@@ -18,7 +19,7 @@ NAMES = [name for name in vars(Quantities) if not name.startswith("_")]
 
 
 def check_names(text: str) -> None:
-    for name, words in _FIELD.findall(text):
+    for name, words in _FIELD.findall(maths.prose_of(text)):
         if name not in NAMES:
             message = tr("{{{name}}} is not a quantity. Choose one of: {known}.")
             raise UserError(message.format(name=name, known=", ".join(NAMES)))
@@ -38,7 +39,13 @@ def check_field(text: str) -> None:
 
 
 def fields_in(text: str) -> list[str]:
-    return [found[0] for found in _FIELD.finditer(text)]
+    return [found[0] for found in _FIELD.finditer(maths.prose_of(text))]
+
+
+def name_of(text: str) -> str:
+    """The name of the quantity, if the text is a field."""
+    found = _FIELD.fullmatch(text)
+    return found[1] if found else ""
 
 
 def check_claim(text: str) -> None:
@@ -48,7 +55,10 @@ def check_claim(text: str) -> None:
 
 
 def fill(text: str, quantities: Quantities, escape: Callable[[str], str]) -> str:
-    return _FIELD.sub(lambda found: escape(shown(value_of(found[0], quantities))), text)
+    def filled(field: re.Match[str]) -> str:
+        return escape(shown(value_of(field[0], quantities)))
+
+    return maths.change_prose(text, lambda prose: _FIELD.sub(filled, prose))
 
 
 def verify(claim: str, quantities: Quantities) -> None:

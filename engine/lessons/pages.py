@@ -14,7 +14,6 @@ from engine.watch.prediction import View
 from engine.watch.stages import Stage
 
 END = 2**62  # as a number of steps
-HIDEABLE = ("bars", "marks", "best", "guessing", "changes", "nearest", "passages")
 
 
 class SourceLine(NamedTuple):
@@ -73,8 +72,10 @@ class Section:
     lines: tuple[SourceLine, ...]
     checks: tuple[SourceLine, ...]
     options: tuple[SourceLine, ...] = ()
-    hidden: tuple[SourceLine, ...] = ()  # some of `HIDEABLE`, and quantities
-    number: SourceLine | None = None  # the quantity that answers the question
+    reasons: tuple[tuple[SourceLine, ...], ...] = ()  # in an answer: the lines for each option
+    hidden: tuple[SourceLine, ...] = ()  # as written: parts of the cards, and quantities
+    hidden_parts: frozenset[str] = frozenset()  # all that the cards keep back
+    number: SourceLine | None = None  # the quantity or the number that answers the question
     tolerance: float = 0.0
 
 
@@ -86,6 +87,7 @@ class Page:
     question: Section
     right: int | None  # among the question's options
     answer: Section | None
+    line: int = 0  # of its heading
 
     @property
     def asks(self) -> bool:

@@ -1,9 +1,10 @@
 """Filling in a lesson's text from its run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from engine.analysis.evidence import PassageShares, has_passages, pair_in, trace
 from engine.base.errors import UserError
@@ -11,7 +12,8 @@ from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
 from engine.base.progress import part as share
 from engine.lessons.fields import fields_in, fill, value_of, verify
-from engine.lessons.pages import Lesson, LessonError, Moment, Section
+from engine.lessons.maths import check_formulas
+from engine.lessons.pages import Lesson, LessonError, Moment, Section, SourceLine
 from engine.lessons.quantities import Quantities, Value
 from engine.models.settings import DECLARATIONS, Settings
 from engine.training.trainer import Trainer
@@ -26,10 +28,10 @@ class FilledSection:
 
     markdown: str
     options: tuple[str, ...]
+    reasons: tuple[str, ...]  # in an answer: for each option, and empty where it has none
     pinned: int | None
     pair: int | None
     named: dict[str, Value]  # by field, all that the text quotes
-    hidden: tuple[Value, ...]  # the values to keep off the cards
     number: float | None  # that answers the question
     own_name: str  # of the run, among its rivals
     rivals: tuple[ComparedCurve, ...]
@@ -64,27 +66,17 @@ def tell(
         with _blaming(lesson, number):
             verify(claim, quantities)
 
-    lines = []
-    for number, text in part.lines:
-        with _blaming(lesson, number):
-            filled = fill(text, quantities, _escaped)
-        if text.startswith("{"):
-            # "{pairs}." at the start of a line must not turn into a numbered list.
-            filled = re.sub(r"^(\d+)\.", r"\1\\.", filled)
-        lines.append(filled)
-    options = []
-    for number, text in part.options:
-        with _blaming(lesson, number):
-            options.append(fill(text, quantities, _escaped))
+    markdown = _filled(lesson, part.lines, quantities)
+    options = [_filled(lesson, [option], quantities) for option in part.options]
+    reasons = [_filled(lesson, lines, quantities) for lines in part.reasons]
     named = {
         field: value_of(field, quantities) for _, text in part.lines for field in fields_in(text)
     }
 
-    hidden = []
     for number, text in part.hidden:
         if text.startswith("{"):
             with _blaming(lesson, number):
-                hidden.append(value_of(text, quantities))
+                value_of(text, quantities)  # so that a mistake in it is reported
     expected = None
     if part.number:
         with _blaming(lesson, part.number.number):
@@ -99,12 +91,12 @@ def tell(
         rivals = _rivals(moment, progress)
     varied = dict.fromkeys(name for name, _ in moment.against)
     return FilledSection(
-        markdown="\n".join(lines).strip(),
+        markdown=markdown,
         options=tuple(options),
+        reasons=tuple(reasons),
         pinned=pinned,
         pair=pair,
         named=named,
-        hidden=tuple(hidden),
         number=expected,
         own_name=", ".join(_labelled(trainer.settings, name) for name in varied),
         rivals=rivals,
@@ -147,6 +139,7 @@ def _rivals(moment: Moment, progress: Progress) -> tuple[ComparedCurve, ...]:
 
 def rehearse(lesson: Lesson, progress: Progress = silent) -> list[FilledSection]:
     """Play a whole lesson unseen, so that any mistake in it is found before the class."""
+    _check_formulas(lesson)
     parts = [part for page in lesson.pages for part in (page.question, page.answer) if part]
     told = []
     for index, part in enumerate(parts):
@@ -156,5 +149,28 @@ def rehearse(lesson: Lesson, progress: Progress = silent) -> list[FilledSection]
     return told
 
 
+def _check_formulas(lesson: Lesson) -> None:
+    for page in lesson.pages:
+        lines = [SourceLine(page.line, page.heading), *page.question.lines, *page.question.options]
+        if page.answer:
+            lines += [*chain(*page.answer.reasons), *page.answer.lines]
+        for number, text in lines:
+            with _blaming(lesson, number):
+                check_formulas(text)
+
+
+def _filled(lesson: Lesson, lines: Iterable[SourceLine], quantities: Quantities) -> str:
+    """The Markdown of these lines, with the run's numbers in it."""
+    texts = []
+    for number, text in lines:
+        with _blaming(lesson, number):
+            filled = fill(text, quantities, _escaped)
+        if text.startswith("{"):
+            # "{pairs}." at the start of a line must not turn into a numbered list.
+            filled = re.sub(r"^(\d+)\.", r"\1\\.", filled)
+        texts.append(filled)
+    return "\n".join(texts).strip()
+
+
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>&#~|!]", lambda found: "\\" + found[0], text)
+    return re.sub(r"[\\`*_\[\]<>&#~|!$]", lambda found: "\\" + found[0], text)

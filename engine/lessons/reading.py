@@ -11,10 +11,9 @@ from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import language, tr
-from engine.lessons import fields, versions
+from engine.lessons import fields, hiding, maths, versions
 from engine.lessons.pages import (
     END,
-    HIDEABLE,
     Lesson,
     LessonError,
     Moment,
@@ -48,11 +47,15 @@ _KEYS: tuple[str, ...] = (
     "answer",
 )
 _COMMA = re.compile("[,，、]")
-_NUMBER_ASKED = re.compile(r"(\{[^{}]*\})\s*(?:(?:±|\+/?-)\s*([0-9]*\.?[0-9]+))?")
+_NUMBER_ASKED = re.compile(
+    r"(\{[^{}]*\}|[-−]?[0-9]*\.?[0-9]+)\s*(?:(?:±|\+/?-)\s*([0-9]*\.?[0-9]+))?"
+)
 _TOLERANCE = 0.01
 _STAGES = {stage.name.lower().replace("_", "-"): stage for stage in Stage} | {"none": None}
 _SWITCHES = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _OPTION = re.compile(r"\s*[-*+]\s+\[([ xX]?)\]\s+(.*)")
+_REASON = re.compile(r"\s+>\s*(.*)")
+_REVISION = re.compile(r"<!--\s*revision:\s*(\d{1,6})\s*-->")
 
 
 @dataclass
@@ -63,8 +66,10 @@ class _Draft:
     lines: list[SourceLine] = field(default_factory=list)
     checks: list[SourceLine] = field(default_factory=list)
     options: list[SourceLine] = field(default_factory=list)
+    reasons: list[list[SourceLine]] = field(default_factory=list)  # for each option
     right: list[int] = field(default_factory=list)
     hidden: list[SourceLine] = field(default_factory=list)
+    hidden_parts: set[str] = field(default_factory=set)
     number: SourceLine | None = None
     tolerance: float = 0.0
 
@@ -74,7 +79,9 @@ class _Draft:
             lines=tuple(self.lines),
             checks=tuple(self.checks),
             options=tuple(self.options),
+            reasons=tuple(map(tuple, self.reasons)),
             hidden=tuple(self.hidden),
+            hidden_parts=frozenset(self.hidden_parts),
             number=self.number,
             tolerance=self.tolerance,
         )
@@ -83,8 +90,14 @@ class _Draft:
 def built_in_lessons() -> list[Lesson]:
     folder = files("w2v_assets") / "lessons" / language()
     entries = sorted(folder.iterdir(), key=lambda entry: int(entry.name.partition("-")[0]))
-    lessons = (parse_lesson(entry.read_text("utf-8"), entry.name) for entry in entries)
-    return [replace(lesson, key=lesson.name) for lesson in lessons]
+    return [_built_in(entry.read_text("utf-8"), entry.name) for entry in entries]
+
+
+def _built_in(text: str, name: str) -> Lesson:
+    """Its key is the same in every language, and is never the bare name, which release 2 used."""
+    revision = _REVISION.search(text)
+    key = f"{name} revision {revision[1] if revision else 1}"
+    return replace(parse_lesson(text, name), key=key)
 
 
 def read_lesson(path: Path, cards: Collection[str] | None = None) -> Lesson:
@@ -105,7 +118,7 @@ def parse_lesson(text: str, name: str, cards: Collection[str] | None = None) -> 
         except LessonError:
             raise
         except UserError as error:
-            raise LessonError(name, number, error) from error
+            raise LessonError(name, parser.line_number, error) from error
     # Answers are kept under the key, so a change of spacing alone must not change it.
     checksum = zlib.crc32(" ".join(text.split()).encode(errors="replace"))
     return replace(parser.finish(), key=f"{name} {checksum:08x}")
@@ -124,8 +137,14 @@ class _Parser:
         self.heading = SourceLine(0, "")
         self.drafts: list[_Draft] = []  # of the current page: its question, then any answer
         self.fence: SourceLine | None = None
+        self.formula: SourceLine | None = None  # the lines so far of a "$$" that is still open
+        self.line_number = 0  # where what is being read began
+        self.under_option = False  # whether the last line was an option, or its reason
 
     def take(self, line: SourceLine) -> None:
+        if self.formula:
+            line = self._continue_formula(self.formula, line)
+        self.line_number = line.number
         text = re.sub(r"^(#+)\s", r"\1 ", line.text.strip())  # also after a no-break space
         if self.fence:
             if text == "```":
@@ -136,6 +155,8 @@ class _Parser:
                 self._set(line)
         elif version := versions.declared_version(text):
             self.version = version
+        elif _REVISION.fullmatch(text):
+            return
         elif not self.title:
             if text and not text.startswith("# "):
                 raise UserError(tr("A lesson begins with its title, after “# ”."))
@@ -143,27 +164,58 @@ class _Parser:
         elif text.startswith("## "):
             moment = self.drafts[-1].moment if self.drafts else Moment(line.number)
             self._end_page()
-            self.heading = SourceLine(line.number, text[3:].strip())
+            heading = versions.converted_text(text[3:].strip(), self.version)
+            maths.check_closed(heading)
+            self.heading = SourceLine(line.number, heading)
             self.drafts = [_Draft(moment)]
         elif text.startswith("```"):
             self._open_block(SourceLine(line.number, text[3:].strip().lower()))
         elif not self.drafts:
             self.summary.append(text)
         else:
-            fields.check_names(text)
-            draft = self.drafts[-1]
-            in_question = len(self.drafts) == 1
-            option = _OPTION.fullmatch(text)
-            if in_question and option:
-                ticked = option[1].strip()
-                if ticked:
-                    draft.right.append(len(draft.options))
-                draft.options.append(SourceLine(line.number, option[2]))
-            else:
-                draft.lines.append(line)
+            self._add_text(line)
+
+    def _add_text(self, line: SourceLine) -> None:
+        """A line of a page: prose, an option, or an option's reason."""
+        text = versions.converted_text(line.text, self.version)
+        if maths.ends_in_display(text):
+            self.formula = line
+            return
+        maths.check_closed(text)
+        fields.check_names(text)
+        draft = self.drafts[-1]
+        in_question = len(self.drafts) == 1
+        option = _OPTION.fullmatch(text) if in_question else None
+        reason = _REASON.fullmatch(text) if in_question and self.under_option else None
+        if option:
+            ticked = option[1].strip()
+            if ticked:
+                draft.right.append(len(draft.options))
+            draft.options.append(SourceLine(line.number, option[2]))
+            draft.reasons.append([])
+            self.under_option = versions.has_reasons(self.version)
+        elif reason and draft.reasons:
+            draft.reasons[-1].append(SourceLine(line.number, reason[1]))
+        else:
+            draft.lines.append(SourceLine(line.number, text))
+            if text:
+                self.under_option = False
+
+    def _continue_formula(self, so_far: SourceLine, line: SourceLine) -> SourceLine:
+        """The lines of a displayed formula are read as one."""
+        if not line.text or line.text.startswith(("```", "## ")):
+            self._refuse_open_formula()
+        self.formula = None
+        return SourceLine(so_far.number, f"{so_far.text} {line.text.strip()}")
+
+    def _refuse_open_formula(self) -> None:
+        if self.formula:
+            problem = tr("This formula is not closed with $$.")
+            raise LessonError(self.name, self.formula.number, problem)
 
     def finish(self) -> Lesson:
         self._refuse_open_block()
+        self._refuse_open_formula()
         self._end_page()
         if not self.pages:
             raise LessonError(self.name, 1, tr("There are no pages. Begin each with “## ”."))
@@ -201,7 +253,7 @@ class _Parser:
         else:
             draft.moment = _changed(draft.moment, key, value)
             if self.cards:
-                for card in draft.moment.cards:
+                for card in versions.converted_cards(draft.moment.cards, self.version):
                     _one_of(card, self.cards)
 
     def _set_hidden(self, number: int, value: str) -> None:
@@ -210,8 +262,9 @@ class _Parser:
             if item.startswith("{"):
                 fields.check_field(item)
             else:
-                item = _one_of(item.lower(), HIDEABLE)
+                item = _one_of(item.lower(), hiding.PARTS)
             self.drafts[-1].hidden.append(SourceLine(number, item))
+            self.drafts[-1].hidden_parts |= hiding.parts_for(item)
 
     def _set_answer(self, number: int, value: str) -> None:
         in_reveal = len(self.drafts) == 2
@@ -219,12 +272,14 @@ class _Parser:
         if not in_reveal or self.drafts[0].options or not asked:
             raise UserError(
                 tr(
-                    "Write “answer: {quantity} ± 0.01” in the reveal block of a page with no "
-                    "options."
+                    "Write “answer: {quantity} ± 0.01” or “answer: 1.5 ± 0.01” in the reveal "
+                    "block of a page with no options."
                 )
             )
         quantity, tolerance = asked.groups()
-        fields.check_field(quantity)
+        if quantity.startswith("{"):
+            fields.check_field(quantity)
+            self.drafts[0].hidden_parts |= hiding.parts_for(quantity)
         draft = self.drafts[-1]
         draft.number = SourceLine(number, quantity)
         draft.tolerance = float(tolerance or _TOLERANCE)
@@ -247,8 +302,14 @@ class _Parser:
         if problem:
             raise LessonError(self.name, line, problem)
         right = question.right[0] if question.right else None
-        revealed = answer[0].section(self.version) if answer else None
-        self.pages.append(Page(self.heading.text, question.section(self.version), right, revealed))
+        revealed = None
+        if answer:
+            # The reasons quote the run as it is after the reveal.
+            answer[0].reasons = question.reasons
+            revealed = answer[0].section(self.version)
+        question.reasons = []
+        asked = question.section(self.version)
+        self.pages.append(Page(self.heading.text, asked, right, revealed, self.heading.number))
 
 
 def _changed(moment: Moment, key: str, value: str) -> Moment:

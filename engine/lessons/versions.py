@@ -6,12 +6,14 @@ from functools import lru_cache
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
+from engine.lessons import maths
 from engine.lessons.pages import Moment
 from engine.text.sources import corpus_from_text
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DECLARED = re.compile(r"<!--\s*format:\s*(\d{1,6})\s*-->")
 _LONG_TEXT = 10_000  # words
+_REPLACED_CARDS = {"onehot": "flow", "parameters": "flow", "mean": "flow"}  # by version 3
 
 
 def declaration() -> str:
@@ -34,7 +36,23 @@ def converted(moment: Moment, version: int) -> Moment:
     """A moment that was read from a lesson of this version, as today's format would have it."""
     if version < 2:
         moment = _with_version_1_defaults(moment)
-    return moment
+    return replace(moment, cards=converted_cards(moment.cards, version))
+
+
+def converted_cards(cards: tuple[str, ...], version: int) -> tuple[str, ...]:
+    if version >= 3:
+        return cards
+    return tuple(dict.fromkeys(_REPLACED_CARDS.get(card, card) for card in cards))
+
+
+def converted_text(text: str, version: int) -> str:
+    """Before version 3 there were no formulas, and a dollar was text."""
+    return text if version >= 3 else maths.with_plain_dollars(text)
+
+
+def has_reasons(version: int) -> bool:
+    """Before version 3, a line with ">" under an option was a quotation."""
+    return version >= 3
 
 
 def _with_version_1_defaults(moment: Moment) -> Moment:

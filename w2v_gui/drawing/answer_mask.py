@@ -1,53 +1,26 @@
 """Hiding a lesson's answers on the cards until they are revealed."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
-_NUMBER = re.compile(r"(?<![\w.])[-−]?\d+(?:\.\d+)?(?![\w.%])")
+HIDDEN = "?"  # what a card draws in place of a hidden number
 
 
 class AnswerMask:
-    """What is hidden: whole parts of drawings, such as "marks", and single values."""
+    """The parts of the cards that are hidden, by the names in `engine.lessons.hiding`."""
 
     def __init__(self) -> None:
-        self._parts: Collection[str] = ()
-        self.thick = False  # whether every number is hidden, as the answers are not known yet
-        self.values: Sequence[int | float | str] = ()
+        self.parts: frozenset[str] = frozenset()
 
-    def draw(
-        self,
-        parts: Collection[str] = (),
-        values: Sequence[int | float | str] = (),
-        thick: bool = False,
-    ) -> None:
-        """Hide these from now on. With no arguments, nothing is hidden."""
-        self._parts = parts
-        self.values = values
-        self.thick = thick
+    def draw(self, parts: Collection[str] = ()) -> None:
+        """Hide these from now on. With no argument, nothing is hidden."""
+        self.parts = frozenset(parts)
 
     def hides(self, part: str) -> bool:
-        return part in self._parts
+        return part in self.parts
 
-    def over(self, text: str) -> str:
-        """The text with a question mark for each hidden value, however it has been rounded."""
-        if text in self.values:
-            return "?"
-        return _NUMBER.sub(lambda found: "?" if self._is_hidden(found[0]) else found[0], text)
-
-    def _is_hidden(self, written: str) -> bool:
-        if self.thick:
-            return True
-        places = len(written.partition(".")[2])
-        number = float(written.replace("−", "-"))
-        rounding_error = 0.5001 * 10**-places
-        for value in self.values:
-            if isinstance(value, str):
-                continue
-            # A float is recognised from two places or more, and an integer only as an integer.
-            comparable = places > 1 if isinstance(value, float) else places == 0
-            if comparable and abs(value - number) <= rounding_error:
-                return True
-        return False
+    def shown(self, part: str, text: str) -> str:
+        """The text of a number that belongs to this part, or a question mark while it is hidden."""
+        return HIDDEN if self.hides(part) else text
 
 
 answer_mask = AnswerMask()

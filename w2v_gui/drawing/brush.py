@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
-from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.theme import theme
 
 # Alignments: the share of a text's width that lies to the left of its x.
@@ -120,8 +119,6 @@ class Brush:
         room: float | None = None,
     ) -> float:
         """Draw text and return its width. Text wider than `room` shrinks, and then is cut short."""
-        if answer_mask.values or answer_mask.thick:
-            text = answer_mask.over(text)
         pixels = round(self.em * size)
         shown = text
         width = _width(text, pixels, bold)
@@ -246,8 +243,6 @@ class Brush:
         self, x: float, y: float, width: float, height: float, meaning: object, spoken: str = ""
     ) -> None:
         """Record an area that can be pointed at. Later ones lie on top."""
-        if answer_mask.values or answer_mask.thick:
-            spoken = answer_mask.over(spoken)
         self.regions.append(Region(x, y, x + width, y + height, meaning, spoken))
 
     def _set_fill_and_edge(self, fill: QColor | None, edge: QColor | None, weight: float) -> None:

@@ -8,16 +8,20 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from engine.base.formulas import INK, UNITS_PER_EM, formula_svg
 from w2v_gui.drawing.brush import BASELINE_DROP, Brush
+from w2v_gui.drawing.theme import theme
 
-_UNITS_PER_EM = 100
 # Formulas are typeset in placeholder colours, which the theme's replace when they are drawn.
-_INK = "#000000"
 _CENTRE = "#000001"
 _OUTSIDE = "#000002"
 _NEGATIVE = "#000003"
 _COLOUR_OF_SUBSCRIPT = {"c": _CENTRE, "o": _OUTSIDE, "k": _NEGATIVE}
-_SUBSCRIPTED_SYMBOL = re.compile(r"(\b[uvze]|\\hat\{y\}|\\sigma)_([cok])(?![\w^])")
+_SUBSCRIPTED_SYMBOL = re.compile(
+    # A symbol that is itself a command's argument or a script, as in \hat v_c, is left alone.
+    r"(?<![\\^_])(?<!\\hat )(?<!\\bar )(?<!\\vec )(?<!\\tilde )(?<!\\mathbf )"
+    r"(\b[uvze]|\\hat\{y\}|\\hat y|\\sigma)_([cok])(?![\w^'])"
+)
 
 
 class Typesetter(QObject):
@@ -28,18 +32,19 @@ class Typesetter(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._pool = ThreadPoolExecutor(1, "typesetter")
-        self._svgs: dict[str, Future[str]] = {}
+        self._svgs: dict[tuple[str, bool], Future[str]] = {}
 
     @property
     def idle(self) -> bool:
         return all(future.done() for future in self._svgs.values())
 
-    def svg(self, latex: str) -> str | None:
+    def svg(self, latex: str, displayed: bool = False) -> str | None:
         """The formula as SVG, or None until it has been typeset."""
-        if latex not in self._svgs:
-            self._svgs[latex] = self._pool.submit(_typeset, latex)
-            self._svgs[latex].add_done_callback(lambda _: self.ready.emit())
-        future = self._svgs[latex]
+        key = (latex, displayed)
+        if key not in self._svgs:
+            self._svgs[key] = self._pool.submit(_typeset, latex, displayed)
+            self._svgs[key].add_done_callback(lambda _: self.ready.emit())
+        future = self._svgs[key]
         return future.result() if future.done() else None
 
     def wait(self) -> None:
@@ -50,13 +55,10 @@ class Typesetter(QObject):
 typesetter = Typesetter()
 
 
-def _typeset(latex: str) -> str:
-    import ziamath
-
-    ziamath.config.svg2 = False  # QtSvg has no <symbol>
+def _typeset(latex: str, displayed: bool) -> str:
     tinted = _SUBSCRIPTED_SYMBOL.sub(_tint, latex)
     tinted = re.sub(r"(= |\()-", r"\1{-}", tinted)  # a sign, not a subtraction
-    return str(ziamath.Latex(tinted, size=_UNITS_PER_EM, inline=True, color=_INK).svg())
+    return formula_svg(tinted, displayed)
 
 
 def _tint(symbol: re.Match[str]) -> str:
@@ -67,7 +69,7 @@ def _tint(symbol: re.Match[str]) -> str:
 
 @lru_cache(512)
 def _renderer(svg: str, inks: tuple[str, ...]) -> QSvgRenderer:
-    for placeholder, ink in zip((_INK, _CENTRE, _OUTSIDE, _NEGATIVE), inks, strict=True):
+    for placeholder, ink in zip((INK, _CENTRE, _OUTSIDE, _NEGATIVE), inks, strict=True):
         svg = svg.replace(placeholder, ink)
     return QSvgRenderer(svg.encode())
 
@@ -83,6 +85,20 @@ def _pixmap(renderer: QSvgRenderer, scale: float, ratio: float) -> QPixmap:
     return pixmap
 
 
+def formula_renderer(
+    latex: str, displayed: bool = False, colour: QColor | None = None
+) -> QSvgRenderer | None:
+    """What paints a formula in the theme's colours, or None while it is being typeset."""
+    svg = typesetter.svg(latex, displayed)
+    if svg is None:
+        return None
+    colours = theme.colours
+    inks = [colours.text, colours.centre, colours.outside, colours.negative]
+    if colour:
+        inks = [colour] * len(inks)
+    return _renderer(svg, tuple(ink.name() for ink in inks))
+
+
 def draw_formula(
     brush: Brush,
     x: float,
@@ -96,19 +112,14 @@ def draw_formula(
 
     A `colour` replaces the colours of the centre word, the outside words and the negatives too.
     """
-    svg = typesetter.svg(latex)
-    if svg is None:
+    renderer = formula_renderer(latex, colour=colour)
+    if renderer is None:
         return None
-    colours = brush.colours
     painter = brush.painter
-    inks = [colours.text, colours.centre, colours.outside, colours.negative]
-    if colour:
-        inks = [colour] * len(inks)
-    renderer = _renderer(svg, tuple(ink.name() for ink in inks))
     box = renderer.viewBoxF()
     # The em is a whole number of pixels, so that few pixmaps have to be cached.
-    pixels_that_fit = max(4, int(_UNITS_PER_EM * room / box.width()))
-    scale = min(round(size * brush.em), pixels_that_fit) / _UNITS_PER_EM
+    pixels_that_fit = max(4, int(UNITS_PER_EM * room / box.width()))
+    scale = min(round(size * brush.em), pixels_that_fit) / UNITS_PER_EM
     baseline = y + BASELINE_DROP * brush.em
     corner = QPointF(round(x), round(baseline + box.top() * scale))
     if painter.paintEngine().type() == QPaintEngine.Type.SVG:

@@ -4,8 +4,8 @@ from functools import partial
 from string import ascii_uppercase
 
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -15,36 +15,8 @@ from engine.lessons.reading import MOST_OPTIONS
 from w2v_gui.drawing.brush import Brush
 from w2v_gui.drawing.theme import blend, theme
 from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.lessons.prose import Prose
 from w2v_gui.widgets import controls
-
-_MARKDOWN = (
-    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
-    | QTextDocument.MarkdownFeature.MarkdownNoHTML
-)
-
-
-class Prose(QLabel):
-    """Markdown, in which HTML stays text."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.plain = ""
-
-    def show_markdown(self, markdown: str) -> None:
-        page = QTextDocument()
-        spacing = QTextBlockFormat()
-        font = self.font()
-        font.setPixelSize(round(theme.em * (0.95 if theme.presenting else 1.15)))
-        page.setDefaultFont(font)
-        page.setMarkdown(markdown, _MARKDOWN)
-        everything = QTextCursor(page)
-        everything.select(QTextCursor.SelectionType.Document)
-        spacing.setTopMargin(0.45 * theme.em)
-        spacing.setBottomMargin(0)
-        everything.mergeBlockFormat(spacing)
-        self.plain = page.toPlainText()
-        self.setText(page.toHtml())
-        self.setVisible(bool(markdown))
 
 
 class Option(QAbstractButton):
@@ -150,7 +122,8 @@ class PageView(QWidget):
         self.number.setVisible(bool(told and page.answer and page.answer.number))
         self.number.setReadOnly(player.revealed)
         if player.answer:
-            self.answer.show_markdown(f"{self._verdict()}\n\n{player.answer.markdown}")
+            reason = player.answer.reasons[player.guess] if isinstance(player.guess, int) else ""
+            self.answer.show_markdown(f"{self._verdict()} {reason}\n\n{player.answer.markdown}")
         elif player.revealed or not told:
             self.answer.show_markdown(f"*{tr('Running…')}*")
         else:

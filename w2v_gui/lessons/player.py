@@ -1,6 +1,5 @@
 """Takes the run through a lesson's moments, while the user's own run waits."""
 
-import re
 from functools import partial
 from string import ascii_uppercase
 
@@ -9,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.lessons.homework import Reply, typed_number
+from engine.lessons.maths import unescaped
 from engine.lessons.pages import Lesson, Moment, Page, Section
 from engine.lessons.playing import FilledSection, make_trainer, tell
 from engine.lessons.reading import built_in_lessons
@@ -82,7 +82,7 @@ class LessonPlayer(QObject):
     def translate(self) -> None:
         """Go on in the interface's language, if the lesson comes with the program."""
         if self.lesson:
-            twins = (lesson for lesson in built_in_lessons() if lesson.name == self.lesson.name)
+            twins = (lesson for lesson in built_in_lessons() if lesson.key == self.lesson.key)
             self.lesson = next(twins, self.lesson)
             self.turn_to(min(self.index, len(self.lesson.pages) - 1))
 
@@ -185,30 +185,28 @@ class LessonPlayer(QObject):
 
     def _dress(self, part: Section | None, told: FilledSection | None) -> None:
         """Set what the page adds to the cards, and what it keeps off them."""
-        hidden = [line.text for line in part.hidden] if part else []
+        answer_mask.draw(part.hidden_parts if part else ())
         view = self._session.view
         if told:
-            answer_mask.draw(hidden, told.hidden)
             view.lesson_own = told.own_name
             view.lesson_rivals = told.rivals
             view.lesson_account = told.account
         else:
-            hides_quantities = any("{" in item for item in hidden)  # whose values are not known yet
-            answer_mask.draw(hidden, thick=hides_quantities)
             view.lesson_own = ""
             view.lesson_rivals = ()
             view.lesson_account = None
 
     def _judge(self, answer: FilledSection) -> Reply:
         page = self.page
+        heading = unescaped(page.heading)
         guess = self.guess
         if isinstance(guess, str) and answer.number is not None and page.answer:
             near = abs(typed_number(guess) - answer.number) <= page.answer.tolerance + _ROUNDING
-            return Reply(page.heading, guess.strip(), near)
+            return Reply(heading, guess.strip(), near)
         if isinstance(guess, int) and self.question:
-            text = re.sub(r"\\(.)", r"\1", self.question.options[guess])
-            return Reply(page.heading, f"{ascii_uppercase[guess]}. {text}", guess == page.right)
-        return Reply(page.heading, "", False)
+            text = unescaped(self.question.options[guess])
+            return Reply(heading, f"{ascii_uppercase[guess]}. {text}", guess == page.right)
+        return Reply(heading, "", False)
 
     def _refuse(self, error: UserError) -> None:
         self.leave()

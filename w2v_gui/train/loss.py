@@ -93,8 +93,7 @@ class LossCard(FrameCard):
             best,
             rivals,
             self.enlarged,
-            answer_mask.values,
-            answer_mask.hides("guessing"),
+            answer_mask.parts,
         )
         if shown == self._shown:
             return
@@ -180,7 +179,6 @@ def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) ->
 
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
     line.setVisible(height is not None)
-    text = answer_mask.over(text)
     if height is not None and (height, text) != (line.value(), line.label.format):
         line.setValue(height)
         line.label.setFormat(text)

@@ -9,6 +9,8 @@ from engine.base import i18n
 from engine.base.errors import UserError
 from engine.lessons import versions
 from engine.lessons.fields import NAMES, fields_in
+from engine.lessons.hiding import PARTS
+from engine.lessons.maths import formulas_in
 from engine.lessons.playing import rehearse
 from engine.lessons.quantities import Quantities
 from engine.lessons.reading import built_in_lessons, parse_lesson, read_lesson
@@ -177,3 +179,97 @@ def test_a_lesson_without_a_version_keeps_the_defaults_that_it_was_written_for()
 def test_a_lesson_from_a_later_release_is_refused():
     with pytest.raises(UserError, match=r"line 2: .* later release"):
         parse_lesson(f"# Later\n<!-- format: 99 -->\n{LONG_PAGE}", "later")
+
+
+MATHS = r"""# Mine
+<!-- format: 3 -->
+## The loss $J$
+```set
+text: a $b c d
+hide: {loss}, marks
+```
+It costs \$5: $\frac{loss}{words}$ over {words} words.
+
+$$
+e^{z}
+$$
+
+- [ ] $\hat{y}$
+  > It is {pairs_so_far},
+  > not $y_{o}$.
+- [x] $y$
+
+```reveal
+step: 2
+```
+So.
+"""
+
+
+def test_braces_in_a_formula_are_no_quantities():
+    question, _ = rehearse(parse_lesson(MATHS, "mine.md"))
+    assert "over 4 words" in question.markdown
+    assert formulas_in(question.markdown) == [(r"\frac{loss}{words}", False), (" e^{z} ", True)]
+
+
+def test_a_reason_belongs_to_its_option_and_is_read_at_the_reveal():
+    question, answer = rehearse(parse_lesson(MATHS, "mine.md"))
+    assert "It is" not in question.markdown
+    assert answer.reasons == ("It is 3,\nnot $y_{o}$.", "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("$J$", "$J^$", 3, "cannot be typeset"),
+        (r"\$5", "$5", 8, "not closed"),
+        (r"\frac", r"\frak{a}\fraction", 8, "is not known"),
+        ("e^{z}", "e^{z", 10, "not in pairs"),
+        ("e^{z}\n$$", "e^{z}", 10, "not closed"),
+        (r"\hat{y}", r"\text{苹果}", 14, "outside the dollars"),
+        ("y_{o}", r"\left( y", 16, "cannot be typeset"),
+        ("{pairs_so_far}", "{count z}", 15, "not in the text"),
+    ],
+)
+def test_a_mistake_in_a_formula_or_a_reason_is_reported_with_its_line(old, new, line, message):
+    with pytest.raises(UserError, match=f"mine.md, line {line}: .*{message}"):
+        rehearse(parse_lesson(MATHS.replace(old, new), "mine.md"))
+
+
+def test_in_an_older_lesson_a_dollar_is_text_and_a_quotation_is_no_reason():
+    text = GOOD.replace("- [ ] wrong", "- [ ] $1 for {words}, or $2\n  > quoted")
+    question, _ = rehearse(parse_lesson(text, "mine.md"))
+    assert question.options[0] == r"\$1 for 5, or \$2"
+    assert "> quoted" in question.markdown
+
+
+def test_an_older_lesson_gets_the_card_that_replaced_its_own():
+    text = GOOD.replace("rate: 0.1", "cards: onehot, loss, parameters, mean")
+    lesson = parse_lesson(text, "mine.md", ["prediction", "flow", "loss"])
+    assert lesson.pages[0].question.moment.cards == ("flow", "loss")
+
+
+def asking_for(answer):
+    question = "# T\n## P\n```set\nexample: banking\nhide: {loss}\n```"
+    return parse_lesson(f"{question}\n```reveal\nanswer: {answer}\n```", "t.md")
+
+
+def test_an_answer_may_be_a_plain_number():
+    assert rehearse(asking_for("−1.792 ± 0.01"))[1].number == -1.792
+
+
+def test_a_quantity_hides_the_parts_that_show_it_until_the_reveal():
+    (page,) = asking_for("{error into}").pages
+    assert page.question.hidden_parts == {"loss", "errors"}
+    assert page.answer.hidden_parts == set()
+
+
+def test_the_parts_name_real_quantities():
+    assert set(" ".join(PARTS.values()).split()) <= set(NAMES)
+
+
+def test_built_in_lessons_have_one_key_in_both_languages_which_release_2_never_used():
+    lessons = built_in_lessons()
+    i18n.set_language("zh")
+    assert [lesson.key for lesson in built_in_lessons()] == [lesson.key for lesson in lessons]
+    assert not any(lesson.key.endswith(".md") for lesson in lessons)

@@ -1,0 +1,39 @@
+"""The parts of the cards that a page can hide, and the quantities that each of them shows."""
+
+from engine.lessons.fields import name_of
+
+PARTS = {
+    "bars": "",  # of the prediction card, whatever they stand for
+    "marks": "truth best_sigma",
+    "best": "best_loss best_own_loss",
+    "guessing": "start_loss",
+    "changes": "rows_touched touched",
+    "nearest": "nearest cosine",
+    "passages": "passage share",
+    "pairs": "pairs_so_far",
+    "vectors": "v h h_first",
+    "outside-vectors": "u",
+    "scores": "score",
+    "predicted": "yhat predicted implied sigma likeliest",
+    "total": "yhat_sum sigma_sum",
+    "loss": "loss pair_loss",
+    "curve": "mean_loss",
+    "errors": "error pair_error",
+    "grad-v": "grad_v grad_v_length",
+    "grad-u": "grad_u",
+    "updated": "new_v",
+    "counts": "pair_count",
+    "pmi": "pmi",
+    "singular": "singular",
+    "cell": "cell log_cell",
+    "fitted": "fitted",
+    "weight": "weight",
+}
+
+
+def parts_for(item: str) -> set[str]:
+    """The parts that an item of `hide:` stands for: itself, or those that show a quantity."""
+    if item in PARTS:
+        return {item}
+    name = name_of(item)
+    return {part for part, quantities in PARTS.items() if name in quantities.split()}

@@ -1,0 +1,176 @@
+"""A lesson's text on the screen: Markdown with typeset formulas."""
+
+import math
+import re
+
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QFont,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.base.formulas import UNITS_PER_EM
+from engine.lessons import maths
+from engine.lessons.maths import Formula
+from w2v_gui.drawing.theme import theme
+from w2v_gui.drawing.typeset import formula_renderer, typesetter
+
+_MARKDOWN = (
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML
+)
+_PLACE = "\ufffc"  # stands for a formula while the Markdown is read
+_FORMULA_SIZE = 1.12  # against the prose, whose letters are larger than the maths font's
+_LEADING_STOP = re.compile(r"^(?=[,.;:?!)，。；：？！）、])")
+_WORD_JOINER = "\u2060"
+
+
+class Prose(QWidget):
+    """Markdown with formulas, in which HTML stays text. It takes no room while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.plain = ""  # with the formulas as they were typed
+        self._markdown = ""
+        self._page = QTextDocument(self)
+        self._waiting = False  # for a formula to be typeset
+        self._room = 0  # the width that the formulas were fitted into
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        typesetter.ready.connect(self._take_formulas)
+
+    def show_markdown(self, markdown: str) -> None:
+        self._markdown = markdown
+        self._build()
+        self.setVisible(bool(markdown))
+
+    def heightForWidth(self, width: int) -> int:
+        self._page.setTextWidth(width)
+        return math.ceil(self._page.size().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self.heightForWidth(self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.width() != self._room and "$" in self._markdown:
+            self._build()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._page.setTextWidth(self.width())
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = self.palette()
+        palette.setColor(QPalette.ColorRole.Text, theme.colours.text)
+        context.palette = palette
+        with QPainter(self) as painter:
+            self._page.documentLayout().draw(painter, context)
+
+    def _take_formulas(self) -> None:
+        if self._waiting:
+            self._build()
+
+    def _build(self) -> None:
+        page = self._page
+        font = self.font()
+        font.setPixelSize(round(theme.em * (0.95 if theme.presenting else 1.15)))
+        page.clear()
+        page.setDefaultFont(font)
+        page.setDocumentMargin(0)
+        page.setIndentWidth(1.6 * theme.em)
+        markdown = self._markdown.replace(_PLACE, "")
+        page.setMarkdown(_with_places(markdown), _MARKDOWN)
+        everything = QTextCursor(page)
+        everything.select(QTextCursor.SelectionType.Document)
+        spacing = QTextBlockFormat()
+        spacing.setTopMargin(0.55 * theme.em)
+        spacing.setBottomMargin(0)
+        everything.mergeBlockFormat(spacing)
+
+        self.plain = page.toPlainText().replace(_WORD_JOINER, "")
+        self._waiting = False
+        self._room = self.width()
+        place = QTextCursor(page)
+        for index, formula in enumerate(maths.formulas_in(markdown)):
+            self.plain = self.plain.replace(_PLACE, formula.source, 1)
+            place = page.find(_PLACE, place)
+            if place.isNull():
+                break
+            self._insert(place, formula, f"formula{index}")
+        self.setAccessibleName(self.plain)
+        self.updateGeometry()
+        self.update()
+
+    def _insert(self, place: QTextCursor, formula: Formula, name: str) -> None:
+        """Put a picture of the formula in its place, on the baseline of the words around it."""
+        renderer = formula_renderer(formula.latex, formula.displayed)
+        if renderer is None:
+            self._waiting = True
+            place.insertText("…")
+            return
+        font = self._page.defaultFont()
+        box = renderer.viewBoxF()
+        scale = _FORMULA_SIZE * font.pixelSize() / UNITS_PER_EM
+        scale = min(scale, max(1, self._room - 2) / max(1, box.width()))
+
+        # Qt hangs a picture below the baseline by its font's descent, so that sets the depth.
+        font = _font_with_descent(font, box.bottom() * scale)
+        ascent = math.ceil(-box.top() * scale)
+        size = QSize(math.ceil(box.width() * scale), ascent + QFontMetrics(font).descent())
+        area = QRectF(0, ascent + box.top() * scale, box.width() * scale, box.height() * scale)
+        image = _image(renderer, size, area, self.devicePixelRatioF())
+        self._page.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
+        picture = QTextImageFormat()
+        picture.setName(name)
+        picture.setFont(font)
+        picture.setWidth(size.width())
+        picture.setHeight(size.height())
+        picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
+        place.insertImage(picture)
+        if formula.displayed:
+            centred = QTextBlockFormat()
+            centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+            place.mergeBlockFormat(centred)
+
+
+def _with_places(markdown: str) -> str:
+    """The Markdown with a placeholder for each formula. A displayed one gets a paragraph."""
+    text = ""
+    for piece in maths.split(markdown):
+        if isinstance(piece, Formula):
+            text += f"\n\n{_PLACE}\n\n" if piece.displayed else _PLACE
+        elif text.endswith(_PLACE):
+            text += _LEADING_STOP.sub(_WORD_JOINER, piece)  # so that no line begins with a comma
+        else:
+            text += piece
+    return text
+
+
+def _font_with_descent(font: QFont, descent: float) -> QFont:
+    """The font, enlarged until it reaches at least so far below the baseline."""
+    font = QFont(font)
+    while QFontMetrics(font).descent() < descent:
+        font.setPixelSize(font.pixelSize() + 2)
+    return font
+
+
+def _image(renderer: QSvgRenderer, size: QSize, area: QRectF, ratio: float) -> QImage:
+    image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        renderer.render(painter, area)
+    return image
