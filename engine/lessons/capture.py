@@ -1,26 +1,46 @@
 """The present moment of a run, written as a page of a lesson."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.lessons.reading import MOST_BYTES, parse_lesson
+from engine.lessons.pages import Moment
+from engine.lessons.reading import MOST_BYTES, SAME_TEXT
 from engine.models.registry import applicable
 from engine.models.settings import DECLARATIONS
 from engine.text.corpus import Corpus
 from engine.training.history import Snapshot
 
+_TEXT_LINE = re.compile(r"^text: *(.*\S)", re.MULTILINE)
 
-def page_of(run: Snapshot, example: str, heading: str, text: str, looks: Mapping[str, str]) -> str:
-    """The Markdown of a page that replays the run to this moment.
 
-    `looks` are further lines of its block. The page is tried before it is given.
+@dataclass(frozen=True)
+class PageDraft:
+    """What a teacher has typed for a page. All of it is optional."""
+
+    heading: str = ""
+    text: str = ""
+    options: str = ""  # one on each line, with a star before the right one
+    number: str = ""  # that is asked for, in place of options
+    hidden: str = ""
+    reveal_step: str = ""  # if it is not the present one
+    explanation: str = ""  # shown after the reveal
+
+
+def with_page(
+    earlier: str, run: Snapshot, example: str, draft: PageDraft, looks: Mapping[str, str]
+) -> str:
+    """The Markdown of a lesson, `earlier`, with a page that replays the run to this moment.
+
+    `looks` are further lines of the page's block.
     """
     settings = run.schedule.settings(0)
-    corpus = run.corpus
     if len(run.schedule.before(run.now.cursor)) > 1 or settings.threads > 1:
         raise UserError(
             tr(
@@ -33,16 +53,59 @@ def page_of(run: Snapshot, example: str, heading: str, text: str, looks: Mapping
         for name in applicable(settings)
         if DECLARATIONS[name].in_form
     }
-    heading = " ".join(heading.split()) or tr("A new page")
-    step = {"step": str(run.now.steps)}
-    given_looks = {key: value for key, value in looks.items() if value}
-    for source in _sources(corpus, example):
-        block = source | chosen | step | given_looks
-        lines = "".join(f"{key}: {value}\n" for key, value in block.items())
-        page = f"## {heading}\n\n```set\n{lines}```\n\n{text.strip()}\n"
-        if len(page.encode()) < MOST_BYTES and _gives_corpus(page, corpus):
-            return page
-    raise UserError(
+    heading = " ".join(draft.heading.split()) or tr("A new page")
+    lines = {**chosen, "step": str(run.now.steps), **looks, "hide": draft.hidden}
+    block = _block("set", _source(earlier, run.corpus, example) | lines)
+    parts = [earlier, f"## {heading}", block, draft.text, _options(draft), _reveal(draft)]
+    whole = "\n\n".join(part.strip() for part in parts if part.strip()) + "\n"
+    if len(whole.encode()) > MOST_BYTES:
+        raise _unfit_text()
+    return whole
+
+
+def _block(kind: str, values: Mapping[str, str]) -> str:
+    lines = "".join(f"{key}: {value.strip()}\n" for key, value in values.items() if value.strip())
+    return f"```{kind}\n{lines}```"
+
+
+def _options(draft: PageDraft) -> str:
+    """The options as a lesson lists them. A line that begins with ">" is an option's reason."""
+    lines = []
+    for typed in filter(None, map(str.strip, draft.options.splitlines())):
+        if typed.startswith(">"):
+            lines.append(f"  {typed}")
+        elif typed.startswith("*"):
+            lines.append(f"- [x] {typed[1:].strip()}")
+        else:
+            lines.append(f"- [ ] {typed}")
+    if lines and sum(line.startswith("- [x]") for line in lines) != 1:
+        raise UserError(tr("Put a * before the right option, and before no other."))
+    if lines and draft.number.strip():
+        raise UserError(tr("A question has options or asks for a number, but not both."))
+    return "\n".join(lines)
+
+
+def _reveal(draft: PageDraft) -> str:
+    if not (draft.options + draft.number + draft.reveal_step + draft.explanation).strip():
+        return ""
+    block = _block("reveal", {"step": draft.reveal_step, "answer": draft.number})
+    return f"{block}\n\n{draft.explanation}"
+
+
+def _source(earlier: str, corpus: Corpus, example: str) -> dict[str, str]:
+    """The line by which a block gives the text. A lesson holds a text only once."""
+    if example:
+        return {"example": example}
+    for text in _spellings(corpus):
+        if len(text.encode()) < MOST_BYTES and _gives_corpus(text, corpus):
+            given = _TEXT_LINE.findall(earlier)
+            last = next((each for each in reversed(given) if each != SAME_TEXT), "")
+            return {"text": SAME_TEXT if last and _gives_corpus(last, corpus) else text}
+    raise _unfit_text()
+
+
+def _unfit_text() -> UserError:
+    return UserError(
         tr(
             "A lesson holds its own text, of up to 1 MB, read with the usual options. This text "
             "cannot be held so."
@@ -50,22 +113,19 @@ def page_of(run: Snapshot, example: str, heading: str, text: str, looks: Mapping
     )
 
 
-def _sources(corpus: Corpus, example: str) -> list[dict[str, str]]:
-    """The ways in which a block could give the text, with the most readable first."""
-    if example:
-        return [{"example": example}]
-    as_written = " ".join(map(corpus.line, range(len(corpus.passages))))
+def _spellings(corpus: Corpus) -> Iterator[str]:
+    """The ways in which one line could give the text, with the most readable first."""
+    yield " ".join(" ".join(map(corpus.line, range(len(corpus.passages)))).split())
     sentences = []
     for start, stop in pairwise(corpus.starts):
         words = (corpus.words[row] for row in corpus.tokens[start:stop].tolist())
         sentences.append(" ".join(words) + " !")
-    return [{"text": as_written}, {"text": " ".join(sentences)}]
+    yield " ".join(sentences)
 
 
-def _gives_corpus(page: str, corpus: Corpus) -> bool:
-    """Whether reading the page gives the same words in the same sentences."""
-    lesson = parse_lesson(f"# {tr('Lesson')}\n{page}", tr("This page"))
-    again = lesson.pages[0].question.moment.corpus()
+def _gives_corpus(text: str, corpus: Corpus) -> bool:
+    """Whether a lesson's reading of the text gives the same words in the same sentences."""
+    again = Moment(0, text=unicodedata.normalize("NFC", text)).corpus()
     return (
         again.words == corpus.words
         and again.stop_words == corpus.stop_words

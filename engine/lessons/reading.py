@@ -30,6 +30,7 @@ from engine.watch.stages import Stage
 
 MOST_BYTES = 1024**2
 MOST_OPTIONS = 6
+SAME_TEXT = "same"  # in place of a text that the lesson has given already
 _KEYS: tuple[str, ...] = (
     "example",
     "text",
@@ -137,6 +138,7 @@ class _Parser:
         self.heading = SourceLine(0, "")
         self.drafts: list[_Draft] = []  # of the current page: its question, then any answer
         self.fence: SourceLine | None = None
+        self.last_text = ""
         self.formula: SourceLine | None = None  # the lines so far of a "$$" that is still open
         self.line_number = 0  # where what is being read began
         self.under_option = False  # whether the last line was an option, or its reason
@@ -251,10 +253,20 @@ class _Parser:
         elif key == "answer":
             self._set_answer(line.number, value)
         else:
+            if key == "text":
+                value = self._text(value)
             draft.moment = _changed(draft.moment, key, value)
             if self.cards:
                 for card in versions.converted_cards(draft.moment.cards, self.version):
                     _one_of(card, self.cards)
+
+    def _text(self, value: str) -> str:
+        """The sentences that the value of "text:" stands for."""
+        if value.lower() != SAME_TEXT:
+            self.last_text = value
+        elif not self.last_text:
+            raise UserError(tr("No earlier page gives a text."))
+        return self.last_text
 
     def _set_hidden(self, number: int, value: str) -> None:
         items = [item.strip() for item in _COMMA.split(value)]

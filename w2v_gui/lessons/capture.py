@@ -1,15 +1,18 @@
 """Capturing the present moment as a page of a lesson."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from engine.base.atomic import atomic_write
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.lessons import versions
-from engine.lessons.capture import page_of
+from engine.lessons.capture import PageDraft, with_page
+from engine.lessons.pages import Lesson
 from engine.lessons.playing import rehearse
 from engine.lessons.reading import parse_lesson, read_lesson
 from engine.text import read_text
@@ -23,8 +26,10 @@ from w2v_gui.threads.session import Session
 class CaptureDialog(Dialog):
     """Saves the present moment as a page, in a new lesson or at the end of an existing one."""
 
+    saved = Signal(object, object)  # the file, and the lesson that it now holds
+
     def __init__(self, parent: QWidget, session: Session, cards: Sequence[str]) -> None:
-        super().__init__(parent, tr("Capture as a lesson page"), 40, 24)
+        super().__init__(parent, tr("Capture as a lesson page"), 48, 36)
         self._session = session
         controller = session.controller
         controller.pause()
@@ -33,11 +38,26 @@ class CaptureDialog(Dialog):
         self._example = run.source.example if run else ""
         self._looks = _looks(session, cards)
         self.heading = QLineEdit()
-        self.text = QPlainTextEdit(tabChangesFocus=True)
-        self.text.setPlaceholderText(
-            tr("What to say. It may quote the run, as in {centre} or {loss}.")
+        self.text = _text_box(
+            tr("What to say, and any question. It may quote the run, as in {centre} or {loss}.")
         )
-        self.add(form({tr("Heading"): self.heading, tr("Text"): self.text}), 1)
+        self.options = _text_box(tr("One on each line, with * before the right one"))
+        self.number = QLineEdit(placeholderText=tr("Such as {loss} ± 0.01, or 1.792 ± 0.01"))
+        self.hidden = QLineEdit(placeholderText=tr("Such as bars, marks or {loss}"))
+        self.reveal_step = QLineEdit(
+            placeholderText=tr("This step, unless you type another or end")
+        )
+        self.explanation = _text_box(tr("What to say once the answer is shown"))
+        fields = {
+            tr("Heading"): self.heading,
+            tr("Text"): self.text,
+            tr("Options"): self.options,
+            tr("Or a number to ask for"): self.number,
+            tr("Hide until the reveal"): self.hidden,
+            tr("Reveal at step"): self.reveal_step,
+            tr("Explanation"): self.explanation,
+        }
+        self.add(form(fields), 1)
         self.append = self.offer(tr("Add to a lesson…"), self._append, main=False)
         self.new = self.offer(tr("Save as a new lesson…"), self._new)
         self.heading.setFocus()
@@ -57,24 +77,39 @@ class CaptureDialog(Dialog):
 
     def _write(self, path: Path, earlier: Callable[[Path], str]) -> None:
         example = self._example
-        heading = self.heading.text()
-        text = self.text.toPlainText()
         looks = self._looks
         moment = self._moment
+        draft = PageDraft(
+            heading=self.heading.text(),
+            text=self.text.toPlainText(),
+            options=self.options.toPlainText(),
+            number=self.number.text(),
+            hidden=self.hidden.text(),
+            reveal_step=self.reveal_step.text(),
+            explanation=self.explanation.toPlainText(),
+        )
 
-        def write(progress: Progress) -> None:
-            page = page_of(moment.result(), example, heading, text, looks)
-            rehearse(parse_lesson(f"# {path.stem}\n{page}", tr("This page")), progress)
-            whole = f"{earlier(path)}\n\n{page}".encode()
+        def write(progress: Progress) -> Lesson:
+            whole = with_page(earlier(path), moment.result(), example, draft, looks)
+            lesson = parse_lesson(whole, path.name)
+            rehearse(replace(lesson, pages=lesson.pages[-1:]), progress)
             with atomic_write(path) as file:
-                file.write(whole)
+                file.write(whole.encode())
+            return lesson
 
-        def saved(_: None) -> None:
+        def announce(lesson: Lesson) -> None:
             self._session.notices.announce_saved(path)
+            self.saved.emit(path, lesson)
             self.accept()
 
         task = Task(mark("Trying the lesson out"), awaited=True)
-        self.jobs.start(task, write, saved, self.problem.say)
+        self.jobs.start(task, write, announce, self.problem.say)
+
+
+def _text_box(hint: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    box.setPlaceholderText(hint)
+    return box
 
 
 def _looks(session: Session, cards: Sequence[str]) -> dict[str, str]:

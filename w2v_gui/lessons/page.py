@@ -3,20 +3,23 @@
 from functools import partial
 from string import ascii_uppercase
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QWidget
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.lessons.fields import shown
 from engine.lessons.homework import typed_number
+from engine.lessons.playing import FilledSection
 from engine.lessons.reading import MOST_OPTIONS
 from w2v_gui.drawing.brush import Brush
 from w2v_gui.drawing.theme import blend, theme
 from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.lessons.prose import Prose
 from w2v_gui.widgets import controls
+
+_PAGE_TURN = 0.8  # the share of the visible text that a clicker scrolls by
 
 
 class Option(QAbstractButton):
@@ -53,99 +56,169 @@ class Option(QAbstractButton):
 
 
 class PageView(QWidget):
-    """The page of the lesson under way. It scrolls to the answer once that is there."""
+    """The page of the lesson under way. It scrolls to the start of the answer once that comes."""
+
+    warned = Signal()  # that going on will skip the question
 
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
         self._player = player
-        self._page = object()
+        self._told: FilledSection | None = None
+        self._revealed = False
+        self._follows_answer = False  # until the reader scrolls
         self.question = Prose()
         self.answer = Prose()
         self.problem = controls.Note("problem")
+        self.warning = controls.Note("problem")
         self.options = [Option() for _ in range(MOST_OPTIONS)]
         for index, option in enumerate(self.options):
             option.clicked.connect(partial(self._choose, index))
-        self.number = QLineEdit(placeholderText=tr("Your answer"), maxLength=30)
+        self.number = QLineEdit(placeholderText=tr("Type a number, then press Enter"), maxLength=30)
         self.number.setAccessibleName(tr("Your answer"))
-        self.number.returnPressed.connect(self.go_on)
-        parts = (
-            self.question,
-            *self.options,
-            self.number,
-            self.problem,
-            self.answer,
-            controls.STRETCH,
+        self.number.returnPressed.connect(self.advance)
+        self.number.textEdited.connect(lambda: self._warn(False))
+        text = controls.column(
+            self.question, *self.options, self.answer, controls.STRETCH, spacing=5
         )
-        self._scroller = controls.scrolling(controls.holder(controls.column(*parts, spacing=4)))
-        self.setLayout(controls.row(self._scroller))
-        self._scroller.verticalScrollBar().rangeChanged.connect(self._scroll)
+        text.setContentsMargins(0, 0, 4, 4)
+        self.scroller = controls.scrolling(controls.holder(text))
+        # The box stays in view however long the page is, as it has the focus.
+        self.setLayout(controls.column(self.scroller, self.number, self.problem, self.warning))
+        self._bar = self.scroller.verticalScrollBar()
+        self._bar.rangeChanged.connect(self._scroll_to_answer)
+        self._bar.actionTriggered.connect(self._stop_following)
+
+    @property
+    def will_skip(self) -> bool:
+        """Whether the reader has been warned, so that going on skips the question."""
+        return bool(self.warning.text())
+
+    def go_on(self) -> None:
+        """What a clicker does: show the rest of a long page, and then go forwards."""
+        unread = self._bar.maximum() - self._bar.value()
+        running = self._player.revealed and not self._player.answer
+        if unread > theme.em and not running and not self._typed():
+            self._stop_following()
+            self._bar.setValue(self._bar.value() + round(_PAGE_TURN * self._bar.pageStep()))
+        else:
+            self.advance()
+
+    def advance(self) -> None:
+        """Go forwards, answering with the number if one has been typed."""
+        if typed := self._typed():
+            self._answer_with_number(typed)
+        elif self._player.unanswered and not self.will_skip:
+            self._warn(True)
+            self._bar.setValue(self._bar.maximum())
+            self._focus_number()
+        else:
+            self._player.forward()
 
     def _choose(self, index: int) -> None:
         self._player.answer_with(index)
 
-    def go_on(self) -> None:
-        """Go forwards, answering with the number if one has been typed."""
-        if self._player.revealed or self.number.isHidden() or not self.number.text().strip():
-            self._player.forward()
-            return
+    def _typed(self) -> str:
+        """The number that waits to be given as the answer."""
+        if self._player.revealed or self.number.isHidden():
+            return ""
+        return self.number.text().strip()
+
+    def _answer_with_number(self, typed: str) -> None:
         try:
-            typed_number(self.number.text())
+            typed_number(typed)
         except UserError as error:
             self.problem.say(error)
+            self._focus_number()
         else:
-            self.number.clearFocus()
-            self._player.answer_with(self.number.text())
+            self._player.answer_with(typed)
+
+    def _warn(self, on: bool) -> None:
+        text = tr("You have not answered. If you go on, this question will count as skipped.")
+        self.warning.say(text if on else "")
+        self.warned.emit()
+
+    def _focus_number(self) -> None:
+        if self.number.isVisible() and not self._player.revealed:
+            self.number.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._focus_number)
 
     def refresh(self) -> None:
         player = self._player
-        page = self._player.page
-        told = self._player.question
-        if told is not self._page:
-            self._page = told
-            self.number.clear()
+        page = player.page
+        told = player.question
         self.problem.say()
         self.question.show_markdown(f"#### {page.heading}\n\n{told.markdown if told else ''}")
-        for index, option in enumerate(self.options):
-            option.setVisible(bool(told) and index < len(page.question.options))
-            if told and index < len(told.options):
-                option.right = bool(player.answer) and index == page.right
-                option.chosen = player.guess == index
-                mark = ""
-                if option.right:
-                    mark = " ✓"
-                elif option.chosen and player.answer:
-                    mark = " ✗"
-                letter = ascii_uppercase[index]
-                option.prose.show_markdown(f"**{letter}.** {told.options[index]}{mark}")
-                option.setAccessibleName(option.prose.plain)
-                option.update()
+        self._show_options()
         self.number.setVisible(bool(told and page.answer and page.answer.number))
         self.number.setReadOnly(player.revealed)
         if player.answer:
-            reason = player.answer.reasons[player.guess] if isinstance(player.guess, int) else ""
-            self.answer.show_markdown(f"{self._verdict()} {reason}\n\n{player.answer.markdown}")
+            self.answer.show_markdown(f"{self._verdict()}\n\n{player.answer.markdown}")
         elif player.revealed or not told:
             self.answer.show_markdown(f"*{tr('Running…')}*")
         else:
             self.answer.show_markdown("")
-        QTimer.singleShot(0, self, self._scroll)
 
-    def _scroll(self) -> None:
-        bar = self._scroller.verticalScrollBar()
-        bar.setValue(bar.maximum() if self._player.answer else 0)
+        if told is not self._told:
+            self._told = told
+            self.number.clear()
+            self._bar.setValue(0)
+            self._warn(False)
+            self._focus_number()
+        if player.revealed != self._revealed:
+            self._revealed = player.revealed
+            self._follows_answer = player.revealed
+            self._warn(False)
+            self.number.clearFocus()
+        QTimer.singleShot(0, self, self._scroll_to_answer)
+
+    def _show_options(self) -> None:
+        player = self._player
+        texts = player.question.options if player.question else ()
+        for option in self.options[len(texts) :]:
+            option.hide()
+        for index, (option, text) in enumerate(zip(self.options, texts, strict=False)):
+            option.right = bool(player.answer) and index == player.page.right
+            option.chosen = player.guess == index
+            mark = ""
+            if option.right:
+                mark = " ✓"
+            elif option.chosen and player.answer:
+                mark = " ✗"
+            option.prose.show_markdown(f"**{ascii_uppercase[index]}.** {text}{mark}")
+            option.setAccessibleName(option.prose.plain)
+            option.show()
+            option.update()
+
+    def _stop_following(self) -> None:
+        self._follows_answer = False
+
+    def _scroll_to_answer(self) -> None:
+        if self._follows_answer:
+            self._bar.setValue(self.answer.y() - round(theme.em))
 
     def _verdict(self) -> str:
+        """How the reader's answer was judged, with the reason for the option that they chose."""
         player = self._player
-        reply = self._player.reply
-        page = self._player.page
-        if not (reply and reply.given and player.answer):
+        reply = player.reply
+        if not (reply and player.answer):
             return ""
+        if not reply.given:
+            skipped = tr("Skipped. To answer it after all, press Previous.")
+            return "" if player.answered_before else f"*{skipped}*"
         if reply.right:
             verdict = tr("You were right.")
         elif player.answer.number is not None:
-            verdict = tr("Not quite: it is {number}.").format(number=shown(player.answer.number))
+            verdict = tr("Not quite: it is {number}.").format(number=_written(player.answer.number))
         else:
             chosen = reply.given[0]  # the option's letter
-            right = ascii_uppercase[page.right or 0]
+            right = ascii_uppercase[player.page.right or 0]
             verdict = tr("You chose {chosen}; it is {right}.").format(chosen=chosen, right=right)
-        return f"**{verdict}**"
+        reason = player.answer.reasons[player.guess] if isinstance(player.guess, int) else ""
+        return f"**{verdict}** {reason}"
+
+
+def _written(answer: float) -> str:
+    """A whole number has no decimals, even where the lesson gave it as a plain number."""
+    return shown(int(answer) if answer == int(answer) else answer).replace("-", "−")

@@ -1,10 +1,13 @@
 """The list of lessons, and the page of the one under way."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QStackedLayout, QWidget
 
+from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.lessons.pages import Lesson
@@ -14,6 +17,7 @@ from w2v_gui.dialogs import paths
 from w2v_gui.drawing.theme import theme
 from w2v_gui.lessons.page import PageView
 from w2v_gui.lessons.player import LessonPlayer
+from w2v_gui.state.preferences import Preferences
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
@@ -25,80 +29,148 @@ class LessonPanel(Card):
 
     hand_in_asked = Signal()
 
-    def __init__(self, session: Session, player: LessonPlayer, cards: Collection[str]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        player: LessonPlayer,
+        cards: Collection[str],
+        preferences: Preferences,
+    ) -> None:
         """`cards` are the keys of those that a lesson can ask for."""
         super().__init__(tr("Lessons"), " ", plain=True)
         self._session = session
         self._player = player
         self._cards = cards
-        self._lessons = built_in_lessons()
-        self.list = QListWidget()
-        self.list.setWordWrap(True)
-        self.list.setAccessibleName(tr("Lessons"))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.addItems([lesson.title for lesson in self._lessons])
-        self.about = controls.label(role="muted", wrap=True)
-        self.start = controls.button(tr("Start the lesson"), self.begin, role="main")
-        self.list.currentRowChanged.connect(self._describe)
-        self.list.setCurrentRow(0)
-        self.list.activated.connect(self.begin)
-        self.hand_in = controls.button(tr("Hand in…"), self.hand_in_asked.emit)
-        menu = controls.column(self.list, self.about, controls.row(self.start, self.hand_in))
-
-        self.page = PageView(player)
-        self.leave = controls.tool(
-            tr("Leave"), tr("Leave the lesson, and go back to your run"), player.leave
-        )
-        self.header.addWidget(self.leave)
-        self.previous = controls.button(tr("Previous"), player.backward)
-        self.next = controls.button(tr("Next"), self.page.go_on, role="main")
+        self._preferences = preferences
+        self._built_in = built_in_lessons()
+        self._own = self._read_remembered()
         both = QWidget()
         self._stack = QStackedLayout(both)
-        lesson = controls.column(self.page, controls.row(self.previous, self.next))
-        self._stack.addWidget(controls.holder(menu))
-        self._stack.addWidget(controls.holder(lesson))
+        self._stack.addWidget(self._build_menu())
+        self._stack.addWidget(self._build_page())
         self.add(both, 1)
+        self._fill_list(0)
         player.changed.connect(self._show)
         player.finished.connect(self._offer_next)
         theme.changed.connect(self._show)
         self._show()
 
+    def _build_menu(self) -> QWidget:
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setAccessibleName(tr("Lessons"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._describe)
+        self.list.activated.connect(self.begin)
+        self.about = controls.label(role="muted", wrap=True)
+        self.start = controls.button(tr("Start the lesson"), self.begin, role="main")
+        help = tr("Take this lesson off the list. Its file and its answers are kept.")
+        self.remove = controls.button(tr("Remove"), self._remove, help)
+        self.hand_in = controls.button(tr("Hand in…"), self.hand_in_asked.emit)
+        buttons = controls.row(self.start, self.remove, self.hand_in)
+        return controls.holder(controls.column(self.list, self.about, buttons))
+
+    def _build_page(self) -> QWidget:
+        self.page = PageView(self._player)
+        self.page.warned.connect(self._name_next)
+        self.leave = controls.tool(
+            tr("Leave"), tr("Leave the lesson, and go back to your run"), self._player.leave
+        )
+        self.header.addWidget(self.leave)
+        self.previous = controls.button(tr("Previous"), self._player.backward)
+        self.next = controls.button(tr("Next"), self.page.advance, role="main")
+        return controls.holder(controls.column(self.page, controls.row(self.previous, self.next)))
+
+    @property
+    def _lessons(self) -> list[Lesson]:
+        """A lesson for each row of the list."""
+        return [*self._built_in, *self._own.values()]
+
+    def _chosen_file(self) -> Path | None:
+        """The file of the selected lesson, unless that is built in."""
+        index = self.list.currentRow() - len(self._built_in)
+        return list(self._own)[index] if 0 <= index < len(self._own) else None
+
     def begin(self) -> None:
-        if self.list.currentRow() >= 0:
-            self._player.begin(self._lessons[self.list.currentRow()])
+        """Start the selected lesson. A file is read again, as it may have been edited."""
+        if path := self._chosen_file():
+            self._play_file(path)
+        elif self.list.currentRow() >= 0:
+            self._player.begin(self._built_in[self.list.currentRow()])
 
-    def _describe(self, row: int) -> None:
-        self.about.setText(self._lessons[row].summary if row >= 0 else "")
-        self.start.setEnabled(row >= 0)
-
-    def _offer_next(self, finished: Lesson) -> None:
-        """Select the next lesson, so that a clicker runs through the course and then stops."""
-        keys = [lesson.key for lesson in self._lessons[:-1]]
-        self.list.setCurrentRow(keys.index(finished.key) + 1 if finished.key in keys else -1)
+    def begin_first(self) -> None:
+        self.list.setCurrentRow(0)
+        self.begin()
 
     def open_file(self) -> None:
-        path = paths.to_open(self, tr("Open a lesson"))
-        if not path:
-            return
+        if path := paths.to_open(self, tr("Open a lesson")):
+            self._play_file(path)
 
+    def include(self, path: Path, lesson: Lesson) -> None:
+        """Put the lesson of a file on the list, for this launch and for later ones."""
+        path = path.resolve()
+        self._own[path] = lesson
+        if str(path) not in self._preferences.lessons:
+            self._preferences.lessons = [*self._preferences.lessons, str(path)]
+        self._fill_list(len(self._built_in) + list(self._own).index(path))
+
+    def _remove(self) -> None:
+        if path := self._chosen_file():
+            del self._own[path]
+            kept = [name for name in self._preferences.lessons if name != str(path)]
+            self._preferences.lessons = kept
+            self.problem.say()
+            self._fill_list(0)
+
+    def _read_remembered(self) -> dict[Path, Lesson]:
+        """A file that cannot be read is left out, but not forgotten: its drive may come back."""
+        lessons = {}
+        for name in self._preferences.lessons:
+            path = Path(str(name))
+            with suppress(UserError, OSError):
+                lessons[path] = read_lesson(path, self._cards)
+        return lessons
+
+    def _play_file(self, path: Path) -> None:
         def work(progress: Progress) -> Lesson:
             lesson = read_lesson(path, self._cards)
             rehearse(lesson, progress)
             return lesson
 
+        def play(lesson: Lesson) -> None:
+            self.include(path, lesson)
+            self._player.begin(lesson)
+
         self.problem.say()
         task = Task(mark("Trying the lesson out"))
-        self._session.jobs.start(task, work, self._player.begin, self.problem.say)
+        self._session.jobs.start(task, work, play, self.problem.say)
+
+    def _fill_list(self, selected: int) -> None:
+        self.list.setCurrentRow(-1)
+        self.list.clear()
+        self.list.addItems([lesson.title for lesson in self._lessons])
+        self.list.setCurrentRow(selected)
+        self._show_progress()
+
+    def _describe(self, row: int) -> None:
+        self.about.setText(self._lessons[row].summary if row >= 0 else "")
+        self.start.setEnabled(row >= 0)
+        self.remove.setVisible(row >= len(self._built_in))
+
+    def _offer_next(self, finished: Lesson) -> None:
+        """Select the next lesson, so that a clicker runs through the course and then stops."""
+        keys = [lesson.key for lesson in self._built_in[:-1]]
+        self.list.setCurrentRow(keys.index(finished.key) + 1 if finished.key in keys else -1)
 
     def _show(self) -> None:
         player = self._player
         size = round(theme.em * (1 if theme.presenting else 1.15))
-        self.list.setStyleSheet(f"* {{ font-size: {size}px }} ::item {{ padding: {size // 4}px }}")
+        self.list.setStyleSheet(f"* {{ font-size: {size}px }} ::item {{ padding: {size // 5}px }}")
         self._stack.setCurrentIndex(1 if player.lesson else 0)
         self.leave.setVisible(bool(player.lesson))
         if not player.lesson:
             self.title.set_text(tr("Lessons"))
-            self.caption.set_text(tr("Predict, run, and see. Your own run waits."))
+            self.caption.set_text(tr("Choose a lesson. Your own run is kept until you come back."))
             self._show_progress()
             return
         pages = len(player.lesson.pages)
@@ -108,11 +180,22 @@ class LessonPanel(Card):
             tr("Page {page} of {pages}").format(page=player.index + 1, pages=pages)
         )
         self.previous.setEnabled(player.index > 0 or player.revealed)
-        if player.page.answer and not player.revealed:
-            self.next.setText(tr("Run and reveal"))
-        else:
-            self.next.setText(tr("Next") if player.index + 1 < pages else tr("Finish"))
         self.page.refresh()
+        self._name_next()
+
+    def _name_next(self) -> None:
+        player = self._player
+        if not player.lesson:
+            return
+        if self.page.will_skip:
+            text = tr("Skip and reveal")
+        elif player.page.answer and not player.revealed:
+            text = tr("Run and reveal")
+        elif player.index + 1 < len(player.lesson.pages):
+            text = tr("Next")
+        else:
+            text = tr("Finish")
+        self.next.setText(text)
 
     def _show_progress(self) -> None:
         records = self._player.answers.records
@@ -122,5 +205,6 @@ class LessonPanel(Card):
             if record:
                 tick = "✓ " if record.finished else ""
                 done = f"   {tick}{record.score}"
-            self.list.item(row).setText(f"{row + 1}. {lesson.title}{done}")
+            number = f"{row + 1}. " if row < len(self._built_in) else ""
+            self.list.item(row).setText(f"{number}{lesson.title}{done}")
         self.hand_in.setEnabled(bool(records))

@@ -56,6 +56,18 @@ class LessonPlayer(QObject):
     def part(self) -> Section:
         return self.page.answer if self.revealed and self.page.answer else self.page.question
 
+    @property
+    def answered_before(self) -> bool:
+        """Whether an answer to this page's question is on record."""
+        assert self.lesson
+        return self.answers.has_answer(self.lesson, self.index)
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether going forwards now would skip a question."""
+        waiting = self.question is not None and not self.revealed
+        return waiting and self.page.asks and not self.answered_before
+
     def begin(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.turn_to(0)
@@ -69,6 +81,7 @@ class LessonPlayer(QObject):
         self.lesson = None
         self._running = None
         self._awaited = None
+        self.question = None
         self._session.view.lesson_bars = None
         self._dress(None, None)
         self._session.jobs.cancel(_TELLING)

@@ -132,7 +132,9 @@ class Tools:
 
         cards = self._space.board.cards.values()
         shown = [card.key for card in cards if not card.isHidden() and card.place[0] > 0]
-        CaptureDialog(self._space, self._session, shown[:3]).open()
+        dialog = CaptureDialog(self._space, self._session, shown[:3])
+        dialog.saved.connect(self._space.lessons.include)
+        dialog.open()
 
     def add_to_desktop(self) -> None:
         try:

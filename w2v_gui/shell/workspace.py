@@ -124,7 +124,8 @@ class Workspace(QWidget):
     def lessons(self) -> "LessonPanel":
         from w2v_gui.lessons.panel import LessonPanel
 
-        panel = LessonPanel(self._session, self._player, self.board.cards)
+        preferences = self.services.appearance.preferences
+        panel = LessonPanel(self._session, self._player, self.board.cards, preferences)
         panel.hand_in_asked.connect(self.hand_in)
         panel.hide()
         self._row.insertWidget(0, panel)
@@ -249,7 +250,7 @@ class Workspace(QWidget):
 
     def _parts_of_tab(self) -> list[QWidget]:
         if self.tab == "lessons":
-            self.lessons.setFixedWidth(round((23 if theme.presenting else 28) * theme.em))
+            self.lessons.setFixedWidth(round((23 if theme.presenting else 33) * theme.em))
             return [self.lessons, self.board]
         if self.tab in ("text", "explore"):
             return [getattr(self, self.tab)]

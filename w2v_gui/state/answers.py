@@ -23,11 +23,17 @@ class LessonAnswers:
         self.records: dict[str, Record] = {}
         self._load()
 
-    def note(self, lesson: Lesson, page: int, reply: Reply) -> Reply:
-        """Record a reply. Only the first to a page counts, and that is what this returns."""
-        first = self._record(lesson).replies.setdefault(page, reply)
+    def note(self, lesson: Lesson, page: int, reply: Reply) -> None:
+        """Record a reply. Only the first answer to a page counts, and a skip is no answer."""
+        record = self._record(lesson)
+        if not self.has_answer(lesson, page):
+            record.replies[page] = reply
         self._save()
-        return first
+
+    def has_answer(self, lesson: Lesson, page: int) -> bool:
+        record = self.records.get(lesson.key)
+        reply = record.replies.get(page) if record else None
+        return bool(reply and reply.given)
 
     def finish(self, lesson: Lesson) -> None:
         self._record(lesson).finished = True

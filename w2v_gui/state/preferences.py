@@ -19,6 +19,7 @@ class Preferences:
     geometry: str = ""  # Qt's own record, in base 64
     sizes: dict[str, list[int]] = field(default_factory=dict)  # of the cards
     recent: list[list[str]] = field(default_factory=list)  # files that were opened together
+    lessons: list[str] = field(default_factory=list)  # files that have joined the list of lessons
     student: str = ""  # the name that was last handed in under
     recovery: bool = True  # whether unsaved work is kept for after a crash
 

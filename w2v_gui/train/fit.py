@@ -10,6 +10,7 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
 from engine.watch.step import STEP, WINDOW
+from w2v_gui.drawing.answer_mask import HIDDEN, answer_mask
 from w2v_gui.drawing.brush import FINE_SIZE, LABEL_SIZE, MIDDLE, NOTE_SIZE, RIGHT, Brush, shortened
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.plot_area import PlotArea
@@ -37,8 +38,11 @@ class FitCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         fit = frame[FIT]
-        caption = tr("{shown:,} of the {cells:,} cells of X. One on the line is fitted exactly.")
-        self.caption.set_text(caption.format(shown=len(fit.fitted), cells=fit.cells))
+        caption = tr("Each dot is a pair of words. Dots on the diagonal are predicted perfectly.")
+        if len(fit.fitted) < fit.cells:
+            sample = tr("{shown:,} of {cells:,} are shown.")
+            caption += " " + sample.format(shown=len(fit.fitted), cells=fit.cells)
+        self.caption.set_text(caption)
         self.canvas.update()
 
 
@@ -58,16 +62,21 @@ class FitScatter(FrameCanvas):
         self._draw_cells(brush, area, fit)
         self._draw_weight_function(brush, area, fit, step, strip_bottom)
 
+        centre = shortened(frame.corpus.words[step.centre], 12)
+        outside = shortened(frame.corpus.words[step.outside], 12)
+        pair = f"{centre}, {outside}"
+        if answer_mask.hides("cell") or answer_mask.hides("fitted"):
+            text = f"{pair}: {HIDDEN}"
+            brush.text(area.right, 0.55 * em, text, colours.centre, LABEL_SIZE, RIGHT, bold=True)
+            return
+
         # This step's cell, with a line to where a perfect fit would put it.
         x, y = area.x(step.log_count), area.y(z)
         brush.line(x, y, x, area.y(step.log_count), colours.centre, weight=2)
         brush.dot(x, y, 0.35 * em, colours.centre)
         labels = Labels(brush, self.width(), area.bottom)
-        labels.reserve(0, 0, 9 * em, area.top)  # the name of the vertical axis
+        labels.reserve(0, 0, 13 * em, area.top)  # the name of the vertical axis
         labels.reserve(0, 0, area.left, area.bottom)  # its ticks
-        centre = shortened(frame.corpus.words[step.centre], 12)
-        outside = shortened(frame.corpus.words[step.outside], 12)
-        pair = f"{centre}, {outside}"
         labels.place(x, y, pair, colours.centre, step.centre, bold=True, insist=True)
 
     def _plot_area(
@@ -92,13 +101,15 @@ class FitScatter(FrameCanvas):
     def _draw_axes(self, brush: Brush, area: PlotArea, strip_bottom: float) -> None:
         em = brush.em
         colours = brush.colours
-        brush.text(0, 0.55 * em, "v·u + b + b′", colours.muted, LABEL_SIZE)
+        brush.text(0, 0.55 * em, tr("predicted: v·u + b + b′"), colours.muted, LABEL_SIZE)
         for value, text in ticks(area.y_low, area.y_high, int(area.height / (1.8 * em))):
             y = area.y(value)
             brush.rule(area.left, y, area.width, colours.page)
             brush.text(area.left - 0.3 * em, y, text, colours.muted, FINE_SIZE, RIGHT)
         y = strip_bottom + 0.7 * em
-        name_width = brush.text(self.width(), y, "log X", colours.muted, LABEL_SIZE, RIGHT)
+        name_width = brush.text(
+            self.width(), y, tr("log of the count X"), colours.muted, LABEL_SIZE, RIGHT
+        )
         for value, text in ticks(area.x_low, area.x_high, int(area.width / (5 * em))):
             x = area.x(value)
             if x < self.width() - name_width - 1.5 * em:
@@ -127,7 +138,10 @@ class FitScatter(FrameCanvas):
         curve = [QPointF(area.x(log_x), bottom - f * scale) for log_x, f in fit.curve.T.tolist()]
         brush.stroke(colours.negative, 1.5)
         brush.painter.drawPolyline(curve)
-        text = tr("weight f = {weight}").format(weight=number(step.weight, 3))
+        weight = answer_mask.shown("weight", number(step.weight, 3))
+        text = tr("weight f = {weight}: how much this pair matters").format(weight=weight)
         brush.text(area.left, area.bottom + 1.1 * em, text, colours.negative, NOTE_SIZE)
+        if answer_mask.hides("weight") or answer_mask.hides("cell"):
+            return
         y = bottom - min(step.weight, weights.max()) * scale
         brush.dot(area.x(step.log_count), y, 0.25 * em, colours.centre)

@@ -77,18 +77,24 @@ class FrameCard(Card):
         for canvas in self.findChildren(FrameCanvas):
             canvas.update()
 
+    def show_nothing(self) -> None:
+        """Clear away what was drawn for an earlier frame."""
+        self.frame = None
+        self.title.set_text(tr(self.heading))
+        self.caption.set_text(" ")
+        for canvas in self.findChildren(FrameCanvas):
+            canvas.update()
+
     def refresh(self) -> None:
         frame = self.controller.frame
         if not (frame and self.isVisible()):
             return
         if not self.applies(frame.traits):
-            self.frame = None
-            self.caption.set_text(" ")
-            FrameCard.show_frame(self, frame, None)
+            self.show_nothing()
             return
         failures = [frame.failures[part] for part in self.needs if part in frame.failures]
         if failures:
-            self._show_failure(frame, failures[0])
+            self._show_failure(failures[0])
         elif all(part in frame.parts for part in self.needs if part.applies(frame.traits)):
             if self._failed:
                 self._failed = False
@@ -96,10 +102,9 @@ class FrameCard(Card):
             self.frame = frame
             self.show_frame(frame, self.controller.stage)
 
-    def _show_failure(self, frame: Frame, error: Exception) -> None:
+    def _show_failure(self, error: Exception) -> None:
         """Empty the card, so that it does not go on showing an earlier step."""
-        self.frame = None
-        FrameCard.show_frame(self, frame, None)
+        self.show_nothing()
         if not self._failed:
             self._failed = True
             self.problem.say(

@@ -20,7 +20,7 @@ from w2v_gui.drawing.key import Key, KeyEntry
 from w2v_gui.drawing.plot import Plot, pen, small_font, thinned
 from w2v_gui.drawing.theme import blend, group_colour, theme
 from w2v_gui.threads.session import Session
-from w2v_gui.train.frame_card import FrameCard, Shown
+from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
 
 
@@ -34,6 +34,7 @@ class LossCard(FrameCard):
     shown = Shown.AT_DESK | Shown.PRESENTING_RUN
     applies_to = Trait.DESCENT
     needs = LOSS, STEP
+    otherwise = mark("This model is worked out from counts, so it has no loss curve.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -48,7 +49,10 @@ class LossCard(FrameCard):
         self.now = pg.ScatterPlotItem(pen=None)
         self.plot.addItem(self.now)
         self.plot.picked.connect(self._seek)
+        self.blank = FrameCanvas(self)  # in the plot's place, to say why there is none
+        self.blank.hide()
         self.add(self.plot, 1)
+        self.add(self.blank, 1)
         self.add(self.legend)
         self.note = controls.Note()
         self.add(self.note)
@@ -78,6 +82,14 @@ class LossCard(FrameCard):
         if frame := self.controller.frame:
             self.controller.seek(min(frame.furthest, round(epoch * frame.epoch_length)))
 
+    def show_nothing(self) -> None:
+        super().show_nothing()
+        self._shown = None
+        self.plot.hide()
+        self.blank.show()
+        self.legend.show_entries([])
+        self.note.say()
+
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         curve = frame[LOSS]
         lit = stage is Stage.LOSS
@@ -98,6 +110,8 @@ class LossCard(FrameCard):
         if shown == self._shown:
             return
         self._shown = shown
+        self.blank.hide()
+        self.plot.show()
         self._show_rivals(rivals)
         self._show_note(curve, best, rivals)
         this_step = frame[STEP].loss / frame[STEP].pairs
@@ -110,9 +124,15 @@ class LossCard(FrameCard):
         ahead = curve.ahead or (nothing, nothing)
         self.ahead.setData(*thinned(*ahead))
         epoch = frame.cursor / frame.epoch_length
-        height = this_step if lit or not len(curve.raw) else curve.smoothed[-1]
+        at_this_step = lit or not len(curve.raw)
+        height = this_step if at_this_step else curve.smoothed[-1]
         size = theme.em * (1.1 if lit else 0.65)
         self.now.setData([epoch], [height], size=size, brush=theme.colours.centre)
+        self.now.setVisible(not answer_mask.hides("loss" if at_this_step else "curve"))
+        with_curves = not answer_mask.hides("curve")
+        self.raw.setVisible(with_curves and not rivals)
+        self.smoothed.setVisible(with_curves)
+        self.ahead.setVisible(with_curves)
 
         self._show_baselines(curve.baselines, best)
         epochs = max([frame.end / frame.epoch_length, *(rival.epochs[-1] for rival in rivals)])
@@ -124,7 +144,9 @@ class LossCard(FrameCard):
     ) -> None:
         roomy = self.enlarged or self.session.view.lesson_bars is not None
         if roomy and not rivals and best and curve.raw.min(initial=best) < best:
-            self.note.say(tr("The best is an average. One easy window, in grey, can be under it."))
+            self.note.say(
+                tr("The best possible is an average, so an easy step (grey) can fall below it.")
+            )
         else:
             self.note.say("")
 
@@ -133,7 +155,7 @@ class LossCard(FrameCard):
         if baselines.formula:
             guessing = f"{baselines.formula} = {guessing}"
         start = None if answer_mask.hides("guessing") else baselines.start
-        _set_level(self.start, start, tr("guessing: {loss}").format(loss=guessing))
+        _set_level(self.start, start, tr("pure guessing: {loss}").format(loss=guessing))
         if baselines.estimated:
             label = tr("best possible, estimated: {loss:.2f}")
         else:
@@ -155,9 +177,8 @@ class LossCard(FrameCard):
         ]
         own = KeyEntry(self.session.view.lesson_own or tr("This run"), theme.colours.text)
         self.legend.show_entries([own, *entries] if rivals else [])
-        self.raw.setVisible(not rivals)
         for index, item in enumerate(self.others):
-            item.setVisible(index < len(rivals))
+            item.setVisible(index < len(rivals) and not answer_mask.hides("curve"))
             if index < len(rivals):
                 item.setData(
                     *thinned(rivals[index].epochs, rivals[index].losses),
@@ -167,14 +188,15 @@ class LossCard(FrameCard):
 
 def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) -> str:
     if lit:
-        return tr("This step’s loss per pair: {loss}").format(loss=number(this_step, 3))
+        loss = answer_mask.shown("loss", number(this_step, 3))
+        return tr("This step’s loss per pair: {loss}").format(loss=loss)
     if len(curve.raw) == 0:
-        return tr("Per pair. Press Play to see it fall.")
+        return tr("How wrong the predictions are. Play makes it fall.")
     if has_rivals:
-        caption = tr("Per pair, smoothed. This run is now at {loss}")
+        caption = tr("Average loss per pair. This run is now at {loss}")
     else:
-        caption = tr("Per pair: raw in grey, smoothed now {loss}")
-    return caption.format(loss=number(curve.smoothed[-1], 3))
+        caption = tr("Average per pair: {loss}. Grey is before averaging.")
+    return caption.format(loss=answer_mask.shown("curve", number(curve.smoothed[-1], 3)))
 
 
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:

@@ -10,7 +10,7 @@ from engine.watch.frame import Frame
 from engine.watch.nearest import NEAREST
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
-from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.answer_mask import HIDDEN, answer_mask
 from w2v_gui.drawing.brush import RIGHT, Brush
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
@@ -32,7 +32,7 @@ class NearestCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.caption.set_text(tr("By cosine on V, as it is now"))
+        self.caption.set_text(tr("By cosine: 1 means the same direction"))
         self.box = WordBox(tr("A word"), session.jobs)
         self.box.textEdited.connect(self._ask)
         self.box.entered.connect(self._ask)
@@ -107,7 +107,7 @@ class NearestList(FrameCanvas):
         c = brush.colours
         width = self.width()
         if answer_mask.hides("nearest"):
-            brush.message(width, self.height(), "?")
+            brush.message(width, self.height(), HIDDEN)
             return
         if isinstance(answer, str):
             line_height = 1.35 * em

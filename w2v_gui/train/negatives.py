@@ -24,7 +24,7 @@ class NegativesCard(FrameCard):
     breadth = 26
     applies_to = Trait.NEGATIVES
     needs = NOISE, WINDOW
-    otherwise = mark("Choose negative sampling as the objective to see them.")
+    otherwise = mark("Choose negative sampling as the objective to see the words that it draws.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -39,12 +39,17 @@ class NegativesCard(FrameCard):
         view = self.session.view
         view.edits = {**view.edits, "negatives_outside": on}
 
+    def show_nothing(self) -> None:
+        super().show_nothing()
+        self.outside.hide()
+
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         noise = frame[NOISE]
-        caption = tr("{draws} draws, {repeats} repeats, {inside} in window")
+        caption = tr("{draws} drawn at random; {inside} also in the window")
         inside = noise.draws_in_window
-        caption = caption.format(draws=noise.draws, repeats=noise.repeats, inside=inside)
+        caption = caption.format(draws=noise.draws, inside=inside)
         self.caption.set_text(caption)
+        self.outside.show()
         self.outside.setChecked(frame.settings.negatives_outside)
         self.canvas.update()
 
@@ -64,7 +69,7 @@ class NoiseChart(FrameCanvas):
         pitch = min(2.2 * em, (self.height() - top) / count)
         names_width = min(0.3 * width, 8 * em)
         with_percentages = width > 30 * em
-        numbers_width = (13 if with_percentages else 4.6) * em
+        numbers_width = (14 if with_percentages else 5.6) * em
         longest = max(noise.frequency[:count].max(), noise.probability[:count].max())
         scale = (width - names_width - numbers_width - 0.4 * em) / longest
         bars_left = names_width + 0.4 * em
@@ -95,7 +100,7 @@ class NoiseChart(FrameCanvas):
     def _draw_key(self, brush: Brush) -> None:
         em = brush.em
         colours = brush.colours
-        entries = {tr("frequency"): colours.faint, tr("noise: count^0.75"): colours.negative}
+        entries = {tr("share of text"): colours.faint, tr("chance of a draw"): colours.negative}
         x = 0.0
         for text, colour in entries.items():
             brush.fill(x, 0.35 * em, 0.8 * em, 0.45 * em, colour)
@@ -110,6 +115,6 @@ class NoiseChart(FrameCanvas):
             return
         text = f"×{times}"
         if noise.in_window[line]:
-            text += " " + tr("inside")
-        room = 4.4 * brush.em
+            text += " " + tr("in window")
+        room = 5.4 * brush.em
         brush.text(self.width(), y, text, brush.colours.text, _TYPE_SIZE, RIGHT, room=room)

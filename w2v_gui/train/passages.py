@@ -34,8 +34,9 @@ class PassagesCard(FrameCard):
         account = self.session.view.lesson_account
         if account:
             first, second = account.words
-            caption = tr("Shares of the cosine of “{}” and “{}”, {}")
-            self.caption.set_text(caption.format(first, second, number(account.cosine, 2)))
+            caption = tr("What each passage adds to the cosine of “{}” and “{}”, which is {}")
+            cosine = answer_mask.shown("nearest", number(account.cosine, 2))
+            self.caption.set_text(caption.format(first, second, cosine))
         else:
             self.caption.set_text(" ")
         self.canvas.update()
@@ -66,5 +67,5 @@ class Shares(FrameCanvas):
             y = top + pitch / 2
             text = account.run.corpus.line(passage)
             brush.text(4, y, text, colours.text, room=width - 4.5 * em)
-            share_text = "?" if hidden else number(share, 3)
+            share_text = answer_mask.shown("passages", number(share, 3))
             brush.text(width - 4, y, share_text, colours.text, align=RIGHT)

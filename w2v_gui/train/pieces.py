@@ -31,7 +31,7 @@ class PiecesCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         names = frame[WORD_PIECES].names
-        caption = tr("v of “{word}” is the mean of {count} rows. Darker counts for more.")
+        caption = tr("“{word}” is the mean of {count} vectors. Darker ones add more.")
         self.caption.set_text(caption.format(word=shortened(names[0], 16), count=len(names)))
         self.canvas.update()
 
@@ -56,9 +56,10 @@ class PieceLabels(FrameCanvas):
 
             # Chips wrap onto further lines. The last line keeps room to say how many are left out.
             on_last_line = y + 2 * pitch > self.height() + 4
-            if on_last_line and x + width > self.width() - 3 * em:
+            if on_last_line and x + width > self.width() - 5 * em:
                 left_out = len(pieces.names) - index
-                brush.text(x, y + 0.7 * em, f"+{left_out}", colours.muted, NOTE_SIZE)
+                more = tr("+{count} more").format(count=left_out)
+                brush.text(x, y + 0.7 * em, more, colours.muted, NOTE_SIZE)
                 break
             if x + width > self.width():
                 x = 1
@@ -78,7 +79,7 @@ class PieceLabels(FrameCanvas):
 def _detail(pieces: WordPieces, index: int) -> str:
     """A piece's share of the vector, and how many words have that piece."""
     if index == 0:
-        users = tr("its own row")
+        users = tr("the whole word")
     else:
         users = tr("in {count:word|words}").format(count=Count(pieces.users[index]))
     return f"{pieces.shares[index]:.0%} · {users}"

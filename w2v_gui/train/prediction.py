@@ -14,7 +14,7 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.prediction import PREDICTION, Bars, Prediction, View
 from engine.watch.stages import Stage
-from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.answer_mask import HIDDEN, answer_mask
 from w2v_gui.drawing.brush import (
     FINE_SIZE,
     LABEL_SIZE,
@@ -31,7 +31,8 @@ from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
 
 _CEILINGS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # where the axis of ŷ may end
-_SIGNED_STAGES = (Stage.SCORES, Stage.ERROR)  # whose bars can go below zero
+# The stages whose bars can go below zero, each with the name by which a lesson hides them.
+_SIGNED_STAGES = {Stage.SCORES: "scores", Stage.ERROR: "errors"}
 _KEY_Y = 0.55  # ems from the top to the key
 _NAME_LINE_HEIGHT = 1.1  # ems
 _NARROWEST_NAMED = 1.9  # ems, of a bar that has a name and a number
@@ -53,7 +54,7 @@ class PredictionCard(FrameCard):
         self.canvas = BarChart(self)
         self.unpin = controls.tool(tr("Unpin"), tr("Follow the centre word again"), self._unpin)
         self.unpin.hide()
-        sigma_name = tr("Show each word’s σ against its best value")
+        sigma_name = tr("Show each word’s own chance σ, against its best value")
         self.sigma = controls.tool("σ", sigma_name, self._toggle_sigma)
         self.sigma.setCheckable(True)
         self.sigma.hide()
@@ -73,6 +74,11 @@ class PredictionCard(FrameCard):
             view.own_bars = wanted
         self.refresh()
 
+    def show_nothing(self) -> None:
+        super().show_nothing()
+        self.unpin.hide()
+        self.sigma.hide()
+
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         bars_that_fit = int(self.width() / self.canvas.em / 3.8)
         self.controller.look(bars=max(4, min(40, bars_that_fit)))
@@ -82,7 +88,7 @@ class PredictionCard(FrameCard):
         title, caption = _title_and_caption(prediction, bars, stage)
         if pinned:
             title = tr("{title} (pinned)").format(title=title)
-        elif Trait.MEAN in frame.traits:
+        elif Trait.MEAN in frame.traits and _is_of_this_step(prediction):
             caption = _cbow_caption(stage)
         self.title.set_text(title)
         self.caption.set_text(caption.format(word=frame.corpus.words[prediction.centre]))
@@ -90,6 +96,17 @@ class PredictionCard(FrameCard):
         _set_offered(self.sigma, bool(prediction.sigma) and stage is None)
         self.sigma.setChecked(view is not View.IMPLIED)
         self.canvas.update()
+
+
+def _is_of_this_step(prediction: Prediction) -> bool:
+    """It is not, while the bars are pinned or held on another word than the centre."""
+    return (prediction.of_step or prediction.y_hat).errors is not None
+
+
+def _hides_values(stage: Stage | None) -> bool:
+    """Whether a lesson keeps back what the bars stand for at this stage."""
+    part = "predicted" if stage is None else _SIGNED_STAGES.get(stage, "predicted")
+    return answer_mask.hides(part) or answer_mask.hides("bars")
 
 
 def _set_offered(tool: QWidget, offered: bool) -> None:
@@ -102,26 +119,26 @@ def _title_and_caption(prediction: Prediction, bars: Bars, stage: Stage | None) 
     """The caption has a field for the centre word."""
     if stage is Stage.SCORES:
         title = tr("Scores z")
-        caption = tr("The dot product of each u with v of “{word}”")
+        caption = tr("Each word’s u, dotted with the v of “{word}”")
     elif stage is Stage.ERROR:
         title = tr("Error e")
-        caption = tr("Below zero, a word pulls “{word}”; above, it pushes")
+        caption = tr("Below 0: pulls “{word}” closer. Above 0: pushes it away")
     elif bars is prediction.y_hat:
-        title = tr("Prediction ŷ, implied") if prediction.sigma else tr("Prediction ŷ")
+        title = tr("Probabilities ŷ, worked out from σ") if prediction.sigma else tr("Prediction ŷ")
         caption = tr("Which words does the model expect beside “{word}”?")
     else:
-        title = tr("Scores σ")
-        caption = tr("Beside “{word}”: scores, not a distribution")
-        if answer_mask.hides("bars"):
-            caption = " "
+        title = tr("Chances σ")
+        caption = tr("Is each a neighbour of “{word}”? These need not add up to 1")
+        if answer_mask.hides("bars") or answer_mask.hides("total"):
+            caption = tr("Is each a neighbour of “{word}”?")
     return title, caption
 
 
 def _cbow_caption(stage: Stage | None) -> str:
     if stage is Stage.SCORES:
-        return tr("The dot product of each u with h")
+        return tr("Each word’s u, dotted with h, the window’s mean vector")
     if stage is Stage.ERROR:
-        return tr("Below zero, a word pulls h; above, it pushes")
+        return tr("Below 0: pulls h closer. Above 0: pushes it away")
     return tr("Which word does the model expect in the middle?")
 
 
@@ -130,7 +147,7 @@ def _choose_bars(
 ) -> tuple[Bars, Stage | None, View]:
     """The bars to draw, with the stage and the view that they really show."""
     of_step = prediction.of_step or prediction.y_hat
-    if of_step.errors is None:
+    if not _is_of_this_step(prediction):
         stage = None  # the stages are about this step's centre, not about a pinned word
     if not prediction.sigma or (view is View.IMPLIED and stage is None):
         return prediction.y_hat, stage, View.IMPLIED
@@ -200,14 +217,16 @@ class BarChart(FrameCanvas):
         prediction = frame[PREDICTION]
         bars, stage, view = _choose_bars(prediction, self.card.session.view.bars, stage)
         signed = stage in _SIGNED_STAGES
-        values = _values_at(bars, stage)
+        hidden = _hides_values(stage)
+        # Even the range of the axis would tell of hidden values.
+        values = np.ones(len(bars.rows)) if hidden else _values_at(bars, stage)
         words = [frame.corpus.words[row] for row in bars.rows.tolist()]
         layout = self._lay_out(brush, bars, words, values, signed)
         if layout.bottom - layout.top < brush.em:
             return
         self._draw_axis(brush, layout)
 
-        with_values = stage is not Stage.LOOK_UP and not answer_mask.hides("bars")
+        with_values = stage is not Stage.LOOK_UP and not hidden
         with_marks = not signed and not answer_mask.hides("marks")
         annotated_row = self._annotated_row(bars, stage, view)
         placed = self._place_bars(brush, frame, layout, bars, values, with_marks)
@@ -217,16 +236,19 @@ class BarChart(FrameCanvas):
                 self._write_value(brush, layout, bar, signed)
                 if bar.row == annotated_row:
                     self._write_notation(brush, frame, layout, bar)
+            elif bar.named and hidden:
+                y = layout.y(0) - 0.7 * brush.em
+                brush.text(bar.middle, y, HIDDEN, brush.colours.text, align=MIDDLE)
             if bar.named:
                 self._write_name(brush, layout, bar, index, prediction.centre)
             self._add_regions(brush, layout, bar, with_values)
 
         if layout.narrow_slot:
-            self._name_negatives(brush, frame, layout, bars)
+            self._name_negatives(brush, frame, layout, bars, with_values)
         if with_marks:
             self._draw_key(brush, bars, view, prediction.estimated)
         elif stage is Stage.ERROR and (bars.as_outside + bars.as_negative).max() > 1:
-            text = tr("A word that is in the step twice gets both its errors")
+            text = tr("If a word occurs twice in this step, its errors are added")
             y = _KEY_Y * brush.em
             brush.text(0, y, text, brush.colours.muted, NOTE_SIZE, room=self.width())
 
@@ -423,12 +445,14 @@ class BarChart(FrameCanvas):
         if bar.named:
             brush.region(bar.left, layout.bottom, bar.width, self.height(), bar.row)
 
-    def _name_negatives(self, brush: Brush, frame: Frame, layout: _Layout, bars: Bars) -> None:
+    def _name_negatives(
+        self, brush: Brush, frame: Frame, layout: _Layout, bars: Bars, with_value: bool
+    ) -> None:
         """One name for all the narrow bars, or that of the one under the mouse."""
         em = brush.em
         negatives = bars.rows[bars.as_outside == 0]
         hovered = self.controller.hovered
-        if hovered is not None and hovered in negatives:
+        if with_value and hovered is not None and hovered in negatives:
             value = bars.predicted[bars.rows == hovered][0]
             text = f"{frame.corpus.words[hovered]}: σ = {number(value, 2)}"
         else:
@@ -456,16 +480,19 @@ class BarChart(FrameCanvas):
 
     def _totals(self, bars: Bars, view: View) -> str:
         """The sum over the words that have no bar or, if every word has one, over all."""
+        if _hides_values(None):
+            return ""
         if bars.rest:
             predicted, true = bars.rest
             if bars.marks is None:
                 return tr("all other words: ŷ {predicted:.2f}").format(predicted=predicted)
             text = tr("all other words: ŷ {predicted:.2f}, really {true:.2f}")
             return text.format(predicted=predicted, true=true)
-        wanted = bars.marks is not None and self.card.studied and not answer_mask.hides("bars")
+        wanted = bars.marks is not None and self.card.studied
         if wanted and bars.total is not None:
             symbol = "ŷ" if view is View.IMPLIED else "σ"
-            return f"Σ{symbol} = {bars.total:.2f}"
+            total = answer_mask.shown("total", f"{bars.total:.2f}")
+            return tr("sum of {symbol} = {total}").format(symbol=symbol, total=total)
         return ""
 
 
@@ -474,4 +501,4 @@ def _meaning_of_marks(view: View, estimated: bool) -> str:
         return tr("how often it really is a neighbour")
     if view is View.TARGETS:
         return tr("target: 1 for outside words, 0 for negatives")
-    return tr("σ*, its best value (estimated)") if estimated else tr("σ*, its best value")
+    return tr("σ*, the best σ (estimated)") if estimated else tr("σ*, the best σ for this text")

@@ -16,6 +16,7 @@ from engine.watch.sheets.base import Worksheet
 from engine.watch.stages import Stage
 from engine.watch.step import STEP, WINDOW
 from engine.watch.strip import STRIP
+from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import LABEL_SIZE, MIDDLE, WORD_SIZE, Brush, shortened
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
@@ -26,6 +27,12 @@ _LONGEST_GLIDE = 12  # words
 _FOLLOWABLE_SPEED = 10  # steps a second that an eye can follow
 _NUMBERS_RISE = 0.65  # ems from the top of the window's box up to the pairs' numbers
 _ARCS_RISE = 1.25  # and up to where the arcs end
+# The name by which a lesson hides the pairs' numbers, where those are not predictions.
+_PART_AT: dict[Stage | None, str] = {
+    Stage.SCORES: "scores",
+    Stage.LOSS: "loss",
+    Stage.ERROR: "errors",
+}
 
 
 class SentenceCard(FrameCard):
@@ -55,22 +62,23 @@ class SentenceCard(FrameCard):
         strip = frame[STRIP]
         traits = frame.traits
         if self.session.view.lesson_bars and strip.pairs:
-            return tr("Pairs so far: {count:,}.").format(count=strip.pairs)
+            count = answer_mask.shown("pairs", f"{strip.pairs:,}")
+            return tr("Pairs so far: {count}.").format(count=count)
         if Trait.MEAN in traits:
-            caption = tr("The words around the centre predict it.")
+            caption = tr("The words around the centre word predict it.")
         elif Trait.COUNTING in traits:
-            caption = tr("Each pair of the centre and a word around it is counted.")
+            caption = tr("The model counts how often each word is near the centre word.")
         else:
             caption = tr("The centre word predicts the words around it.")
         if Trait.PIECES in traits:
             return caption  # the Pieces card leaves no room for more
         if any(strip.dropped):
-            caption += " " + tr("Struck-out words are dropped.")
+            caption += " " + tr("Struck-out words are skipped.")
         elif Trait.PREDICTION in traits:
-            caption += " " + tr("Click a word to pin it.")
+            caption += " " + tr("Click a word to see its prediction.")
         has_sigma_per_pair = Trait.NEGATIVES in traits and Trait.MEAN not in traits
         if stage is None and has_sigma_per_pair and not _numbers_have_symbols(frame):
-            caption += " " + tr("Each number is a pair’s σ.")
+            caption += " " + tr("Numbers are the chances σ.")
         return caption
 
 
@@ -255,7 +263,7 @@ class Sentence(FrameCanvas):
         if numbers and inwards:
             symbol, values = numbers
             places = 3 if abs(values[0]) < 0.1 else 2
-            text = f"{symbol} = {number(values[0], places)}"
+            text = f"{symbol} = {_written(values[0], places, stage)}"
             brush.text(centre_x, numbers_y, text, colours.centre, LABEL_SIZE, MIDDLE)
         for pair, position in enumerate(frame[WINDOW].positions.tolist()):
             index = position - strip.first
@@ -270,7 +278,7 @@ class Sentence(FrameCanvas):
             if numbers and not inwards:
                 symbol, values = numbers
                 places = 3 if symbol == "ŷ" and abs(values[pair]) < 0.1 else 2
-                text = number(values[pair], places)
+                text = _written(values[pair], places, stage)
                 room = layout.rights[index] - layout.lefts[index]
                 if _numbers_have_symbols(frame):
                     text = f"{symbol} = {text}" if len(symbol) == 1 else f"{symbol}: {text}"
@@ -338,7 +346,7 @@ class Sentence(FrameCanvas):
             heading = tr("Negatives, shared by the whole window:")
             negatives = negatives[0]
         else:
-            heading = tr("Negatives drawn:")
+            heading = tr("Negatives (random words to push away):")
             if pair in range(len(negatives)):
                 negatives = negatives[pair]
         texts = {}
@@ -354,6 +362,11 @@ def _word_widths(brush: Brush, words: list[str], size: float) -> list[float]:
     """With padding, and wide enough for a number above each word."""
     padding = 0.8 * size * brush.em
     return [max(2.7 * brush.em, brush.width(word, size) + padding) for word in words]
+
+
+def _written(value: float, places: int, stage: Stage | None) -> str:
+    """A pair's number at this stage, unless a lesson hides it."""
+    return answer_mask.shown(_PART_AT.get(stage, "predicted"), number(value, places))
 
 
 def _numbers_of_pairs(frame: Frame, stage: Stage | None) -> tuple[str, np.ndarray] | None:

@@ -12,6 +12,7 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.sigmoid import SIGMOID, Sigmoid
 from engine.watch.stages import Stage
+from w2v_gui.drawing.answer_mask import HIDDEN, answer_mask
 from w2v_gui.drawing.brush import (
     DOT,
     FINE_SIZE,
@@ -51,9 +52,9 @@ class SigmoidCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         if _shows_errors(stage):
-            caption = tr("Each error is the way from σ to its target")
+            caption = tr("Each upright line is an error: σ minus its target")
         else:
-            caption = tr("It turns each score z into a chance")
+            caption = tr("It turns each score z into a chance from 0 to 1")
         self.caption.set_text(caption)
         self.canvas.update()
 
@@ -101,9 +102,14 @@ class SigmoidCurve(FrameCanvas):
         self._name_curve(brush, area, labels, tr("slope σ(1 − σ)"), colours.muted, level=0.3)
         if stage is Stage.LOOK_UP:
             return  # there are no scores yet
+        if answer_mask.hides("scores") or answer_mask.hides("predicted"):
+            # A point's place on the curve would give away both.
+            brush.text(area.x(-reach / 2), area.y(0.75), HIDDEN, colours.text, align=MIDDLE)
+            return
+        with_errors = _shows_errors(stage) and not answer_mask.hides("errors")
         points = self._points(brush, sigmoid)
         for point in reversed(points):  # so that the first lie on top
-            self._draw_point(brush, area, labels, point, with_error=_shows_errors(stage))
+            self._draw_point(brush, area, labels, point, with_errors)
         for point in points[:_MOST_NAMED]:
             word = shortened(frame.row_name("U", point.row), 12)
             name = f"{word} {number(point.sigma, 2)}"

@@ -7,8 +7,9 @@ import pypdfium2
 import pytest
 from lxml import html
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
 
+from engine.lessons.maths import prose_of
 from engine.lessons.reading import built_in_lessons
 from tests.helpers import theta
 from w2v_gui.drawing.canvas import Canvas
@@ -16,6 +17,8 @@ from w2v_gui.lessons import player as lesson_player
 from w2v_gui.state.answers import LessonAnswers
 
 NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
+PLACEHOLDER = re.compile(r"(?<![\w”’)])\?")  # a question mark that ends no question
+LESSONS = len(built_in_lessons())
 
 
 @pytest.fixture(autouse=True)
@@ -95,9 +98,71 @@ def given_away(cards, question, answer):
     return [value for value in new if shows_number(cards, value) and value not in (0, 1, 2, 3)]
 
 
+def placeholders(user):
+    """Each text in the window with a question mark in place of a number, and its widget."""
+    found = []
+    for widget in filter(QWidget.isVisible, user.window.findChildren(QWidget)):
+        texts = []
+        if isinstance(widget, Canvas):
+            texts = user.read(widget)
+        elif isinstance(widget, QLabel | QAbstractButton):
+            texts = [widget.text()]
+        found += [(widget, text) for text in texts if PLACEHOLDER.search(text)]
+    return found
+
+
+def needless_placeholders(user):
+    """Those that are not on a card, or that stand on a page that hides nothing."""
+    hides = user.window.player.part.hidden_parts
+    board = user.space.board
+    return [
+        text for widget, text in placeholders(user) if not (hides and board.isAncestorOf(widget))
+    ]
+
+
+def reveal(user):
+    """Give the right option, or else go on without an answer."""
+    panel = user.space.lessons
+    player = user.window.player
+    if player.page.right is not None:
+        user.click(panel.page.options[player.page.right])
+        return
+    if player.page.asks:
+        user.click(panel.next)  # which only warns
+    user.click(panel.next)
+
+
+def faults_of_page(user):
+    """Play a page, and list what is wrong on the screen before and after its reveal."""
+    player = user.window.player
+    view = user.space.lessons.page
+    question = player.question
+    before = text_on_cards(user)
+    steps = user.frame.steps
+    faults = missing(user, question) + user.faults() + needless_placeholders(user)
+    wrong = [("question", fault) for fault in faults]
+    if not player.page.answer:
+        return wrong
+
+    reveal(user)
+    answer = player.answer
+    faults = missing(user, answer) + user.faults() + needless_placeholders(user)
+    wrong += [("answer", fault) for fault in faults]
+    if player.page.asks:
+        wrong += [("given away", value) for value in given_away(before, question, answer)]
+    quotes_a_prediction = any(field.startswith(("{yhat ", "{sigma")) for field in answer.named)
+    shows_marks = re.search("really is a|the best σ|实际|的最佳值", before)
+    if player.page.asks and user.frame.steps > steps and quotes_a_prediction and shows_marks:
+        wrong.append(("given away", "by the marks"))
+    markup = re.findall("[{*]", prose_of(view.question.plain + view.answer.plain))
+    return wrong + [("markup", each) for each in markup]
+
+
 @pytest.mark.parametrize(("language", "presenting"), [("English", False), ("简体中文", True)])
-@pytest.mark.parametrize("number", range(13))
-def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, presenting, number):
+@pytest.mark.parametrize("number", range(LESSONS))
+def test_a_page_shows_what_it_names_and_keeps_only_its_answer_back(
+    user, language, presenting, number
+):
     user.menu(language)
     if presenting:
         user.press(Qt.Key_F5)
@@ -110,34 +175,12 @@ def test_a_page_shows_what_it_names_and_keeps_its_answer_back(user, language, pr
     panel.list.setCurrentRow(number)
     user.press(Qt.Key_PageDown)
     for page in player.lesson.pages:
-        question = player.question
-        before = text_on_cards(user)
-        steps = user.frame.steps
-        for fault in missing(user, question) + user.faults():
-            wrong.append((page.heading, "question", fault))
-
-        if page.right is None:
-            user.press(Qt.Key_PageDown)
-        else:
-            user.click(panel.page.options[page.right])
-        answer = player.answer
-        cards = text_on_cards(user)
-        for fault in missing(user, answer) + user.faults():
-            wrong.append((page.heading, "answer", fault))
-        for value in given_away(before, question, answer):
-            wrong.append((page.heading, "given away", value))
-
-        quotes_a_prediction = any(field.startswith(("{yhat ", "{sigma")) for field in answer.named)
-        if user.frame.steps > steps and quotes_a_prediction:
-            marks = re.search("really is a|best value|实际|最佳", before)
-            assert not marks, "the marks give it away"
+        wrong += [(page.heading, *fault) for fault in faults_of_page(user)]
         assert user.banner == ""
-        assert "?" not in cards.replace("? |", "").removesuffix("?")
-        assert not re.search("[{*]", panel.page.question.plain + panel.page.answer.plain)
-        user.press(Qt.Key_PageDown)
+        user.click(panel.next)
     assert wrong == []
     assert player.lesson is None
-    assert panel.list.currentRow() == (number + 1 if number < 12 else -1)
+    assert panel.list.currentRow() == (number + 1 if number + 1 < LESSONS else -1)
 
 
 def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
@@ -251,7 +294,7 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     user.until(lambda: user.frame.settings.radius == 3)
     user.controller.pause()
     user.tab("lessons")
-    user.click(panel.next)
+    reveal(user)
     assert user.frame.steps == 1
     assert user.frame.settings.radius == 1
     assert "two pairs" in panel.page.answer.plain

@@ -1,0 +1,237 @@
+"""How a page is played: formulas, reasons, skipping, scrolling, hiding, capturing and the list."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QPoint, QSettings, Qt
+
+from engine.lessons.reading import built_in_lessons
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.theme import theme
+from w2v_gui.lessons import player as lesson_player
+from w2v_gui.lessons.panel import LessonPanel
+from w2v_gui.state.answers import LessonAnswers
+from w2v_gui.state.preferences import Preferences
+
+CHOICE = """## Choose
+```set
+example: banking
+```
+Which?
+- [ ] one
+  > Not after {pairs_so_far} pairs.
+- [ ] two
+  > Nor this.
+- [x] three
+```reveal
+step: 2
+```
+So it is.
+"""
+NUMBER = """## Type
+```set
+example: banking
+```
+How much?
+```reveal
+answer: 1.792 ± 0.01
+```
+So much.
+"""
+LONG = "A paragraph.\n\n" * 40
+
+
+@pytest.fixture(autouse=True)
+def quick_reveals(monkeypatch):
+    monkeypatch.setattr(lesson_player, "_REVEAL_SECONDS", 0.05)
+
+
+@pytest.fixture
+def play(user, tmp_path):
+    """Opens a lesson with these pages, and gives the panel."""
+
+    def open_lesson(pages):
+        path = tmp_path / "mine.md"
+        path.write_text(f"# Mine\n<!-- format: 3 -->\n{pages}", "utf-8")
+        user.will_open(path)
+        user.menu("Open a lesson file…")
+        assert user.space.lessons.problem.text() == ""
+        return user.space.lessons
+
+    return open_lesson
+
+
+def replies(user):
+    (record,) = user.window.player.answers.records.values()
+    return record.replies
+
+
+def test_a_formula_is_drawn_in_the_colours_of_the_theme(user, play):
+    page = play(CHOICE.replace("Which?", r"$$\frac{v_c}{v_c}$$")).page
+    light = theme.colours.centre
+    assert user.share_of(page.question, light) > 0
+    user.window.appearance.set_theme("dark")
+    user.settle()
+    assert user.share_of(page.question, theme.colours.centre) > 0
+    assert user.share_of(page.question, light) == 0
+
+
+def test_only_the_chosen_option_gives_its_reason(user, play):
+    page = play(CHOICE).page
+    assert "Not after" not in page.question.plain + page.options[0].prose.plain
+    user.click(page.options[0])
+    assert page.answer.plain == "You chose A; it is C. Not after 3 pairs.\nSo it is."
+
+
+def test_digits_and_the_point_go_into_the_number_box(user, play):
+    page = play(NUMBER).page
+    for key in (Qt.Key_1, Qt.Key_Period, Qt.Key_7, Qt.Key_9, Qt.Key_Return):
+        user.press(key)
+    assert replies(user)[0].given == "1.79"
+    assert "You were right" in page.answer.plain
+    assert user.frame.steps == 0
+
+
+def test_a_question_is_skipped_after_a_warning_and_can_be_answered_later(user, play):
+    panel = play(CHOICE)
+    user.click(panel.next)
+    assert "count as skipped" in panel.page.warning.text()
+    assert not user.window.player.revealed
+    user.click(panel.next)
+    assert replies(user)[0].given == ""
+    for option in (2, 0):  # only the first answer counts
+        user.click(panel.previous)
+        user.click(panel.page.options[option])
+    assert replies(user)[0].given == "C. three"
+
+
+def test_a_clicker_shows_all_of_a_long_page_and_gets_through(user, play):
+    panel = play(NUMBER + CHOICE.replace("Which?", LONG))
+    options_seen = False
+    for _ in range(20):
+        user.press(Qt.Key_PageDown)
+        if user.window.player.lesson is None:
+            break
+        if not (user.window.player.revealed or panel.page.will_skip):
+            options_seen |= not panel.page.options[2].visibleRegion().isEmpty()
+    assert user.window.player.lesson is None
+    assert options_seen
+
+
+def test_a_long_answer_is_shown_from_its_start(user, play):
+    page = play(CHOICE.replace("Which?", LONG) + LONG).page
+    user.click(page.options[2])
+    top = page.answer.mapTo(page.scroller.viewport(), QPoint()).y()
+    assert 0 <= top < 3 * theme.em
+
+
+@pytest.mark.parametrize(
+    ("part", "stage", "cards"),
+    [
+        ("scores", "scores", {"window", "prediction", "sigmoid"}),
+        ("scores", "error", {"sigmoid"}),
+        ("predicted", "predict", {"window", "prediction", "sigmoid"}),
+        ("errors", "error", {"window", "prediction"}),
+        ("errors", "predict", set()),
+        ("loss", "loss", {"window", "loss"}),
+        ("curve", "none", {"loss"}),
+        ("pairs", "none", {"window"}),
+        ("vectors", "loss", set()),
+    ],
+)
+def test_a_hidden_part_is_a_question_mark_there_alone(user, play, part, stage, cards):
+    block = f"objective: negative\nstep: 3\nstage: {stage}\ncards: prediction, loss, sigmoid"
+    play(f"## Hide\n```set\nexample: banking\n{block}\nhide: {part}\n```\n")
+    marked = set()
+    for key in ("window", "prediction", "loss", "sigmoid"):
+        card = user.cards[key]
+        texts = [card.caption.text, *(user.read(card.canvas) if key != "loss" else ())]
+        if any(" ?" in f" {text}" for text in texts):
+            marked.add(key)
+    assert marked == cards
+    user.click(user.space.lessons.leave)
+    assert not answer_mask.parts
+
+
+def test_answers_from_release_2_stay_on_record_and_apart(user, tmp_path):
+    name = built_in_lessons()[0].name
+    reply = {"heading": "Then", "given": "A. old", "right": True}
+    record = {"title": "Old title", "questions": 3, "finished": True, "replies": {"0": reply}}
+    store = QSettings(str(tmp_path / "settings.ini"), QSettings.IniFormat)
+    store.setValue("answers", json.dumps({name: record}))
+    user.window.player.answers = LessonAnswers(store)
+    user.tab("lessons")
+    panel = user.space.lessons
+    assert panel.hand_in.isEnabled()
+    assert "✓" not in panel.list.item(0).text()
+    user.window.player.answers.finish(built_in_lessons()[0])
+    old, new = LessonAnswers(store).records.values()
+    assert old.replies[0].given == "A. old"
+    assert new.replies == {}
+
+
+def test_begin_first_starts_lesson_1(user):
+    user.tab("lessons")
+    user.space.lessons.list.setCurrentRow(3)
+    user.space.lessons.begin_first()
+    user.settle()
+    assert user.window.player.lesson.name.startswith("1-")
+
+
+def test_an_opened_lesson_is_listed_at_the_next_launch_until_it_is_removed(user, play, tmp_path):
+    user.click(play(CHOICE).leave)
+    store = QSettings(str(tmp_path / "settings.ini"), QSettings.IniFormat)
+    user.window.preferences.lessons.append(str(tmp_path / "gone.md"))
+    user.window.preferences.save(store)
+    later = LessonPanel(user.session, user.window.player, user.cards, Preferences.load(store))
+    later.setParent(user.window)
+    assert later.list.item(later.list.count() - 1).text() == "Mine"
+
+    panel = user.space.lessons
+    user.click(panel.remove)
+    assert panel.list.count() == len(built_in_lessons())
+    assert user.window.preferences.lessons == [str(tmp_path / "gone.md")]
+
+
+def test_captured_questions_share_one_copy_of_the_text_and_join_the_list(
+    user, story_file, tmp_path
+):
+    user.open(story_file)
+    user.tab("train")
+    path = tmp_path / "mine.md"
+    user.will_save(path)
+    user.will_open(path)
+    user.menu("Capture as a lesson page…")
+    user.dialog().options.setPlainText("up\n> Look again.\ndown")
+    user.answer("Save as a new lesson…")
+    assert "Put a *" in user.dialog().problem.text()
+    user.dialog().options.setPlainText("up\n> Look again.\n* down")
+    user.type(user.dialog().reveal_step, "5", enter=False)
+    user.dialog().explanation.setPlainText(r"So $\hat y$ moves.")
+    user.answer("Save as a new lesson…")
+    size = path.stat().st_size
+    user.menu("Capture as a lesson page…")
+    user.type(user.dialog().number, "1.792 +- 0.01", enter=False)
+    user.answer("Add to a lesson…")
+    assert path.stat().st_size < size + 1000
+
+    user.tab("lessons")
+    panel = user.space.lessons
+    user.click(panel.start)
+    user.click(panel.page.options[0])
+    assert panel.page.answer.plain == "You chose A; it is B. Look again.\nSo $\\hat y$ moves."
+    assert user.frame.steps == 5
+    user.click(panel.next)
+    user.type(panel.page.number, "1.8")
+    assert "You were right" in panel.page.answer.plain
+
+
+def test_the_loss_card_keeps_no_curve_of_an_earlier_run(user):
+    user.start("banking", 20, model="glove")
+    plot = user.cards["loss"].plot
+    assert plot.isVisible()
+    user.start("banking", model="ppmi-svd")
+    user.tab("lessons")
+    assert not plot.isVisible()
+    user.start("banking")
+    assert plot.isVisible()
