@@ -15,7 +15,7 @@ _TOKEN = re.compile(rf"{_LITERAL}|\$\$(?P<displayed>{_LATEX})\$\$|\$(?P<inline>{
 _DOLLARS = re.compile(rf"{_LITERAL}|(?P<dollars>\$\$?)")
 
 
-class Formula(NamedTuple):
+class Latex(NamedTuple):
     """A piece of LaTeX, without its dollars."""
 
     latex: str
@@ -27,20 +27,20 @@ class Formula(NamedTuple):
         return f"{dollars}{self.latex}{dollars}"
 
 
-def split(text: str) -> list[str | Formula]:
+def split(text: str) -> list[str | Latex]:
     """The prose and the formulas of a text, in order."""
-    pieces: list[str | Formula] = []
+    pieces: list[str | Latex] = []
     start = 0
     for found in _TOKEN.finditer(text):
         if latex := found["displayed"] or found["inline"]:
             pieces.append(text[start : found.start()])
-            pieces.append(Formula(latex, displayed=bool(found["displayed"])))
+            pieces.append(Latex(latex, displayed=bool(found["displayed"])))
             start = found.end()
     return [*pieces, text[start:]]
 
 
-def formulas_in(text: str) -> list[Formula]:
-    return [piece for piece in split(text) if isinstance(piece, Formula)]
+def formulas_in(text: str) -> list[Latex]:
+    return [piece for piece in split(text) if isinstance(piece, Latex)]
 
 
 def prose_of(text: str) -> str:

@@ -25,7 +25,6 @@ class Noise:
     times_drawn: np.ndarray
     in_window: np.ndarray  # bool: the centre or an outside word
     draws: int
-    repeats: int
     draws_in_window: int
 
 
@@ -48,6 +47,5 @@ def NOISE(scene: Scene) -> Noise:
         times_drawn=times,
         in_window=inside,
         draws=len(drawn),
-        repeats=len(drawn) - len(distinct),
         draws_in_window=int(times[inside].sum()),
     )

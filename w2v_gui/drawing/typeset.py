@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from engine.base.errors import UserError
 from engine.base.formulas import INK, UNITS_PER_EM, formula_svg
 from w2v_gui.drawing.brush import BASELINE_DROP, Brush
 from w2v_gui.drawing.theme import theme
@@ -58,7 +59,10 @@ typesetter = Typesetter()
 def _typeset(latex: str, displayed: bool) -> str:
     tinted = _SUBSCRIPTED_SYMBOL.sub(_tint, latex)
     tinted = re.sub(r"(= |\()-", r"\1{-}", tinted)  # a sign, not a subtraction
-    return formula_svg(tinted, displayed)
+    try:
+        return formula_svg(tinted, displayed)
+    except UserError:  # a lesson's formula may have a symbol where no colour can go
+        return formula_svg(latex, displayed)
 
 
 def _tint(symbol: re.Match[str]) -> str:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.base.formulas import UNITS_PER_EM
 from engine.lessons import maths
-from engine.lessons.maths import Formula
+from engine.lessons.maths import Latex
 from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import formula_renderer, typesetter
 
@@ -34,6 +34,7 @@ _MARKDOWN = (
 )
 _PLACE = "\ufffc"  # stands for a formula while the Markdown is read
 _FORMULA_SIZE = 1.12  # against the prose, whose letters are larger than the maths font's
+_LINE_HEIGHT = 1.4  # enough for a subscript, so that most lines are evenly spaced
 _LEADING_STOP = re.compile(r"^(?=[,.;:?!)，。；：？！）、])")
 _WORD_JOINER = "\u2060"
 
@@ -63,7 +64,7 @@ class Prose(QWidget):
         return math.ceil(self._page.size().height())
 
     def sizeHint(self) -> QSize:
-        return QSize(self.width(), self.heightForWidth(self.width()))
+        return QSize(1, 1)  # it takes the width that it is given, and the height follows from that
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.width() != self._room and "$" in self._markdown:
@@ -97,6 +98,8 @@ class Prose(QWidget):
         spacing = QTextBlockFormat()
         spacing.setTopMargin(0.55 * theme.em)
         spacing.setBottomMargin(0)
+        at_least = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
+        spacing.setLineHeight(_LINE_HEIGHT * font.pixelSize(), at_least)
         everything.mergeBlockFormat(spacing)
 
         self.plain = page.toPlainText().replace(_WORD_JOINER, "")
@@ -113,7 +116,7 @@ class Prose(QWidget):
         self.updateGeometry()
         self.update()
 
-    def _insert(self, place: QTextCursor, formula: Formula, name: str) -> None:
+    def _insert(self, place: QTextCursor, formula: Latex, name: str) -> None:
         """Put a picture of the formula in its place, on the baseline of the words around it."""
         renderer = formula_renderer(formula.latex, formula.displayed)
         if renderer is None:
@@ -149,7 +152,7 @@ def _with_places(markdown: str) -> str:
     """The Markdown with a placeholder for each formula. A displayed one gets a paragraph."""
     text = ""
     for piece in maths.split(markdown):
-        if isinstance(piece, Formula):
+        if isinstance(piece, Latex):
             text += f"\n\n{_PLACE}\n\n" if piece.displayed else _PLACE
         elif text.endswith(_PLACE):
             text += _LEADING_STOP.sub(_WORD_JOINER, piece)  # so that no line begins with a comma

@@ -155,7 +155,7 @@ class LossCard(FrameCard):
         if baselines.formula:
             guessing = f"{baselines.formula} = {guessing}"
         start = None if answer_mask.hides("guessing") else baselines.start
-        _set_level(self.start, start, tr("pure guessing: {loss}").format(loss=guessing))
+        _set_level(self.start, start, tr("guessing: {loss}").format(loss=guessing))
         if baselines.estimated:
             label = tr("best possible, estimated: {loss:.2f}")
         else:

@@ -125,6 +125,11 @@ def test_a_long_answer_is_shown_from_its_start(user, play):
     assert 0 <= top < 3 * theme.em
 
 
+def test_a_page_is_no_wider_than_the_panel(play):
+    page = play(CHOICE.replace("three", "$" + "x + " * 60 + "x$")).page
+    assert page.scroller.widget().width() == page.scroller.viewport().width()
+
+
 @pytest.mark.parametrize(
     ("part", "stage", "cards"),
     [

@@ -15,7 +15,7 @@ def test_a_book_opened_with_no_flags_shows_y_hat_with_its_truth_marks(user, data
     card = user.cards["prediction"]
     shown = user.frame[PREDICTION]
     assert user.frame.settings.objective == "negative"
-    assert card.title.text == "Prediction ŷ, implied"
+    assert card.title.text == "Probabilities ŷ, worked out from σ"
     assert "how often it really is a neighbour" in user.read(card.canvas)
     run = user.controller.snapshot().result()
     V, U = run.now.tables.values()
@@ -38,7 +38,7 @@ def test_one_click_shows_sigma_against_its_best(user):
     user.click(card.sigma)
     for _ in range(3):
         user.press(Qt.Key_PageDown)
-    assert card.title.text == "Scores σ"  # the step itself never works out a ŷ
+    assert card.title.text == "Chances σ"  # the step itself never works out a ŷ
     user.start("banking", 61, objective="negative", shared_negatives=True)
     user.click(card.sigma)
     assert "σ*, its best value (estimated)" in user.read(card.canvas)
@@ -59,5 +59,5 @@ def test_a_lesson_that_names_no_view_shows_sigma_against_its_targets(user, tmp_p
     assert not user.cards["loss"].best.isVisible()
     assert "0.555 1.109 0.500 0.167" in user.space.lessons.page.question.plain
     user.press(Qt.Key_PageDown)
-    assert card.title.text == "Prediction ŷ, implied"
+    assert card.title.text == "Probabilities ŷ, worked out from σ"
     assert user.cards["loss"].best.isVisible()

@@ -209,7 +209,7 @@ def test_gradient_check(user, objective):
 def test_negatives_can_be_kept_outside_the_window(user):
     user.start("banking", objective="negative", negatives=8)
     card = user.cards["negatives"]
-    assert any("inside" in text for text in user.read(card.canvas))
+    assert any("in window" in text for text in user.read(card.canvas))
     user.tick(card.outside)
     assert card.caption.text.endswith(" 0 in window")
     assert not {0, 1} & set(read_negatives(user))
@@ -258,7 +258,7 @@ def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(use
     bars = user.read(user.cards["prediction"].canvas)
     assert f"e = {error}" in user.read(user.cards["window"].canvas)
     assert error in bars
-    assert "A word that is in the step twice gets both its errors" in bars
+    assert "If a word occurs twice in this step, its errors are added" in bars
 
 
 def test_one_hots_give_each_pairs_error_and_their_sum(user):

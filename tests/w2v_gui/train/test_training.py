@@ -61,7 +61,7 @@ def test_open_play_pause_step_query_close(user, story_file, objective):
     user.type(user.space.nearest.box, "w3")
     best, cosine = public(user.controller.snapshot().result().vectors).similar("w3")[0]
     assert user.read(user.space.nearest.canvas)[:2] == [best, f"{cosine:.2f}"]
-    title = "Prediction ŷ, implied" if objective == "negative" else "Prediction ŷ"
+    title = "Probabilities ŷ, worked out from σ" if objective == "negative" else "Prediction ŷ"
     assert user.cards["prediction"].title.text == title
 
     user.click(transport.play, settle=False)
