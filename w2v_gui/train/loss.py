@@ -195,7 +195,7 @@ def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) ->
     if has_rivals:
         caption = tr("Average loss per pair. This run is now at {loss}")
     else:
-        caption = tr("Average per pair: {loss}. Grey is before averaging.")
+        caption = tr("Per pair (grey), and its average: {loss}")
     return caption.format(loss=answer_mask.shown("curve", number(curve.smoothed[-1], 3)))
 
 

@@ -33,7 +33,7 @@ def test_one_click_shows_sigma_against_its_best(user):
     loss = user.cards["loss"]
     assert loss.best.label.format == "best possible on this text: 0.67"
     user.click(card.sigma)
-    assert "not a distribution" in card.caption.text
+    assert "need not add up to 1" in card.caption.text
     assert "σ*, its best value" in user.read(card.canvas)
     user.click(card.sigma)
     for _ in range(3):

@@ -211,7 +211,7 @@ def test_negatives_can_be_kept_outside_the_window(user):
     card = user.cards["negatives"]
     assert any("in window" in text for text in user.read(card.canvas))
     user.tick(card.outside)
-    assert card.caption.text.endswith(" 0 in window")
+    assert card.caption.text.endswith(" 0 also in the window")
     assert not {0, 1} & set(read_negatives(user))
     user.type(user.space.run_panel.basic.fields["radius"], "5")
     assert any("No negatives" in text for text in user.read(user.cards["window"].canvas))
