@@ -34,7 +34,7 @@ _MARKDOWN = (
 )
 _PLACE = "\ufffc"  # stands for a formula while the Markdown is read
 _FORMULA_SIZE = 1.12  # against the prose, whose letters are larger than the maths font's
-_LINE_HEIGHT = 1.4  # enough for a subscript, so that most lines are evenly spaced
+_LINE_GAP = 0.15  # against the size of the type
 _LEADING_STOP = re.compile(r"^(?=[,.;:?!)，。；：？！）、])")
 _WORD_JOINER = "\u2060"
 
@@ -98,8 +98,8 @@ class Prose(QWidget):
         spacing = QTextBlockFormat()
         spacing.setTopMargin(0.55 * theme.em)
         spacing.setBottomMargin(0)
-        at_least = QTextBlockFormat.LineHeightTypes.MinimumHeight.value
-        spacing.setLineHeight(_LINE_HEIGHT * font.pixelSize(), at_least)
+        between = QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value
+        spacing.setLineHeight(_LINE_GAP * font.pixelSize(), between)
         everything.mergeBlockFormat(spacing)
 
         self.plain = page.toPlainText().replace(_WORD_JOINER, "")
