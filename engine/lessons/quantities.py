@@ -295,3 +295,10 @@ class Quantities:
 
     def share(self, a: str, b: str) -> float:
         return float(self._account(a, b).shares.max(initial=0))
+
+    def passages_share(self, a: str, b: str) -> float:
+        """The sum of every passage's share. With `start_share`, it makes up the cosine."""
+        return float(self._account(a, b).shares.sum())
+
+    def start_share(self, a: str, b: str) -> float:
+        return self._account(a, b).start

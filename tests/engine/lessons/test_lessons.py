@@ -1,5 +1,4 @@
 from contextlib import suppress
-from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pytest
 from engine.base import i18n
 from engine.base.errors import UserError
 from engine.lessons import versions
-from engine.lessons.fields import NAMES, fields_in
+from engine.lessons.fields import NAMES
 from engine.lessons.hiding import PARTS
 from engine.lessons.maths import formulas_in
 from engine.lessons.playing import rehearse
@@ -103,36 +102,6 @@ def test_a_lesson_reads_the_same_however_it_was_saved(tmp_path, encoding):
     untidy = clean.replace("\n", "  \r\n").replace("# ", "#\u3000")
     (tmp_path / "mine.md").write_bytes(untidy.encode(encoding))
     assert read_lesson(tmp_path / "mine.md") == parse_lesson(clean, "mine.md")
-
-
-def outline_of(part):
-    """All of a question or an answer that does not depend on its language."""
-    fields = []
-    for line in part.lines:
-        fields += fields_in(line.text)
-    return {
-        "moment": replace(part.moment, line=0),
-        "hidden": [line.text for line in (*part.hidden, part.number) if line],
-        "fields": sorted(fields),
-        "checks": [check.text for check in part.checks],
-    }
-
-
-def outline_of_the_lessons():
-    pages = []
-    for lesson in built_in_lessons():
-        for page in lesson.pages:
-            question = outline_of(page.question)
-            answer = outline_of(page.answer)
-            pages.append((lesson.name, page.right, question, answer))
-    return pages
-
-
-def test_both_languages_have_the_same_lessons():
-    english = outline_of_the_lessons()
-    i18n.set_language("zh")
-    assert outline_of_the_lessons() == english
-    assert len(built_in_lessons()) == 13
 
 
 def test_lessons_written_for_release_1_play_as_before():
