@@ -188,7 +188,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.window.player.answers = LessonAnswers(store)
     user.tab("lessons")
     panel = user.space.lessons
-    panel.list.setCurrentRow(1)
+    panel.list.setCurrentRow(2)
     user.click(panel.start)
     for option in (2, 0):  # only the first counts
         user.press(Qt.Key_PageUp)
@@ -205,8 +205,8 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.click(panel.next)
     assert "Not quite: it is 18." in panel.page.answer.plain
     user.click(panel.next)
-    assert panel.list.item(1).text().endswith("✓ 1/3")
-    assert LessonAnswers(store).records[built_in_lessons()[1].key].score == "1/3"
+    assert panel.list.item(2).text().endswith("✓ 1/3")
+    assert LessonAnswers(store).records[built_in_lessons()[2].key].score == "1/3"
 
     for name in ("mine.html", "mine.pdf"):
         user.click(panel.hand_in)
@@ -271,7 +271,7 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
     user.press(Qt.Key_PageDown)  # a clicker starts the lesson
     panel = user.space.lessons
     user.click(panel.page.options[0])
-    assert "You chose A; it is B." in panel.page.answer.plain
+    assert "You chose A; it is C." in panel.page.answer.plain
     user.press(Qt.Key_PageUp)
     assert panel.page.answer.isHidden()
     user.tab("train")
@@ -285,7 +285,7 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
 def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     user.tab("lessons")
     panel = user.space.lessons
-    panel.list.setCurrentRow(1)
+    panel.list.setCurrentRow(2)
     user.click(panel.start)
     user.press(Qt.Key_Right)
     user.tab("train")
@@ -297,7 +297,7 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     reveal(user)
     assert user.frame.steps == 1
     assert user.frame.settings.radius == 1
-    assert "two pairs" in panel.page.answer.plain
+    assert "one word each way" in panel.page.answer.plain
 
 
 def test_a_teachers_own_lesson(user, tmp_path):
