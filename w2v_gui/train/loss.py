@@ -31,7 +31,7 @@ class LossCard(FrameCard):
     heading = mark("Loss")
     place = (1, 2)
     breadth = 33
-    shown = Shown.AT_DESK | Shown.PRESENTING_RUN
+    shown = Shown.OVERVIEW | Shown.ALL_CARDS
     applies_to = Trait.DESCENT
     needs = LOSS, STEP
     otherwise = mark("This model is worked out from counts, so it has no loss curve.")
@@ -155,7 +155,7 @@ class LossCard(FrameCard):
         if baselines.formula:
             guessing = f"{baselines.formula} = {guessing}"
         start = None if answer_mask.hides("guessing") else baselines.start
-        _set_level(self.start, start, tr("pure guessing: {loss}").format(loss=guessing))
+        _set_level(self.start, start, tr("guessing: {loss}").format(loss=guessing))
         if baselines.estimated:
             label = tr("best possible, estimated: {loss:.2f}")
         else:
@@ -195,7 +195,7 @@ def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) ->
     if has_rivals:
         caption = tr("Average loss per pair. This run is now at {loss}")
     else:
-        caption = tr("Average per pair: {loss}. Grey is before averaging.")
+        caption = tr("Per pair (grey), and its average: {loss}")
     return caption.format(loss=answer_mask.shown("curve", number(curve.smoothed[-1], 3)))
 
 
