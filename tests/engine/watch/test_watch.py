@@ -2,9 +2,9 @@ import re
 
 import numpy as np
 import pytest
-from engine.watch.parameters import PARAMETERS
 
 from engine.text.examples import EXAMPLES
+from engine.watch.flow import FLOW
 from engine.watch.frame import Focus
 from engine.watch.numbers import number
 from engine.watch.observer import Observer
@@ -66,14 +66,13 @@ def test_numbers(value, places, text):
 
 
 @pytest.mark.parametrize("options", OPTIONS)
-def test_the_parameters_card_shows_the_update_that_is_made(make_trainer, options):
+def test_the_picture_of_the_step_shows_the_update_that_is_made(make_trainer, options):
     trainer = make_trainer(**options)
     trainer.step(900)
     before = theta(trainer)
-    shown = part_of(trainer, PARAMETERS, parameter_rows=9)
+    shown = part_of(trainer, FLOW, table_rows=9)
     trainer.step()
-    assert shown.excerpts
-    for excerpt in shown.excerpts:
+    for excerpt in (shown.V, shown.U):
         assert excerpt.updated == pytest.approx(trainer.tables[excerpt.name][excerpt.rows])
     assert shown.touched == np.count_nonzero(theta(trainer) != before)
 

@@ -233,3 +233,11 @@ def test_a_message_moves_nothing(user, explore, tmp_path):
     user.save(tmp_path / "work.w2v")
     assert user.space.banner.isVisible()
     assert (explore.mapTo(user.window, explore.rect().topLeft()), explore.size()) == before
+
+
+def test_a_word_counts_once_the_focus_leaves_its_box(user, explore):
+    user.turn_to(explore.pages, "why")
+    why = explore.page["why"]
+    user.type(why.boxes["a"], "paris", enter=False)
+    user.type(why.boxes["b"], "rome")
+    assert "“paris” and “rome”" in why.tie.verdict.text()

@@ -74,13 +74,8 @@ def test_presenting_has_large_type_and_works_from_a_clicker(user):
     for _ in range(10):
         user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (1, Stage.PREDICT)
-    assert user.cards["step"].isVisible()
+    assert user.cards["flow"].height() > 400
     assert user.faults() == []
-    for presses, card in ((3, "parameters"), (1, "map")):  # the gradients, and the update
-        for _ in range(presses):
-            user.press(Qt.Key_PageDown)
-        assert user.cards[card].isVisible()
-        assert user.faults() == []
     user.press(Qt.Key_Period, settle=False)
     assert user.controller.playing
     user.press(Qt.Key_Period)
@@ -88,6 +83,23 @@ def test_presenting_has_large_type_and_works_from_a_clicker(user):
     assert user.window.menus.isVisible()
     assert user.space.run_panel.isVisible()
     assert not theme.presenting
+
+
+def test_a_presented_derivation_comes_a_line_at_a_time_in_large_type(user):
+    user.press(Qt.Key_F5)
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    user.until(lambda: theme.em == 18)
+    user.press(Qt.Key_4)
+    working = user.cards["step"].working
+    assert "The loss of one pair, written out." in user.read(working)
+    assert "Expected minus observed." not in user.read(working)
+    for _ in range(2):
+        user.press(Qt.Key_PageDown)
+    assert "Expected minus observed." in user.read(working)
+    assert min(drawn.height for drawn in user.drawn(working)) >= 17
+    user.press(Qt.Key_Escape)
+    user.press(Qt.Key_Escape)
 
 
 def test_dark_and_light(user):
@@ -286,7 +298,7 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
     user.settle()
 
 
-@pytest.mark.parametrize("key", ["loss", "onehot"])
+@pytest.mark.parametrize("key", ["loss", "flow"])
 def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_path, key):
     user.menu("Dark")
     card = user.cards[key]

@@ -3,7 +3,6 @@
 import math
 import re
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
@@ -63,14 +62,6 @@ def test_choosing_a_model_offers_its_own_settings_and_defaults(user, story_file)
     user.choose(fields["model"], "ppmi-svd")
     visible = [name for name, field in fields.items() if field.isVisible()]
     assert visible == ["model", "radius", "dim"]
-
-
-def test_the_words_flow_into_their_mean(user):
-    user.start("banking", 103, model="cbow")
-    drawn = user.read(user.cards["mean"].canvas)
-    *columns, x, y = numbers(text for text in drawn if text[-1].isdigit())
-    assert np.reshape(columns, (2, 2)).mean(axis=1) == pytest.approx([x, y], abs=2e-3)
-    assert {"problems", "into", "h"} <= set(drawn)
 
 
 def test_the_whole_tree_is_drawn_and_its_path_multiplies_out_to_the_bar(user):

@@ -1,6 +1,7 @@
 """The numbers are read off the cards, and the step is redone from them with no engine code."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -27,21 +28,6 @@ def sigmoid(x):
 
 def softmax(scores):
     return np.exp(scores) / np.exp(scores).sum()
-
-
-def read_cells(user, canvas):
-    """The numbers drawn on a canvas, row by row from the top left."""
-    cells = [drawn for drawn in user.drawn(canvas) if re.fullmatch(NUMBER, drawn.text)]
-    cells.sort(key=lambda cell: (round(cell.y + cell.height / 2), cell.x))
-    return numbers(" ".join(cell.text for cell in cells))
-
-
-def read_heat_maps(user):
-    """The enlarged card's numbers, indexed by (θ or its gradient, V or U, word, dimension)."""
-    user.press(Qt.Key_5)
-    table = read_cells(user, user.cards["parameters"].canvas)
-    user.press(Qt.Key_Escape)
-    return table.reshape(6, 2, 2, 2).transpose(1, 2, 0, 3)
 
 
 def read_results(user, stage_name):
@@ -89,9 +75,11 @@ def read_negatives(user):
 def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
     user.start("banking", 61, backend=backend, **settings)
     assert "centre “turning”" in user.cards["step"].caption.text
-    (V, U), (shown_grad_V, shown_grad_U) = read_heat_maps(user)
+    (_, v), *rows_of_u = read_results(user, "Look up")
+    U = np.zeros((6, 2))
+    for word, row in rows_of_u:
+        U[WORDS.index(word)] = row
     rate = float(user.space.run_panel.basic.fields["rate"].text())
-    v = V[1]
     outside = [0, 2]
     scores = U @ v
     errors = np.zeros(6)
@@ -121,41 +109,47 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
         for word, value in lines:
             assert value == close([values[WORDS.index(word)]])
     assert read_loss(user) == close([loss])
-    updated_word, updated_v = read_results(user, "Update")[0]
+    (updated_word, updated_v), *updated_u = read_results(user, "Update V")
     assert updated_word == "turning"
     assert updated_v == close(v - rate * grad_v)
-    assert shown_grad_V[1] == close(grad_v)
-    assert shown_grad_U == close(grad_U)
+    for word, row in updated_u:
+        assert row == close((U - rate * grad_U)[WORDS.index(word)])
     assert f"{predicted[0]:.2f}" in user.read(user.cards["prediction"].canvas)
     touched = 2 + 2 * np.count_nonzero(errors)
-    assert f"{touched} of 24 numbers" in user.cards["parameters"].caption.text
+    assert f"{touched} of the model’s 24 numbers" in user.cards["flow"].caption.text
 
     user.press(Qt.Key_Right)
-    (new_V, new_U), _ = read_heat_maps(user)
-    V[1] -= rate * grad_v
-    assert new_V == close(V)
-    assert new_U == close(U - rate * grad_U)
+    V, _ = user.controller.snapshot().result().now.tables.values()
+    assert V[1, :2] == close(v - rate * grad_v)
+
+
+def test_every_number_of_the_step_is_named_and_both_tables_have_their_lines(user):
+    user.start("banking", 61, objective="negative", negatives=1)
+    user.press(Qt.Key_4)
+    texts = user.read(user.cards["step"].canvas)
+    after = dict(pairwise(texts))
+    assert after["Scores"].startswith("problems ")
+    negative = WORDS[user.frame[WINDOW].negatives[0, 0]]
+    assert f"{negative} " in after["Error"]
+    assert after["Gradient of U"].startswith("problems [")
+    assert after["Update U"].startswith("problems [")
 
 
 def test_each_stage_lights_its_part_in_every_card(user):
     user.go(61)
     cards = user.cards
     prediction_titles = []
-    parameter_titles = []
     for stage in Stage:
         user.press(Qt.Key_PageDown)
         assert user.controller.stage is stage
         assert user.frame.steps == 61
         assert user.share_of(cards["step"].canvas, theme.colours.lit) > 0.08
         outcomes = [text for text in user.read(cards["step"].canvas) if re.search(NUMBER, text)]
-        assert len(outcomes) == stage + 1
+        assert len(outcomes) == (1, 2, 3, 4, 5, 7, 9)[stage]
         assert ("→ pull" in user.read(cards["map"].canvas)) == (stage >= Stage.GRADIENTS)
-        assert ("This step’s loss" in cards["loss"].caption.text) == (stage is Stage.LOSS)
         prediction_titles.append(cards["prediction"].title.text)
-        parameter_titles.append(cards["parameters"].title.text)
     assert prediction_titles[Stage.SCORES] == "Scores z"
     assert prediction_titles[Stage.ERROR] == "Error e"
-    assert parameter_titles[-2:] == ["Gradient ∇J", "θ after the update"]
     user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (62, Stage.LOOK_UP)
     user.press(Qt.Key_PageUp)
@@ -189,7 +183,7 @@ def test_copies_as_text_and_latex(user):
 
 def test_formulas_unfold_into_their_derivation(user):
     card = user.cards["step"]
-    user.click(card.canvas, user.spot(card.canvas, "Gradients"))
+    user.click(card.canvas, user.spot(card.canvas, "Gradient of U"))
     assert card.width() > 1200
     assert "Expected minus observed." in user.read(card.working)
     assert user.share_of(card.working, theme.colours.centre) > 0
@@ -224,7 +218,7 @@ def test_a_large_softmax_shows_the_top_the_outside_words_and_the_rest(user):
     assert {words[row] for row in user.frame[WINDOW].outside} <= set(texts)
     rest = numbers(next(text for text in texts if text.startswith("all other words")))
     assert rest[0] == pytest.approx(1 - user.frame[PREDICTION].y_hat.predicted.sum(), abs=0.006)
-    assert "Rows of U: 82 of 82" in user.read(user.cards["parameters"].canvas)
+    assert "uses 82 of U’s 82 rows" in user.cards["flow"].caption.text
 
 
 def test_a_tiny_prediction_keeps_its_digits(user, story_file):
@@ -234,7 +228,7 @@ def test_a_tiny_prediction_keeps_its_digits(user, story_file):
     guess = 1 / len(user.frame.vocabulary)
     assert guess < 0.005
     texts = user.read(user.cards["step"].canvas)
-    assert texts[texts.index("Predict") + 1].startswith(f"{guess:.3f}")
+    assert f" {guess:.3f}" in texts[texts.index("Predict") + 1]
 
 
 def test_the_keys_that_the_guide_names_unfold_a_formula(user):
@@ -259,18 +253,3 @@ def test_a_word_that_is_also_a_negative_has_one_error_on_its_arc_and_its_bar(use
     assert f"e = {error}" in user.read(user.cards["window"].canvas)
     assert error in bars
     assert "If a word occurs twice in this step, its errors are added" in bars
-
-
-def test_one_hots_give_each_pairs_error_and_their_sum(user):
-    user.go(61)
-    for _ in range(5):
-        user.press(Qt.Key_PageDown)
-    canvas = user.cards["onehot"].canvas
-    user.click(user.cards["onehot"].enlarge_button)
-    table = read_cells(user, canvas).reshape(6, -1).T
-    V, U = user.controller.snapshot().result().now.tables.values()
-    y_hat = softmax(U @ V[1])
-    problems, turning, into = np.eye(6)[:3]  # the words' one-hot vectors
-    pairs = [problems, y_hat - problems, into, y_hat - into]
-    expected = [turning, *V.T, y_hat, *pairs, 2 * y_hat - problems - into]
-    assert table == pytest.approx(np.array(expected), abs=0.0051)

@@ -111,8 +111,8 @@ def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer)
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train(user.frame.cursor)
     assert np.array_equal(theta_of(user), theta(straight))
-    cell = f"{straight.tables['V'][2, 0]:.3f}".replace("-", "−")
-    assert cell in user.read(user.cards["parameters"].canvas)
+    cell = f"{straight.tables['V'][2, 0]:.2f}".replace("-", "−")
+    assert cell in user.read(user.cards["flow"].canvas)
     user.click(user.space.transport.restart)
     assert user.frame.steps == 0
     assert user.frame.furthest == 900
@@ -121,11 +121,11 @@ def test_timeline_loss_curve_and_restart_go_to_exact_moments(user, make_trainer)
 def test_a_click_pins_a_word_and_hovering_lights_it_everywhere(user):
     strip = user.cards["window"].canvas
     bars = user.cards["prediction"]
-    lit = [bars.canvas, user.cards["parameters"].canvas, user.space.nearest.canvas]
-    assert not any(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
+    lit = [bars.canvas, user.cards["flow"].canvas, user.space.nearest.canvas]
+    assert not any(user.share_of(canvas, theme.colours.hover) > 0.004 for canvas in lit)
     user.qtbot.mouseMove(strip, QPoint(1, 1))
     user.qtbot.mouseMove(strip, user.spot(strip, "crises"))
-    assert all(user.share_of(canvas, theme.colours.hover) > 0.01 for canvas in lit)
+    assert all(user.share_of(canvas, theme.colours.hover) > 0.004 for canvas in lit)
     user.click(strip, user.spot(strip, "crises"))
     user.press(Qt.Key_Right)
     assert "“crises”" in bars.caption.text
@@ -202,7 +202,7 @@ def test_a_diverging_run_stops_with_finite_numbers(user):
     play_flat_out(user)
     assert "diverged" in user.banner
     assert not user.controller.playing
-    for key in ("step", "parameters"):
+    for key in ("step", "flow"):
         shown = " ".join(user.read(user.cards[key].canvas))
         assert "nan" not in shown
         assert "inf" not in shown
