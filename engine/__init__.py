@@ -25,6 +25,7 @@ from engine.api.results import (
     Weat,
 )
 from engine.api.runs import Run, load_run, train
+from engine.api.teaching import marks
 from engine.api.vectors import Vectors, load_vectors, save_vectors
 from engine.base.errors import UserError
 from engine.models.word2vec.lecture import Gradients, skipgram
@@ -57,6 +58,7 @@ __all__ = [
     "groups",
     "load_run",
     "load_vectors",
+    "marks",
     "odd_one_out",
     "save_vectors",
     "shift",

@@ -11,6 +11,7 @@ from engine.base.errors import OUT_OF_MEMORY, UserError
 from engine.base.i18n import tr
 from engine.cli.check import CHECK
 from engine.cli.convert import CONVERT
+from engine.cli.marks import MARKS
 from engine.cli.methods import METHODS
 from engine.cli.questions import command_for
 from engine.cli.terminal import INTERRUPTED
@@ -23,7 +24,7 @@ def make_parser() -> ArgumentParser:
     parser = Parser(prog="w2v", description=tr("Train and query word2vec without the window."))
     parser.add_version()
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (TRAIN, *map(command_for, QUESTIONS.values()), METHODS, CONVERT, CHECK):
+    for command in (TRAIN, *map(command_for, QUESTIONS.values()), METHODS, CONVERT, CHECK, MARKS):
         summary = tr(command.summary)
         added = choices.add_parser(command.name, help=summary, description=summary)
         added.set_defaults(action=command.run)

@@ -21,6 +21,11 @@ def write_csv(path: str | Path, rows: Rows) -> None:
         file.write(_join(rows, "excel").encode("utf-8-sig"))
 
 
+def csv_text(rows: Rows) -> str:
+    """Rows as CSV, to be printed."""
+    return _join(rows, "excel").replace("\r\n", "\n")
+
+
 def copy_text(rows: Rows) -> str:
     """Rows as tab-separated lines, which paste into a spreadsheet's cells."""
     return _join(rows, "excel-tab").replace("\r\n", "\n")

@@ -1,71 +1,123 @@
-"""A step of a small run as an exercise on paper, with its key.
+"""A step of a small run as an exercise on paper, with its answers.
 
-θ is rounded first, so that the key follows from the printed numbers alone.
+θ is rounded first, so that the answers follow from the printed numbers alone.
 """
 
-import csv
-import io
 import re
 import zlib
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.base.progress import Progress, silent
 from engine.lessons.paper import document, table, tag
+from engine.lessons.students import Student
+from engine.lessons.symbols import definitions
 from engine.models.interface import Explanation
 from engine.models.registry import traits_of
 from engine.models.traits import Trait
-from engine.text import read_text
 from engine.training.history import Snapshot
-from engine.watch.sheets.base import RowName, Worksheet
+from engine.watch.sheets.base import RowName, Worked, Worksheet
 from engine.watch.stages import STAGE_NAMES, Stage
 
 MOST_DIMENSIONS = 20
 MOST_WORDS = 200
-MOST_STUDENTS = 1000
-_MOST_LIST_BYTES = 1000 * MOST_STUDENTS
-_HEADER_WITHIN = 10  # lines from the top of a class list
-_BLANK = "_" * 8
-_NAME_BLANK = "_" * 30
+STAGES = tuple(stage for stage in Stage if stage is not Stage.LOOK_UP)  # that can be asked
+_BLANK = "_" * 10
+_NAME_BLANK = "_" * 24
 _SPREAD = 0.4  # how far each student's numbers may lie from the run's
-_NAME_COLUMN = re.compile(
-    r"(?i)(first|last|full|student|given|family|sur)?[ _]?(names?|id)|students?|姓名|学号"
-)
 
 
-def read_class_list(path: Path) -> list[str]:
-    """The students in a file, which has one on each line.
+@dataclass(frozen=True)
+class Exercise:
+    """One student's step. Stages that are not asked are given, as far as the last that is."""
 
-    Of a table with a header, the columns of names and IDs are joined.
-    """
-    if path.is_file() and path.stat().st_size > _MOST_LIST_BYTES:
-        raise _too_many()
-    text = re.sub(r"(?m)^```.*|\0", "", read_text(path))
-    delimiter = max("\t;,", key=text.count)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter)
-    rows = [[" ".join(cell.split()) for cell in row] for row in reader]
-    for line, header in enumerate(rows[:_HEADER_WITHIN]):
-        columns = [at for at, cell in enumerate(header) if _NAME_COLUMN.fullmatch(cell)]
-        if columns:
-            rows = [[row[at] for at in columns if at < len(row)] for row in rows[line + 1 :]]
-            break
-    names = [" ".join(filter(None, row)) for row in rows if any(row)]
-    if not names:
-        raise UserError(tr("{name} has no students in it.").format(name=path.name))
-    return names
+    student: Student
+    step: Explanation
+    name_of: RowName
+    asked: Collection[Stage]
+
+    def page(self, solved: bool = False) -> str:
+        """The worksheet as HTML, with blanks or else with the working."""
+        sheet = Worksheet.of(self.step)
+        title = tr("Worked solution") if solved else tr("Worksheet")
+        task = tr("Take one step of training by hand. Fill in each blank to three decimal places.")
+        parts = [tag("h1", title), tag("p", " ".join([task, *sheet.setting(self.name_of)]))]
+
+        stages = [stage for stage in sheet.formulas if stage <= max(self.asked)]
+        formulas = {stage: self._formulas(sheet, stage) for stage in stages}
+        lines = {stage: sheet.lines(stage) for stage in stages}
+        written = [*formulas.values(), *(x.symbol for each in lines.values() for x in each), "α"]
+        written += re.findall(r"\b([xG])(?:\(.{1,2}\))? = ", " ".join(sheet.setting(self.name_of)))
+        glossary = table(definitions(self.step, written).items(), style="symbols")
+        parts += [tag("h3", tr("Symbols")), _with_subscripts(glossary)]
+
+        for stage in stages:
+            rows = [self._row(stage, line, solved) for line in lines[stage]]
+            heading = tag("h3", f"{tr(STAGE_NAMES[stage])}: {formulas[stage]}")
+            parts += [_with_subscripts(heading), table(rows)]
+
+        name = f"{tr('Name')}: {self.student.name or _NAME_BLANK}"
+        identity = f"{tr('Student ID')}: {self.student.id or _NAME_BLANK}"
+        return document(f"{title} {self.student}".strip(), parts, head=f"{name} · {identity}")
+
+    def answers(self) -> dict[str, str]:
+        """What belongs in the blanks, by the name of each line."""
+        sheet = Worksheet.of(self.step)
+        answers = {}
+        for stage in sheet.formulas:
+            for line in sheet.lines(stage):
+                if self._is_asked(stage, line):
+                    name = self._name(line) + (" ←" if line.assigns else "")
+                    answers[name] = line.result.replace("−", "-")
+        return answers
+
+    def _formulas(self, sheet: Worksheet, stage: Stage) -> str:
+        """A stage's formula, and after it those of the lines that it does not cover."""
+        text = sheet.formulas[stage].text
+        symbols = {line.symbol for line in sheet.lines(stage)}
+        centre = "h" if getattr(self.step, "mixture", None) else "v_c"
+        more = []
+        if "∂J/∂b" in symbols:
+            more = ["∂J/∂u_o = e v_c", "∂J/∂b = ∂J/∂b′ = e"]
+        elif "∂J/∂u" in symbols:
+            more = [f"∂J/∂u = e {centre}"]
+        elif stage is Stage.UPDATE and "θ" not in text:
+            more = ["u ← u − α ∂J/∂u"]
+        return ";  ".join([text, *more])
+
+    def _name(self, line: Worked) -> str:
+        if line.row is None:
+            return line.symbol
+        return f"{line.symbol}[{self.name_of(line.table, line.row)}]"
+
+    def _is_asked(self, stage: Stage, line: Worked) -> bool:
+        if "…" in line.working:  # a sum over more words than the sheet lists
+            return False
+        if (
+            stage is Stage.LOOK_UP
+        ):  # only a mean of rows needs working out, on the way to the scores
+            return bool(line.working) and Stage.SCORES in self.asked
+        return stage in self.asked
+
+    def _row(self, stage: Stage, line: Worked, solved: bool) -> list[str]:
+        if not self._is_asked(stage, line):
+            answer = line.result
+        elif solved:
+            answer = line.right_side
+        else:
+            answer = re.sub(r"[^\[\], ]+", _BLANK, line.result)
+        return [self._name(line), "←" if line.assigns else "=", answer]
 
 
 def exercises(
-    run: Snapshot, students: Sequence[str] = (), progress: Progress = silent
-) -> tuple[str, str]:
-    """The sheets and their keys, as HTML. With no students, one has the run's own numbers."""
-    if len(students) > MOST_STUDENTS:
-        raise _too_many()
+    run: Snapshot, students: Sequence[Student] = (), asked: Collection[Stage] = STAGES
+) -> Iterator[Exercise]:
+    """An exercise for each student. With no students, one has the run's own numbers."""
+    if not asked:
+        raise UserError(tr("Tick at least one stage."))
     if Trait.DESCENT not in traits_of(run.settings):
         raise UserError(tr("This model does not learn by gradient steps."))
     if run.settings.dim > MOST_DIMENSIONS or run.model.size > MOST_WORDS:
@@ -77,11 +129,10 @@ def exercises(
     model = run.schedule.model(window.cursor)
     window = replace(window, rate=float(f"{window.rate:.2g}"))
     learnt = model.explain(run.now.tables, window).changes
-    sheets = []
-    keys = []
-    for number, student in enumerate(students or [""]):
-        progress(number / max(1, len(students)))
-        rng = np.random.default_rng([number, zlib.crc32(student.encode(errors="replace"))])
+    for number, student in enumerate(students or [Student()]):
+        # A student keeps their numbers when others join the list or leave it.
+        namesakes = students[:number].count(student)
+        rng = np.random.default_rng([namesakes, zlib.crc32(str(student).encode(errors="replace"))])
         tables = run.now.tables.copy(np.float64)
         for name, values in tables.items():
             # Drawn even if unused, so that a table's nudge does not depend on the other tables.
@@ -89,41 +140,33 @@ def exercises(
             if not students or name not in learnt:
                 nudge *= 0
             values[:] = (values + nudge).round(2)
-        step = model.explain(tables, window)
-        sheets.append(_page(step, model.row_name, student, solved=False))
-        keys.append(_page(step, model.row_name, student, solved=True))
-    return document(tr("Worksheet"), sheets), document(tr("Answer key"), keys)
+        yield Exercise(student, model.explain(tables, window), model.row_name, asked)
 
 
-def _page(step: Explanation, name_of: RowName, student: str, solved: bool) -> list[str]:
-    sheet = Worksheet.of(step)
-    task = tr("Take one step by hand, to three decimal places. log is the natural logarithm.")
-    page = [
-        tag("h1", tr("Answer key") if solved else tr("Worksheet")),
-        tag("p", f"{tr('Name')}: {student or _NAME_BLANK}"),
-        tag("p", " ".join([task, *sheet.setting(name_of)])),
-    ]
-    for stage, formula in sheet.formulas.items():
-        rows = []
-        for line in sheet.lines(stage):
-            name = line.symbol
-            if line.row is not None:
-                name += f"[{name_of(line.table, line.row)}]"
-            # What is looked up is given, and so is a sum over more words than the sheet lists.
-            given = (stage is Stage.LOOK_UP and not line.working) or "…" in line.working
-            if given:
-                answer = line.result
-            elif solved:
-                answer = " = ".join(filter(None, (line.working, line.result)))
-            else:
-                answer = re.sub(r"[^\[\], ]+", _BLANK, line.result)
-            rows.append([name, "←" if line.assigns else "=", answer])
-        heading = tag("h3", f"{tr(STAGE_NAMES[stage])}: {formula.text}")
-        page += [re.sub(r"_(\w)", r"<sub>\1</sub>", heading), table(rows)]
-    return page
+def file_names(students: Sequence[Student], start: str, extension: str) -> list[str]:
+    """A name for each student's file. No two are the same, even where case is ignored."""
+    names: dict[str, str] = {}
+    for student in students or [Student()]:
+        stem = student.file_stem(start)
+        name = stem + extension
+        copy = 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{stem}-{copy}{extension}"
+        names[name.casefold()] = name
+    return list(names.values())
 
 
-def _too_many() -> UserError:
-    return UserError(
-        tr("A class list can have at most {count:,} students.").format(count=MOST_STUDENTS)
-    )
+def answer_table(sheets: Mapping[str, Exercise]) -> list[list[str]]:
+    """Under a header, a row for each worksheet, given by its file, and a column for each line."""
+    answers = {file: exercise.answers() for file, exercise in sheets.items()}
+    lines = list(dict.fromkeys(line for own in answers.values() for line in own))
+    rows = [["name", "id", "file", *lines]]
+    for file, exercise in sheets.items():
+        student = exercise.student
+        rows.append([student.name, student.id, file, *(answers[file].get(x, "") for x in lines)])
+    return rows
+
+
+def _with_subscripts(markup: str) -> str:
+    return re.sub(r"_([a-z])", r"<sub>\1</sub>", markup)

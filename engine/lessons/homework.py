@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,11 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.release import VERSION
 from engine.lessons.paper import document, table, tag
+from engine.lessons.students import Student
+
+RIGHT = "✓"
+WRONG = "✗"
+SKIPPED = "○"
 
 
 @dataclass(frozen=True)
@@ -72,26 +78,34 @@ def typed_number(typed: str) -> float:
     raise UserError(tr("Type a number, such as 0.25 or 1/4."))
 
 
-def hand_in(name: str, records: Mapping[str, Record]) -> str:
-    """One page of HTML, with a line for each lesson."""
+def hand_in(student: Student, records: Mapping[str, Record]) -> str:
+    """One page of HTML, with a line for each lesson. `handed_in.py` reads it back."""
+    titles = Counter(record.title for record in records.values())
     rows = []
-    for record in records.values():
+    for key, record in records.items():
+        title = record.title if titles[record.title] == 1 else f"{record.title} ({key})"
         replies = "; ".join(_marked(reply) for _, reply in sorted(record.replies.items()))
         finished = tr("yes") if record.finished else tr("no")
-        rows.append([record.title, finished, record.score, replies])
+        rows.append([title, finished, record.score, replies])
+    about: list[list[object]] = [
+        [tr("Name"), student.name],
+        [tr("Student ID"), student.id],
+        [tr("Date"), date.today()],
+        [tr("Version"), VERSION],
+    ]
     caution = tr(
         "This is a record from the student’s own computer. It can be edited, so it is no proof."
     )
-    page = [
+    parts = [
         tag("h1", tr("Lessons in w2v-gui")),
-        table([[tr("Name"), name], [tr("Date"), date.today()], [tr("Version"), VERSION]]),
-        table(rows, [tr("Lesson"), tr("Finished"), tr("Score"), tr("First answers")]),
+        table(about),
+        table(rows, [tr("Lesson"), tr("Finished"), tr("Score"), tr("First answers")], records),
         tag("p", caution),
     ]
-    return document(tr("Lessons in w2v-gui"), [page])
+    return document(tr("Lessons in w2v-gui"), parts)
 
 
 def _marked(reply: Reply) -> str:
-    given = reply.given or "—"
-    verdict = "✓" if reply.right else "✗"
-    return f"{reply.heading}: {given} {verdict}"
+    if not reply.given:
+        return f"{reply.heading}: {tr('skipped')} {SKIPPED}"
+    return f"{reply.heading}: {reply.given} {RIGHT if reply.right else WRONG}"

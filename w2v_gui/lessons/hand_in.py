@@ -2,8 +2,11 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from engine.base.atomic import atomic_write
 from engine.base.i18n import tr
+from engine.base.progress import Progress
 from engine.lessons.homework import hand_in
+from engine.lessons.students import Student
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import Dialog, ask, form
 from w2v_gui.drawing import printing
@@ -25,25 +28,37 @@ class HandInDialog(Dialog):
         self._player = player
         self._preferences = preferences
         self.name = QLineEdit(preferences.student, maxLength=200)
-        about = tr("This saves your name, and your first answer to each question.")
+        self.student_id = QLineEdit(preferences.student_id, maxLength=60)
+        self.student_id.setPlaceholderText(tr("Leave empty if you have none"))
+        about = tr(
+            "This saves a file for you to send to your teacher. It holds your name, your ID, "
+            "and your first answer to each question."
+        )
         self.add(controls.label(about, wrap=True))
-        self.add(form({tr("Name"): self.name}))
+        self.add(form({tr("Name"): self.name, tr("Student ID"): self.student_id}))
         self.offer_and_close(tr("Clear my answers…"), self._confirm_clearing, main=False)
         self.save = self.offer(tr("Save…"), self._save)
         self.name.setFocus()
 
     def _save(self) -> None:
-        name = self.name.text().strip()
-        if not name:
+        student = Student(self.name.text().strip(), self.student_id.text().strip())
+        if not student.name:
             self.problem.say(tr("Type your name."))
             return
-        chosen = paths.to_save(self, tr("Hand in"), "word2vec-lessons", printing.KINDS)
+        stem = student.file_stem("word2vec")
+        chosen = paths.to_save(self, tr("Hand in"), stem, printing.KINDS)
         if not chosen:
             return
         path = chosen[0]
-        self._preferences.student = name
-        page = hand_in(name, self._player.answers.records)
-        self._session.writer.write([path], lambda _: printing.save_page(path, page, one_sheet=True))
+        self._preferences.student = student.name
+        self._preferences.student_id = student.id
+        page = hand_in(student, self._player.answers.records)
+
+        def write(_: Progress) -> None:
+            with atomic_write(path) as file:
+                file.write(printing.printed(page, path.suffix, hand_in=True))
+
+        self._session.writer.write([path], write)
         self.accept()
 
     def _confirm_clearing(self) -> None:
@@ -53,11 +68,15 @@ class HandInDialog(Dialog):
         def clear() -> None:
             player.answers.clear()
             preferences.student = ""
+            preferences.student_id = ""
             player.changed.emit()
 
         ask(
             self._parent,
             tr("Hand in"),
-            tr("Every tick, score and answer on this computer will be forgotten."),
+            tr(
+                "Your name, ID, answers and scores will be deleted from this computer. "
+                "Files that you saved are kept."
+            ),
             (tr("Clear"), clear),
         )

@@ -1,13 +1,21 @@
 """Making the coming step into an exercise on paper, for one student or a class."""
 
+import os
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from engine.base.i18n import mark, tr
+from engine.base.atomic import atomic_write
+from engine.base.errors import UserError
+from engine.base.i18n import Count, mark, tr
 from engine.base.progress import Progress
-from engine.lessons.exercise import exercises, read_class_list
+from engine.formats.spreadsheet import write_csv
+from engine.lessons.exercise import STAGES, answer_table, exercises, file_names
+from engine.lessons.students import Student, class_list_text, parse_class_list, read_class_list
+from engine.training.history import Snapshot
+from engine.watch.stages import STAGE_NAMES, Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import Dialog, ask
 from w2v_gui.drawing import printing
@@ -16,29 +24,79 @@ from w2v_gui.threads.session import Session
 from w2v_gui.widgets import controls
 
 
+@dataclass(frozen=True)
+class _Batch:
+    """The files for a class."""
+
+    students: list[Student]
+    stages: list[Stage]
+    sheets: list[Path]
+    solutions: list[Path]  # one for each sheet, or none
+    answers: Path
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.answers, *self.sheets, *self.solutions]
+
+    def write(self, run: Snapshot, progress: Progress) -> None:
+        """All is made before any is written, so that cancelling leaves the folder as it was."""
+        made = {}
+        contents = {}
+        for index, exercise in enumerate(exercises(run, self.students, self.stages)):
+            progress(index / len(self.sheets))
+            sheet = self.sheets[index]
+            made[sheet.name] = exercise
+            contents[sheet] = printing.printed(exercise.page(), sheet.suffix)
+            if self.solutions:
+                solution = printing.printed(exercise.page(solved=True), sheet.suffix)
+                contents[self.solutions[index]] = solution
+        answers = answer_table(made)
+        progress(1)
+        write_csv(self.answers, answers)
+        for path, data in contents.items():
+            with atomic_write(path) as file:
+                file.write(data)
+
+
 class WorksheetDialog(Dialog):
-    """Saves the coming step as an exercise, in two files: the sheets, and their keys."""
+    """Saves the coming step as an exercise: a file for each student, and a table of answers."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, tr("Make a worksheet"), 36, 26)
+        super().__init__(parent, tr("Make a worksheet"), 42, 32)
         self._session = session
         session.controller.pause()
         self._moment = session.controller.snapshot()
-        self.names = QPlainTextEdit(
-            tabChangesFocus=True, placeholderText=tr("A student on each line")
+        about = tr(
+            "The next step of training becomes an exercise to work out by hand. Each student "
+            "gets a file with different numbers, and you get one table of all the answers."
         )
+        self.names = QPlainTextEdit(tabChangesFocus=True, tabStopDistance=220)
         self.names.setAccessibleName(tr("Class list"))
-        text = tr(
-            "The coming step becomes an exercise with blanks, and its key goes into a second "
-            "file. With a class list, each student gets different numbers."
+        self.names.setPlaceholderText(
+            tr("Type or paste a student on each line: name, ID. Or open a class list.")
         )
-        self.add(controls.label(text, wrap=True))
+        self.count = controls.label(role="muted", wrap=True)
+        self.stages = {stage: controls.switch(tr(STAGE_NAMES[stage])) for stage in STAGES}
+        for box in self.stages.values():
+            box.setChecked(True)
+        self.solutions = controls.switch(tr("Also save a worked solution for each student"))
+        formats = {extension: kind for kind, extension in printing.KINDS.items()}
+        self.format = controls.choice(tr("Format"), formats, lambda: None)
+
+        self.add(controls.label(about, wrap=True))
         self.add(self.names, 1)
+        self.add(self.count)
+        asked = tr("Stages to work out. The results of earlier stages are printed for the student.")
+        self.add(controls.label(asked, wrap=True))
+        self.add(controls.row(*self.stages.values(), controls.STRETCH, spacing=12))
+        self.add(controls.row(self.solutions, controls.STRETCH, self.format))
         self.open_list = self.offer(tr("Open a class list…"), self._open_list, main=False)
-        self.save = self.offer(tr("Save…"), self._save)
+        self.save = self.offer(tr("Save in a folder…"), self._save)
+        self.names.textChanged.connect(self._count)
+        self._count()
         self.jobs.start(
             Task(mark("Checking")),
-            lambda _: exercises(self._moment.result()),
+            lambda _: next(exercises(self._moment.result())),
             lambda _: None,
             self._refuse,
         )
@@ -47,36 +105,69 @@ class WorksheetDialog(Dialog):
         self.problem.say(error)
         self.save.setEnabled(False)
 
+    def _count(self) -> None:
+        """Say how the list is understood."""
+        try:
+            students = parse_class_list(self.names.toPlainText())
+        except UserError as error:
+            self.count.setText(str(error))
+            return
+        if students:
+            text = tr("{count:student|students}, {ids} with an ID.")
+            ids = sum(bool(student.id) for student in students)
+            self.count.setText(text.format(count=Count(len(students)), ids=ids))
+        else:
+            self.count.setText(tr("With no list, there is one worksheet, with this run’s numbers."))
+
     def _open_list(self) -> None:
         if path := paths.to_open(self, tr("Class list")):
+            if self.save.isEnabled():
+                self.problem.say("")
             self.jobs.start(
                 Task(mark("Reading")),
-                lambda _: "\n".join(read_class_list(path)),
+                lambda _: class_list_text(read_class_list(path)),
                 self.names.setPlainText,
                 self.problem.say,
             )
 
     def _save(self) -> None:
-        students = [line.strip() for line in self.names.toPlainText().splitlines() if line.strip()]
-        chosen = paths.to_save(self, tr("Make a worksheet"), "worksheet", printing.KINDS)
-        if not chosen:
+        stages = [stage for stage, box in self.stages.items() if box.isChecked()]
+        if not stages:
+            self.problem.say(tr("Tick at least one stage."))
             return
-        sheets = chosen[0]
-        key = sheets.with_stem(f"{sheets.stem}-key")
-        write = partial(self._write, [sheets, key], students)
-        if key.exists():  # the file dialog has asked only about the sheets
-            text = tr("{name} exists already. Replace it?").format(name=key.name)
-            ask(self, tr("Make a worksheet"), text, (tr("Replace"), write))
+        try:
+            students = parse_class_list(self.names.toPlainText())
+        except UserError as error:
+            self.problem.say(error)
+            return
+        for folder in paths.folder_to_open(self, tr("Folder for the worksheets")):
+            self._save_in(folder, students, stages)
+
+    def _save_in(self, folder: Path, students: list[Student], stages: list[Stage]) -> None:
+        def files(start: str) -> list[Path]:
+            names = file_names(students, start, self.format.currentData())
+            return [folder / name for name in names]
+
+        solutions = files("solution") if self.solutions.isChecked() else []
+        batch = _Batch(students, stages, files("worksheet"), solutions, folder / "answers.csv")
+        existing = [path for path in batch.files if os.path.lexists(path)]
+        if existing:
+            text = tr("Saving would replace {count:file|files} in this folder, such as {name}.")
+            text = text.format(count=Count(len(existing)), name=existing[0].name)
+            ask(self, tr("Make a worksheet"), text, (tr("Replace"), partial(self._write, batch)))
         else:
-            write()
+            self._write(batch)
 
-    def _write(self, files: list[Path], students: list[str]) -> None:
+    def _write(self, batch: _Batch) -> None:
         moment = self._moment
-
-        def write(progress: Progress) -> None:
-            documents = exercises(moment.result(), students, progress)
-            for path, pages in zip(files, documents, strict=True):
-                printing.save_page(path, pages)
-
-        self._session.writer.write(files, write)
+        notices = self._session.notices
+        text = tr("Saved {count:worksheet|worksheets} in {folder}. The answers are in {name}.")
+        saved = text.format(
+            count=Count(len(batch.sheets)), folder=batch.answers.parent, name=batch.answers.name
+        )
+        self._session.writer.write(
+            batch.files,
+            lambda progress: batch.write(moment.result(), progress),
+            lambda _: notices.say(saved),
+        )
         self.accept()

@@ -189,6 +189,7 @@ def _tool_actions(tools: Tools, when: Conditions) -> list[Action]:
         Action("check_code", tr("Check my code…"), tools.check_code),
         Action("open_lesson", tr("Open a lesson file…"), tools.open_lesson),
         Action("worksheet", tr("Make a worksheet…"), tools.make_worksheet, when.learns_by_steps),
+        Action("marks", tr("Collect marks from hand-ins…"), tools.collect_marks),
         Action("capture", tr("Capture as a lesson page…"), tools.capture_page, when.sees_run),
         Action("desktop", tr("Add to the desktop’s menu"), tools.add_to_desktop),
     ]

@@ -126,6 +126,11 @@ class Tools:
 
         WorksheetDialog(self._space, self._session).open()
 
+    def collect_marks(self) -> None:
+        from w2v_gui.lessons.marks import MarksDialog
+
+        MarksDialog(self._space, self._session).open()
+
     def capture_page(self) -> None:
         """With the enlarged card, or else the first few below the window."""
         from w2v_gui.lessons.capture import CaptureDialog

@@ -65,7 +65,7 @@ class Menus(QMenuBar):
                 group.addAction(action)
 
         tools = self._menu(self, tr("&Tools"), "gradient_check", "check_code", "open_lesson", _LINE)
-        self._add(tools, "worksheet", "capture", _LINE, "desktop")
+        self._add(tools, "worksheet", "marks", "capture", _LINE, "desktop")
         self._menu(self, tr("&Help"), *self._family("help"))
 
     def refresh(self) -> None:

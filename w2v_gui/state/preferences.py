@@ -20,6 +20,7 @@ class Preferences:
     sizes: dict[str, list[int]] = field(default_factory=dict)  # of the cards
     recent: list[list[str]] = field(default_factory=list)  # files that were opened together
     student: str = ""  # the name that was last handed in under
+    student_id: str = ""
     recovery: bool = True  # whether unsaved work is kept for after a crash
 
     @classmethod

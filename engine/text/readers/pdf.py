@@ -4,6 +4,9 @@ import re
 import threading
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
 
 from engine.base.errors import UserError
 from engine.base.i18n import tr
@@ -45,31 +48,35 @@ def _read(file: File) -> Contents:
     return contents
 
 
-def _extract(file: File) -> tuple[list[str], dict[str, str]]:
-    """The text of each page, and the document's metadata."""
+@contextmanager
+def opened_pdf(data: bytes, name: str) -> Iterator[Any]:
+    """A document of pdfium's, which no other thread uses until the block ends."""
     pdfium = library("pypdfium2")
-    pages: list[str] = []
-    size = 0
     with _PDFIUM:
         try:
-            document = pdfium.PdfDocument(file.data)
+            with closing(pdfium.PdfDocument(data)) as document:
+                yield document
         except pdfium.PdfiumError as error:
             if re.search("password|security", str(error), re.IGNORECASE):
-                raise locked(file.name) from error
-            raise damaged(file.name) from error
-        try:
-            for page in document:
-                file.progress(len(pages) / len(document))
-                text = page.get_textpage().get_text_range()
-                page.close()
-                # These are pdfium's marks for a hyphen at a line end.
-                text = re.sub("[\x02\ufffe]", "-\n", text)
-                pages.append(_LIGATURE.sub(_separate_letters, text))
-                size += len(text)
-                refuse_past_limit(size, file.name)
-            return pages, document.get_metadata_dict()
-        finally:
-            document.close()
+                raise locked(name) from error
+            raise damaged(name) from error
+
+
+def _extract(file: File) -> tuple[list[str], dict[str, str]]:
+    """The text of each page, and the document's metadata."""
+    pages: list[str] = []
+    size = 0
+    with opened_pdf(file.data, file.name) as document:
+        for page in document:
+            file.progress(len(pages) / len(document))
+            text = page.get_textpage().get_text_range()
+            page.close()
+            # These are pdfium's marks for a hyphen at a line end.
+            text = re.sub("[\x02\ufffe]", "-\n", text)
+            pages.append(_LIGATURE.sub(_separate_letters, text))
+            size += len(text)
+            refuse_past_limit(size, file.name)
+        return pages, document.get_metadata_dict()
 
 
 def _separate_letters(ligature: re.Match[str]) -> str:

@@ -1,13 +1,17 @@
 import re
 
 import numpy as np
+import openpyxl
 import pytest
 from lxml import html
 
 from engine.base.errors import UserError
-from engine.lessons.exercise import exercises, read_class_list
+from engine.lessons.exercise import answer_table, exercises, file_names
 from engine.lessons.homework import typed_number
+from engine.lessons.students import Student, class_list_text, parse_class_list, read_class_list
+from engine.lessons.symbols import symbols_in
 from engine.text.examples import EXAMPLES
+from engine.watch.stages import Stage
 from tests.helpers import variants
 
 BANKING = EXAMPLES["banking"].text()
@@ -22,15 +26,15 @@ class Sheet:
     def __init__(self, markup):
         tree = html.fromstring(markup)
         self.paragraphs = [paragraph.text for paragraph in tree.iter("p")]
+        self.head = tree.find_class("head")[0].text
+        self.formulas = [each.text_content().partition(": ")[2] for each in tree.iter("h3")]
+        (glossary,) = tree.find_class("symbols")
+        self.defined = {row[0].text for row in glossary}
+        glossary.drop_tree()
         self.results = {}  # the last value of each line, by its name and sign, such as "J ="
         for row in tree.iter("tr"):
             name, sign, working = (cell.text for cell in row)
             self.results[f"{name} {sign}"] = working.split(" = ")[-1]
-
-
-def sheets_in(page):
-    _, *parts = re.split("(?=<h1>)", page)
-    return [Sheet(part) for part in parts]
 
 
 def numbers(text):
@@ -54,25 +58,42 @@ def solve(sheet):
 def test_a_key_follows_from_its_own_sheet_and_each_student_has_other_numbers(make_trainer):
     trainer = make_trainer(BANKING)
     trainer.step(61)
-    students = ["<b>=1+1", "甲", "甲"]
-    sheets, keys = map(sheets_in, exercises(trainer.snapshot(), students))
+    students = [Student("<b>=1+1", "007"), Student("甲"), Student("甲")]
+    made = list(exercises(trainer.snapshot(), students))
+    sheets = [Sheet(each.page()) for each in made]
+    keys = [Sheet(each.page(solved=True)) for each in made]
     for student, sheet, key in zip(students, sheets, keys, strict=True):
-        assert sheet.paragraphs[0] == f"Name: {student}"
-        assert "From turning, predict problems, into. α = 0.2." in sheet.paragraphs[1]
+        assert sheet.head.startswith(f"Name: {student.name} · Student ID: {student.id}")
+        assert "From turning, predict problems, into. α = 0.2." in sheet.paragraphs[0]
         for name, answer in solve(sheet).items():
             assert numbers(key.results[name]) == pytest.approx(answer, abs=1e-4)
             assert not re.search(r"\d", sheet.results[name])
     losses = {key.results["J ="] for key in keys}
     assert len(losses) == 3
 
+    files = file_names(students, "w", ".pdf")
+    assert files == ["w-b-1-1-007.pdf", "w-甲.pdf", "w-甲-2.pdf"]
+    header, *rows = answer_table(dict(zip(files, made, strict=True)))
+    assert [row[header.index("J")] for row in rows] == [key.results["J ="] for key in keys]
+
+
+def test_stages_before_the_chosen_one_are_given_and_later_ones_left_out(make_trainer):
+    (exercise,) = exercises(make_trainer(BANKING).snapshot(), asked=[Stage.LOSS])
+    results = Sheet(exercise.page()).results
+    assert [name for name, result in results.items() if "_" in result] == ["J ="]
+    assert list(results)[-2:] == ["ŷ[as] =", "J ="]
+    assert list(exercise.answers()) == ["J"]
+
 
 @pytest.mark.parametrize("variant", STEPWISE_VARIANTS, ids=str)
 def test_every_stepwise_model_makes_a_sheet_with_blanks(make_trainer, variant):
     trainer = make_trainer(BANKING, radius=2, **variant)
     trainer.step(20)
-    sheet_page, key_page = exercises(trainer.snapshot())
-    (sheet,) = sheets_in(sheet_page)
-    (key,) = sheets_in(key_page)
+    (exercise,) = exercises(trainer.snapshot())
+    sheet = Sheet(exercise.page())
+    key = Sheet(exercise.page(solved=True))
+    names = [name.partition("[")[0] for name in sheet.results]
+    assert symbols_in(sheet.formulas + names) <= sheet.defined
     assert sheet.results.keys() == key.results.keys()
     assert "_" in sheet.results["J ="]
 
@@ -83,21 +104,39 @@ def test_every_stepwise_model_makes_a_sheet_with_blanks(make_trainer, variant):
 
 def test_a_large_run_is_refused(make_trainer):
     with pytest.raises(UserError, match="small run"):
-        exercises(make_trainer(dim=50).snapshot())
+        next(exercises(make_trainer(dim=50).snapshot()))
 
 
 @pytest.mark.parametrize(
     "saved",
     [
-        pytest.param("A 1\nB 2", id="plain lines"),
-        pytest.param('\ufeffName;ID\r\nA;1\r\n;\r\n"B";2\r\n', id="semicolons"),
-        pytest.param("姓名\t学号\nA\t1\nB\t2\n", id="Chinese header"),
-        pytest.param("sep=,\nWeek 3\nmail,First name,id\nx,A,1\ny,B,2\n", id="title and mail"),
+        pytest.param("A 001\nB (002)", id="plain lines"),
+        pytest.param("1,A,001\n2,B,002", id="numbered, with no header"),
+        pytest.param('\ufeffName;ID\r\nA;001\r\n;\r\n"B";002\r\n', id="semicolons"),
+        pytest.param("学号\t姓名\n001\tA\n002\tB\n", id="Chinese header"),
+        pytest.param("sep=,\nWeek 3\nmail,First name,id\nx,A,001\ny,B,002\n", id="title and mail"),
+        pytest.param("Student,ID,SIS User ID\nPoints Possible,,\nA,8,001\nB,9,002", id="two ids"),
     ],
 )
 def test_a_class_list_as_it_is_saved(tmp_path, saved):
     (tmp_path / "class.csv").write_bytes(saved.encode())
-    assert read_class_list(tmp_path / "class.csv") == ["A 1", "B 2"]
+    assert read_class_list(tmp_path / "class.csv") == [Student("A", "001"), Student("B", "002")]
+
+
+def test_a_class_list_from_excel_keeps_the_zeros_of_an_id(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Last name", "First name", "Student ID"])
+    book.active.append(["A,", "B", 7])
+    book.active["C2"].number_format = "000"
+    book.save(tmp_path / "class.xlsx")
+    students = read_class_list(tmp_path / "class.xlsx")
+    assert students == [Student("A, B", "007")]
+    assert parse_class_list(class_list_text(students)) == students
+
+
+def test_an_id_that_a_spreadsheet_rounded_is_refused():
+    with pytest.raises(UserError, match="rounded"):
+        parse_class_list("name,id\nA,2.02301E+11")
 
 
 @pytest.mark.parametrize(

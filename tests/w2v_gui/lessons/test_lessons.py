@@ -184,21 +184,6 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     assert not panel.hand_in.isEnabled()
 
 
-def test_a_class_gets_its_worksheets_in_one_action(user, tmp_path, qtlog):
-    user.go(61)
-    (tmp_path / "class.csv").write_text("name\nA\nB\nC\n")
-    user.menu("Make a worksheet…")
-    user.will_open(tmp_path / "class.csv")
-    user.answer("Open a class list…")
-    user.will_save(tmp_path / "week.pdf")
-    user.answer("Save…")
-    for name in ("week.pdf", "week-key.pdf"):
-        pages = pypdfium2.PdfDocument(tmp_path / name)
-        text = " ".join(page.get_textpage().get_text_range() for page in pages)
-        assert re.findall(r"Name:\s(.)", text) == ["A", "B", "C"]
-    assert not [record for record in qtlog.records if "Timer" in record.message]
-
-
 def test_a_captured_page_comes_back_to_the_same_moment(user, story_file, tmp_path):
     user.open(story_file)
     user.tab("train")

@@ -1,0 +1,117 @@
+"""A class's hand-ins, marks and worksheets."""
+
+import csv
+import json
+
+import pypdfium2
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+import engine
+from engine.base import i18n
+from engine.cli import main
+from engine.lessons.homework import Record, Reply, hand_in
+from engine.lessons.paper import document, table, tag
+from engine.lessons.students import Student
+from engine.watch.stages import Stage
+from w2v_gui.dialogs import paths
+from w2v_gui.drawing.printing import printed
+
+REPLIES = {1: Reply("a", "B. x; y", True), 2: Reply("b", "", False), 3: Reply("c", "2", False)}
+
+
+def save_hand_in(path, student, title="Tree", extension=".pdf"):
+    records = {"10-tree.md": Record(title, 3, True, REPLIES), "tree": Record(title, 4)}
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(printed(hand_in(student, records), extension, hand_in=True))
+
+
+def rows_in(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_marks_of_both_languages_and_formats_share_columns(qapp, tmp_path, capsys):
+    save_hand_in(tmp_path / "a_1_file" / "renamed", Student("=1+1", "007"))
+    save_hand_in(tmp_path / "again.html", Student("=1+1", "007"), extension=".html")
+    i18n.set_language("zh")
+    save_hand_in(tmp_path / "b.pdf", Student("甲", "8"), title="树")
+    i18n.set_language("en")
+    (tmp_path / "cut.pdf").write_bytes((tmp_path / "b.pdf").read_bytes()[:900])
+    (tmp_path / "essay.html").write_text("<p>An essay")
+    (tmp_path / ".DS_Store").write_text("x")
+
+    assert main(["marks", str(tmp_path)]) == 0
+    header, first, _, last = csv.reader(capsys.readouterr().out.splitlines())
+    assert header[4:6] == ["Tree [10-tree.md] (/3)", "Tree [tree] (/4)"]
+    assert first[:3] == ["'=1+1", "'007", "a_1_file/renamed"]
+    assert first[4:] == last[4:] == ["1", "0", "1", "1", "1", "7", "1"]
+
+    main(["marks", str(tmp_path), "--json"])
+    with pytest.warns(UserWarning, match="not read|same ID"):
+        answer = engine.marks(tmp_path)
+    assert json.loads(capsys.readouterr().out) == answer.to_dict()
+    cut, essay, twice = answer.notices
+    assert cut.startswith("cut.pdf was not read")
+    assert essay.startswith("essay.html was not read")
+    assert twice.endswith("a_1_file/renamed, again.html")
+
+
+@pytest.mark.parametrize("extension", [".html", ".pdf"])
+def test_a_hand_in_of_release_2_joins_its_lesson(qapp, tmp_path, extension):
+    lessons = [["窗口", "否", "0/3", ""], ["层次 softmax", "是", "1/3", "a: 1 ✓; b: — ✗; c: 2 ✗"]]
+    parts = [
+        tag("h1", "w2v-gui 课程"),
+        table([["姓名", "马黄高"], ["日期", "2026-01-02"], ["版本", "2.0.0"]]),
+        table(lessons, ["课程", "已完成", "得分", "首次作答"]),
+    ]
+    (tmp_path / "old").write_bytes(printed(document("", parts), extension))
+    save_hand_in(tmp_path / "new.pdf", Student("A", "1"))
+    new, old = (list(row.values()) for row in engine.marks(tmp_path).rows)
+    assert old == ["马黄高", "", "old", "2026-01-02", 0, 1, None, 1, 1, 1, 6, 1]
+    assert new[4:7] == [None, 1, 0]
+
+
+def test_a_student_hands_in_and_the_teacher_collects_the_marks(user, tmp_path, monkeypatch):
+    user.window.player.answers.records["old.md"] = Record("Old", 3, True, REPLIES)
+    monkeypatch.setattr(paths, "to_save", lambda *asked: (tmp_path / f"{asked[2]}.pdf", "PDF"))
+    user.space.hand_in()
+    user.type(user.dialog().name, "A/B", enter=False)
+    user.type(user.dialog().student_id, "s12", enter=False)
+    user.answer("Save…")
+    (tmp_path / "notes.txt").write_text("notes")
+
+    user.menu("Collect marks from hand-ins…")
+    monkeypatch.setattr(paths, "folder_to_open", lambda *_: [tmp_path])
+    user.answer("Choose a folder…")
+    assert "notes.txt was not read" in user.dialog().report.toPlainText()
+    user.will_save(tmp_path / "marks.csv")
+    user.answer("Save the marks…")
+    (row,) = rows_in(tmp_path / "marks.csv")
+    assert (row["name"], row["id"], row["file"]) == ("A/B", "s12", "word2vec-A-B-s12.pdf")
+
+
+def test_each_student_gets_a_file_and_none_is_replaced_unasked(user, tmp_path, monkeypatch, qtlog):
+    user.go(61)
+    (tmp_path / "class.csv").write_text("name,id\nA,1\nB,2\n")
+    (tmp_path / "answers.csv").write_text("mine")
+    user.menu("Make a worksheet…")
+    dialog = user.dialog()
+    user.will_open(tmp_path / "class.csv")
+    user.answer("Open a class list…")
+    user.tick(dialog.stages[Stage.SCORES])
+    user.tick(dialog.solutions)
+    monkeypatch.setattr(paths, "folder_to_open", lambda *_: [tmp_path])
+    user.answer("Save in a folder…")
+    assert (tmp_path / "answers.csv").read_text() == "mine"
+
+    (replace,) = [each for each in dialog.findChildren(QPushButton) if each.text() == "Replace"]
+    user.click(replace)
+    rows = rows_in(tmp_path / "answers.csv")
+    assert [row["file"] for row in rows] == ["worksheet-A-1.pdf", "worksheet-B-2.pdf"]
+    assert "z[as]" not in rows[0]
+    assert (tmp_path / "solution-B-2.pdf").exists()
+    pages = pypdfium2.PdfDocument(tmp_path / "worksheet-B-2.pdf")
+    assert len(pages) > 1
+    for page in pages:
+        assert "B · 2" in " ".join(page.get_textpage().get_text_range().split())
+    assert not [record for record in qtlog.records if "Timer" in record.message]
