@@ -82,7 +82,8 @@ def class_list_text(students: list[Student]) -> str:
 
 def _rows(text: str) -> Rows:
     text = re.sub(r"(?m)^```.*|\0", "", text).replace("，", ",")
-    delimiter = "\t" if "\t" in text else max(";,|", key=text.count)
+    # The one that most lines have. Names may have commas, so a comma loses a tie.
+    delimiter = max("\t;|,", key=lambda each: sum(each in line for line in text.splitlines()))
     try:
         # A line at a time, so that a stray quotation mark cannot swallow other students.
         lines = re.sub(r'"[^"\n,;\t]+\n[^"\n,;\t]+"', _on_one_line, text).splitlines()

@@ -86,7 +86,7 @@ class WorksheetDialog(Dialog):
         self.add(controls.label(about, wrap=True))
         self.add(self.names, 1)
         self.add(self.count)
-        asked = tr("Stages to work out. The results of earlier stages are printed for the student.")
+        asked = tr("Stages for students to work out. The sheet gives any other results they need.")
         self.add(controls.label(asked, wrap=True))
         self.add(controls.row(*self.stages.values(), controls.STRETCH, spacing=12))
         self.add(controls.row(self.solutions, controls.STRETCH, self.format))

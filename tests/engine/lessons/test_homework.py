@@ -111,6 +111,7 @@ def test_a_large_run_is_refused(make_trainer):
     "saved",
     [
         pytest.param("A 001\nB (002)", id="plain lines"),
+        pytest.param("name,id\nA\t,001\nB,002", id="a stray tab"),
         pytest.param("1,A,001\n2,B,002", id="numbered, with no header"),
         pytest.param('\ufeffName;ID\r\nA;001\r\n;\r\n"B";002\r\n', id="semicolons"),
         pytest.param("学号\t姓名\n001\tA\n002\tB\n", id="Chinese header"),

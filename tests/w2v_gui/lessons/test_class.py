@@ -115,3 +115,17 @@ def test_each_student_gets_a_file_and_none_is_replaced_unasked(user, tmp_path, m
     for page in pages:
         assert "B · 2" in " ".join(page.get_textpage().get_text_range().split())
     assert not [record for record in qtlog.records if "Timer" in record.message]
+
+
+def test_cancelled_worksheets_leave_no_files(user, tmp_path, monkeypatch):
+    folder = tmp_path / "sheets"
+    folder.mkdir()
+    user.menu("Make a worksheet…")
+    user.dialog().names.setPlainText("\n".join(f"A, {number}" for number in range(120)))
+    monkeypatch.setattr(paths, "folder_to_open", lambda *_: [folder])
+    user.click(user.dialog().save, settle=False)
+    jobs = user.session.jobs
+    user.until(lambda: any(job.fraction for job in jobs.running.values()))
+    jobs.cancel(*jobs.running)
+    jobs.close(patience=None)
+    assert list(folder.iterdir()) == []
