@@ -24,7 +24,7 @@ from engine.watch.stages import STAGE_NAMES, Stage
 
 MOST_DIMENSIONS = 20
 MOST_WORDS = 200
-STAGES = tuple(stage for stage in Stage if stage is not Stage.LOOK_UP)  # that can be asked
+STAGES = tuple(Stage)[1:]  # that can be asked: what is looked up is always given
 _BLANK = "_" * 10
 _NAME_BLANK = "_" * 24
 _SPREAD = 0.4  # how far each student's numbers may lie from the run's
