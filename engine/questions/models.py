@@ -24,7 +24,7 @@ from engine.vectors.table import WordVectors
 
 _MODEL = Column("model", mark("Model"))
 _SECONDS = Column("seconds", mark("Seconds"), form=".1f")
-_STEADINESS = Column("steadiness", mark("Steadiness"), form=".2f")
+_STEADINESS = Column("steadiness", mark("Neighbour stability"), form=".2f")
 _NEAREST = Column("nearest")
 _FROM_THE_RUN = ("dim", "radius", "min_count", "seed")
 
@@ -97,8 +97,9 @@ class ModelsRequest(Request):
         if self.word:
             columns[_NEAREST] = [_nearest(model.vectors, self.word, notices) for model in trained]
         method = tr(
-            "Steadiness is the share of a common word’s ten nearest that come back with "
-            "another seed and resampled text."
+            "Neighbour stability is the share of a common word’s ten nearest words that "
+            "stay the same when the model is trained again, with another seed and resampled"
+            " text."
         )
         return Answer(AnswerTable.of(columns), notices=tuple(notices), method=method)
 

@@ -22,10 +22,15 @@ class ModelsCard(AnswerCard[ModelsRequest]):
     key = "models"
     name = mark("Models")
     question = ModelsRequest
-    hint = mark("Each model is trained twice: once on the text, and once on a resample.")
+    hint = mark(
+        "Each model is trained twice: on the text, and on a random resample of its "
+        "passages (a bootstrap)."
+    )
 
     def __init__(self, poller: StudyPoller) -> None:
-        caption = tr("Each with its own defaults, and this run’s d, window and minimum count")
+        caption = tr(
+            "Each model uses its own defaults, with this run’s d, window and minimum count"
+        )
         super().__init__(poller, tr("Models"), caption)
         self.ticks = {
             key: controls.switch(tr(each.title)) for key, each in registry.variants().items()
@@ -76,7 +81,7 @@ class ModelsCard(AnswerCard[ModelsRequest]):
         titles = [tr(variants[key].title) if key in variants else key for key in table["model"]]
         rows = [
             [tr("Seconds"), *(f"{seconds:,.1f}" for seconds in table["seconds"])],
-            [tr("Steadiness"), *(f"{share:.0%}" for share in table["steadiness"])],
+            [tr("Neighbour stability"), *(f"{share:.0%}" for share in table["steadiness"])],
         ]
         for column in table.columns[3:]:
             if column.name != "nearest":

@@ -39,7 +39,9 @@ class RunsPage(QWidget):
         self.poller = poller
         self._comparer: RunComparer | None = None
         self._finishing: int | None = None  # the lineage of the run that was finished unasked
-        self.runs = TableCard(tr("Two runs"), tr("What differs, and what each has cost"))
+        self.runs = TableCard(
+            tr("Two runs"), tr("The settings that differ, and how long each run took")
+        )
         self.keep = controls.button(
             tr("Keep this run"), partial(prompt.before_replacing, "kept", keeping.keep), role="main"
         )
@@ -57,7 +59,9 @@ class RunsPage(QWidget):
         self.runs.add(
             controls.row(self.keep, self.swap, self.finish, self.forget, controls.STRETCH)
         )
-        self.word = TableCard(tr("One word"), tr("Its likeliest outside words, and its neighbours"))
+        self.word = TableCard(
+            tr("One word"), tr("The words predicted beside it, and its nearest words")
+        )
         self.box = WordBox(tr("A word"), session.jobs)
         self._word_shown = ""
         self._typed_for: int | None = None  # the number of the run
@@ -190,7 +194,7 @@ def _differences(kept: ComparedRun, this: ComparedRun) -> list[list[str]]:
         rows.append([tr("Settings"), tr("the same"), tr("the same")])
     begins = [run.stretches[-1].begin / run.schedule.epoch_length for run in runs]
     if any(begins):
-        rows.append([tr("These hold from epoch"), *(f"{begin:.4g}" for begin in begins)])
+        rows.append([tr("Settings changed at epoch"), *(f"{begin:.4g}" for begin in begins)])
     return [
         *rows,
         [tr("Epochs trained"), *(f"{run.epochs_done:,.4g}" for run in runs)],
@@ -214,22 +218,25 @@ def _last_measure(side: ComparedRun) -> str:
 def _loss_note(sides: list[ComparedRun]) -> str:
     models = (side.run.schedule.model(each.begin) for side in sides for each in side.run.stretches)
     if len({model.loss_terms() for model in models}) > 1:
-        return tr("These losses have different terms, so their heights cannot be compared.")
+        return tr("These losses have different formulas, so their heights cannot be compared.")
     return ""
 
 
 def _common_note(sides: list[ComparedRun]) -> str:
     if any(side.withheld for side in sides):
         return tr(
-            "Withheld for a run that has no true ŷ beside one word: CBOW, a model that counts, or "
-            "negatives kept outside the window."
+            "Not shown for a run that gives no probability of one word beside another: "
+            "CBOW, GloVe, PPMI-SVD, or one that keeps negatives outside the window."
         )
     if not all(side.has_curve for side in sides):
         return tr("A reopened run has no checkpoints to measure, so only the table has its figure.")
     if any(side.approximate for side in sides):
-        return tr("Approximate for negative sampling: log P_noise is added, then ŷ renormalised.")
+        return tr(
+            "Approximate for negative sampling: its scores are corrected for how often each"
+            " word is drawn as a negative, and then turned into probabilities."
+        )
     if not sides:
         return ""
     if not any(len(side.common[0]) for side in sides):
         return tr("These runs have no pairs of words in common.")
-    return tr("On the same fixed sample of pairs, at each checkpoint.")
+    return tr("Both runs are scored on the same sample of word pairs. Lower is better.")

@@ -14,6 +14,7 @@ from engine.study.answer import Answer
 from engine.text.corpus import Corpus
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.dialogs import paths
+from w2v_gui.drawing.brush import shortened
 from w2v_gui.threads.poller import StudyPoller
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -70,18 +71,21 @@ class ShiftCard(AnswerCard[ShiftRequest]):
 
     question = ShiftRequest
     hint = mark(
-        "Compare this text with another, or one part of it with the rest. Each side "
-        "is trained alone, and so are three random re-dealings of their passages."
+        "Compare this text with another, or one part of it with the rest. Each side is "
+        "trained alone. To see what chance would give, their passages are also shuffled"
+        " between the sides three times, and trained again."
     )
 
     def __init__(self, poller: StudyPoller, sides: Sequence[SideCard], both: QWidget) -> None:
-        caption = tr("z: how far a word moves, against texts dealt at random")
+        caption = tr("z: how much a word’s use differs, compared with chance")
         super().__init__(poller, tr("Words that differ"), caption, ".1f")
         self._sides = sides
         self._both = both
         self._offered_for: Corpus | None = None
         self.other = controls.button(tr("With another text…"), self._with_file)
-        self.kept = controls.button(tr("With the kept run’s"), lambda: self._compare(kept=True))
+        self.kept = controls.button(
+            tr("With the kept run’s text"), lambda: self._compare(kept=True)
+        )
         self.condition = controls.choice(tr("The documents on one side"), {}, lambda: None)
         self.condition.setEditable(True)
         self.condition.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -126,7 +130,8 @@ class ShiftCard(AnswerCard[ShiftRequest]):
         if answer:
             z = answer.table["z"]
             bars = [value / max(z[0], STANDS_OUT) for value in z]
-            headings = [tr("Word"), "z", tr("Above"), tr("Below")]
+            sides = [shortened(str(answer.facts[side]), 16) for side in "ab"]
+            headings = [tr("Word"), "z", *sides]
             self.fill(headings, answer.table.rows, bars, [value <= STANDS_OUT for value in z])
             self._show_word(0)
 

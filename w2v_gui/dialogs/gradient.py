@@ -23,7 +23,10 @@ class GradientDialog(Dialog):
     def __init__(self, parent: QWidget, controller: Controller) -> None:
         super().__init__(parent, tr("Gradient check"), 48, 34)
         self.cancel.setText(tr("Close"))
-        how = tr("Each number of θ is nudged by ±h, with h = 0.00001, giving (J₊ − J₋) / 2h.")
+        how = tr(
+            "Each parameter in θ is moved up and down by h = 0.00001. The slope of the "
+            "loss, (J₊ − J₋) / 2h, should match the gradient from calculus."
+        )
         self.table = Table(tr("Gradient check"), ".8g")
         self.verdict = controls.Note("heading")
         self.add(controls.label(how, wrap=True))
@@ -40,7 +43,7 @@ class GradientDialog(Dialog):
         for word, slope in slopes:
             name = f"{slope.table}[{word}][{slope.column + 1}]"
             rows.append([name, slope.analytic, slope.numeric])
-        self.table.fill([tr("Number of θ"), tr("By calculus"), tr("By nudging")], rows)
+        self.table.fill([tr("Parameter"), tr("By calculus"), tr("By finite differences")], rows)
         largest = max(slope.difference for _, slope in slopes)
         self.verdict.say(tr("The largest difference is {size:.1e}.").format(size=largest))
 

@@ -24,7 +24,10 @@ class TrainOnDialog(Dialog):
         self.form = SettingsForm(["epochs", "rate"])
         if controller.frame:
             self.form.show_values(controller.frame.settings.values())
-        text = tr("This adds a stretch with its own rate schedule. Earlier steps stay as they are.")
+        text = tr(
+            "This adds more epochs, with a learning rate of their own. Earlier steps stay "
+            "as they are."
+        )
         self.add(controls.label(text, wrap=True))
         self.add(self.form)
         self.start = self.offer(tr("Train on"), self._start)
@@ -48,10 +51,10 @@ class LimitDialog(Dialog):
         text = text.format(name=path.name, size=path.stat().st_size / 1e6)
         self.add(controls.label(text, wrap=True))
         self.count = whole_number(1, limits.VOCABULARY, value=100_000)
-        self.add(form({tr("First words"): self.count}))
+        self.add(form({tr("How many words"): self.count}))
 
         def read_first() -> None:
             read(self.count.value())
 
-        self.first = self.offer_and_close(tr("Read those"), read_first, main=False)
+        self.first = self.offer_and_close(tr("Read only the first words"), read_first, main=False)
         self.all = self.offer_and_close(tr("Read all"), lambda: read(None))

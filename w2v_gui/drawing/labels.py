@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from w2v_gui.drawing.brush import LABEL_SIZE, Brush, shortened
 
 _CELL = 48  # pixels; areas are filed by the cells of a grid, so that few have to be compared
+_MARGIN = 3  # pixels at each end of a name, so that two do not read as one
 _GAPS = (0.45, 0.9, 1.35)  # ems from a point to its name
 _LEADS = (1.6, 2.6, 3.8, 5.2)  # ems: the lengths of a line to a name that stands further off
 _DIRECTIONS = 12
@@ -56,7 +57,7 @@ class Labels:
         height = 1.05 * brush.em
         gaps = _GAPS if insist else _GAPS[:1]
         for left, top in self._corners(x, y, width, height, gaps):
-            if self.claim(left - 1, top, left + width + 1, top + height):
+            if self.claim(left - _MARGIN, top, left + width + _MARGIN, top + height):
                 brush.text(left, top + height / 2, text, colour, LABEL_SIZE, bold=bold)
                 brush.region(left, top, width, height, meaning)
                 return True
@@ -89,12 +90,12 @@ class Labels:
         for ems in gaps:
             gap = ems * self._brush.em
             yield centred, y - gap - height
-            yield x + gap + 2, y - height / 2
-            yield x - gap - 2 - width, y - height / 2
+            yield x + gap + _MARGIN, y - height / 2
+            yield x - gap - _MARGIN - width, y - height / 2
             yield centred, y + gap
 
     def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
-        if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:
+        if left < -_MARGIN or top < 0 or right > self._width + _MARGIN or bottom > self._height:
             return False
         for cell in _cells(left, top, right, bottom):
             for other_left, other_top, other_right, other_bottom in self._taken.get(cell, ()):

@@ -27,7 +27,9 @@ class AxisCard(AnswerCard[AxisRequest]):
         end = self.list_box("end", tr("To"), tr("such as she, her, woman"))
         self.add_form(*labelled(start, end))
         self.add_form(
-            *labelled(self.list_box("words", tr("Words"), tr("if empty, those at each end")))
+            *labelled(
+                self.list_box("words", tr("Words"), tr("leave empty for the words at each end"))
+            )
         )
         self.canvas = Scale(
             tr("Along an axis"), tr("List some words for each end, and press Enter.")

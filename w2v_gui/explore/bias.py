@@ -23,7 +23,9 @@ class BiasCard(AnswerCard[WeatRequest]):
 
     def __init__(self, model: ExploreModel) -> None:
         title = tr("Association (WEAT)")
-        super().__init__(model, title, tr("Each word’s mean cosine with A, less that with B"))
+        super().__init__(
+            model, title, tr("Each word’s mean cosine with A, minus its mean cosine with B")
+        )
         x = self.list_box("x", "X", tr("such as career: business, money"))
         y = self.list_box("y", "Y", tr("such as family: home, marriage"))
         a = self.list_box("a", "A", tr("such as male: he, his, man"))

@@ -23,7 +23,7 @@ class GroupsCard(AnswerCard[GroupsRequest]):
     question = GroupsRequest
 
     def __init__(self, model: ExploreModel) -> None:
-        caption = tr("Words that lie together, each group named by its central words")
+        caption = tr("Clusters of similar words, each named after its most typical ones")
         super().__init__(model, tr("Groups"), caption)
         self._model = model
         self.count = QSpinBox(minimum=1, maximum=MOST_GROUPS)

@@ -83,7 +83,7 @@ class MapCard(Card):
         self.legend = Key()
         self.note = controls.Note()
         layouts = {PCA: "PCA", TSNE: "t-SNE", AXES: tr("My own axes")}
-        sizes = {size: tr("{count:,} telling words").format(count=size) for size in _SIZES}
+        sizes = {size: tr("{count:,} distinctive words").format(count=size) for size in _SIZES}
         self.method = controls.choice(tr("Layout"), layouts, self._start_afresh)
         self.which = controls.choice(
             tr("Which words"), sizes | {LIST: tr("The word list")}, self._start_afresh
@@ -252,7 +252,7 @@ class MapCard(Card):
             return tr("Each word’s position on your axes")
         if self._plan and self._plan.vectors is self._model.vectors:
             return tr("t-SNE keeps neighbours close; long distances mean nothing")
-        return tr("Of earlier vectors. Choose t-SNE again to renew it.")
+        return tr("This map shows earlier vectors. Choose t-SNE again to renew it.")
 
     def _warning(self, marks: MapMarks | None) -> str:
         if marks is None:

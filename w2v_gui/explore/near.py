@@ -39,8 +39,11 @@ class NearCard(AnswerCard[NearRequest]):
         matrices = {name: name.replace("+", " + ") for name in MATRICES}
         self.matrix = controls.choice(tr("Which vectors"), matrices, self._choose_matrix)
         self.matrix.setToolTip(tr("V holds the centre vectors, and U the outside vectors"))
-        help = tr("Analogies look better than they are if inputs are left out")
-        self.keep_inputs = controls.switch(tr("Leave the inputs in"), help)
+        help = tr(
+            "Also list the words that you typed. Leaving them out makes analogies look "
+            "better than they are"
+        )
+        self.keep_inputs = controls.switch(tr("List the typed words too"), help)
         self.keep_inputs.clicked.connect(lambda keep: self.edit(keep_inputs=keep))
         self.add_form(self.box, self.matrix, self.keep_inputs)
 
@@ -100,7 +103,7 @@ class NearCard(AnswerCard[NearRequest]):
     def notes(self, answer: Answer) -> list[str]:
         notes = super().notes(answer)
         if any(self._faint(answer)):
-            notes.append(tr("Words in italics occur under {count} times.").format(count=RARE))
+            notes.append(tr("Words in italics occur fewer than {count} times.").format(count=RARE))
         return notes
 
     def _faint(self, answer: Answer) -> list[bool]:
@@ -118,7 +121,9 @@ class NearCard(AnswerCard[NearRequest]):
             self.caption.set_text(tr("A word, or a sum: king - man + woman"))
             self.say(tr("There are no other words to list."))
             return
-        self.caption.set_text(tr("By cosine with {query}").format(query=self._query_shown))
+        self.caption.set_text(
+            tr("Ranked by cosine similarity to {query}").format(query=self._query_shown)
+        )
         table = answer.table
         headings = [column.heading for column in table.columns]
         cells = [_cells(table, column.name) for column in table.columns]

@@ -24,11 +24,17 @@ class ChanceBar(QWidget):
         self._model = model
         self._repeating = model.session.repeating
         self._with_seeds = with_seeds
-        help = tr("Train on halves of the text, to see what would come out again in another")
+        help = tr(
+            "Train again on random halves of the text, to see which results would hold in "
+            "another text like it"
+        )
         self.halves = controls.button(" ", self._repeating.train_halves, help, role="main")
-        help = tr("The mean of several seeds is steadier. That says nothing of another text")
+        help = tr(
+            "Average runs with different random seeds. This evens out the luck of training,"
+            " but does not show what would hold in another text"
+        )
         self.seeds = controls.button(" ", self._train_seeds, help)
-        help = tr("Forget the other repeats")
+        help = tr("Go back to the first run, and forget those with other seeds")
         self.drop = controls.button(tr("One seed"), self._repeating.drop_repeats, help)
         self.setLayout(controls.row(self.halves, self.seeds, self.drop))
         self.setProperty(NOT_PICTURED, True)

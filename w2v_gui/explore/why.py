@@ -58,9 +58,12 @@ class WhyCard(AnswerCard[WhyRequest]):
         self.unfold = controls.button(tr("Show the passages anyway"), self._unfold)
         self.chance = ChanceBar(model)
         self.summary = controls.Note("")
-        self.strip = TextStrip(tr("Shares along the text"))
+        self.strip = TextStrip(tr("Each passage’s share, from the start of the text to its end"))
         self.passages = PassageTable(tr("Passages"))
-        help = tr("Train again without the top passages, and without as many at random")
+        help = tr(
+            "Train again without the top passages and, for comparison, without the same "
+            "number of random ones"
+        )
         self.test = controls.button(" ", self._test, help)
         self.add_above(self.summary)
         self.add_above(self.strip)
@@ -165,7 +168,10 @@ class WhyCard(AnswerCard[WhyRequest]):
                 self.say("")
             elif self.unfold.isVisibleTo(self):
                 self.say(
-                    tr("Any two words have passages with large shares, so here they mean nothing.")
+                    tr(
+                        "Even unrelated words have passages with large shares, so these passages are "
+                        "no evidence of a link."
+                    )
                 )
         elif "context" in answer.table:
             self._show_contexts(answer)
@@ -177,7 +183,12 @@ class WhyCard(AnswerCard[WhyRequest]):
         self.caption.set_text(tr("The words that stand beside both “{}” and “{}”").format(*words))
         table = answer.table
         if not table:
-            self.say(tr("These two share no context word. Any likeness is indirect, or chance."))
+            self.say(
+                tr(
+                    "No word stands beside both of these. Any similarity is indirect, or due to "
+                    "chance."
+                )
+            )
             return
         headings = [tr("Shared context"), tr("Weight"), *(f"P(· | {word})" for word in words)]
         weights = table["weight"]

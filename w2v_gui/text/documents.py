@@ -119,7 +119,7 @@ class DocumentsCard(TableCard):
         words = np.diff(passages.starts[passages.firsts])
         kept = passages.documents
         fields = {} if kept is None else kept.fields
-        caption = tr("{chosen:,} of {all:,} are trained on")
+        caption = tr("Training uses {chosen:,} of {all:,}")
         total = len(words) if everything is None else len(everything)
         self.caption.set_text(caption.format(chosen=len(words), all=total))
 

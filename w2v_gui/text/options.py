@@ -26,7 +26,7 @@ class OptionsCard(Card):
     train_asked = Signal()
 
     def __init__(self, model: TextTabModel) -> None:
-        super().__init__(tr("How it is read"), " ", plain=True)
+        super().__init__(tr("How the text is read"), " ", plain=True)
         self._model = model
         automatic = {None: tr("Automatic")}
         self.fields: dict[str, Any] = {
@@ -126,7 +126,9 @@ class OptionsCard(Card):
             summary += advice.on_passages(corpus)
         self.summary.say("\n\n".join(summary))
         self.state.say(
-            tr("Not applied yet. Train replaces the run.") if draft and not draft.problem else ""
+            tr("Not applied yet. Press Train to replace the run with a new one.")
+            if draft and not draft.problem
+            else ""
         )
         self.train.setEnabled(not (draft and draft.problem))
         self.undo.setVisible(draft is not None)

@@ -32,13 +32,15 @@ class PhrasesCard(Card):
 
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(
-            tr("Phrases and names"), tr("A ticked line counts as one word"), plain=True
+            tr("Phrases and names"), tr("Each ticked phrase is trained as one word"), plain=True
         )
         self._model = model
         self._jobs = model.session.jobs
         self._suggested: list[str] = []
         self._suggested_for: object = None
-        self.box = QLineEdit(placeholderText=tr("Add a phrase, or Name = Other name"))
+        self.box = QLineEdit(
+            placeholderText=tr("Add a phrase, or merge two names: Name = Other name")
+        )
         self.box.setAccessibleName(tr("Add a phrase"))
         self.box.returnPressed.connect(self._add)
         self.list = QListWidget()

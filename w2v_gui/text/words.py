@@ -43,6 +43,6 @@ class WordsCard(TableCard):
                 fate = tr("too rare")
             return [corpus.words[word], int(corpus.counts[word]), fate]
 
-        caption = tr("{kept:,} are trained, and {dropped:,} dropped")
+        caption = tr("{kept:,} get a vector, and {dropped:,} are dropped")
         self.caption.set_text(caption.format(kept=size, dropped=len(corpus.words) - size))
         self.fill([tr("Word"), tr("Count"), ""], LazyRows(len(corpus.words), row))

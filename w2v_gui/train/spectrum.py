@@ -68,7 +68,7 @@ class Factorisation(FrameCanvas):
         bottom = self.height() - (1.3 * em if is_excerpt else 0)
         gap = 1.3 * em
         cell_width = (self.width() - left - 3 * gap) / (2 * words + 2 * thin)
-        cell_height = min(3.4 * em, (bottom - top) / words)
+        cell_height = min(5 * em, (bottom - top) / words)
         matrices = [
             ("≈", "PPMI", (size, size), factors.table, "pmi", words, words),
             ("×", "U", (size, dim), factors.left, "vectors", words, thin),
@@ -110,6 +110,7 @@ def _draw_matrix(brush: Brush, area: QRectF, values: np.ndarray, hidden: bool) -
         brush.fill(area.x(), area.y(), area.width(), area.height(), brush.colours.page)
         brush.text(area.center().x(), area.center().y(), "?", brush.colours.muted, align=MIDDLE)
     else:
+        values = values.round(6)  # or a rounding error is written out, as 1.1e−16
         draw_heat(brush, area, values, float(np.abs(values).max()))
 
 

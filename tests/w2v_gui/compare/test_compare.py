@@ -58,7 +58,7 @@ def test_a_fork_shares_the_past_and_the_old_run_is_kept_and_finished(user, make_
     user.tab("compare")
     tab = user.space.compare.runs
     assert rows(tab.runs)["Learning rate α"] == ["0.2", "0.05"]
-    assert rows(tab.runs)["These hold from epoch"] == ["0", "10"]
+    assert rows(tab.runs)["Settings changed at epoch"] == ["0", "10"]
     straight = make_trainer(EXAMPLES["banking"].text())
     straight.train()
     assert np.array_equal(theta(user.study.kept.snapshot.now), theta(straight))
@@ -175,4 +175,4 @@ def test_several_models_in_one_action(user, tmp_path):
     nearest, _ = ppmi_svd.vectors.similar("苹果")[0]
     assert rows(card)["Nearest to 苹果"][2] == nearest
     assert all(rows(card)["pairs.txt"])
-    assert all(cell.endswith("%") for cell in rows(card)["Steadiness"])
+    assert all(cell.endswith("%") for cell in rows(card)["Neighbour stability"])
