@@ -169,8 +169,8 @@ class WhyCard(AnswerCard[WhyRequest]):
             elif self.unfold.isVisibleTo(self):
                 self.say(
                     tr(
-                        "Even unrelated words have passages with large shares, so these passages are "
-                        "no evidence of a link."
+                        "Even unrelated words have passages with large shares, so these "
+                        "passages are no evidence of a link."
                     )
                 )
         elif "context" in answer.table:

@@ -33,7 +33,7 @@ class RouteCard(FrameCard):
         self.add(self.canvas, 1)
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        self.caption.set_text(tr("At each fork, go left with chance σ, or right with 1 − σ"))
+        self.caption.set_text(tr("Forks go left with chance σ, else right"))
         self.canvas.update()
 
 

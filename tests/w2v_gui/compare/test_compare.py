@@ -43,7 +43,7 @@ def test_keep_change_and_compare(user):
     user.click(panel.more)
     panel.further.fields["negatives_outside"].click()
     user.click(panel.again)
-    assert "Withheld" in tab.common.note.text()
+    assert "Not shown" in tab.common.note.text()
     assert rows(tab.runs)["Cross-entropy"][1] == ""
     assert len(tab.common.curves[1].getData()[1]) == 0
     assert rows(tab.runs)["Objective"][0] == "Softmax"  # the chosen run is still the kept one
