@@ -9,7 +9,7 @@ PARTS = {
     "guessing": "start_loss",
     "changes": "rows_touched touched",
     "nearest": "nearest cosine",
-    "passages": "passage share",
+    "passages": "passage share passages_share start_share",
     "pairs": "pairs_so_far",
     "vectors": "v h h_first",
     "outside-vectors": "u",

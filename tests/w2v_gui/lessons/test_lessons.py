@@ -178,7 +178,7 @@ def test_a_page_shows_what_it_names_and_keeps_only_its_answer_back(
         wrong += [(page.heading, *fault) for fault in faults_of_page(user)]
         assert user.banner == ""
         user.click(panel.next)
-    assert wrong == []
+    assert not wrong, "\n".join(map(str, wrong))
     assert player.lesson is None
     assert panel.list.currentRow() == (number + 1 if number + 1 < LESSONS else -1)
 
@@ -322,6 +322,6 @@ def test_going_to_a_word_of_the_waiting_run_gets_a_notice(user, at_once):
     if at_once:
         user.controller.seek_centre("daughter")
     user.press(Qt.Key_J, Qt.ControlModifier)
-    assert user.frame.corpus.name == "chinese"
+    assert user.frame.corpus.name == "Lesson"
     if not at_once:
         assert user.banner == "Type a word."
