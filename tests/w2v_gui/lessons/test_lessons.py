@@ -322,6 +322,6 @@ def test_going_to_a_word_of_the_waiting_run_gets_a_notice(user, at_once):
     if at_once:
         user.controller.seek_centre("daughter")
     user.press(Qt.Key_J, Qt.ControlModifier)
-    assert user.frame.corpus.name == "chinese"
+    assert user.frame.corpus.name == "Lesson"
     if not at_once:
         assert user.banner == "Type a word."
