@@ -1,5 +1,7 @@
 """GloVe's picture: v·u and the biases against log X, with the weight f."""
 
+import math
+
 from PySide6.QtCore import QPointF
 
 from engine.base.i18n import mark, tr
@@ -77,7 +79,8 @@ class FitScatter(FrameCanvas):
         labels = Labels(brush, self.width(), area.bottom)
         labels.reserve(0, 0, 13 * em, area.top)  # the name of the vertical axis
         labels.reserve(0, 0, area.left, area.bottom)  # its ticks
-        labels.place(x, y, pair, colours.centre, step.centre, bold=True, insist=True)
+        text = f"{pair}: X = {number(math.exp(step.log_count), 2)}"
+        labels.place(x, y, text, colours.centre, step.centre, bold=True, insist=True)
 
     def _plot_area(
         self, em: float, fit: Fit, log_count: float, z: float, strip_bottom: float

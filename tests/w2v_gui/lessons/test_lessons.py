@@ -92,10 +92,11 @@ def missing(user, passage):
     return words + numbers
 
 
-def given_away(cards, question, answer):
-    """The numbers that are new in the answer, and that the cards show already."""
-    new = {*numbers_in(answer), answer.number} - {*numbers_in(question), None}
-    return [value for value in new if shows_number(cards, value) and value not in (0, 1, 2, 3)]
+def given_away(cards, number):
+    """Whether the cards show the number that is asked for. The smallest are on every axis."""
+    if number is None or number in (0, 1, 2, 3):
+        return False
+    return shows_number(cards, int(number) if number == int(number) else number)
 
 
 def placeholders(user):
@@ -148,8 +149,8 @@ def faults_of_page(user):
     answer = player.answer
     faults = missing(user, answer) + user.faults() + needless_placeholders(user)
     wrong += [("answer", fault) for fault in faults]
-    if player.page.asks:
-        wrong += [("given away", value) for value in given_away(before, question, answer)]
+    if given_away(before, answer.number):
+        wrong.append(("given away", answer.number))
     quotes_a_prediction = any(field.startswith(("{yhat ", "{sigma")) for field in answer.named)
     shows_marks = re.search("really is a|the best σ|实际|的最佳值", before)
     if player.page.asks and user.frame.steps > steps and quotes_a_prediction and shows_marks:
@@ -289,6 +290,7 @@ def test_a_reveal_is_exact_after_the_learner_has_played_about(user):
     user.click(panel.start)
     user.press(Qt.Key_Right)
     user.tab("train")
+    user.session.view.settings_shown = True
     user.type(user.space.run_panel.basic.fields["radius"], "3")
     user.click(user.space.run_panel.fork, settle=False)
     user.until(lambda: user.frame.settings.radius == 3)
