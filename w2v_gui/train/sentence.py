@@ -27,6 +27,7 @@ _LONGEST_GLIDE = 12  # words
 _FOLLOWABLE_SPEED = 10  # steps a second that an eye can follow
 _NUMBERS_RISE = 0.65  # ems from the top of the window's box up to the pairs' numbers
 _ARCS_RISE = 1.25  # and up to where the arcs end
+_EMS_AROUND_WORDS = 1.7  # for the pairs' numbers above them, and a margin below
 # The name by which a lesson hides the pairs' numbers, where those are not predictions.
 _PART_AT: dict[Stage | None, str] = {
     Stage.SCORES: "scores",
@@ -194,7 +195,7 @@ class Sentence(FrameCanvas):
             shift = max(shift, margin - _interpolated(lefts, first))
 
         height = 1.55 * size * em
-        negatives_height = 0 if frame[WINDOW].negatives is None else 1.5 * em
+        negatives_height = _negatives_ems(frame) * em
         lowest_y = self.height() - negatives_height - height / 2 - 0.35 * em
         y = min(lowest_y, (self.height() + 2.4 * em) / 2)
         return _Layout(lefts + shift, rights + shift, y, height, size)
@@ -204,6 +205,8 @@ class Sentence(FrameCanvas):
         em = brush.em
         size = 1.7 if frame.settings.radius <= 3 else 1.2
         size *= min(2.2, max(1, self.height() / (9 * em)))  # a tall card has larger type
+        spare_ems = self.height() / em - _EMS_AROUND_WORDS - _negatives_ems(frame)
+        size = max(0.75, min(size, spare_ems / 1.55))  # and a flat one keeps room for the numbers
         first, _, last = (self._to - frame[STRIP].first).astype(int).clip(0, len(words) - 1)
         must_fit = words if len(words) <= 8 else words[first : last + 1]
         while size > 0.75 and sum(_word_widths(brush, must_fit, size)) > self.width() - em:
@@ -356,6 +359,11 @@ class Sentence(FrameCanvas):
         if not texts:
             heading = tr("No negatives: every word of the vocabulary is in this window.")
         return heading, texts
+
+
+def _negatives_ems(frame: Frame) -> float:
+    """The height of the line that lists the negatives."""
+    return 0 if frame[WINDOW].negatives is None else 1.5
 
 
 def _word_widths(brush: Brush, words: list[str], size: float) -> list[float]:
