@@ -17,7 +17,7 @@ _SENTENCES: dict[Stage | None, dict[str, str]] = {
     None: {
         _ANY: mark(
             "The top row goes from {inputs} to a guess about {targets}. The bottom row carries "
-            "the error back into both tables. Press Stage to go through it."
+            "the error back into both tables."
         ),
     },
     Stage.LOOK_UP: {

@@ -16,8 +16,7 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
 Rows = tuple[tuple[str, ...], ...]
-_MOST_PRESENTED = 3  # cards in a row
-_MOST_BELOW_STAGES = 4
+_LARGE_WINDOW = 1.1  # a scale of type from which a row has room for a fourth card
 
 
 class CardBoard(QWidget):
@@ -89,13 +88,22 @@ class CardBoard(QWidget):
         in_stages = controller.stage is not None or controller.speed == SLOW_MOTION
         if picture and (in_stages or view == MATHS):
             below = self._fitting(Shown.BELOW_STAGES) if view == ALL_CARDS else ()
-            return self._fitting(Shown.MATHS, 0), picture, below[:_MOST_BELOW_STAGES]
+            if len(below) > _most_in_a_row():
+                below = (*below[: _most_in_a_row() - 1], below[-1])
+            return self._fitting(Shown.MATHS, 0), picture, below
         if view == ALL_CARDS:
-            return tuple(self._fitting(Shown.ALL_CARDS, row) for row in range(3))
+            return self._all_rows(picture)
         overview = self._fitting(Shown.OVERVIEW)
         if theme.presenting:  # its large type leaves room for fewer
-            overview = overview[:_MOST_PRESENTED]
+            overview = overview[: _most_in_a_row()]
         return self._fitting(Shown.OVERVIEW, 0), overview, ()
+
+    def _all_rows(self, picture: tuple[str, ...]) -> Rows:
+        top, middle, bottom = (self._fitting(Shown.ALL_CARDS, row) for row in range(3))
+        most = _most_in_a_row()
+        if len(middle) > most:  # the picture gives way, as it has a view of its own
+            bottom = (*(key for key in bottom if key not in picture), *middle[most:])
+        return top, middle[:most], bottom
 
     def _chosen_rows(self) -> Rows:
         top = self._fitting(Shown.ALL_CARDS, 0)
@@ -144,7 +152,8 @@ class CardBoard(QWidget):
         )
         if not self._arranged[0]:
             return [0, middle, bottom]
-        top = 18 if bottom or middle > FrameCard.tallness else 27
+        is_crowded = bottom or middle > FrameCard.tallness
+        top = 22 if is_crowded and not theme.presenting else 28
         rest = (100 - top) / (middle + bottom or 1)
         return [top, round(middle * rest), round(bottom * rest)]
 
@@ -165,3 +174,7 @@ class CardBoard(QWidget):
         self._sizes[self._height_key()] = self._column.sizes()
         for names, row in zip(self._arranged, self._rows, strict=True):
             self._sizes["+".join(names)] = [size for size in row.sizes() if size]
+
+
+def _most_in_a_row() -> int:
+    return 4 if theme.scale > _LARGE_WINDOW and not theme.presenting else 3

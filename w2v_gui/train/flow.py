@@ -47,7 +47,12 @@ class FlowCard(FrameCard):
                 number=stage + 1, count=len(Stage), name=tr(STAGE_NAMES[stage])
             )
         self.title.set_text(title)
-        self.caption.set_text(" " if answer_mask.hides("changes") else _cost(frame))
+        hint = (
+            tr("Press Stage to go through it.")
+            if stage is None and self.session.study.lesson is None
+            else ""
+        )
+        self.caption.set_text(" " if answer_mask.hides("changes") else _cost(frame), hint)
         self.canvas.go_to(stage)
 
 
@@ -55,7 +60,7 @@ def _cost(frame: Frame) -> str:
     flow = frame[FLOW]
     text = tr(
         "This step uses {scored:,} of U’s {size:,} rows, and touches {touched:,} of the model’s "
-        "{total:,} numbers"
+        "{total:,} numbers."
     )
     scored = len(flow.U.touched)
     return text.format(scored=scored, size=flow.U.size, touched=flow.touched, total=flow.total)

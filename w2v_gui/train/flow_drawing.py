@@ -98,7 +98,8 @@ class FlowDrawing:
         y = at.U.center().y()
         self._arrow(stage, (start, y), (at.scores.left(), y))
         self._heading(at.scores, stage, "z", "z", tr("scores"))
-        self._column(at.scores, stage, flow.scores, 2, "scores", self._flow.U.used)
+        part = "fitted" if flow.predicted is None else "scores"
+        self._column(at.scores, stage, flow.scores, 2, part, self._flow.U.used)
 
     def _prediction(self) -> None:
         at = self._at
@@ -108,7 +109,7 @@ class FlowDrawing:
         self._arrow(stage, (at.scores.right(), y), (at.predicted.left(), y))
         if predicted is None:
             self._heading(at.predicted, stage, "z", "z", tr("prediction"))
-            self._column(at.predicted, stage, self._flow.scores, 2, "scores", self._flow.U.used)
+            self._column(at.predicted, stage, self._flow.scores, 2, "fitted", self._flow.U.used)
             return
         is_softmax = Trait.SOFTMAX in self._frame.traits
         latex, text = (r"\hat{y}", "ŷ") if is_softmax else (r"\sigma", "σ")

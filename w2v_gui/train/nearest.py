@@ -32,7 +32,7 @@ class NearestCard(FrameCard):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.caption.set_text(tr("By cosine: 1 means the same direction"))
+        self.caption.set_text(tr("By cosine, from −1 to 1"))
         self.box = WordBox(tr("A word"), session.jobs)
         self.box.textEdited.connect(self._ask)
         self.box.entered.connect(self._ask)

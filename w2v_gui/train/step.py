@@ -128,14 +128,15 @@ class StepCard(FrameCard):
         elif Trait.CELLS in frame.traits:
             caption = tr("Step {step:,}: the cell “{centre}”, “{outside}”")
         elif whole_step:
-            caption = tr("Step {step:,}, centre “{centre}”. Click a line to unfold it.")
+            caption = tr("Step {step:,}, centre “{centre}”.")
         else:
             caption = tr("Step {step:,}: only the pair “{centre}”, “{outside}”")
         window = frame[WINDOW]
         pair = min(self.controller.focus.pair or 0, len(window.outside) - 1)
         centre = words[window.centre]
         outside = words[window.outside[pair]]
-        self.caption.set_text(caption.format(step=frame.steps + 1, centre=centre, outside=outside))
+        caption = caption.format(step=frame.steps + 1, centre=centre, outside=outside)
+        self.caption.set_text(caption, hint=tr("Click a line to unfold it.") if whole_step else "")
         self.pairs.setText(tr("Sum ▾") if whole_step else tr("One pair ▾"))
         has_one_target = Trait.MEAN in frame.traits or Trait.CELLS in frame.traits
         self.pairs.setVisible(not has_one_target)

@@ -59,8 +59,8 @@ _FORMULAS = {
         ),
     ),
     Stage.UPDATE: Formula(
-        r"v_c \leftarrow v_c - \alpha\, g/\sqrt{G}",
-        "v_c ← v_c − α g/√G",
+        r"\theta \leftarrow \theta - \alpha\, g/\sqrt{G}",
+        "θ ← θ − α g/√G",
         (
             (
                 r"g = \partial J/\partial \theta",

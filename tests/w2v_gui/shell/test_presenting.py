@@ -55,7 +55,7 @@ def test_any_card_can_fill_the_window(user):
         for number, card in enumerate(user.space.cards()):
             user.press(Qt.Key(Qt.Key_1 + number))
             assert card.width() > 1240
-            assert card.height() > 600
+            assert card.height() > 580
             assert user.faults() == []
             user.click(card.enlarge_button)
             if card.isVisible():
@@ -173,7 +173,7 @@ def test_the_window_and_its_cards_are_saved_as_png_and_svg(user, tmp_path):
     for name, text in (
         ("loss", "guessing: ln 6"),
         ("prediction", "problems"),
-        ("step", "Gradients"),
+        ("step", "Gradient of U"),
     ):
         user.will_save(tmp_path / f"{name}.svg", "SVG")
         user.drawn(user.cards["step"].canvas)
@@ -319,10 +319,10 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
 def test_choosing_slow_motion_brings_its_cards_at_once(user):
     user.window.appearance.toggle_presenting()
     user.settle()
-    assert not user.cards["step"].isVisible()
+    assert not user.cards["flow"].isVisible()
     speed = user.space.transport.speed
     user.click(speed, QPoint(1, speed.height() // 2))
-    assert user.cards["step"].isVisible()
+    assert user.cards["flow"].isVisible()
 
 
 def test_no_card_moves_while_qt_is_resizing_one(user):

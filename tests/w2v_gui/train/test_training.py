@@ -34,7 +34,7 @@ def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
     assert "how often it really is a neighbour" in bars
     assert user.cards["loss"].start.label.format == "guessing: ln 6 = 1.79"
     assert user.cards["loss"].best.value() == pytest.approx(0.5545, abs=1e-4)
-    assert user.space.transport.speed_name.text == "5 steps/s"
+    assert user.space.transport.speed_name.text == "Gathers speed"
 
 
 @pytest.mark.parametrize("objective", ["softmax", "negative"])
