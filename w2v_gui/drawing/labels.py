@@ -86,7 +86,7 @@ class Labels:
         self, x: float, y: float, width: float, height: float, gaps: tuple[float, ...]
     ) -> Iterator[tuple[float, float]]:
         """Where a name could begin: above, right, left and below, at each gap in turn."""
-        centred = min(max(0, x - width / 2), self._width - width)
+        centred = min(max(_MARGIN, x - width / 2), self._width - width - _MARGIN)
         for ems in gaps:
             gap = ems * self._brush.em
             yield centred, y - gap - height
@@ -95,7 +95,7 @@ class Labels:
             yield centred, y + gap
 
     def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
-        if left < -_MARGIN or top < 0 or right > self._width + _MARGIN or bottom > self._height:
+        if left < -1 or top < 0 or right > self._width + 1 or bottom > self._height:
             return False
         for cell in _cells(left, top, right, bottom):
             for other_left, other_top, other_right, other_bottom in self._taken.get(cell, ()):
