@@ -7,7 +7,7 @@ PARTS = {
     "marks": "truth best_sigma",
     "best": "best_loss best_own_loss",
     "guessing": "start_loss",
-    "changes": "rows_touched touched",
+    "changes": "rows_touched touched total",
     "nearest": "nearest cosine",
     "passages": "passage share passages_share start_share",
     "pairs": "pairs_so_far",

@@ -57,6 +57,8 @@ class SentenceCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         self.caption.set_text(self._caption(frame, stage))
+        least_ems = _EMS_AROUND_WORDS + _negatives_ems(frame) + 1.2  # with the smallest words
+        self.canvas.setMinimumHeight(round(least_ems * self.canvas.em))
         self.canvas.glide_to(frame)
 
     def _caption(self, frame: Frame, stage: Stage | None) -> str:
