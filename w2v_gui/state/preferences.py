@@ -22,6 +22,7 @@ class Preferences:
     recent: list[list[str]] = field(default_factory=list)  # files that were opened together
     lessons: list[str] = field(default_factory=list)  # files that have joined the list of lessons
     student: str = ""  # the name that was last handed in under
+    student_id: str = ""
     recovery: bool = True  # whether unsaved work is kept for after a crash
 
     @classmethod

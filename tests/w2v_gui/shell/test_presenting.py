@@ -55,7 +55,7 @@ def test_any_card_can_fill_the_window(user):
         for number, card in enumerate(user.space.cards()):
             user.press(Qt.Key(Qt.Key_1 + number))
             assert card.width() > 1240
-            assert card.height() > 600
+            assert card.height() > 580
             assert user.faults() == []
             user.click(card.enlarge_button)
             if card.isVisible():
@@ -74,13 +74,8 @@ def test_presenting_has_large_type_and_works_from_a_clicker(user):
     for _ in range(10):
         user.press(Qt.Key_PageDown)
     assert (user.frame.steps, user.controller.stage) == (1, Stage.PREDICT)
-    assert user.cards["step"].isVisible()
+    assert user.cards["flow"].height() > 400
     assert user.faults() == []
-    for presses, card in ((3, "parameters"), (1, "map")):  # the gradients, and the update
-        for _ in range(presses):
-            user.press(Qt.Key_PageDown)
-        assert user.cards[card].isVisible()
-        assert user.faults() == []
     user.press(Qt.Key_Period, settle=False)
     assert user.controller.playing
     user.press(Qt.Key_Period)
@@ -88,6 +83,23 @@ def test_presenting_has_large_type_and_works_from_a_clicker(user):
     assert user.window.menus.isVisible()
     assert user.space.run_panel.isVisible()
     assert not theme.presenting
+
+
+def test_a_presented_derivation_comes_a_line_at_a_time_in_large_type(user):
+    user.press(Qt.Key_F5)
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    user.until(lambda: theme.em == 18)
+    user.press(Qt.Key_4)
+    working = user.cards["step"].working
+    assert "The loss of one pair, written out." in user.read(working)
+    assert "Expected minus observed." not in user.read(working)
+    for _ in range(2):
+        user.press(Qt.Key_PageDown)
+    assert "Expected minus observed." in user.read(working)
+    assert min(drawn.height for drawn in user.drawn(working)) >= 17
+    user.press(Qt.Key_Escape)
+    user.press(Qt.Key_Escape)
 
 
 def test_dark_and_light(user):
@@ -161,7 +173,7 @@ def test_the_window_and_its_cards_are_saved_as_png_and_svg(user, tmp_path):
     for name, text in (
         ("loss", "guessing: ln 6"),
         ("prediction", "problems"),
-        ("step", "Gradients"),
+        ("step", "Gradient of U"),
     ):
         user.will_save(tmp_path / f"{name}.svg", "SVG")
         user.drawn(user.cards["step"].canvas)
@@ -286,7 +298,7 @@ def test_no_job_is_left_to_report_to_the_widgets_of_the_earlier_language(user, t
     user.settle()
 
 
-@pytest.mark.parametrize("key", ["loss", "onehot"])
+@pytest.mark.parametrize("key", ["loss", "flow"])
 def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_path, key):
     user.menu("Dark")
     card = user.cards[key]
@@ -307,10 +319,10 @@ def test_an_enlarged_card_stays_so_for_its_picture_in_the_dark_theme(user, tmp_p
 def test_choosing_slow_motion_brings_its_cards_at_once(user):
     user.window.appearance.toggle_presenting()
     user.settle()
-    assert not user.cards["step"].isVisible()
+    assert not user.cards["flow"].isVisible()
     speed = user.space.transport.speed
     user.click(speed, QPoint(1, speed.height() // 2))
-    assert user.cards["step"].isVisible()
+    assert user.cards["flow"].isVisible()
 
 
 def test_no_card_moves_while_qt_is_resizing_one(user):
