@@ -127,7 +127,8 @@ class FlowDrawing:
             self._heading(at.truth, stage, r"\log X", "log X", tr("truth"))
             self._column(at.truth, stage, flow.truth, 2, "cell", used)
         else:
-            self._heading(at.truth, stage, "y", "y", tr("truth"), room=at.truth.width() + self._em)
+            left = at.truth.left() - 0.3 * self._em
+            self._heading(at.truth, stage, "y", "y", tr("truth"), left, 2.4 * self._em)
             self._column(at.truth, stage, flow.truth, 0, "", used, self._colours.outside)
         gap = (at.predicted.right() + at.truth.left()) / 2
         self._brush.text(gap, at.truth.center().y(), "↔", self._ink(stage), self._size, MIDDLE)
@@ -162,7 +163,7 @@ class FlowDrawing:
         self._heading(at.errors, stage, latex, text, tr("error"), left, room)
         self._vectors(at.errors, stage, flow.errors[:, None], "errors", 1.0, used)
         if has_counts:
-            self._heading(at.terms, stage, "n", "n", tr("times"), room=at.terms.width() + self._em)
+            self._heading(at.terms, stage, "n", "n", tr("times"), room=2.4 * self._em)
             self._column(at.terms, stage, flow.terms, 0, "", used)
 
     def _gradients(self) -> None:

@@ -62,7 +62,7 @@ def lay_out(flow: Flow, width: float, height: float, em: float) -> FlowLayout:
 
     x_width = _COUNT if flow.x.max() == 1 else _NUMBER
     truth_width = _NUMBER if flow.predicted is None else _COUNT
-    fixed = 2 * _NAMES + x_width + 5 * _ARROW + _STRIP + 2 * _NUMBER + truth_width + 1.6
+    fixed = 2 * _NAMES + x_width + 5 * _ARROW + _STRIP + 2 * _NUMBER + truth_width + 2.2
     room = int((width / em - fixed) / (3 * _NUMBER))
     numbers = min(len(flow.h), max(2, min(_WIDEST_VECTOR, room)))
     vector = numbers * _NUMBER

@@ -191,7 +191,7 @@ def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) ->
         loss = answer_mask.shown("loss", number(this_step, 3))
         return tr("This step’s loss per pair: {loss}").format(loss=loss)
     if len(curve.raw) == 0:
-        return tr("How wrong the predictions are. Play makes it fall.")
+        return tr("How wrong the predictions are")
     if has_rivals:
         caption = tr("Average loss per pair. This run is now at {loss}")
     else:

@@ -13,7 +13,7 @@ from w2v_gui.drawing.brush import MIDDLE, NOTE_SIZE, WORD_SIZE, Brush, shortened
 
 # In ems.
 _NARROWEST_LEAF = 3.2
-_LOWEST_LEVEL = 1.5
+_LOWEST_LEVEL = 1.9
 _ROOT_Y = 0.7
 _UNDER_THE_LEAVES = 3.2  # for their words, and the product
 

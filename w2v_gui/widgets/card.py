@@ -54,7 +54,7 @@ class Line(Canvas):
         y = self.height() / 2
         text = self.text
         hinted = f"{text} {self.hint}"
-        if self.hint and not self.pictured and brush.width(hinted, FINE_SIZE) <= self.width():
+        if self.hint and not self.pictured and brush.width(hinted, WORD_SIZE) <= self.width():
             text = hinted
         brush.text(0, y, text, colour, size, bold=self._heading, room=self.width())
 
