@@ -34,6 +34,7 @@ class Option(QAbstractButton):
         layout = controls.row(self.prose)
         layout.setContentsMargins(9, 4, 9, 4)
         self.setLayout(layout)
+        self.setSizePolicy(self.prose.sizePolicy())
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

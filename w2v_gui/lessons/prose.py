@@ -64,7 +64,10 @@ class Prose(QWidget):
         return math.ceil(self._page.size().height())
 
     def sizeHint(self) -> QSize:
-        return QSize(1, 1)  # it takes the width that it is given, and the height follows from that
+        return QSize(20 * theme.em, 1)  # the height follows from the width that it is given
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.width() != self._room and "$" in self._markdown:

@@ -476,6 +476,8 @@ class BarChart(FrameCanvas):
         brush.rule(0.2 * em, y, 1.2 * em, colours.text, weight=2)
         room = width - totals_width - 2.4 * em
         meaning = _meaning_of_marks(view, estimated)
+        if view is View.IMPLIED and brush.width(meaning, NOTE_SIZE) > room:
+            meaning = tr("true share")
         brush.text(1.7 * em, y, meaning, colours.muted, NOTE_SIZE, room=room)
 
     def _totals(self, bars: Bars, view: View) -> str:

@@ -56,7 +56,8 @@ class SentenceCard(FrameCard):
         self.title.take_only_its_width()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        self.caption.set_text(self._caption(frame, stage))
+        hint = tr("Click a word to see its prediction.") if Trait.PREDICTION in frame.traits else ""
+        self.caption.set_text(self._caption(frame, stage), hint)
         least_ems = _EMS_AROUND_WORDS + _negatives_ems(frame) + 1.2  # with the smallest words
         self.canvas.setMinimumHeight(round(least_ems * self.canvas.em))
         self.canvas.glide_to(frame)
@@ -77,8 +78,6 @@ class SentenceCard(FrameCard):
             return caption  # the Pieces card leaves no room for more
         if any(strip.dropped):
             caption += " " + tr("Struck-out words are skipped.")
-        elif Trait.PREDICTION in traits:
-            caption += " " + tr("Click a word to see its prediction.")
         has_sigma_per_pair = Trait.NEGATIVES in traits and Trait.MEAN not in traits
         if stage is None and has_sigma_per_pair and not _numbers_have_symbols(frame):
             caption += " " + tr("Numbers are the chances σ.")

@@ -235,11 +235,10 @@ def _written(brush: Brush, frame: Frame, outcome: Outcome, room: float, size: fl
         items = []
         for row, value in zip(outcome.rows[:rows], outcome.values, strict=False):
             places = 3 if row is None or np.abs(value).max() < 0.05 else 2
-            figure = (
-                leading_vector(value, dimensions, places)
-                if np.ndim(value)
-                else number(value, places)
-            )
+            if isinstance(value, np.ndarray):
+                figure = leading_vector(value, dimensions, places)
+            else:
+                figure = number(value, places)
             name = "" if row is None else shortened(frame.row_name(outcome.table, row), letters)
             items.append(f"{name} {figure}".strip())
         return "; ".join(items) + ("; …" if rows < len(outcome.rows) else "")

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import FINE_SIZE, WORD_SIZE, Brush
+from w2v_gui.drawing.brush import WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls

@@ -34,14 +34,14 @@ def test_one_click_shows_sigma_against_its_best(user):
     assert loss.best.label.format == "best possible on this text: 0.67"
     user.click(card.sigma)
     assert "need not add up to 1" in card.caption.text
-    assert "σ*, its best value" in user.read(card.canvas)
+    assert "σ*, the best σ for this text" in user.read(card.canvas)
     user.click(card.sigma)
     for _ in range(3):
         user.press(Qt.Key_PageDown)
     assert card.title.text == "Chances σ"  # the step itself never works out a ŷ
     user.start("banking", 61, objective="negative", shared_negatives=True)
     user.click(card.sigma)
-    assert "σ*, its best value (estimated)" in user.read(card.canvas)
+    assert "σ*, the best σ (estimated)" in user.read(card.canvas)
     assert "estimated" in loss.best.label.format
 
 
