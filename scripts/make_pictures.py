@@ -14,6 +14,7 @@ from w2v_gui.shell.launch import prepare_process, wait_until_drawn
 from w2v_gui.shell.opening import OpenRequest
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.preferences import Preferences
+from w2v_gui.state.view import ALL_CARDS, MATHS, OVERVIEW
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 END = 10**9
@@ -42,8 +43,8 @@ def animate() -> None:
     paths.to_save = lambda *_: (FOLDER / "steps.gif", "GIF")
     dialog = AnimationDialog(window, controller, {"cards": window.workspace.board}, saved.append)
     dialog.staged.setChecked(True)
-    dialog.count.setValue(3 * len(Stage))
-    dialog.pause.setValue(900)
+    dialog.count.setValue(2 * len(Stage))
+    dialog.pause.setValue(1600)
     dialog.save.click()
     while not saved:
         wait_until_drawn(window)
@@ -52,11 +53,14 @@ def animate() -> None:
 window.show()
 start("banking", 103)
 save("train")
+session.view.train_view = ALL_CARDS
 window.menus.by_id["card.4"].trigger()
 save("step")
 window.menus.by_id["escape"].trigger()
+session.view.train_view = MATHS
 start("banking", 79)
 animate()
+session.view.train_view = OVERVIEW
 window.opener.open(OpenRequest([Path(sys.argv[1])]))
 wait_until_drawn(window)
 controller.seek_step(END)
@@ -80,11 +84,8 @@ start("world", END, objective="negative")
 window.session.view.tab = "compare"
 save("compare")
 window.session.view.tab = "lessons"
-window.workspace.lessons.list.setCurrentRow(4)
+window.workspace.lessons.list.setCurrentRow(3)
 window.workspace.lessons.begin()
-wait_until_drawn(window)
-window.workspace.lessons.page.number.setText("-0.81")
-window.workspace.lessons.page.go_on()
 save("lesson")
 window.player.leave()
 window.session.view.tab = "train"
