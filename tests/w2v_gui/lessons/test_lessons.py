@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
 from engine.lessons.maths import prose_of
 from engine.lessons.reading import built_in_lessons
 from tests.helpers import theta
+from w2v_gui.drawing import pictures
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.lessons import player as lesson_player
 from w2v_gui.state.answers import LessonAnswers
@@ -34,6 +35,7 @@ def theta_of(user):
 def text_on_cards(user):
     """All that can be read on the visible cards, as one string."""
     board = user.space.board
+    user.until(lambda: pictures.at_rest(board))
     texts = []
     for canvas in board.findChildren(Canvas):
         if canvas.isVisible():
