@@ -119,8 +119,8 @@ class PassageShares:
     @property
     def caveat(self) -> str:
         text = tr(
-            "This run cannot be replayed, so it was trained again. "
-            "The shares add up to the cosine of that run."
+            "An earlier release trained this run in a way that cannot be replayed, so it was "
+            "trained again. The shares add up to the cosine of that run."
         )
         return text if self.retrained else ""
 
@@ -241,8 +241,10 @@ def _replay(
     while cursor < until:
         progress(cursor / until)
         model = schedule.model(cursor)
-        stop = min(until, schedule.stretch_end(cursor), cursor + _CHUNK[model.settings.backend])
-        model.trace(tables, schedule.stretch(cursor), cursor, stop, ledger)
+        stretch = schedule.stretch(cursor)
+        chunk_end = model.free_stop(stretch, cursor + _CHUNK[model.settings.backend])
+        stop = min(until, schedule.stretch_end(cursor), chunk_end)
+        model.trace(tables, stretch, cursor, stop, ledger)
         cursor = stop
     traces = []
     for start, moves, touched in zip(

@@ -24,6 +24,7 @@ class RunSettings(TypedDict, total=False):
     negatives: int
     shared_negatives: bool
     negatives_outside: bool
+    x_max: int
     min_count: int
     subsample: float
     vary_radius: bool

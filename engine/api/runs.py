@@ -106,13 +106,13 @@ class Run:
         return self
 
     def seek(self, steps: int) -> "Run":
-        """Go to the moment after so many steps in all, backwards or forwards.
-
-        A run on several threads goes back only to a checkpoint; `steps` then tells where it is.
-        """
+        """Go to the moment after so many steps in all, backwards or forwards."""
         if steps < 0:
             raise UserError(tr("The number of steps must be 0 or more."))
         self._snapshot = None
+        origin = self._trainer.origin
+        if origin and steps < origin.steps:
+            warn([advice.on_origin()])
         self._trainer.seek(self._trainer.cursor_after(steps))
         return self
 

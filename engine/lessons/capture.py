@@ -41,12 +41,9 @@ def with_page(
     `looks` are further lines of the page's block.
     """
     settings = run.schedule.settings(0)
-    if len(run.schedule.before(run.now.cursor)) > 1 or settings.threads > 1:
+    if len(run.schedule.before(run.now.cursor)) > 1:
         raise UserError(
-            tr(
-                "A lesson replays one set of settings on one thread. Start again, without forking "
-                "or training on."
-            )
+            tr("A lesson replays one set of settings. Start again, without forking or training on.")
         )
     chosen = {
         name: str(settings[name]).lower()

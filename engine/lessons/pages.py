@@ -60,7 +60,7 @@ class Moment:
 
     def trainer(self) -> Trainer:
         base = EXAMPLES[self.example].settings if self.example else {}
-        trainer, _ = start_run(self.corpus(), {**base, **self.settings, "threads": 1}, watched=True)
+        trainer, _ = start_run(self.corpus(), {**base, **self.settings}, watched=True)
         return trainer
 
 

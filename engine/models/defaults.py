@@ -1,6 +1,5 @@
 """Settings that fit a text, and the checks that a text and its settings can make a run."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +15,7 @@ from engine.text.corpus import Corpus
 
 _BOOK_WORDS = 5_000_000  # of training, in all the epochs
 _CORPUS_WORDS = 40_000_000
+_LANES = 2  # for a large text, on any machine, since the result depends on their number
 _DIMENSIONS = {10_000: 20, 75_000: 32, 250_000: 50, LARGE_TEXT: 64}  # under so many words
 
 
@@ -32,7 +32,7 @@ def choose(corpus: Corpus, **wanted: Any) -> Settings:
     if chosen["backend"] == "numpy":
         chosen["threads"] = 1
     elif size > LARGE_TEXT and chosen.get("objective") != "softmax":
-        chosen.setdefault("threads", min(8, os.cpu_count() or 1))
+        chosen.setdefault("threads", _LANES)
     return Settings.of(chosen)
 
 

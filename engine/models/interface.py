@@ -196,6 +196,10 @@ class Model(ABC):
     def prepare(self, tables: Tables) -> None:  # noqa: B027 (most models have nothing to do)
         """Compile now, so that the time is not counted as training."""
 
+    def free_stop(self, stretch: Stretch, cursor: int) -> int:
+        """The first cursor from this one on at which stopping costs no work. Any other will do."""
+        return cursor
+
     def advance(
         self,
         tables: Tables,
@@ -234,7 +238,7 @@ class Model(ABC):
         raise NotImplementedError
 
     def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
-        """`Trait.LEDGER`: take the steps as `advance` does on one thread, and record the moves."""
+        """`Trait.LEDGER`: do as `advance` does, from a free stop, and record the moves."""
         raise NotImplementedError
 
 

@@ -15,16 +15,20 @@ class Ledger(NamedTuple):
     Memory is taken up only for the passages that move a word.
     """
 
+    words: np.ndarray  # that are followed
     influence: np.ndarray  # (followed words, N): how far each moves when word w is pushed by 1
     starts: np.ndarray  # where each passage begins in the tokens
     moves: np.ndarray  # (followed words, passages, d or more)
     touched: np.ndarray  # (followed words, passages), bool
 
     @classmethod
-    def empty(cls, influence: np.ndarray, starts: np.ndarray, dim: int, dtype: type) -> "Ledger":
+    def empty(
+        cls, followed: np.ndarray, influence: np.ndarray, starts: np.ndarray, dim: int, dtype: type
+    ) -> "Ledger":
         words = len(influence)
         passages = len(starts) - 1
         return cls(
+            words=followed.astype(np.int64),
             influence=influence.astype(np.float32),
             starts=starts,
             moves=np.zeros((words, passages, round_up(dim, _LINE)), dtype),
@@ -41,5 +45,9 @@ class Ledger(NamedTuple):
 
 
 NO_LEDGER = Ledger.empty(
-    influence=np.zeros((0, 1)), starts=np.zeros(2, np.int32), dim=1, dtype=np.float32
+    followed=np.zeros(0),
+    influence=np.zeros((0, 1)),
+    starts=np.zeros(2, np.int32),
+    dim=1,
+    dtype=np.float32,
 )

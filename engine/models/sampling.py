@@ -19,6 +19,8 @@ MIX_A = np.uint64(0xBF58476D1CE4E5B9)
 MIX_B = np.uint64(0x94D049BB133111EB)
 LOW_HALF = np.uint64(0xFFFFFFFF)
 ALWAYS = 2**31  # a probability of 1, on the scale of a 31-bit draw
+REDRAW = 2**16  # added to the draw number after a rejected negative; above any window's draws
+SHARED_NEGATIVES = 1024  # the commonest words, which every lane may draw
 RATE_FLOOR = 1e-4  # as in word2vec, α ends at this share of its starting value
 
 
@@ -36,8 +38,15 @@ class Rules(NamedTuple):
     ramp_slope: float = 0.0
 
 
-# Given a step's random key, its centre and its outside words: its negatives.
-DrawNegatives = Callable[[np.uint64, int, np.ndarray], np.ndarray | None]
+class Lane(NamedTuple):
+    """Which of a run's lanes takes a step."""
+
+    number: int = 0
+    lanes: int = 1
+
+
+# Given a step's cursor, its random key, its centre and its outside words: its negatives.
+DrawNegatives = Callable[[int, np.uint64, int, np.ndarray], np.ndarray | None]
 
 
 # The next four are called on arrays here. The kernels compile them for single numbers.
@@ -67,6 +76,17 @@ def rate_at(rules: Rules, cursor: int) -> float:
 def draw(key: Any, number: np.ndarray) -> np.ndarray:
     """64 random bits for each draw number, decided by the key and that number alone."""
     return mix(key + number.astype(np.uint64) * GOLDEN)
+
+
+def in_lane(words: np.ndarray, lane: Lane, size: int) -> np.ndarray:
+    """The words that a lane takes as negatives, in place of those that were drawn.
+
+    The rare words are dealt among the lanes, so that a lane can train its own without copying
+    them. A word that is another lane's gives way to one next to it in count.
+    """
+    own = words - words % lane.lanes + lane.number
+    own = np.where(own < size, own, own - lane.lanes)
+    return np.where(words < SHARED_NEGATIVES, words, own)
 
 
 def keep_probability(counts: np.ndarray, subsample: float) -> np.ndarray:
@@ -175,6 +195,6 @@ class Span(Steps):
             position=int(self._positions[index]),
             outside=outside,
             positions=self._positions[around],
-            negatives=self._negatives(self._keys[number], centre, outside),
+            negatives=self._negatives(cursor, self._keys[number], centre, outside),
             rate=rate_at(self._rules, cursor),
         )

@@ -228,8 +228,8 @@ class Settings:
         1,
         mark("Threads"),
         mark(
-            "One thread gives the same run every time. More are faster on the compiled back end, "
-            "but no two runs are alike, and going back stops only at checkpoints."
+            "Into how many lanes compiled training is split, to run side by side. The result "
+            "depends on this number, and not on the machine’s cores."
         ),
         limits=(1, 64),
         fixed=True,

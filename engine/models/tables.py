@@ -1,6 +1,8 @@
 """θ: the named arrays that a model learns."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +10,15 @@ from engine.base.arithmetic import round_up
 
 Shapes = Mapping[str, tuple[int, int]]
 _CACHE_LINE = 64  # bytes
+
+
+@dataclass(frozen=True, eq=False)
+class OpenLap:
+    """What a lane has overwritten in θ, in a run that stands inside a lap."""
+
+    begin: int  # the lap's first cursor
+    rows: np.ndarray  # counted through V and then U
+    values: np.ndarray  # of those rows, at that cursor
 
 
 class Tables(Mapping[str, np.ndarray]):
@@ -20,6 +31,10 @@ class Tables(Mapping[str, np.ndarray]):
 
         `spare` numbers follow the last table, as room for the kernels.
         """
+        self.open_lap: OpenLap | None = None
+        self.workspace: Any = (
+            None  # a kernel's memory, which is kept between calls and never copied
+        )
         self.shapes = dict(shapes)
         self.dtype = np.dtype(dtype)
         line = _CACHE_LINE // self.dtype.itemsize
@@ -60,6 +75,7 @@ class Tables(Mapping[str, np.ndarray]):
     def assign(self, other: Mapping[str, np.ndarray]) -> "Tables":
         for name, array in self.items():
             array[:] = other[name]
+        self.open_lap = other.open_lap if isinstance(other, Tables) else None
         return self
 
     def copy(self, dtype: type | None = None) -> "Tables":

@@ -92,8 +92,10 @@ def _training(run: Snapshot) -> list[str]:
     if not run.finished:
         text = tr("It was stopped after {steps:step|steps}.")
         said.append(text.format(steps=Count(run.now.steps)))
-    if first.threads > 1:
-        said.append(tr("It ran on several threads, so another run will differ slightly."))
+    if run.origin:
+        said.append(
+            tr("An earlier release trained it on racing threads, so a new run will differ.")
+        )
     return said
 
 

@@ -57,6 +57,14 @@ def on_moment(run: Snapshot) -> list[str]:
     return notices
 
 
+def on_origin() -> str:
+    """For a run that was asked to go back further than it can."""
+    return tr(
+        "An earlier release trained this run on threads that raced, so its steps cannot be taken "
+        "again, and it goes no further back than the moment at which that release saved it."
+    )
+
+
 def on_missing_halves(run: Snapshot) -> list[str]:
     """For a run whose halves had to be trained for a question."""
     message = tr(

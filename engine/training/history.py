@@ -96,6 +96,8 @@ class Snapshot:
     latest_repeats: Repeats | None = None  # of whatever moment
     wanted_repeats: RepeatPlan = field(default_factory=RepeatPlan)
     latest_halves: Halves | None = None  # of whatever moment
+    # The moment before which it cannot go, if an earlier release trained it on racing threads.
+    origin: Checkpoint | None = None
 
     @property
     def repeats(self) -> Repeats | None:
@@ -219,9 +221,9 @@ class History:
         """Forget what came after `cursor`, and thin the rest to make room for a run until `end`."""
         while self._capacity > 0 and end > self._capacity * self._interval:
             self._interval *= 2
-        self._spaced = {
-            at: checkpoint
-            for at, checkpoint in self._spaced.items()
-            if at <= cursor and at % self._interval == 0
-        }
+        first_in_interval: dict[int, Checkpoint] = {}
+        for at, checkpoint in sorted(self._spaced.items()):
+            if self._interval <= at <= cursor:
+                first_in_interval.setdefault(at // self._interval, checkpoint)
+        self._spaced = {each.cursor: each for each in first_in_interval.values()}
         self.furthest = None

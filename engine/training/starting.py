@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.models import defaults
-from engine.models.settings import Settings
 from engine.text.corpus import Corpus
 from engine.training import advice
 from engine.training.history import BUDGET, Snapshot
@@ -17,12 +16,12 @@ def start_run(
 ) -> tuple[Trainer, list[str]]:
     """A run at its first step, and notices on the settings. Those left out fit the text."""
     settings = defaults.choose(corpus, **wanted)
-    trainer = Trainer.start(corpus, settings, _budget(settings, watched))
+    trainer = Trainer.start(corpus, settings, _budget(watched))
     return trainer, advice.on_ignored(settings, wanted)
 
 
 def resume_run(run: Snapshot, watched: bool = False) -> Trainer:
-    return Trainer.resume(run, _budget(run.settings, watched))
+    return Trainer.resume(run, _budget(watched))
 
 
 def fork_run(run: Snapshot, changes: Mapping[str, Any], watched: bool = False) -> Trainer:
@@ -34,6 +33,6 @@ def fork_run(run: Snapshot, changes: Mapping[str, Any], watched: bool = False) -
     return trainer
 
 
-def _budget(settings: Settings, watched: bool) -> int:
-    """Checkpoints make going back quick. Unwatched, a run that can be replayed keeps none."""
-    return BUDGET if watched or settings.threads > 1 else 0
+def _budget(watched: bool) -> int:
+    """Checkpoints make going back quick. An unwatched run keeps none, and is replayed instead."""
+    return BUDGET if watched else 0

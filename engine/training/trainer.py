@@ -42,7 +42,7 @@ class Trainer:
         """`budget` is the bytes that checkpoints may take."""
         self.corpus = schedule.corpus
         self.schedule = schedule
-        self.exact = schedule.settings(0).threads == 1  # whether a replay gives the same run
+        self.origin: Checkpoint | None = None  # as in `Snapshot`
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
         self.repeats: Repeats | None = None  # the latest, of whatever moment
@@ -71,6 +71,7 @@ class Trainer:
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
         trainer.repeats = snapshot.latest_repeats
+        trainer.origin = snapshot.origin
         trainer.halves = snapshot.latest_halves
         trainer.wanted_repeats = snapshot.wanted_repeats
         for checkpoint in snapshot.earlier:
@@ -125,6 +126,7 @@ class Trainer:
             ahead=ahead if ahead and ahead.cursor > now.cursor else None,
             latest_repeats=repeats if repeats and repeats.lie_on(self.schedule) else None,
             wanted_repeats=self.wanted_repeats,
+            origin=self.origin,
             latest_halves=halves if halves and halves.lie_on(self.schedule) else None,
         )
 
@@ -141,9 +143,9 @@ class Trainer:
             self.prepare()
         begin = self.cursor
         began = time.perf_counter()
-        target = min(target, self.end, begin + max(1, int(self._pace * seconds)))
+        target = min(target, self.end, self._free_stop(begin + max(1, int(self._pace * seconds))))
         while self.cursor < target:
-            due = self.history.next_due(self.cursor)
+            due = self._free_stop(self.history.next_due(self.cursor))
             if due <= self.end:
                 self.history.make_room(self.tables)
             self._take_steps(min(target, due, self.schedule.stretch_end(self.cursor)), progress)
@@ -175,13 +177,12 @@ class Trainer:
         self.seek(self.schedule.previous_step(self.cursor), progress)
 
     def seek(self, target: int, progress: Progress = silent) -> None:
-        """Go to any moment. Into its past, a run on several threads goes to a checkpoint."""
+        """Go to any moment, or as near to it as `origin` allows."""
         self.train(self.jump_towards(target), progress)
 
     def jump_towards(self, target: int) -> int:
         """The instant part of `seek`. Returns the cursor to which training must then go on."""
-        target = max(0, min(target, self.end))
-        replayable = self.exact or target > self.furthest
+        target = max(self.origin.cursor if self.origin else 0, min(target, self.end))
         if target < self.cursor and self.cursor == self.furthest:
             self.history.furthest = self._checkpoint()
         checkpoint = self.history.latest(target)
@@ -189,7 +190,7 @@ class Trainer:
             self._restore(checkpoint)
         elif target < self.cursor:
             self._restart()
-        return target if replayable else self.cursor
+        return target
 
     def extend(self, epochs: int | None = None, rate: float | None = None) -> None:
         """Add a stretch after the end, with a rate schedule of its own."""
@@ -222,6 +223,11 @@ class Trainer:
         self._pace = 0.0
         if not past:  # the start is the new settings' own, as their seed decides it
             self._restart()
+
+    def _free_stop(self, cursor: int) -> int:
+        if cursor >= self.end:
+            return cursor
+        return self.schedule.model(cursor).free_stop(self.schedule.stretch(cursor), cursor)
 
     def _reschedule(self, stretches: tuple[Stretch, ...], keep_until: int) -> None:
         self.schedule = Schedule(self.corpus, stretches)
@@ -257,6 +263,10 @@ class Trainer:
         self.log = checkpoint.log.copy(self.end)
 
     def _restart(self) -> None:
+        if self.origin:
+            self._restore(self.origin)
+            return
+        self.tables.open_lap = None
         self.schedule.model().initialise(self.tables)
         self.cursor = 0
         self.steps = 0

@@ -41,7 +41,7 @@ def FIT(scene: Scene) -> Fit:
         log_counts=cells["log"],
         fitted=scores + tables["bias"][i, 0] + tables["outside-bias"][j, 0],
         weights=cells["weight"],
-        curve=np.array([along, weight(np.exp(along))]),
+        curve=np.array([along, weight(np.exp(along), scene.run.settings["x_max"])]),
         cells=len(model.cells),
     )
 

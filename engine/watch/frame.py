@@ -105,7 +105,6 @@ class Frame:
     halves: Halves | None  # likewise
     wanted_repeats: RepeatPlan
     held: int | None  # as in `Focus`
-    exact: bool
     advice: tuple[str, ...]
     parts: Mapping[Part[Any], Any]
     failures: Mapping[Part[Any], Exception]  # of the parts that could not be computed

@@ -92,7 +92,6 @@ class Observer:
             halves=run.latest_halves,
             wanted_repeats=run.wanted_repeats,
             held=focus.held,
-            exact=self.trainer.exact,
             advice=self._compute(_advice, scene),
             parts=scene.computed,
             failures=failures,

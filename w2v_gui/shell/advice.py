@@ -87,13 +87,6 @@ class AdviceBanner(Banner):
 
 def _on_run(frame: Frame) -> str:
     lines = list(frame.advice)
-    if not frame.exact and frame.cursor < frame.furthest:
-        lines.append(
-            tr(
-                "This run uses several threads, so it goes back only to its checkpoints, "
-                "and takes slightly different steps from there."
-            )
-        )
     if frame.corpus.words[0] >= _FIRST_CHINESE:
         lines.append(system.font_advice())
     return " ".join(filter(None, lines))

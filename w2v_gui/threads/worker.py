@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from engine.base.errors import OUT_OF_MEMORY, Cancelled, UserError
 from engine.base.i18n import tr
+from engine.training import advice
 from engine.vectors.table import find
 from engine.watch.frame import Focus, Frame
 from engine.watch.observer import Observer
@@ -179,6 +180,8 @@ class Worker:
                 target = trainer.cursor_after(steps, self._check)
             case m.SeekCentre(word):
                 target = self._next_with_centre(word, schedule.after_steps(here, 1))
+        if trainer.origin and target < trainer.origin.cursor:
+            self._complain(advice.on_origin())
         if not isinstance(command, m.Seek | m.OneStep) or target < trainer.cursor:
             self._playing = False
         if seconds and target > trainer.cursor:

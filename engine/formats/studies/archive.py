@@ -79,6 +79,9 @@ class ArchiveReader:
     def under(self, prefix: str) -> "ArchiveReader":
         return ArchiveReader(self._archive, self._prefix + prefix)
 
+    def __contains__(self, name: str) -> bool:
+        return f"{self._prefix}{name}.npy" in self._archive.namelist()
+
     def json(self, name: str) -> dict[str, Any]:
         with as_damage(*_BAD_BYTES):
             values = json.loads(self._archive.read(f"{name}.json"))

@@ -62,6 +62,7 @@ def from_version_2(header: Header) -> tuple[Header, Notebook]:
                 "has_run": True,
                 "kept": None,
                 "ahead": None,
+                "origin": header if _raced(header) else None,
                 "repeats": repeats and repeats | {"cursor": header["cursor"]},
                 "wanted_repeats": wanted,
                 "origins": [
@@ -73,6 +74,13 @@ def from_version_2(header: Header) -> tuple[Header, Notebook]:
         )
         explore = header["notes"].get("explore") or {}
     return upgraded, notebook_from_version_2(explore)
+
+
+def _raced(header: Header) -> bool:
+    """Whether threads shared θ without locks, so that its steps so far cannot be taken again."""
+    settings = header["stretches"][0]["settings"]
+    takes_steps = settings.get("model") != "ppmi-svd"
+    return bool(settings["threads"] > 1 and takes_steps and header["cursor"])
 
 
 def _documents(documents: Header, reading: Header | None) -> Header:

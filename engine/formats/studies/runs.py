@@ -23,7 +23,7 @@ from engine.models import defaults
 from engine.models.interface import Stretch
 from engine.models.losses import MOST_BINS, LossLog
 from engine.models.settings import DECLARATIONS, Settings, checked
-from engine.models.tables import Shapes, Tables
+from engine.models.tables import OpenLap, Shapes, Tables
 from engine.text.corpus import Corpus
 from engine.training.history import Checkpoint, Halves, RepeatPlan, Repeats, Snapshot
 from engine.training.schedule import Schedule
@@ -67,6 +67,7 @@ class _RunHeader(_Moment):
     repeats: _RepeatsHeader | None
     wanted_repeats: RepeatPlan
     halves: _HalvesHeader | None = None
+    origin: _Moment | None = None
 
 
 def run_header(run: Snapshot) -> dict[str, Any]:
@@ -84,6 +85,7 @@ def run_header(run: Snapshot) -> dict[str, Any]:
         ahead=_moment(run.ahead) if run.ahead else None,
         repeats=about,
         wanted_repeats=run.wanted_repeats,
+        origin=_moment(run.origin) if run.origin else None,
         halves=_HalvesHeader(len(halves.dealings), halves.cursor) if halves else None,
     )
     return dict(msgspec.to_builtins(header))
@@ -97,6 +99,10 @@ def run_members(run: Snapshot) -> Members:
     members = {"losses": [run.now.log.bins], **_table_members(run.now.tables)}
     if ahead := run.ahead:
         members |= prefixed("ahead-", {"losses": [ahead.log.bins], **_table_members(ahead.tables)})
+    if (origin := run.origin) and origin.cursor != run.now.cursor:
+        members |= prefixed(
+            "origin-", {"losses": [origin.log.bins], **_table_members(origin.tables)}
+        )
     if repeats := run.latest_repeats:
         for number, tables in enumerate(repeats.tables, 2):
             members |= prefixed(f"repeat-{number}-", _table_members(tables))
@@ -107,7 +113,11 @@ def run_members(run: Snapshot) -> Members:
 
 def _table_members(tables: Tables) -> Members:
     layout = _layout(tables.shapes)
-    return {member: [tables[name] for name in names] for member, names in layout.items()}
+    members = {member: [tables[name] for name in names] for member, names in layout.items()}
+    if lap := tables.open_lap:
+        members["lap"] = [np.append(lap.begin, lap.rows).astype(np.int64)]
+        members["lap-theta"] = [lap.values]
+    return members
 
 
 def _layout(shapes: Shapes) -> dict[str, list[str]]:
@@ -134,9 +144,16 @@ def read_run_from(archive: ArchiveReader, values: dict[str, Any], corpus: Corpus
         prefixes = (f"repeat-{number}-" for number in range(2, about.more + 2))
         tables = tuple(_tables(archive.under(prefix), schedule) for prefix in prefixes)
         repeats = Repeats(about.cursor, schedule.before(about.cursor), about.resample, tables)
+    now = _checkpoint(archive, header, schedule)
+    origin = None
+    if header.origin:
+        require(header.origin.cursor <= header.cursor)
+        is_now = header.origin.cursor == header.cursor
+        origin = now if is_now else _checkpoint(archive.under("origin-"), header.origin, schedule)
     return Snapshot(
         schedule=schedule,
-        now=_checkpoint(archive, header, schedule),
+        now=now,
+        origin=origin,
         ahead=ahead,
         latest_repeats=repeats,
         wanted_repeats=header.wanted_repeats,
@@ -196,7 +213,9 @@ def _checkpoint(archive: ArchiveReader, moment: _Moment, schedule: Schedule) -> 
     require(max(1, moment.cursor) <= len(bins) * moment.loss_bin_width)
     require(np.isfinite(bins).all() and math.isfinite(moment.seconds))
     log = LossLog(moment.loss_bin_width, bins).copy(schedule.end)
-    return Checkpoint(moment.cursor, moment.steps, moment.seconds, _tables(archive, schedule), log)
+    tables = _tables(archive, schedule)
+    require(tables.open_lap is None or tables.open_lap.begin < moment.cursor)
+    return Checkpoint(moment.cursor, moment.steps, moment.seconds, tables, log)
 
 
 def _tables(archive: ArchiveReader, schedule: Schedule) -> Tables:
@@ -207,4 +226,16 @@ def _tables(archive: ArchiveReader, schedule: Schedule) -> Tables:
         require(stacked.shape == (rows * len(names), width) and np.isfinite(stacked).all())
         for name, part in zip(names, np.split(stacked, len(names)), strict=True):
             tables[name][:] = part
+    if "lap" in archive:
+        tables.open_lap = _open_lap(archive, tables, schedule)
     return tables
+
+
+def _open_lap(archive: ArchiveReader, tables: Tables, schedule: Schedule) -> OpenLap:
+    numbers = archive.array("lap", np.int64, 1)
+    values = archive.array("lap-theta", tables.dtype, 2)
+    rows = numbers[1:]
+    require(len(numbers) and 0 <= numbers[0] < schedule.end and np.isfinite(values).all())
+    require(values.shape == (len(rows), schedule.settings(0).dim))
+    require(((rows >= 0) & (rows < sum(map(len, tables.values())))).all())
+    return OpenLap(int(numbers[0]), rows, values)

@@ -1,15 +1,15 @@
 """How kernels are compiled and cached."""
 
 import contextlib
-import zlib
+import hashlib
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import overload
+
+from engine.models.kernel_sources import kernel_checksum
 
 njit: Any = numba.njit  # its declared type lacks the options used here
 
@@ -37,7 +37,8 @@ def by_kind(declared: Any) -> Any:
 
     def of(kind: type) -> Callable[[Any], Any]:
         def register(function: Any) -> Any:
-            return forms.setdefault(kind, inlined(function))
+            forms[kind] = inlined(function)
+            return function
 
         return register
 
@@ -48,7 +49,7 @@ def by_kind(declared: Any) -> Any:
 def kernel(function: Any) -> Any:
     """Compile an entry point, cached beside its source or else in the user's cache folder."""
     # Numba notices changes to a kernel's own file only, not to the parts that it takes in.
-    function.__qualname__ += f"_{_checksum_of_models():08x}"
+    function.__qualname__ += f"_{kernel_checksum()}"
     compiled = njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile at each launch
         compiled._cache = _ForgivingCache(function)
@@ -58,12 +59,14 @@ def kernel(function: Any) -> Any:
 class _ForgivingCache(FunctionCache):
     """Numba's cache, except that a damaged file or a full disk costs only the time to compile."""
 
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _FilePerSignature(self._cache_path, self._impl.filename_base, None)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
             return super().load_overload(sig, target_context)
         except Exception:  # unpickling damaged bytes can raise nearly anything
-            with contextlib.suppress(OSError):
-                self.flush()
             return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
@@ -71,7 +74,16 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-@cache
-def _checksum_of_models() -> int:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return zlib.crc32(b"".join(path.read_bytes() for path in sources))
+class _FilePerSignature(IndexDataCacheFile):
+    """Numba numbers its files through an index, which two processes that compile at once mix up."""
+
+    def save(self, key: Any, data: Any) -> None:
+        self._save_data(self._name_of(key), data)
+
+    def load(self, key: Any) -> Any:
+        return self._load_data(self._name_of(key))
+
+    def _name_of(self, key: Any) -> str:
+        signature, processor, _ = key
+        described = repr((str(signature), processor, numba.__version__)).encode()
+        return str(self._data_name(int.from_bytes(hashlib.sha256(described).digest()[:6])))

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.models import sampling
 from engine.models.compiled.compiling import inlined
-from engine.models.sampling import GOLDEN, Rules
+from engine.models.sampling import GOLDEN, SHARED_NEGATIVES, Rules
 
 mix = inlined(sampling.mix)
 scaled = inlined(sampling.scaled)
@@ -17,6 +17,13 @@ rate_at = inlined(sampling.rate_at)
 @inlined
 def draw(key: Any, number: int) -> Any:
     return mix(key + np.uint64(number) * GOLDEN)
+
+
+@inlined
+def in_lane(word: Any, lane: int, lanes: int, size: int) -> Any:
+    own = np.int64(word) - np.int64(np.uint32(word) % np.uint32(lanes)) + lane
+    own = own if own < size else own - lanes
+    return np.uint32(np.int64(word) if word < SHARED_NEGATIVES else own)
 
 
 @inlined

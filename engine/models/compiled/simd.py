@@ -237,14 +237,3 @@ def lowest_bit(_: Any, bits: Any) -> Any:
         return builder.cttz(args[0], false)
 
     return bits(bits), generate
-
-
-@intrinsic
-def claim(_: Any, counter: Any, index: Any, amount: Any) -> Any:
-    """Add to counter[index] atomically, and return what it was."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        (address,) = _addresses(context, builder, signature, args, ir.IntType(64), 1)
-        return builder.atomic_rmw("add", address, args[2], "monotonic")
-
-    return types.int64(counter, index, types.int64), generate

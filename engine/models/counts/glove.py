@@ -1,18 +1,19 @@
 """GloVe: fit v_i·u_j + b_i + b′_j to log X_ij, one cell of the table of counts at a time.
 
-J = Σ over X > 0 of f(X) (v·u + b + b′ − log X)², with f(X) = min(1, (X / 100)^0.75).
+J = Σ over X > 0 of f(X) (v·u + b + b′ − log X)², with f(X) = min(1, (X / x_max)^0.75).
 AdaGrad moves each number by −α g / √G, and then adds g² to its G, which began at 1.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from engine.base.i18n import tr
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
+from engine.models.counts.cell_order import CellOrder
 from engine.models.counts.counting import KeptText, count_pairs
 from engine.models.interface import (
     Baselines,
@@ -25,14 +26,13 @@ from engine.models.interface import (
     fill_at_random,
 )
 from engine.models.losses import LossLog
-from engine.models.settings import Settings
+from engine.models.settings import Declaration, Settings
 from engine.models.sizes import SMALL_TEXT
 from engine.models.tables import Shapes, Tables
 from engine.models.teamwork import Team
 from engine.models.traits import Trait
 from engine.text.corpus import Corpus
 
-FULL_WEIGHT = 100  # the count from which f is 1
 DIVERGED = 1e6  # the loss of one cell
 SUMS = {
     "V": "V-squares",
@@ -45,8 +45,8 @@ CELL = np.dtype(
 )
 
 
-def weight(counts: np.ndarray) -> np.ndarray:
-    return np.minimum(1, (counts / FULL_WEIGHT) ** 0.75)
+def weight(counts: np.ndarray, x_max: int) -> np.ndarray:
+    return np.minimum(1, (counts / x_max) ** 0.75)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +58,7 @@ class GloveStep(Explanation):
     rate: float
     log_count: float
     weight: float
+    x_max: int
     v: np.ndarray
     u: np.ndarray
     biases: tuple[float, float]
@@ -95,6 +96,16 @@ class Glove(StepwiseModel):
     key = "glove"
     title = "GloVe"
     fixed = ("radius",)
+    own_settings: ClassVar[Mapping[str, Declaration]] = {
+        "x_max": Declaration(
+            100,
+            mark("Full weight from x_max"),
+            mark("A pair counted this often gets the full weight f = 1, and rarer pairs get less."),
+            limits=(1, 100_000),
+            before=100,
+            fixed=True,
+        )
+    }
 
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         super().__init__(corpus, settings)
@@ -134,8 +145,12 @@ class Glove(StepwiseModel):
     def word_vectors(self, tables: Tables, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         return tables["V"][rows] + tables["U"][rows]
 
-    @cached_property
+    @property
     def cells(self) -> np.ndarray:
+        return self._order.cells
+
+    @cached_property
+    def _order(self) -> CellOrder:
         """The cells of X that are not zero, shuffled. A pair of words k apart counts 1/k."""
         text = KeptText.of(self.corpus, self.size)
         weights = 1 / np.arange(1, self.settings.radius + 1)
@@ -145,11 +160,11 @@ class Glove(StepwiseModel):
         cells["row"] = rows
         cells["column"] = columns
         cells["log"] = np.log(counts)
-        cells["weight"] = weight(counts)
+        cells["weight"] = weight(counts, self.settings["x_max"])
         # NumPy shuffles plain 16-byte numbers more quickly than records of the same size.
         rng = np.random.default_rng(self.settings.seed)
         rng.shuffle(cells.view(np.complex128))
-        return cells
+        return CellOrder.of(cells, self.settings.threads)
 
     @property
     def epoch_length(self) -> int:
@@ -185,6 +200,7 @@ class Glove(StepwiseModel):
             rate=window.rate,
             log_count=log_count,
             weight=f,
+            x_max=self.settings["x_max"],
             v=v,
             u=u,
             biases=biases,
@@ -208,11 +224,7 @@ class Glove(StepwiseModel):
         progress: Progress,
     ) -> tuple[int, int]:
         if self.settings.backend == "compiled":
-            from engine.models.counts.kernels import glove_work
-
-            rate = self.settings.rate
-            work = glove_work(self.cells, tables, rate, DIVERGED, begin, end, log.width)
-            return self._team.train(work, log)
+            return self._take_compiled_steps(tables, begin, end, log)
         steps = self.steps(stretch, begin, end)
         for window in map(steps.window, range(len(steps))):
             step = self.explain(tables, window)
@@ -223,6 +235,19 @@ class Glove(StepwiseModel):
                 tables[SUMS[name]][change.rows] += change.gradient**2
             log.add(window.cursor, step.loss, 1)
         return end - begin, end
+
+    def _take_compiled_steps(
+        self, tables: Tables, begin: int, end: int, log: LossLog
+    ) -> tuple[int, int]:
+        from engine.models.counts.kernels import glove_work
+
+        blocks = self._order.blocks(begin, end)
+        rate = self.settings.rate
+        work, diverged, bins = glove_work(self.cells, tables, rate, DIVERGED, blocks, log)
+        self._team.run(work)
+        log.bins += bins.sum(axis=0)
+        reached = int(diverged[diverged >= 0].min(initial=end))
+        return reached - begin, reached
 
     def warnings(self) -> list[str]:
         if self.starting_loss():

@@ -9,10 +9,11 @@ import numpy as np
 from engine.models.compiled import simd
 from engine.models.compiled.compiling import inlined, kernel
 from engine.models.compiled.functions import inverse_root
+from engine.models.compiled.queue import finish_task, new_queue, take_task, wait_for_tasks
 from engine.models.compiled.simd import LANES, dot, fma, load, prefetch, store
+from engine.models.losses import LossLog
 from engine.models.tables import Tables
 
-_CLAIMED = 4096  # cells that a thread takes at a time
 _CELLS_AHEAD = 6  # how early a cell's rows are fetched
 _WINDOWS_AHEAD = 8  # how early a window's words are fetched
 _FETCHED_BEFORE = 8  # words before its centre, at which that fetch begins
@@ -86,21 +87,20 @@ def _count(
 
 
 def glove_work(
-    cells: np.ndarray,
-    tables: Tables,
-    rate: float,
-    limit: float,
-    begin: int,
-    end: int,
-    bin_width: int,
-) -> Callable[[np.ndarray], tuple[int, int]]:
-    """The steps in [begin, end), for one thread or several to work through."""
+    cells: np.ndarray, tables: Tables, rate: float, limit: float, blocks: np.ndarray, log: LossLog
+) -> tuple[Callable[[], None], np.ndarray, np.ndarray]:
+    """Work for one thread or several, on blocks as `CellOrder.blocks` gives them.
+
+    Also returns where it puts each block's diverging cursor (or −1), and each lane's losses.
+    """
     vectors = tuple(tables.blocks[name] for name in ("V", "V-squares", "U", "U-squares"))
     bias_names = ("bias", "bias-squares", "outside-bias", "outside-bias-squares")
     biases = tuple(tables.blocks[name] for name in bias_names)
     lines = simd.cache_lines(tables.blocks["V"].shape[1])
-    next_cursor = np.array([begin], np.int64)  # shared by the threads
-    return partial(_glove, cells, vectors, biases, lines, rate, limit, next_cursor, end, bin_width)
+    diverged = np.full(len(blocks), -1, np.int64)
+    bins = np.zeros((int(blocks[:, 2].max(initial=0)) + 1, *log.bins.shape))
+    fixed = (cells, vectors, biases, lines, rate, limit, log.width)
+    return partial(_glove, fixed, blocks, new_queue(), diverged, bins), diverged, bins
 
 
 @inlined
@@ -115,61 +115,64 @@ def _adagrad(
 
 @kernel
 def _glove(
-    cells: np.ndarray,
-    vectors: Any,
-    biases: Any,
-    lines: Any,
-    rate: float,
-    limit: float,
-    next_cursor: np.ndarray,
-    end: int,
-    bin_width: int,
-    bins: np.ndarray,
-) -> tuple[int, int]:
-    """Claim cells from `next_cursor` until `end`, and add (loss, 1) to `bins` for each.
+    fixed: Any, blocks: np.ndarray, queue: np.ndarray, diverged: np.ndarray, bins: np.ndarray
+) -> None:
+    """Help with the blocks until none is left. After one that diverged, no later round is run."""
+    while True:
+        task = take_task(queue)
+        if task >= len(blocks):
+            return
+        begin, end = blocks[task, 0], blocks[task, 1]
+        lane = blocks[task, 2]
+        earlier = blocks[task, 3]
+        wait_for_tasks(queue, earlier)
+        for before in range(blocks[earlier - 1, 3] if earlier else 0, earlier):
+            if diverged[before] >= 0:
+                diverged[task] = begin
+        if diverged[task] < 0:
+            diverged[task] = _fit_cells(fixed, begin, end, bins[lane])
+        finish_task(queue)
 
-    Returns the steps taken and the cursor reached, which is short of `end` if a step's loss
-    passed `limit`; that step is not taken.
+
+@inlined
+def _fit_cells(fixed: Any, begin: int, end: int, bins: np.ndarray) -> int:
+    """Take the steps in [begin, end), which lie in one epoch, and add (loss, 1) to `bins` for each.
+
+    Returns the cursor of a step whose loss passed the limit, which is not taken, or else −1.
     """
+    cells, vectors, biases, lines, rate, limit, bin_width = fixed
     V, V_squares, U, U_squares = vectors
     b, b_squares, c, c_squares = biases
-    taken = 0
     width = LANES * len(lines)
-    while True:
-        begin = simd.claim(next_cursor, 0, _CLAIMED)
-        if begin >= end:
-            return taken, end
-        at = begin % len(cells)
-        slot = begin // bin_width
-        for cursor in range(begin, min(end, begin + _CLAIMED)):
-            cell = cells[at]
-            coming = cells[min(at + _CELLS_AHEAD, len(cells) - 1)]
-            prefetch(V, coming.row * width, lines)
-            prefetch(V_squares, coming.row * width, lines)
-            prefetch(U, coming.column * width, lines)
-            prefetch(U_squares, coming.column * width, lines)
+    origin = begin - begin % len(cells)
+    slot = begin // bin_width
+    for cursor in range(begin, end):
+        cell = cells[cursor - origin]
+        coming = cells[min(cursor + _CELLS_AHEAD, end - 1) - origin]
+        prefetch(V, coming.row * width, lines)
+        prefetch(V_squares, coming.row * width, lines)
+        prefetch(U, coming.column * width, lines)
+        prefetch(U_squares, coming.column * width, lines)
 
-            i = cell.row
-            j = cell.column
-            v = load(V, i * width, lines)
-            u = load(U, j * width, lines)
-            residual = dot(v, u) + b[i, 0] + c[j, 0] - cell.log
-            error = np.float32(2) * cell.weight * residual
-            loss = cell.weight * residual * residual
-            if not loss < limit:  # true of NaN too
-                next_cursor[0] = end  # stops the other threads
-                return taken, cursor
+        i = cell.row
+        j = cell.column
+        v = load(V, i * width, lines)
+        u = load(U, j * width, lines)
+        residual = dot(v, u) + b[i, 0] + c[j, 0] - cell.log
+        error = np.float32(2) * cell.weight * residual
+        loss = cell.weight * residual * residual
+        if not loss < limit:  # true of NaN too
+            return cursor
 
-            _adagrad(V, V_squares, i * width, lines, v, u * error, rate)
-            _adagrad(U, U_squares, j * width, lines, u, v * error, rate)
-            b[i, 0] -= rate * error / np.sqrt(b_squares[i, 0])
-            c[j, 0] -= rate * error / np.sqrt(c_squares[j, 0])
-            b_squares[i, 0] += error * error
-            c_squares[j, 0] += error * error
+        _adagrad(V, V_squares, i * width, lines, v, u * error, rate)
+        _adagrad(U, U_squares, j * width, lines, u, v * error, rate)
+        b[i, 0] -= rate * error / np.sqrt(b_squares[i, 0])
+        c[j, 0] -= rate * error / np.sqrt(c_squares[j, 0])
+        b_squares[i, 0] += error * error
+        c_squares[j, 0] += error * error
 
-            if cursor >= (slot + 1) * bin_width:
-                slot += 1
-            bins[slot, 0] += loss
-            bins[slot, 1] += 1
-            taken += 1
-            at = at + 1 if at + 1 < len(cells) else 0
+        if cursor >= (slot + 1) * bin_width:
+            slot += 1
+        bins[slot, 0] += loss
+        bins[slot, 1] += 1
+    return -1

@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from engine.base.arithmetic import round_up
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.models.interface import (
@@ -20,7 +21,7 @@ from engine.models.interface import (
 )
 from engine.models.ledger import NO_LEDGER, Ledger
 from engine.models.losses import LossLog
-from engine.models.sampling import Rules, Span, kept, make_rules, with_ramp
+from engine.models.sampling import Lane, Rules, Span, kept, make_rules, with_ramp
 from engine.models.settings import Settings
 from engine.models.tables import Shapes, Tables
 from engine.models.teamwork import Team
@@ -35,6 +36,10 @@ from engine.models.word2vec.tree import Tree
 from engine.models.word2vec.truth import Truth
 from engine.text.corpus import Corpus
 
+if TYPE_CHECKING:  # importing these loads the compiler, so it is left until they are needed
+    from engine.models.word2vec.kernels.training import Job
+    from engine.models.word2vec.laps import Course, Laps
+
 OUTPUTS: Mapping[str, type[Output]] = {
     "softmax": Softmax,
     "negative": NegativeSampling,
@@ -42,8 +47,7 @@ OUTPUTS: Mapping[str, type[Output]] = {
 }
 DIVERGED = 50  # times the starting loss; a healthy step never comes near it
 _SPAN = 4096  # positions that the NumPy back end plans at a time
-_BUSY_ROWS = 2048  # the most rows of U that each thread has its own copies of
-_MOST_PADDING = 15  # numbers that round a row of float32 up to whole cache lines
+_NUMBERS_IN_A_LINE = 16  # of the cache, in float32
 _FEWEST_FOR_KERNEL = 4  # words whose pieces are worth averaging in compiled code
 _LONG_SECONDS = 1800  # of training, which deserve a warning
 
@@ -94,21 +98,13 @@ class Word2Vec(StepwiseModel):
         return {"V": (rows, d), "U": (self.output.rows, d)}
 
     def allocate(self) -> Tables:
-        settings = self.settings
-        padded = ("V", "U") if settings.backend == "compiled" else ()
-        copied_rows = 2 * settings.threads * self._busy_rows
-        spare = copied_rows * (settings.dim + _MOST_PADDING)
+        padded = ("V", "U") if self.settings.backend == "compiled" else ()
+        spare = 0
+        if self._has_lanes:
+            # Room for the most that a lane could copy. The system backs only what it does.
+            rows = sum(rows for rows, _ in self.shapes().values())
+            spare = self.settings.threads * rows * round_up(self.settings.dim, _NUMBERS_IN_A_LINE)
         return Tables(self.shapes(), self.dtype, padded, spare)
-
-    @property
-    def _busy_rows(self) -> int:
-        """How many of U's first rows each thread has its own copies of. No fork changes this."""
-        shared = self.settings.threads > 1 and self.settings.backend == "compiled"
-        # Every path begins at the root. Negatives favour the first rows only among many words.
-        worth_it = Trait.FORKS in self.output.traits or self.size > 4 * _BUSY_ROWS
-        if shared and worth_it:
-            return min(_BUSY_ROWS, self.output.rows)
-        return 0
 
     def row_name(self, table: str, row: int) -> str:
         if table == "U" and Trait.FORKS in self.output.traits:
@@ -160,11 +156,14 @@ class Word2Vec(StepwiseModel):
         return make_rules(self.corpus, self.settings)
 
     def steps(self, stretch: Stretch, begin: int, end: int) -> Span:
-        return Span(with_ramp(self.rules, stretch), begin, end, self._draw)
+        return Span(with_ramp(self.rules, stretch), begin, end, partial(self._draw, stretch))
 
-    def _draw(self, key: np.uint64, centre: int, outside: np.ndarray) -> np.ndarray | None:
+    def _draw(
+        self, stretch: Stretch, cursor: int, key: np.uint64, centre: int, outside: np.ndarray
+    ) -> np.ndarray | None:
         targets = self.input.targets(centre, outside)
-        return self.output.draw(key, centre, outside, targets)
+        lane = self._course.lane_for_negatives(stretch, cursor) if self._has_lanes else Lane()
+        return self.output.draw(key, centre, outside, targets, lane)
 
     def dropped(self, window: Window, first: int, stop: int) -> np.ndarray:
         epoch_start = window.cursor - window.position
@@ -175,11 +174,18 @@ class Word2Vec(StepwiseModel):
         return dropped
 
     def prepare(self, tables: Tables) -> None:
-        if self.settings.backend == "compiled":
-            # A call that takes no steps is enough to load the kernels.
-            stretch = Stretch(self.settings, begin=0, ramp_begin=0, end=1)
+        if self.settings.backend != "compiled":
+            return
+        # A call that takes no steps is enough to load the kernels.
+        stretch = Stretch(self.settings, begin=0, ramp_begin=0, end=1)
+        if self._has_lanes:
+            self._laps(tables, stretch, 0, LossLog.empty(1), NO_LEDGER).prepare()
+        else:
             self._take_steps(tables, stretch, 0, 0, LossLog.empty(1), NO_LEDGER)
-            self.word_vectors(tables, slice(_FEWEST_FOR_KERNEL))
+        self.word_vectors(tables, slice(_FEWEST_FOR_KERNEL))
+
+    def free_stop(self, stretch: Stretch, cursor: int) -> int:
+        return self._course.lap_end(stretch, cursor) if self._has_lanes else cursor
 
     def advance(
         self,
@@ -190,50 +196,75 @@ class Word2Vec(StepwiseModel):
         log: LossLog,
         progress: Progress,
     ) -> tuple[int, int]:
+        if self._has_lanes:
+            return self._laps(tables, stretch, begin, log, NO_LEDGER).advance(begin, end)
         return self._take_steps(tables, stretch, begin, end, log, NO_LEDGER)
 
     def ledger(self, rows: Sequence[int]) -> Ledger:
-        if self.pieces:
-            influence = [self.pieces.overlap(row) for row in rows]
-        else:
-            influence = [np.arange(self.size) == row for row in rows]
+        words = np.array(rows)
+        influence = self._influence(words, np.ones(self.shapes()["V"][0]))
         starts = self.corpus.passages.starts
-        return Ledger.empty(np.array(influence), starts, self.settings.dim, self.dtype)
+        return Ledger.empty(words, influence, starts, self.settings.dim, self.dtype)
+
+    def _influence(self, words: np.ndarray, scales: np.ndarray) -> np.ndarray:
+        """A ledger's, if each row of V keeps only its scale's share of a move."""
+        if self.pieces:
+            return np.array([self.pieces.overlap(word, scales) for word in words])
+        return (np.arange(self.size) == words[:, None]) * scales
 
     def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
-        self._take_steps(tables, stretch, begin, end, LossLog.empty(stretch.end), ledger)
+        log = LossLog.empty(stretch.end)
+        if self._has_lanes:
+            laps = self._laps(tables, stretch, begin, log, ledger)
+            laps.trace(begin, end, partial(self._influence, ledger.words))
+        else:
+            self._take_steps(tables, stretch, begin, end, log, ledger)
 
-    def _take_steps(
-        self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
-    ) -> tuple[int, int]:
-        """Train from `begin` to `end`. Returns the steps taken and the cursor that was reached."""
-        if self.settings.backend == "compiled":
-            return self._take_compiled_steps(tables, stretch, begin, end, log, ledger)
-        return self._take_numpy_steps(tables, stretch, begin, end, log, ledger)
+    @property
+    def _has_lanes(self) -> bool:
+        return self.settings.threads > 1 and self.settings.backend == "compiled"
 
-    def _take_compiled_steps(
-        self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
-    ) -> tuple[int, int]:
-        from engine.models.word2vec.kernels.training import Batch
+    @cached_property
+    def _course(self) -> "Course":
+        from engine.models.word2vec.laps import Course
 
-        traits = self.output.traits
-        own_negatives = Trait.NEGATIVES in traits and not self.settings.shared_negatives
-        has_busy_rows = Trait.FORKS in traits or own_negatives
-        tracing = ledger is not NO_LEDGER  # which is done on one thread
-        limit = DIVERGED * self.starting_loss()
-        batch = Batch(
+        return Course.of(self.output, Trait.MEAN in self.input.traits, self.epoch_length)
+
+    def _laps(
+        self, tables: Tables, stretch: Stretch, begin: int, log: LossLog, ledger: Ledger
+    ) -> "Laps":
+        from engine.models.word2vec.laps import Laps
+
+        job = self._job(stretch, begin, log, ledger)
+        return Laps(job, tables, stretch, self._course, self._team, log)
+
+    def _job(self, stretch: Stretch, begin: int, log: LossLog, ledger: Ledger) -> "Job":
+        from engine.models.compiled.simd import cache_lines
+        from engine.models.word2vec.kernels.training import Job
+
+        return Job(
             rules=with_ramp(self.rules, stretch),
             source=self.input.for_kernel(),
             output=self.output.for_kernel(),
             ledger=ledger,
-            tables=tables,
-            bounds=(begin, end, limit, log.width),
-            busy=self._busy_rows if has_busy_rows and not tracing else 0,
-            threads=self.settings.threads,
+            lines=cache_lines(self.settings.dim),
+            limit=DIVERGED * self.starting_loss(),
+            bin_width=log.width,
+            logged_from=begin,
         )
-        if tracing:
-            return batch.work(log.bins)
-        return self._team.train(batch.work, log)
+
+    def _take_steps(
+        self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger
+    ) -> tuple[int, int]:
+        """Train on one thread. Returns the steps taken and the cursor that was reached."""
+        if self.settings.backend != "compiled":
+            return self._take_numpy_steps(tables, stretch, begin, end, log, ledger)
+        from engine.models.word2vec.kernels.training import plan_for, train
+
+        job = self._job(stretch, begin, log, ledger)
+        plan = plan_for(job.output, self.settings.radius, len(tables["V"]))
+        taken, reached = train(job, plan, tables.memory, begin, end, log.bins)
+        return taken, reached
 
     def _take_numpy_steps(
         self, tables: Tables, stretch: Stretch, begin: int, end: int, log: LossLog, ledger: Ledger

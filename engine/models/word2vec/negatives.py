@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.base.ranking import in_order
-from engine.models.sampling import ALWAYS, chance, draw, scaled
+from engine.models.sampling import ALWAYS, REDRAW, Lane, chance, draw, in_lane, scaled
 from engine.models.traits import Trait
 from engine.models.word2vec import lecture
 from engine.models.word2vec.outputs import Listing, Output, WorkedStep, times_in
 from engine.models.word2vec.pairs import PairBlock
 
-REDRAW = 2**16  # added to the draw number after a rejected negative; above any window's draws
 _NOISE_POWER = 0.75  # as in word2vec, it flattens the counts in favour of rare words
 
 
@@ -84,7 +83,7 @@ class NegativeSampling(Output):
         )
 
     def draw(
-        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
+        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray, lane: Lane
     ) -> np.ndarray:
         """The negatives of a step, of shape (targets, K). Shared ones make the rows alike."""
         alias = self._alias
@@ -105,6 +104,7 @@ class NegativeSampling(Output):
             bits = draw(key, numbers)
             column = scaled(bits, len(alias)).astype(np.intp)
             drawn = np.where(chance(bits) < alias[column, 0], column, alias[column, 1])
+            drawn = in_lane(drawn.astype(np.intp), lane, len(alias))
             rejected = (drawn[:, :, None] == barred).any(axis=2)
             if not rejected.any():
                 return drawn.repeat(len(targets) // lists, axis=0)

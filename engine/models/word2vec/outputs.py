@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.models.interface import Explanation
-from engine.models.sampling import keep_probability
+from engine.models.sampling import Lane, keep_probability
 from engine.models.settings import Settings
 from engine.models.word2vec.lecture import Gradients
 from engine.models.word2vec.pairs import PairBlock
@@ -116,7 +116,7 @@ class Output(ABC):
         """A named tuple, whose class picks the compiled form of this output."""
 
     def draw(
-        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
+        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray, lane: Lane
     ) -> np.ndarray | None:
         """The negatives of a step, from its random key."""
         return None

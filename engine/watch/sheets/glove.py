@@ -37,7 +37,7 @@ _FORMULAS = {
         "J = f(X) (z − log X)²",
         (
             (
-                r"f = \min(1, (X/100)^{0.75})",
+                r"f = \min(1, (X/x_{max})^{0.75})",
                 mark("Rare pairs count for little, and no pair for more than 1."),
             ),
         ),
@@ -153,7 +153,7 @@ class GloveSheet(Worksheet, of=GloveStep):
     def _loss(self) -> Iterator[Worked]:
         step = self.step
         weight = number(step.weight)
-        yield Worked("f", None, f"min(1, ({number(self._count)} / 100)^0.75)", weight)
+        yield Worked("f", None, f"min(1, ({number(self._count)} / {step.x_max})^0.75)", weight)
         working = f"{weight} × ({number(self._z)} − {factor(step.log_count)})²"
         yield Worked("J", None, working, number(step.loss))
 

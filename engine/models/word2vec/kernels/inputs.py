@@ -7,13 +7,20 @@ import numpy as np
 from engine.models.compiled.compiling import inlined, kernel
 from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
 from engine.models.word2vec.inputs import CentreRules, MeanRules, PieceRules
-from engine.models.word2vec.kernels.parts import FIRST_TARGET, FIRST_WORD, Plan, read, write
+from engine.models.word2vec.kernels.parts import (
+    FIRST_TARGET,
+    FIRST_WORD,
+    Plan,
+    read,
+    row_of_v,
+    write,
+)
 
 
 @inlined
 def _first_word(plan: Plan, step: int) -> int:
     at = np.uint64(plan.steps[step, FIRST_WORD])
-    return np.int64(plan.words[at])  # type: ignore[return-value]
+    return row_of_v(plan, plan.words[at])
 
 
 @read.of(CentreRules)
@@ -32,22 +39,24 @@ def _write_centre(
 
 
 @inlined
-def _sum(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int) -> Any:
+def _sum(plan: Plan, theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int) -> Any:
     """The sum of the vectors of rows[first:stop]."""
     width = LANES * len(lines)
     total = zeros(lines)
     for at in range(first, stop):
-        total = total + load(theta, rows[np.uint64(at)] * width, lines)
+        total = total + load(theta, row_of_v(plan, rows[np.uint64(at)]) * width, lines)
     return total
 
 
 @inlined
-def _push(theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int, by: Any) -> None:
+def _push(
+    plan: Plan, theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int, by: Any
+) -> None:
     """Add an equal share of `by` to each of rows[first:stop]."""
     width = LANES * len(lines)
     share = by * (1 / (stop - first))
     for at in range(first, stop):
-        offset = rows[np.uint64(at)] * width
+        offset = row_of_v(plan, rows[np.uint64(at)]) * width
         store(theta, offset, load(theta, offset, lines) + share)
 
 
@@ -61,8 +70,8 @@ def _newest_word(plan: Plan, step: int) -> int:
 def _read_mean(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> Any:
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
-    prefetch(theta, _newest_word(plan, step + 1) * LANES * len(lines), lines)
-    h = _sum(theta, lines, plan.words, first, stop) * (1 / (stop - first))
+    prefetch(theta, row_of_v(plan, _newest_word(plan, step + 1)) * LANES * len(lines), lines)
+    h = _sum(plan, theta, lines, plan.words, first, stop) * (1 / (stop - first))
     return h, zeros(lines)
 
 
@@ -72,7 +81,7 @@ def _write_mean(
 ) -> None:
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
-    _push(theta, lines, plan.words, first, stop, moved)
+    _push(plan, theta, lines, plan.words, first, stop, moved)
 
 
 @read.of(PieceRules)
@@ -85,11 +94,11 @@ def _read_pieces(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: i
         low = source.starts[word]
         high = source.starts[word + 1]
         weight = 1 / ((high - low) * (stop - first))
-        h = fma(weight, _sum(theta, lines, source.rows, low, high), h)
+        h = fma(weight, _sum(plan, theta, lines, source.rows, low, high), h)
 
     coming = _newest_word(plan, step + 1)
     for at in range(source.starts[coming], source.starts[coming + 1]):
-        prefetch(theta, source.rows[at] * LANES * len(lines), lines)
+        prefetch(theta, row_of_v(plan, source.rows[at]) * LANES * len(lines), lines)
     return h, zeros(lines)
 
 
@@ -103,7 +112,7 @@ def _write_pieces(
         word = plan.words[at]
         low = source.starts[word]
         high = source.starts[word + 1]
-        _push(theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
+        _push(plan, theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
 
 
 @kernel

@@ -7,9 +7,10 @@ import numpy as np
 
 from engine.models.compiled import simd
 from engine.models.compiled.compiling import inlined
-from engine.models.compiled.draws import chance, draw, scaled
+from engine.models.compiled.draws import chance, draw, in_lane, scaled
 from engine.models.compiled.functions import exp, log1p
 from engine.models.compiled.simd import LANES, dot, if_less, load, store
+from engine.models.sampling import REDRAW
 from engine.models.word2vec.kernels.logistic import move, score
 from engine.models.word2vec.kernels.parts import (
     FIRST_ROW,
@@ -22,7 +23,7 @@ from engine.models.word2vec.kernels.parts import (
     scratch_sizes,
     target_count,
 )
-from engine.models.word2vec.negatives import REDRAW, NegativeRules
+from engine.models.word2vec.negatives import NegativeRules
 
 
 @scratch_sizes.register
@@ -55,14 +56,19 @@ def _noise_word(output: NegativeRules, key: Any, number: int) -> Any:
 
 
 @inlined
+def _for_lane(output: NegativeRules, plan: Plan, word: Any) -> Any:
+    return in_lane(word, plan.lane, plan.lanes, len(output.alias))
+
+
+@inlined
 def _redrawn(
-    output: NegativeRules, key: Any, number: int, words: np.ndarray, first: int, stop: int
+    output: NegativeRules, plan: Plan, key: Any, number: int, first: int, stop: int
 ) -> Any:
     """The first of a negative's further draws that is not among words[first:stop]."""
     while True:
         number += REDRAW
-        drawn = _noise_word(output, key, number)
-        if not _among(words, first, stop, drawn):
+        drawn = _for_lane(output, plan, _noise_word(output, key, number))
+        if not _among(plan.words, first, stop, drawn):
             return drawn
 
 
@@ -98,12 +104,15 @@ def _plan_negatives(
     stop_drawn = first_drawn + output.negatives * lists
     for line in range(first_drawn, stop_drawn):
         rows[np.uint64(line)] = _noise_word(output, key, 1 + line - first_drawn)
+    if plan.lanes > 1:
+        for line in range(first_drawn, stop_drawn):
+            rows[np.uint64(line)] = _for_lane(output, plan, rows[np.uint64(line)])
 
     if whole_window:
         for line in range(first_drawn, stop_drawn):
             if _among(words, barred, stop, rows[np.uint64(line)]):
                 number = 1 + line - first_drawn
-                rows[np.uint64(line)] = _redrawn(output, key, number, words, barred, stop)
+                rows[np.uint64(line)] = _redrawn(output, plan, key, number, barred, stop)
         return stop_drawn
 
     # Otherwise each target is barred only from its own negatives.
@@ -113,7 +122,7 @@ def _plan_negatives(
         for _ in range(output.negatives):
             if rows[np.uint64(line)] == target:
                 number = 1 + line - first_drawn
-                rows[np.uint64(line)] = _redrawn(output, key, number, words, pair, pair + 1)
+                rows[np.uint64(line)] = _redrawn(output, plan, key, number, pair, pair + 1)
             line += 1
     return stop_drawn
 

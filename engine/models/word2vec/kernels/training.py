@@ -4,32 +4,21 @@ A block of the text is planned first and trained second, so that rows can be fet
 they are needed.
 """
 
-import itertools
 import math
 import threading
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.models.compiled import simd
 from engine.models.compiled.compiling import inlined, kernel
 from engine.models.compiled.draws import draw, rate_at, scaled, sentence_at, survives
 from engine.models.compiled.simd import LANES, fma, load, store
 from engine.models.ledger import Ledger
 from engine.models.sampling import Rules
-from engine.models.tables import Tables
 
-# Importing these registers their forms of `read`, `write`, `plan_rows` and `learn`.
-from engine.models.word2vec.kernels import inputs, negatives, softmax, tree  # noqa: F401
-from engine.models.word2vec.kernels.copies import (
-    UNMERGED,
-    Copies,
-    copy_all,
-    merge_all,
-    merge_due,
-    redirect,
-)
+# Importing these registers their forms of the functions that `parts` declares.
+from engine.models.word2vec.kernels import inputs, negatives, softmax, tree, word_rows  # noqa: F401
 from engine.models.word2vec.kernels.parts import (
     AHEAD,
     CURSOR,
@@ -42,77 +31,25 @@ from engine.models.word2vec.kernels.parts import (
     learn,
     plan_rows,
     read,
+    row_at,
+    rows_of_word,
     scratch_sizes,
     target_count,
     write,
 )
 
 
-class Batch:
-    """Some steps, for one thread or several to work through."""
-
-    def __init__(
-        self,
-        rules: Rules,
-        source: Any,
-        output: Any,
-        ledger: Ledger,
-        tables: Tables,
-        bounds: tuple[int, int, float, int],
-        busy: int,
-        threads: int,
-    ) -> None:
-        """`bounds` has the first cursor, and then `end`, `limit` and `bin_width` for `train`.
-
-        Each of the threads copies the first `busy` rows of U.
-        """
-        self._rules = rules
-        self._source = source
-        self._output = output
-        self._ledger = ledger
-        self._tables = tables
-        begin, self._end, self._limit, self._bin_width = bounds
-        self._next_cursor = np.array([begin], np.int64)  # shared by the threads
-        self._busy = busy
-        self._merge_every = max(1, UNMERGED // threads)
-        # Each thread takes the next 2 × busy rows after U, for its copies.
-        self._copy_starts = itertools.count(len(tables["U"]), 2 * busy)
-
-    def work(self, bins: np.ndarray) -> tuple[int, int]:
-        """Train on the calling thread until no steps are left. Returns what `train` does."""
-        v_rows, dim = self._tables.shapes["V"]
-        radius = self._rules.radius
-        sizes = scratch_sizes(self._output, 2 * radius)
-        plan, moves, due = _scratch_for(threading.get_ident(), self._busy, v_rows, radius, sizes)
-        copies = Copies(next(self._copy_starts), every=self._merge_every, moves=moves, due=due)
-        return train(
-            rules=self._rules,
-            source=self._source,
-            output=self._output,
-            ledger=self._ledger,
-            plan=plan,
-            copies=copies,
-            theta=self._tables.memory,
-            lines=simd.cache_lines(dim),
-            next_cursor=self._next_cursor,
-            end=self._end,
-            limit=self._limit,
-            bin_width=self._bin_width,
-            bins=bins,
-        )
+def plan_for(output: Any, radius: int, u_first: int) -> Plan:
+    """The calling thread's scratch space."""
+    return _plan_for(threading.get_ident(), u_first, radius, scratch_sizes(output, 2 * radius))
 
 
 @lru_cache(64)
-def _scratch_for(
-    thread: int, busy: int, u_first: int, radius: int, sizes: ScratchSizes
-) -> tuple[Plan, np.ndarray, np.ndarray]:
-    """A thread's plan, and the `moves` and `due` of its copies.
-
-    They are kept between calls, as each allocation would wait for the GIL while the window paints.
-    """
+def _plan_for(thread: int, u_first: int, radius: int, sizes: ScratchSizes) -> Plan:
+    """It is kept, as each allocation would wait for the GIL while the window paints."""
     block = sizes.block
     entries = block * sizes.rows + AHEAD + LANES  # fetches and packs read past the last row
-    plan = Plan(
+    return Plan(
         block=block,
         u_first=u_first,
         kept=np.zeros(block + 2 * radius + 1, np.int64),
@@ -122,10 +59,23 @@ def _scratch_for(
         turns=np.zeros((2, entries if sizes.forks else 0), np.float32),
         entry_of=np.zeros(sizes.forks, np.uint32),
         scores=np.zeros(sizes.scores + LANES, np.float32),
+        places=np.zeros(0, np.uint32),
+        lane=0,
+        lanes=1,
     )
-    moves = np.zeros(busy, np.uint8)
-    due = np.zeros((entries if busy else 1, 2), np.int32)
-    return plan, moves, due
+
+
+class Job(NamedTuple):
+    """All that decides a model's steps, and what is recorded of them."""
+
+    rules: Rules
+    source: Any
+    output: Any
+    ledger: Ledger
+    lines: Any
+    limit: float  # a loss per pair past this means that training has diverged
+    bin_width: int
+    logged_from: int  # earlier steps have been counted already, and are only taken again
 
 
 @inlined
@@ -253,57 +203,58 @@ def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, pu
 
 
 @kernel
-def train(
-    rules: Rules,
-    source: Any,
-    output: Any,
-    ledger: Ledger,
-    plan: Plan,
-    copies: Copies,
-    theta: np.ndarray,
-    lines: Any,
-    next_cursor: np.ndarray,
-    end: int,
-    limit: float,
-    bin_width: int,
-    bins: np.ndarray,
-) -> tuple[int, int]:
-    """Claim blocks from `next_cursor` until `end`. Threads share θ without locks.
+def learn_block(job: Job, plan: Plan, theta: np.ndarray, steps: int, bins: np.ndarray) -> Any:
+    """Take the planned steps, and add (loss, pairs) to `bins`.
 
-    Adds (loss, pairs) to `bins`. Returns the steps taken and the cursor reached, which is short
-    of `end` if a step's loss per pair passed `limit`; that step is not taken.
+    Returns how many were counted, and the cursor of one that diverged and was not taken, or −1.
     """
-    taken = 0
-    reached = end
-    copy_all(copies, plan, theta, lines)
-    while reached == end:
-        begin = simd.claim(next_cursor, 0, plan.block)
-        if begin >= end:
-            break
-        stop = min(end, begin + plan.block)
-        steps = plan_block(rules, source.predicts_centre, output, plan, begin, stop)
-        redirect(copies, plan, steps)
+    lines = job.lines
+    counted = 0
+    slot = plan.steps[0, CURSOR] // job.bin_width
+    for step in range(steps):
+        cursor = plan.steps[step, CURSOR]
+        rate = rate_at(job.rules, cursor)
+        h, base = read(job.source, plan, theta, lines, step)
+        loss, moved = learn(job.output, plan, theta, lines, step, h, base, rate, job.limit)
+        if math.isnan(loss):
+            return counted, cursor
+        write(job.source, plan, theta, lines, step, moved)
 
-        slot = begin // bin_width
-        next_merge = 0
-        for step in range(steps):
-            cursor = plan.steps[step, CURSOR]
-            rate = rate_at(rules, cursor)
-            h, base = read(source, plan, theta, lines, step)
-            loss, moved = learn(output, plan, theta, lines, step, h, base, rate, limit)
-            if math.isnan(loss):
-                next_cursor[0] = end  # stops the other threads
-                reached = cursor
-                break
-            write(source, plan, theta, lines, step, moved)
-            next_merge = merge_due(copies, plan, theta, lines, step, next_merge)
-
-            if len(ledger.influence):
-                _record(ledger, plan, lines, step, cursor % len(rules.tokens), moved - base)
-            while cursor >= (slot + 1) * bin_width:
+        if len(job.ledger.influence):
+            _record(job.ledger, plan, lines, step, cursor % len(job.rules.tokens), moved - base)
+        if cursor >= job.logged_from:
+            while cursor >= (slot + 1) * job.bin_width:
                 slot += 1
             bins[slot, 0] += loss
             bins[slot, 1] += target_count(plan, step)
-            taken += 1
-    merge_all(copies, plan, theta, lines)
-    return taken, reached
+            counted += 1
+    return counted, -1
+
+
+@kernel
+def train(job: Job, plan: Plan, theta: np.ndarray, begin: int, end: int, bins: np.ndarray) -> Any:
+    """Train θ itself, on one thread. Returns the steps taken, and the cursor that was reached."""
+    taken = 0
+    for first in range(begin, end, plan.block):
+        stop = min(end, first + plan.block)
+        steps = plan_block(job.rules, job.source.predicts_centre, job.output, plan, first, stop)
+        counted, diverged = learn_block(job, plan, theta, steps, bins)
+        taken += counted
+        if diverged >= 0:
+            return taken, diverged
+    return taken, end
+
+
+@kernel
+def mark_rows(job: Job, plan: Plan, begin: int, end: int, touched: np.ndarray) -> None:
+    """Mark the rows of θ that the steps in [begin, end) list. The softmax lists none of U."""
+    for first in range(begin, end, plan.block):
+        stop = min(end, first + plan.block)
+        steps = plan_block(job.rules, job.source.predicts_centre, job.output, plan, first, stop)
+        for step in range(steps):
+            for at in range(plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]):
+                low, high = rows_of_word(job.source, plan.words[at])
+                for entry in range(low, high):
+                    touched[row_at(job.source, entry)] = True
+        for at in range(plan.steps[steps, FIRST_ROW]):
+            touched[plan.u_first + plan.rows[at]] = True

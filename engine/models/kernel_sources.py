@@ -1,0 +1,15 @@
+"""Which files the compiled kernels are made from. Reading this does not load the compiler."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+
+_SOURCES = ("compiled/*.py", "word2vec/kernels/*.py", "counts/kernels.py", "sampling.py")
+
+
+@cache
+def kernel_checksum() -> str:
+    """It changes when the kernels have to be compiled again, and only then."""
+    folder = Path(__file__).parent
+    paths = sorted(path for pattern in _SOURCES for path in folder.glob(pattern))
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in paths)):08x}"

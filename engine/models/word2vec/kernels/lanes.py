@@ -1,0 +1,202 @@
+"""Laps in lanes, compiled. `engine/models/word2vec/laps.py` says what they are."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.models.compiled.compiling import inlined, kernel
+from engine.models.compiled.draws import rate_at
+from engine.models.compiled.queue import finish_task, take_task, wait_for_tasks
+from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
+from engine.models.word2vec.kernels.claims import Claims, claim_rows, first_copy
+from engine.models.word2vec.kernels.parts import FIRST_ROW, Plan
+from engine.models.word2vec.kernels.training import Job, learn_block, plan_block
+
+# The entries of Lanes.outcome.
+TAKEN = 0  # steps
+MERGED = 1  # the cursor up to which θ holds the laps
+STOPPED = 2
+
+MERGED_AT_ONCE = 128  # rows
+_AHEAD = 6  # how many rows early a row is fetched
+_NEGLIGIBLE = 0.01  # a sum of x under which the scale is within a quarter per cent of 1
+
+
+class Lanes(NamedTuple):
+    """What the lanes keep during a lap, a lane to a line."""
+
+    claims: Claims
+    counted: np.ndarray  # steps
+    diverged: np.ndarray  # the cursor of a step that did, or −1
+    bins: np.ndarray  # of the losses
+    outcome: np.ndarray  # of all the laps
+    lists_rows: bool  # whether steps list their rows of U; the softmax's use them all
+    settling: float  # n₀
+
+
+@inlined
+def _copy_rows(theta: np.ndarray, lines: Any, claims: Claims, lane: int, count: int) -> None:
+    width = LANES * len(lines)
+    rows = claims.copied[lane]
+    first = first_copy(claims, lane)
+    for index in range(count):
+        coming = min(index + _AHEAD, count - 1)
+        prefetch(theta, np.int64(rows[coming]) * width, lines)
+        prefetch(theta, (first + coming) * width, lines)
+        store(theta, (first + index) * width, load(theta, np.int64(rows[index]) * width, lines))
+
+
+@inlined
+def _run_lane(
+    job: Job, plan: Plan, theta: np.ndarray, lanes: Lanes, lane: int, bounds: np.ndarray
+) -> None:
+    claims = lanes.claims
+    _copy_rows(theta, job.lines, claims, lane, claim_rows(job, claims, lane, bounds))
+    places = claims.places[lane]
+    own = Plan(
+        block=plan.block,
+        u_first=0 if lanes.lists_rows else first_copy(claims, lane),
+        kept=plan.kept,
+        steps=plan.steps,
+        words=plan.words,
+        rows=plan.rows,
+        turns=plan.turns,
+        entry_of=plan.entry_of,
+        scores=plan.scores,
+        places=places,
+        lane=lane if claims.deals_negatives else 0,
+        lanes=len(claims.places) if claims.deals_negatives else 1,
+    )
+    u_first = np.uint64(claims.u_first)
+    counted = 0
+    diverged = -1
+    for first in range(bounds[lane], bounds[lane + 1], plan.block):
+        stop = min(bounds[lane + 1], first + plan.block)
+        steps = plan_block(job.rules, job.source.predicts_centre, job.output, own, first, stop)
+        for at in range(np.uint64(plan.steps[steps, FIRST_ROW])):
+            plan.rows[at] = places[u_first + plan.rows[at]]
+        more, diverged = learn_block(job, own, theta, steps, lanes.bins[lane])
+        counted += more
+        if diverged >= 0:
+            break
+    lanes.counted[lane] = counted
+    lanes.diverged[lane] = diverged
+
+
+@inlined
+def _scale(lanes: Lanes, row: int, rate: float) -> float:
+    """(1 − exp(−Σx)) / Σ(1 − exp(−x)): 1 for a rare row, and 1/lanes for one that all settled."""
+    updates = lanes.claims.updates
+    per_update = rate / lanes.settling
+    total = 0.0
+    for lane in range(len(updates)):
+        total += per_update * updates[lane, row]
+    if total < _NEGLIGIBLE:
+        return 1.0
+    settled = 0.0
+    for lane in range(len(updates)):
+        settled += math.expm1(-per_update * updates[lane, row])
+    return math.expm1(-total) / settled
+
+
+@kernel
+def read_scales(lanes: Lanes, rate: float, scales: np.ndarray) -> None:
+    """Those of θ's first rows, for a lap whose rows have been claimed."""
+    for row in range(len(scales)):
+        scales[row] = _scale(lanes, row, rate)
+
+
+@inlined
+def _merge_rows(
+    theta: np.ndarray,
+    lines: Any,
+    lanes: Lanes,
+    rate: float,
+    first: int,
+    stop: int,
+    listed: np.ndarray,
+) -> None:
+    """Add the lanes' changes to some rows, in the order of the lanes, and give up their copies."""
+    width = LANES * len(lines)
+    places = lanes.claims.places
+    count = 0
+    for row in range(first, stop):
+        is_copied = False
+        for lane in range(len(places)):
+            is_copied |= places[lane, np.uint64(row)] != row
+        listed[count] = row
+        count += is_copied
+
+    for index in range(count):
+        row = listed[index]
+        coming = listed[min(index + _AHEAD, count - 1)]
+        prefetch(theta, coming * width, lines)
+        old = load(theta, row * width, lines)
+        scale = _scale(lanes, row, rate)
+        change = zeros(lines)
+        for lane in range(len(places)):
+            prefetch(theta, np.int64(places[lane, coming]) * width, lines)
+            change = change + (load(theta, np.int64(places[lane, row]) * width, lines) - old)
+            places[lane, row] = row
+            lanes.claims.updates[lane, row] = 0
+        store(theta, row * width, fma(scale, change, old))
+
+
+@inlined
+def _close_lap(job: Job, lanes: Lanes, begin: int, end: int, bins: np.ndarray) -> None:
+    for lane in range(len(lanes.counted)):
+        lanes.outcome[TAKEN] += lanes.counted[lane]
+        for slot in range(begin // job.bin_width, (end - 1) // job.bin_width + 1):
+            for column in range(2):
+                bins[slot, column] += lanes.bins[lane, slot, column]
+                lanes.bins[lane, slot, column] = 0
+    lanes.outcome[MERGED] = end
+
+
+@inlined
+def _has_diverged(lanes: Lanes) -> bool:
+    found = False
+    for cursor in lanes.diverged:
+        found |= cursor >= 0
+    return found
+
+
+@kernel
+def run_laps(
+    job: Job,
+    plan: Plan,
+    theta: np.ndarray,
+    lanes: Lanes,
+    bounds: np.ndarray,
+    mergers: int,
+    queue: np.ndarray,
+    listed: np.ndarray,
+    bins: np.ndarray,
+) -> None:
+    """Help with the laps until none is left. A line of `bounds` has the edges of a lap's lanes.
+
+    A lap is a task for each lane, and then `mergers` tasks that share the rows among them. A lap
+    in which a step diverges is not merged, and no later one is run. `listed` is room for
+    `MERGED_AT_ONCE` rows.
+    """
+    count, size = lanes.claims.places.shape
+    tasks = count + mergers
+    while True:
+        lap, task = divmod(take_task(queue), tasks)
+        if lap >= len(bounds):
+            return
+        wait_for_tasks(queue, lap * tasks + (0 if task < count else count))
+        if task < count:
+            if not lanes.outcome[STOPPED]:
+                _run_lane(job, plan, theta, lanes, task, bounds[lap])
+        elif _has_diverged(lanes):
+            lanes.outcome[STOPPED] = 1
+        else:
+            rate = rate_at(job.rules, bounds[lap, 0])
+            for first in range((task - count) * MERGED_AT_ONCE, size, mergers * MERGED_AT_ONCE):
+                stop = min(size, first + MERGED_AT_ONCE)
+                _merge_rows(theta, job.lines, lanes, rate, first, stop, listed)
+            if task == count:
+                _close_lap(job, lanes, bounds[lap, 0], bounds[lap, count], bins)
+        finish_task(queue)

@@ -1,0 +1,267 @@
+"""Training on several threads, with a result that depends on neither timing nor cores.
+
+A *lap* is a stretch of cursors, cut into one part for each *lane*. A lane trains its own copy of
+each row that another lane may touch too, and at the end of the lap their changes are merged into θ.
+
+A run that stops inside a lap shows θ as the lane at its cursor has it. `Tables.open_lap` then
+holds what that lane has overwritten, so that the lap can be taken again from its start.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from engine.base.arithmetic import round_up
+from engine.models.compiled.queue import new_queue
+from engine.models.compiled.simd import LANES
+from engine.models.interface import Stretch
+from engine.models.ledger import NO_LEDGER
+from engine.models.losses import LossLog
+from engine.models.sampling import SHARED_NEGATIVES, Lane, rate_at
+from engine.models.tables import OpenLap, Tables
+from engine.models.teamwork import Team
+from engine.models.word2vec.kernels import lanes as kernels
+from engine.models.word2vec.kernels.claims import Claims, claim_rows
+from engine.models.word2vec.kernels.lanes import Lanes
+from engine.models.word2vec.kernels.parts import Plan, scratch_sizes
+from engine.models.word2vec.kernels.training import Job, mark_rows, plan_for, train
+from engine.models.word2vec.negatives import NegativeSampling
+from engine.models.word2vec.outputs import Output
+
+# These decide a run's result, so saved runs depend on them.
+LONGEST_LAP = 2**15  # positions
+_LAPS_IN_AN_EPOCH = 16  # at least
+_MOST_WORK_IN_A_LAP = 2**30  # multiplications; Pause waits for the end of a lap
+
+
+def settling(lanes: int) -> float:
+    """n₀: a lane has settled a row once α × its updates reach this. More lanes need less."""
+    return float(160 / lanes ** (5 / 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """How a model's cursors are cut into laps and lanes. The first lap begins with its stretch."""
+
+    lanes: int
+    lane_length: int
+    lists_rows: bool  # these four are as in `Lanes` and `Claims`
+    deals_negatives: bool
+    noise: np.ndarray
+    as_target: float
+
+    @classmethod
+    def of(cls, output: Output, predicts_centre: bool, epoch_length: int) -> "Course":
+        settings = output.settings
+        lanes = settings.threads
+        sizes = scratch_sizes(output.for_kernel(), 2 * settings.radius)
+        affordable = _MOST_WORK_IN_A_LAP // (sizes.scores * settings.dim)
+        lap = min(LONGEST_LAP, epoch_length // _LAPS_IN_AN_EPOCH, affordable)
+        window = settings.radius + 1 if settings.vary_radius else 2 * settings.radius
+        targets = 1 if predicts_centre else window
+
+        # The softmax touches all of U, though it hardly moves the rows of the other words.
+        noise = np.zeros(0 if sizes.rows else output.rows)
+        deals = False
+        if isinstance(output, NegativeSampling):
+            steps = output.kept_counts.sum() / epoch_length
+            deals = output.rows >= SHARED_NEGATIVES + lanes
+            noise = steps * targets * settings.negatives * output.noise
+            noise = noise[:SHARED_NEGATIVES] if deals else noise
+        return cls(lanes, max(1, lap // lanes), sizes.rows > 0, deals, noise, float(targets))
+
+    def lap_end(self, stretch: Stretch, cursor: int) -> int:
+        """The first cursor from this one on at which no lap is open."""
+        since = round_up(cursor - stretch.begin, self.lanes * self.lane_length)
+        return min(stretch.end, stretch.begin + since)
+
+    def bounds(self, stretch: Stretch, start: int) -> list[int]:
+        """Where each lane of the lap from `start` begins, and where the lap ends."""
+        first = start - (start - stretch.begin) % (self.lanes * self.lane_length)
+        edges = (first + lane * self.lane_length for lane in range(self.lanes + 1))
+        return [min(max(start, edge), stretch.end) for edge in edges]
+
+    def lane_for_negatives(self, stretch: Stretch, cursor: int) -> Lane:
+        if not self.deals_negatives:
+            return Lane()
+        return Lane((cursor - stretch.begin) // self.lane_length % self.lanes, self.lanes)
+
+
+class Laps:
+    """Moves one θ on through one stretch."""
+
+    def __init__(
+        self, job: Job, tables: Tables, stretch: Stretch, course: Course, team: Team, log: LossLog
+    ) -> None:
+        self._job = job
+        self._tables = tables
+        self._stretch = stretch
+        self._course = course
+        self._count = course.lanes
+        self._team = team
+        self._log = log
+        self._theta = tables.memory.reshape(-1, LANES * len(job.lines))
+
+    def advance(self, begin: int, end: int) -> tuple[int, int]:
+        """Returns the steps taken, and the cursor that was reached."""
+        tables = self._tables
+        if tables.open_lap and tables.open_lap.begin < self._stretch.begin:
+            tables.open_lap = None  # a fork goes on from the θ that it was shown
+        start = tables.open_lap.begin if tables.open_lap else begin
+        bounds = self._whole_laps(start, end)
+        taken = 0
+        if len(bounds):
+            self._reopen()
+            taken, start, diverged = self._run_laps(bounds, self._job, self._team.size)
+            if diverged is not None:
+                end = diverged
+            begin = start
+        more, reached = self._part_of_lap(start, begin, end)
+        return taken + more, reached
+
+    def trace(self, begin: int, end: int, influence: Callable[[np.ndarray], np.ndarray]) -> None:
+        """Like `advance` from the start of a lap, with each move recorded as the merge scales it.
+
+        `influence` gives the ledger's, for a scale for each row of V.
+        """
+        job = self._job
+        self._tables.open_lap = None
+        scales = np.ones(len(self._tables["V"]), np.float32)
+        for bounds in self._whole_laps(begin, end):
+            for lane in range(self._count):
+                claim_rows(job, self._lanes.claims, lane, bounds)
+            kernels.read_scales(self._lanes, rate_at(job.rules, int(bounds[0])), scales)
+            self._drop_claims()
+            scaled = job.ledger._replace(influence=influence(scales).astype(np.float32))
+            # On one thread, since two lanes may write to one passage.
+            _, begin, _ = self._run_laps(bounds[None], job._replace(ledger=scaled), threads=1)
+        self._part_of_lap(begin, begin, end)
+
+    def prepare(self) -> None:
+        """Calls that take no steps are enough to load the kernels."""
+        self._run_laps(self._whole_laps(0, 0), self._job, threads=1)
+        mark_rows(self._job, self._plan(), 0, 0, np.zeros(1, bool))
+        train(self._job, self._plan(), self._tables.memory, 0, 0, self._log.bins)
+
+    def _whole_laps(self, start: int, end: int) -> np.ndarray:
+        laps = []
+        while start < end and (bounds := self._course.bounds(self._stretch, start))[-1] <= end:
+            laps.append(bounds)
+            start = bounds[-1]
+        return np.array(laps, np.int64).reshape(-1, self._count + 1)
+
+    def _run_laps(self, bounds: np.ndarray, job: Job, threads: int) -> tuple[int, int, int | None]:
+        """Returns the steps taken, the end of the last lap that was merged, and any divergence."""
+        lanes = self._lanes
+        lanes.outcome[:] = 0
+        lanes.outcome[kernels.MERGED] = bounds[0, 0] if len(bounds) else 0
+        queue = new_queue()
+
+        def work() -> None:
+            theta = self._tables.memory
+            listed = np.empty(kernels.MERGED_AT_ONCE, np.int64)
+            bins = self._log.bins
+            kernels.run_laps(job, self._plan(), theta, lanes, bounds, threads, queue, listed, bins)
+
+        if threads == 1:
+            work()
+        else:
+            self._team.run(work)
+        diverged = None
+        if lanes.outcome[kernels.STOPPED]:
+            diverged = int(lanes.diverged[lanes.diverged >= 0].min())
+            lanes.bins[:] = 0
+            self._drop_claims()
+        return int(lanes.outcome[kernels.TAKEN]), int(lanes.outcome[kernels.MERGED]), diverged
+
+    def _part_of_lap(self, start: int, begin: int, end: int) -> tuple[int, int]:
+        """Take [begin, end), inside the lap from `start`, a lane at a time in θ itself."""
+        taken = 0
+        bounds = self._course.bounds(self._stretch, start) if begin < end else []
+        for first, stop in pairwise(bounds):
+            if stop <= begin:
+                continue
+            is_shown = end < stop
+            job = self._job if is_shown else self._job._replace(ledger=NO_LEDGER)
+            lane = self._course.lane_for_negatives(self._stretch, first)
+            plan = self._plan()._replace(lane=lane.number, lanes=lane.lanes)
+            first = max(first, begin)
+            stop = min(stop, end)
+            self._remember_rows(plan, start, first, stop)
+            more, reached = train(job, plan, self._tables.memory, first, stop, self._log.bins)
+            taken += more
+            if is_shown or reached < stop:
+                return taken, reached
+            self._reopen()
+        return taken, end
+
+    def _remember_rows(self, plan: Plan, start: int, begin: int, end: int) -> None:
+        """Add to the open lap the rows that these steps are the first to overwrite."""
+        tables = self._tables
+        dim = self._stretch.settings.dim
+        touched = np.zeros(len(tables["V"]) + len(tables["U"]), bool)
+        touched[plan.u_first :] = not self._course.lists_rows
+        mark_rows(self._job, plan, begin, end, touched)
+        before = tables.open_lap or OpenLap(start, np.zeros(0, np.int64), self._theta[:0, :dim])
+        touched[before.rows] = False
+        new = np.flatnonzero(touched)
+        tables.open_lap = OpenLap(
+            begin=start,
+            rows=np.concatenate([before.rows, new]),
+            values=np.concatenate([before.values, self._theta[new, :dim]]),
+        )
+
+    def _reopen(self) -> None:
+        """Put θ back as it was at the start of an open lap."""
+        if lap := self._tables.open_lap:
+            self._theta[lap.rows, : lap.values.shape[1]] = lap.values
+            self._tables.open_lap = None
+
+    def _drop_claims(self) -> None:
+        claims = self._lanes.claims
+        claims.places[:] = np.arange(claims.places.shape[1], dtype=np.uint32)
+        claims.updates[:] = 0
+
+    def _plan(self) -> Plan:
+        return plan_for(self._job.output, self._job.rules.radius, len(self._tables["V"]))
+
+    @cached_property
+    def _lanes(self) -> Lanes:
+        """The lanes' books, which are kept with θ from call to call."""
+        tables = self._tables
+        made_for = (self._course, len(self._log.bins))
+        if tables.workspace is None or tables.workspace[0] != made_for:
+            tables.workspace = made_for, self._new_lanes()
+        lanes: Lanes = tables.workspace[1]
+        return lanes
+
+    def _new_lanes(self) -> Lanes:
+        course = self._course
+        count = course.lanes
+        u_first = len(self._tables["V"])
+        size = u_first + len(self._tables["U"])
+        words = len(self._job.rules.keep)
+        claims = Claims(
+            places=np.tile(np.arange(size, dtype=np.uint32), (count, 1)),
+            updates=np.zeros((count, size), np.float32),
+            copied=np.zeros((count, size), np.uint32),
+            uses=np.zeros((count, words), np.float32),
+            words=np.zeros((count, words + 1), np.uint32),
+            is_elsewhere=np.zeros((count, size), bool),
+            u_first=u_first,
+            noise=course.noise,
+            as_target=course.as_target,
+            deals_negatives=course.deals_negatives,
+        )
+        return Lanes(
+            claims=claims,
+            counted=np.zeros(count, np.int64),
+            diverged=np.zeros(count, np.int64),
+            bins=np.zeros((count, *self._log.bins.shape)),
+            outcome=np.zeros(3, np.int64),
+            lists_rows=course.lists_rows,
+            settling=settling(count),
+        )
