@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from engine.base.i18n import tr
-from w2v_gui.drawing.brush import FINE_SIZE, WORD_SIZE, Brush
+from w2v_gui.drawing.brush import WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
@@ -54,7 +54,7 @@ class Line(Canvas):
         y = self.height() / 2
         text = self.text
         hinted = f"{text} {self.hint}"
-        if self.hint and not self.pictured and brush.width(hinted, FINE_SIZE) <= self.width():
+        if self.hint and not self.pictured and brush.width(hinted, WORD_SIZE) <= self.width():
             text = hinted
         brush.text(0, y, text, colour, size, bold=self._heading, room=self.width())
 
