@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from engine.base.atomic import check_output
 from engine.base.errors import Cancelled, UserError
 from engine.base.i18n import mark, tr
@@ -67,7 +65,7 @@ def _run(arguments: Namespace) -> int:
         notify(notices)
 
     # BLAS threads only get in the way of steps this small.
-    with deferred_signals() as signals, threadpool_limits(1):
+    with deferred_signals() as signals:
         epochs = trainer.end // trainer.schedule.epoch_length
         notify([advice.summary(trainer.corpus, trainer.settings, epochs)])
         if not trainer.finished:

@@ -200,6 +200,10 @@ class Model(ABC):
         """The first cursor from this one on at which stopping costs no work. Any other will do."""
         return cursor
 
+    def lane_end(self, stretch: Stretch, cursor: int) -> int | None:
+        """If a lane has θ of its own at this cursor: the cursor at which that gives way."""
+        return None
+
     def advance(
         self,
         tables: Tables,

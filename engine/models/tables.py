@@ -32,9 +32,7 @@ class Tables(Mapping[str, np.ndarray]):
         `spare` numbers follow the last table, as room for the kernels.
         """
         self.open_lap: OpenLap | None = None
-        self.workspace: Any = (
-            None  # a kernel's memory, which is kept between calls and never copied
-        )
+        self.workspace: Any = None  # a kernel's; it is kept between calls, and never copied
         self.shapes = dict(shapes)
         self.dtype = np.dtype(dtype)
         line = _CACHE_LINE // self.dtype.itemsize

@@ -13,7 +13,7 @@ class Team:
         self._pool = ThreadPoolExecutor(self.size)
 
     def run(self, work: Callable[[], object]) -> None:
-        """`work` takes tasks from a `Queue` until none is left, so one thread could do them all."""
+        """`work` takes tasks from a queue until none is left, so one thread could do them all."""
         others = [self._pool.submit(work) for _ in range(self.size - 1)]
         work()
         for other in others:

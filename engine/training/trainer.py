@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from engine.base.blas import one_blas_thread
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
@@ -183,6 +184,7 @@ class Trainer:
     def jump_towards(self, target: int) -> int:
         """The instant part of `seek`. Returns the cursor to which training must then go on."""
         target = max(self.origin.cursor if self.origin else 0, min(target, self.end))
+        target = self._in_lane_of_next_step(target)
         if target < self.cursor and self.cursor == self.furthest:
             self.history.furthest = self._checkpoint()
         checkpoint = self.history.latest(target)
@@ -229,6 +231,16 @@ class Trainer:
             return cursor
         return self.schedule.model(cursor).free_stop(self.schedule.stretch(cursor), cursor)
 
+    def _in_lane_of_next_step(self, cursor: int) -> int:
+        """Past a lane's last step, θ as it is shown is not what the next step is taken from."""
+        if cursor >= self.end:
+            return cursor
+        lane_end = self.schedule.model(cursor).lane_end(self.schedule.stretch(cursor), cursor)
+        if lane_end is None:
+            return cursor
+        following = self.schedule.after_steps(cursor, 0)
+        return following if following >= lane_end else cursor
+
     def _reschedule(self, stretches: tuple[Stretch, ...], keep_until: int) -> None:
         self.schedule = Schedule(self.corpus, stretches)
         self.history.branch(keep_until, self.end)
@@ -237,12 +249,15 @@ class Trainer:
     def _take_steps(self, stop: int, progress: Progress) -> None:
         stretch = self.schedule.stretch(self.cursor)
         began = time.perf_counter()
-        taken, self.cursor = self.model.advance(
-            self.tables, stretch, self.cursor, stop, self.log, progress
-        )
+        with one_blas_thread():
+            taken, self.cursor = self.model.advance(
+                self.tables, stretch, self.cursor, stop, self.log, progress
+            )
         self.steps += taken
         self.seconds += time.perf_counter() - began
         if self.cursor < stop:
+            if self.model.lane_end(stretch, self.cursor) is not None:
+                self._replay_to_here(progress)  # which undoes what the other lanes went on to do
             message = tr(
                 "Training diverged at step {step:,}: the learning rate α = {rate:g} is too high. "
                 "Start again with a lower one, such as {lower:g}."
@@ -250,6 +265,14 @@ class Trainer:
             step = self.steps + 1
             rate = stretch.settings.rate
             raise UserError(message.format(step=step, rate=rate, lower=min(0.1, rate / 5)))
+
+    def _replay_to_here(self, progress: Progress) -> None:
+        target = self.cursor
+        if checkpoint := self.history.latest(target):
+            self._restore(checkpoint)
+        else:
+            self._restart()
+        self.train(target, progress)
 
     def _checkpoint(self, tables: Tables | None = None) -> Checkpoint:
         tables = self.tables.copy() if tables is None else tables

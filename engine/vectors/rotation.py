@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.base.blas import one_blas_thread
+
 
 def rotation(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
     """The orthogonal R that brings matrix @ R nearest to `target` (Procrustes)."""
-    left, _, right = np.linalg.svd(matrix.T.astype(np.float64) @ target)
-    return left @ right
+    with one_blas_thread():
+        left, _, right = np.linalg.svd(matrix.T.astype(np.float64) @ target)
+        return left @ right
 
 
 def rotations(matrices: Sequence[np.ndarray]) -> list[np.ndarray]:

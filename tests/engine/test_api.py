@@ -42,11 +42,11 @@ def test_seek_goes_both_ways():
         run.seek(-1)
 
 
-def test_a_run_on_threads_seeks_to_a_checkpoint_and_back_to_its_end(story):
+def test_a_run_on_threads_seeks_to_any_step_and_back_to_its_end(story):
     run = engine.train(text=story, threads=2, dim=6, epochs=20)
     steps = run.steps
     end = run.vectors.matrix
-    assert 0.45 * steps < run.seek(steps // 2).steps <= steps // 2
+    assert run.seek(steps // 2).steps == steps // 2
     assert np.array_equal(run.seek(steps).vectors.matrix, end)
 
 

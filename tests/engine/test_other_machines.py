@@ -57,8 +57,7 @@ def test_without_the_heavy_libraries_the_rest_works():
     assert ended.stderr.strip().endswith(b"pip install numba")
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, suffix):
+def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch):
     source = dedent("""
         from engine.models.compiled.compiling import kernel
 
@@ -80,7 +79,7 @@ def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, suffix):
     assert cache_hits_of_a_fresh_import() == 1
 
     # So it is again after the damage.
-    (cached,) = tmp_path.glob(f"**/*.{suffix}")
+    (cached,) = tmp_path.glob("**/*.nbc")
     cached.write_bytes(b"")
     assert cache_hits_of_a_fresh_import() == 0
     assert cache_hits_of_a_fresh_import() == 1

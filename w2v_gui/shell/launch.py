@@ -19,6 +19,7 @@ from w2v_gui.drawing import pictures
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.shell import system
 from w2v_gui.shell.opening import OpenRequest
+from w2v_gui.shell.warm_up import BackgroundCompiler
 from w2v_gui.shell.window import MainWindow
 from w2v_gui.state.answers import LessonAnswers
 from w2v_gui.state.preferences import Preferences, carry_over
@@ -127,7 +128,9 @@ def _attend(app: QApplication, window: MainWindow, store: QSettings) -> None:
             # A handler may run in the middle of painting, so the work waits for its turn.
             signal.signal(getattr(signal, name), lambda *_: QTimer.singleShot(0, leave))
     window.recovery.begin(recovery_root())
+    compiler = BackgroundCompiler(window, store)
     app.exec()
+    compiler.end()
     store_preferences()
 
 

@@ -98,7 +98,7 @@ class Worker:
         """None when it is time to train."""
         wait = None
         if self._flat_out:
-            pass  # it sends None after each lap
+            pass  # it sends None after each chunk
         elif self._playing and self._pace:
             wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
         elif self._playing or self._replay:
@@ -205,8 +205,8 @@ class Worker:
         trainer = self._observer.trainer
         flat_out = self._playing and not (self._pace or self._replay or trainer.finished)
         if flat_out and trainer.settings.backend == "compiled":
-            lapped = partial(self._commands.put, None)
-            self._flat_out = FlatOutTraining(self._observer, _FRAME, lapped, self._check)
+            advanced = partial(self._commands.put, None)
+            self._flat_out = FlatOutTraining(self._observer, _FRAME, advanced, self._check)
             return
         goal = self._replay.target if self._replay else trainer.end
         target = goal

@@ -22,6 +22,11 @@ def inlined(function: Any) -> Any:
     return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
+def pasted(function: Any) -> Any:
+    """As `inlined`, for a function with one caller. The kernels that it calls are compiled less."""
+    return njit(inline="always", **_OPTIONS)(function)
+
+
 def by_kind(declared: Any) -> Any:
     """Declare an inlined function that dispatches on the named tuple that is its first argument.
 
@@ -85,5 +90,12 @@ class _FilePerSignature(IndexDataCacheFile):
 
     def _name_of(self, key: Any) -> str:
         signature, processor, _ = key
-        described = repr((str(signature), processor, numba.__version__)).encode()
+        described = repr((_spelled_out(signature), processor, numba.__version__)).encode()
         return str(self._data_name(int.from_bytes(hashlib.sha256(described).digest()[:6])))
+
+
+def _spelled_out(kind: Any) -> Any:
+    """A signature, with the names of its records' fields, which Numba's own text leaves out."""
+    if isinstance(kind, tuple | numba.types.BaseNamedTuple):
+        return str(kind), getattr(kind, "fields", ()), [_spelled_out(part) for part in kind]
+    return str(kind)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.models.interface import Change, Window
 from engine.models.traits import Trait
 from engine.models.word2vec.subwords import Pieces
+from engine.models.word2vec.word_rows import WordRows, one_row_each
 
 _WHOLE = np.broadcast_to(1.0, 1)  # the weight of a word alone; it cannot be written to
 
@@ -63,6 +64,10 @@ class Input(ABC):
         """∂J/∂V: each row gets its weight's share of ∂J/∂h."""
         rows, weights = self.mixture(window)
         return Change(rows, np.outer(weights, grad_h), window.rate)
+
+    def word_rows(self, size: int) -> WordRows:
+        """The rows of V that each of `size` words has."""
+        return WordRows(self.pieces.starts, self.pieces.rows) if self.pieces else one_row_each(size)
 
     def for_kernel(self) -> tuple:
         """A named tuple, whose class picks the compiled form of this input."""

@@ -23,13 +23,16 @@ from engine.models.losses import LossLog
 from engine.models.sampling import SHARED_NEGATIVES, Lane, rate_at
 from engine.models.tables import OpenLap, Tables
 from engine.models.teamwork import Team
+from engine.models.traits import Trait
+from engine.models.word2vec.inputs import Input
 from engine.models.word2vec.kernels import lanes as kernels
 from engine.models.word2vec.kernels.claims import Claims, claim_rows
 from engine.models.word2vec.kernels.lanes import Lanes
-from engine.models.word2vec.kernels.parts import Plan, scratch_sizes
-from engine.models.word2vec.kernels.training import Job, mark_rows, plan_for, train
+from engine.models.word2vec.kernels.parts import FIRST_ROW, FIRST_WORD, Plan, scratch_sizes
+from engine.models.word2vec.kernels.training import Job, plan_block, plan_for, train
 from engine.models.word2vec.negatives import NegativeSampling
 from engine.models.word2vec.outputs import Output
+from engine.models.word2vec.word_rows import WordRows, rows_of_words
 
 # These decide a run's result, so saved runs depend on them.
 LONGEST_LAP = 2**15  # positions
@@ -48,20 +51,22 @@ class Course:
 
     lanes: int
     lane_length: int
-    lists_rows: bool  # these four are as in `Lanes` and `Claims`
+    lists_rows: bool  # these are as in `Lanes` and `Claims`
     deals_negatives: bool
     noise: np.ndarray
     as_target: float
+    in_v: WordRows
+    in_u: WordRows
 
     @classmethod
-    def of(cls, output: Output, predicts_centre: bool, epoch_length: int) -> "Course":
+    def of(cls, source: Input, output: Output, epoch_length: int) -> "Course":
         settings = output.settings
         lanes = settings.threads
         sizes = scratch_sizes(output.for_kernel(), 2 * settings.radius)
         affordable = _MOST_WORK_IN_A_LAP // (sizes.scores * settings.dim)
         lap = min(LONGEST_LAP, epoch_length // _LAPS_IN_AN_EPOCH, affordable)
         window = settings.radius + 1 if settings.vary_radius else 2 * settings.radius
-        targets = 1 if predicts_centre else window
+        targets = 1 if Trait.MEAN in source.traits else window
 
         # The softmax touches all of U, though it hardly moves the rows of the other words.
         noise = np.zeros(0 if sizes.rows else output.rows)
@@ -71,7 +76,16 @@ class Course:
             deals = output.rows >= SHARED_NEGATIVES + lanes
             noise = steps * targets * settings.negatives * output.noise
             noise = noise[:SHARED_NEGATIVES] if deals else noise
-        return cls(lanes, max(1, lap // lanes), sizes.rows > 0, deals, noise, float(targets))
+        return cls(
+            lanes=lanes,
+            lane_length=max(1, lap // lanes),
+            lists_rows=sizes.rows > 0,
+            deals_negatives=deals,
+            noise=noise,
+            as_target=float(targets),
+            in_v=source.word_rows(len(output.counts)),
+            in_u=output.word_rows(),
+        )
 
     def lap_end(self, stretch: Stretch, cursor: int) -> int:
         """The first cursor from this one on at which no lap is open."""
@@ -106,7 +120,10 @@ class Laps:
         self._theta = tables.memory.reshape(-1, LANES * len(job.lines))
 
     def advance(self, begin: int, end: int) -> tuple[int, int]:
-        """Returns the steps taken, and the cursor that was reached."""
+        """Returns the steps taken, and the cursor that was reached.
+
+        If a step diverged, the other lanes have gone on, and θ is that of no one moment.
+        """
         tables = self._tables
         if tables.open_lap and tables.open_lap.begin < self._stretch.begin:
             tables.open_lap = None  # a fork goes on from the θ that it was shown
@@ -117,7 +134,7 @@ class Laps:
             self._reopen()
             taken, start, diverged = self._run_laps(bounds, self._job, self._team.size)
             if diverged is not None:
-                end = diverged
+                return taken, diverged
             begin = start
         more, reached = self._part_of_lap(start, begin, end)
         return taken + more, reached
@@ -132,7 +149,7 @@ class Laps:
         scales = np.ones(len(self._tables["V"]), np.float32)
         for bounds in self._whole_laps(begin, end):
             for lane in range(self._count):
-                claim_rows(job, self._lanes.claims, lane, bounds)
+                claim_rows(job.rules, self._lanes.claims, lane, bounds)
             kernels.read_scales(self._lanes, rate_at(job.rules, int(bounds[0])), scales)
             self._drop_claims()
             scaled = job.ledger._replace(influence=influence(scales).astype(np.float32))
@@ -143,7 +160,7 @@ class Laps:
     def prepare(self) -> None:
         """Calls that take no steps are enough to load the kernels."""
         self._run_laps(self._whole_laps(0, 0), self._job, threads=1)
-        mark_rows(self._job, self._plan(), 0, 0, np.zeros(1, bool))
+        self._rows_touched(self._plan(), 0, 1)
         train(self._job, self._plan(), self._tables.memory, 0, 0, self._log.bins)
 
     def _whole_laps(self, start: int, end: int) -> np.ndarray:
@@ -202,9 +219,7 @@ class Laps:
         """Add to the open lap the rows that these steps are the first to overwrite."""
         tables = self._tables
         dim = self._stretch.settings.dim
-        touched = np.zeros(len(tables["V"]) + len(tables["U"]), bool)
-        touched[plan.u_first :] = not self._course.lists_rows
-        mark_rows(self._job, plan, begin, end, touched)
+        touched = self._rows_touched(plan, begin, end)
         before = tables.open_lap or OpenLap(start, np.zeros(0, np.int64), self._theta[:0, :dim])
         touched[before.rows] = False
         new = np.flatnonzero(touched)
@@ -213,6 +228,20 @@ class Laps:
             rows=np.concatenate([before.rows, new]),
             values=np.concatenate([before.values, self._theta[new, :dim]]),
         )
+
+    def _rows_touched(self, plan: Plan, begin: int, end: int) -> np.ndarray:
+        """For each row of θ, whether one of these steps may move it."""
+        job = self._job
+        touched = np.zeros(plan.u_first + len(self._tables["U"]), bool)
+        touched[plan.u_first :] = not self._course.lists_rows
+        words = [plan.words[:0]]
+        for first in range(begin, end, plan.block):
+            stop = min(end, first + plan.block)
+            steps = plan_block(job.rules, job.source.predicts_centre, job.output, plan, first, stop)
+            words.append(np.unique(plan.words[: plan.steps[steps, FIRST_WORD]]))
+            touched[plan.u_first :][plan.rows[: plan.steps[steps, FIRST_ROW]]] = True
+        touched[rows_of_words(self._course.in_v, np.unique(np.concatenate(words)))] = True
+        return touched
 
     def _reopen(self) -> None:
         """Put θ back as it was at the start of an open lap."""
@@ -252,6 +281,8 @@ class Laps:
             words=np.zeros((count, words + 1), np.uint32),
             is_elsewhere=np.zeros((count, size), bool),
             u_first=u_first,
+            in_v=course.in_v,
+            in_u=course.in_u,
             noise=course.noise,
             as_target=course.as_target,
             deals_negatives=course.deals_negatives,

@@ -187,6 +187,11 @@ class Word2Vec(StepwiseModel):
     def free_stop(self, stretch: Stretch, cursor: int) -> int:
         return self._course.lap_end(stretch, cursor) if self._has_lanes else cursor
 
+    def lane_end(self, stretch: Stretch, cursor: int) -> int | None:
+        if not self._has_lanes:
+            return None
+        return next(edge for edge in self._course.bounds(stretch, cursor) if edge > cursor)
+
     def advance(
         self,
         tables: Tables,
@@ -228,7 +233,7 @@ class Word2Vec(StepwiseModel):
     def _course(self) -> "Course":
         from engine.models.word2vec.laps import Course
 
-        return Course.of(self.output, Trait.MEAN in self.input.traits, self.epoch_length)
+        return Course.of(self.input, self.output, self.epoch_length)
 
     def _laps(
         self, tables: Tables, stretch: Stretch, begin: int, log: LossLog, ledger: Ledger

@@ -11,6 +11,7 @@ from engine.models.sampling import Lane, keep_probability
 from engine.models.settings import Settings
 from engine.models.word2vec.lecture import Gradients
 from engine.models.word2vec.pairs import PairBlock
+from engine.models.word2vec.word_rows import WordRows, one_row_each
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +111,10 @@ class Output(ABC):
     @abstractmethod
     def guessing(self) -> tuple[float, str]:
         """The loss per pair when every score is zero, and its formula."""
+
+    def word_rows(self) -> WordRows:
+        """The rows of U that are scored when each word is the target."""
+        return one_row_each(len(self.counts))
 
     @abstractmethod
     def for_kernel(self) -> tuple:

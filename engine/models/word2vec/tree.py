@@ -17,6 +17,7 @@ from engine.models.settings import Settings
 from engine.models.traits import Trait
 from engine.models.word2vec import lecture
 from engine.models.word2vec.outputs import Listing, Output, WorkedStep, times_in
+from engine.models.word2vec.word_rows import WordRows
 
 
 class Route(NamedTuple):
@@ -164,6 +165,9 @@ class Tree(Output):
         """ln 2 at each fork, over paths as long as those of the words that subsampling keeps."""
         depth = np.average(np.diff(self._paths.starts), weights=self.kept_counts)
         return depth * math.log(2), f"≈{depth:.1f} ln 2"
+
+    def word_rows(self) -> WordRows:
+        return WordRows(self._paths.starts, self._paths.turns >> 1)
 
     def for_kernel(self) -> TreeRules:
         return self._paths

@@ -72,11 +72,16 @@ def test_each_share_is_what_its_own_steps_did():
     )
 
 
-def test_a_run_that_cannot_be_replayed_says_whose_cosine_it_splits(topics):
-    reasons = engine.train(text=topics, threads=2, dim=8, epochs=30).why("a1", "a2", top=0)
-    total = sum(share for share, *_ in reasons.passages) + reasons.start
-    assert reasons.retrained
-    assert total == pytest.approx(reasons.cosine, abs=1e-5)
+@pytest.mark.parametrize(
+    "kind", [{}, {"objective": "tree"}, {"model": "cbow", "subwords": True}], ids=str
+)
+def test_the_shares_of_a_run_in_lanes_add_up_to_its_own_cosine(story, kind):
+    run = engine.train(text=story, steps=500, threads=3, **SMALL, **kind).fork(rate=0.1)
+    for steps in (777, None):  # inside a lap, and at the end
+        reasons = run.train(steps).why("w2", "w5", top=0)
+        total = sum(share for share, *_ in reasons.passages) + reasons.start
+        assert not reasons.retrained
+        assert total == pytest.approx(run.vectors.similarity("w2", "w5"), abs=1e-5)
 
 
 def test_repeats_are_the_aligned_mean(topics, repeated):
@@ -231,7 +236,8 @@ def test_the_commands_print_what_the_api_gives(repeated, tmp_path, capsys):
     assert "absent.txt" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("words", "several"), [(1_000_000, False), (1_000_002, True)])
-def test_a_default_run_of_up_to_a_million_words_stays_on_one_thread(monkeypatch, words, several):
-    monkeypatch.setattr("os.cpu_count", lambda: 4)
-    assert (choose(corpus_from_text("a b " * (words // 2), "long")).threads > 1) == several
+@pytest.mark.parametrize("cores", [1, 16])
+@pytest.mark.parametrize(("words", "lanes"), [(1_000_000, 1), (1_000_002, 2)])
+def test_the_default_number_of_lanes_depends_on_the_text_alone(monkeypatch, cores, words, lanes):
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    assert choose(corpus_from_text("a b " * (words // 2), "long")).threads == lanes

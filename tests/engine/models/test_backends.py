@@ -116,22 +116,4 @@ def test_the_cache_moves_out_of_an_install_that_cannot_be_written(tmp_path):
     home = tmp_path / "home"
     assert run_python(code, tmp_path, XDG_CACHE_HOME=str(home), HOME=str(home)) == "6"
     if sys.platform != "win32":
-        assert list(home.rglob("*.nbi"))
-
-
-@pytest.mark.parametrize("objective", ["negative", "tree"])
-def test_threads_that_copy_the_busiest_rows_learn_what_one_thread_does(
-    make_trainer, monkeypatch, objective
-):
-    monkeypatch.setattr("engine.models.word2vec.model._BUSY_ROWS", 8)
-    wanted = {"backend": "compiled", "objective": objective, "epochs": 30, "min_count": 1}
-    one = make_trainer(threads=1, **wanted)
-    two = make_trainer(threads=2, **wanted)
-    one.train()
-    two.train()
-    assert two.model._busy_rows == 8
-    assert two.steps == one.steps
-    assert two.log.bins[:, 0].sum() == pytest.approx(one.log.bins[:, 0].sum(), rel=0.01)
-    busiest = one.tables["U"][:8]
-    difference = two.tables["U"][:8] - busiest
-    assert np.linalg.norm(difference) < 0.3 * np.linalg.norm(busiest)
+        assert list(home.rglob("*.nbc"))

@@ -1,5 +1,7 @@
 """What every registered model must do, with each of its objectives."""
 
+import random
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +12,7 @@ from engine.formats.studies.study_file import read_study, write_study
 from engine.models.interface import StepwiseModel
 from engine.models.registry import applicable
 from engine.models.sizes import SMALL_TEXT
+from engine.models.teamwork import Team
 from engine.study.study import Study
 from engine.training.trainer import Trainer
 from tests.helpers import theta, variants
@@ -20,7 +23,11 @@ def name_of(variant):
 
 
 VARIANTS = pytest.mark.parametrize("variant", variants(), ids=name_of)
-BACKENDS = pytest.mark.parametrize("backend", ["numpy", "compiled"])
+WAYS = pytest.mark.parametrize(
+    "way",
+    [{"backend": "numpy"}, *({"backend": "compiled", "threads": count} for count in (1, 2, 3))],
+    ids=name_of,
+)
 
 
 @pytest.fixture
@@ -32,7 +39,7 @@ def make_trainer(make_trainer, story):
 
 
 def part_way(trainer, share=0.4):
-    trainer.train(int(share * trainer.end))
+    trainer.seek(int(share * trainer.end))
     return trainer
 
 
@@ -72,16 +79,19 @@ def test_the_gradient_is_that_of_the_loss(make_trainer, variant):
 
 
 @VARIANTS
-@BACKENDS
-def test_the_step_that_is_explained_is_the_one_taken(make_trainer, variant, backend):
-    trainer = part_way(stepwise(make_trainer(backend=backend, **variant)))
-    for _ in range(10):
+@WAYS
+def test_the_step_that_is_explained_is_the_one_taken(make_trainer, variant, way):
+    trainer = part_way(stepwise(make_trainer(**way, **variant)))
+    for _ in range(60):  # through several lanes and laps
         expected = trainer.tables.copy()
         loss_before = total_loss(trainer)
         window = trainer.schedule.next_window(trainer.cursor)
         step = trainer.model.explain(expected, window)
+        lane_end = trainer.model.lane_end(trainer.schedule.stretch(0), window.cursor)
         trainer.step()
-        for name, change in step.changes.items():
+        # When a lane ends, θ gives way to the next lane's, or to the merge.
+        in_same_lane = lane_end is None or trainer.cursor < lane_end
+        for name, change in step.changes.items() if in_same_lane else ():
             expected[name][change.rows] -= change.rate * change.gradient
             np.testing.assert_allclose(trainer.tables[name], expected[name], atol=1e-6)
         assert total_loss(trainer) - loss_before == pytest.approx(step.loss, rel=1e-4, abs=1e-7)
@@ -100,14 +110,42 @@ def test_the_two_back_ends_agree(make_trainer, variant):
 
 
 @VARIANTS
-@BACKENDS
-def test_seeking_gives_the_straight_run(make_trainer, variant, backend):
-    wandering = make_trainer(backend=backend, **variant)
+@WAYS
+def test_seeking_gives_the_straight_run(make_trainer, variant, way):
+    wandering = make_trainer(**way, **variant)
     for share in (1, 0.31, 0, 0.77, 1):
         wandering.seek(int(share * wandering.end))
-        straight = part_way(make_trainer(budget=0, backend=backend, **variant), share)
+        straight = part_way(make_trainer(budget=0, **way, **variant), share)
         assert theta(wandering).tobytes() == theta(straight).tobytes()
         assert wandering.steps == straight.steps
+
+
+@VARIANTS
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_the_bits_depend_on_neither_timing_nor_cores(make_trainer, monkeypatch, variant, threads):
+    rng = random.Random(threads)
+    run_on_time = Team.run
+
+    def run_late(team, work):
+        def late():
+            time.sleep(rng.uniform(0, 0.001))
+            work()
+
+        run_on_time(team, late)
+
+    def trained(cores, stops=0):
+        monkeypatch.setattr("os.cpu_count", lambda: cores)
+        trainer = make_trainer(backend="compiled", threads=threads, **variant)
+        for stop in sorted(rng.randrange(trainer.end) for _ in range(stops)):
+            trainer.train(stop)
+        trainer.train()
+        return theta(trainer).tobytes(), trainer.steps
+
+    on_one_core = trained(cores=1)
+    assert trained(cores=4) == on_one_core
+    monkeypatch.setattr(Team, "run", run_late)
+    assert trained(cores=2, stops=9) == on_one_core
+    assert trained(cores=3, stops=2) == on_one_core
 
 
 @VARIANTS
@@ -122,9 +160,10 @@ def test_a_fork_at_the_start_is_a_fresh_run(make_trainer, variant):
 
 
 @VARIANTS
-def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
-    forked = part_way(stepwise(make_trainer(**variant)))
-    plain = part_way(make_trainer(**variant))
+@WAYS
+def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant, way):
+    forked = part_way(stepwise(make_trainer(**way, **variant)))
+    plain = part_way(make_trainer(**way, **variant))
     assert "rate" in applicable(forked.settings)
     cursor = forked.cursor
     past = theta(forked)
@@ -132,14 +171,18 @@ def test_a_fork_keeps_the_past_and_changes_the_future(make_trainer, variant):
     forked.train()
     plain.train()
     assert np.abs(theta(forked) - theta(plain)).max() > 1e-4
+    end = theta(forked)
     forked.seek(cursor)
     assert theta(forked).tobytes() == past.tobytes()
+    replayed = Trainer(forked.schedule)
+    replayed.train()
+    assert theta(replayed).tobytes() == end.tobytes()
 
 
 @VARIANTS
-@BACKENDS
-def test_a_saved_run_goes_on_as_if_never_stopped(make_trainer, variant, backend, tmp_path):
-    original = part_way(make_trainer(backend=backend, **variant))
+@WAYS
+def test_a_saved_run_goes_on_as_if_never_stopped(make_trainer, variant, way, tmp_path):
+    original = part_way(make_trainer(**way, **variant))
     for _ in ("part way", "finished"):
         write_study(Study(run=original.snapshot()), tmp_path / "run.w2v")
         reopened = Trainer.resume(read_study(tmp_path / "run.w2v").run)

@@ -181,18 +181,6 @@ def test_making_room_for_a_checkpoint_leaves_the_earlier_ones_whole(make_trainer
         assert (theta(point) == theta(straight)).all()
 
 
-def test_several_threads_go_back_to_a_checkpoint(make_trainer):
-    trainer = make_trainer(backend="compiled", threads=2)
-    trainer.train()
-    end = theta(trainer)
-    checkpoint = trainer.history.checkpoints()[5]
-    trainer.seek(checkpoint.cursor + 3)
-    assert trainer.cursor == checkpoint.cursor
-    assert (theta(trainer) == theta(checkpoint)).all()
-    trainer.seek(trainer.end)
-    assert (theta(trainer) == end).all()
-
-
 def test_training_on_leaves_earlier_steps_as_they_were(make_trainer):
     trainer = make_trainer()
     trainer.train()

@@ -234,11 +234,11 @@ def test_another_text_in_mid_training_is_clean(user):
     assert "苹果" in user.read(user.cards["window"].canvas)
 
 
-def test_a_run_on_threads_says_that_it_goes_back_to_checkpoints(user):
+def test_a_run_on_threads_goes_back_by_one_step(user):
     user.start("world", 9000, backend="compiled", objective="negative", threads=2)
     user.click(user.space.transport.back)
-    assert user.frame.steps < 9000
-    assert "checkpoints" in user.advice
+    assert user.frame.steps == 8999
+    assert user.advice == ""
 
 
 def test_slow_motion_plays_through_the_stages(user):

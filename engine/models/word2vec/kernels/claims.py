@@ -1,14 +1,13 @@
 """Which rows a lane has to copy for a lap: those that it and another lane may both touch."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.models.compiled.compiling import inlined, kernel
 from engine.models.compiled.draws import survives
 from engine.models.sampling import ALWAYS, Rules
-from engine.models.word2vec.kernels.parts import row_at, rows_of_word
-from engine.models.word2vec.kernels.training import Job
+from engine.models.word2vec.word_rows import WordRows
 
 
 class Claims(NamedTuple):
@@ -22,6 +21,8 @@ class Claims(NamedTuple):
     words: np.ndarray
     is_elsewhere: np.ndarray
     u_first: int
+    in_v: WordRows
+    in_u: WordRows
     noise: np.ndarray  # for U's first rows, which any step may touch: their updates for each step
     as_target: float  # updates of a word's rows of U, for each of its uses
     deals_negatives: bool  # whether each further row is a negative in one lane alone
@@ -72,14 +73,13 @@ def _claim(claims: Claims, lane: int, row: int, updates: float, count: int) -> i
 
 
 @inlined
-def _mark_elsewhere(half: Any, is_elsewhere: np.ndarray, first_row: int, word: Any) -> None:
-    first, stop = rows_of_word(half, word)
-    for entry in range(first, stop):
-        is_elsewhere[first_row + row_at(half, entry)] = True
+def _mark_elsewhere(table: WordRows, is_elsewhere: np.ndarray, first_row: int, word: int) -> None:
+    for entry in range(table.starts[word], table.starts[word + 1]):
+        is_elsewhere[np.uint64(first_row + table.rows[np.uint64(entry)])] = True
 
 
 @kernel
-def claim_rows(job: Job, claims: Claims, lane: int, bounds: np.ndarray) -> int:
+def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> int:
     """Claim a lane's copies for the lap with these `bounds`, and return how many there are."""
     lanes = len(bounds) - 1
     begin, end = bounds[lane], bounds[lane + 1]
@@ -94,28 +94,28 @@ def claim_rows(job: Job, claims: Claims, lane: int, bounds: np.ndarray) -> int:
         count = _claim(claims, lane, u_first + row, claims.noise[row] * (end - begin), count)
 
     # The rows of the other lanes' words. This lane may draw some of those words as negatives.
-    listed = _list_words(job.rules, claims, lane, bounds[0], begin, 0)
-    listed = _list_words(job.rules, claims, lane, end, bounds[lanes], listed)
+    listed = _list_words(rules, claims, lane, bounds[0], begin, 0)
+    listed = _list_words(rules, claims, lane, end, bounds[lanes], listed)
     for index in range(listed):
         word = np.int64(words[index])
         uses[word] = 0
-        _mark_elsewhere(job.source, is_elsewhere, 0, word)
-        _mark_elsewhere(job.output, is_elsewhere, u_first, word)
+        _mark_elsewhere(claims.in_v, is_elsewhere, 0, word)
+        _mark_elsewhere(claims.in_u, is_elsewhere, u_first, word)
         if claims.deals_negatives and word % lanes == lane:
             count = _claim(claims, lane, u_first + word, 0.0, count)
 
     # The rows of its own words, where another lane may touch them too.
-    for index in range(_list_words(job.rules, claims, lane, begin, end, 0)):
+    for index in range(_list_words(rules, claims, lane, begin, end, 0)):
         word = np.int64(words[index])
-        first, stop = rows_of_word(job.source, word)
+        first, stop = claims.in_v.starts[word], claims.in_v.starts[word + 1]
         for entry in range(first, stop):
-            row = row_at(job.source, entry)
+            row = np.int64(claims.in_v.rows[entry])
             if is_elsewhere[row]:
                 count = _claim(claims, lane, row, uses[word] / (stop - first), count)
         is_drawn_elsewhere = claims.deals_negatives and word % lanes != lane
-        first, stop = rows_of_word(job.output, word)
+        first, stop = claims.in_u.starts[word], claims.in_u.starts[word + 1]
         for entry in range(first, stop):
-            row = row_at(job.output, entry)
+            row = np.int64(claims.in_u.rows[entry])
             if is_elsewhere[u_first + row] or is_drawn_elsewhere or row < len(claims.noise):
                 count = _claim(claims, lane, u_first + row, uses[word] * claims.as_target, count)
         uses[word] = 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.models.compiled.compiling import inlined, kernel
+from engine.models.compiled.compiling import inlined, kernel, pasted
 from engine.models.compiled.draws import rate_at
 from engine.models.compiled.queue import finish_task, take_task, wait_for_tasks
 from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
@@ -47,12 +47,12 @@ def _copy_rows(theta: np.ndarray, lines: Any, claims: Claims, lane: int, count: 
         store(theta, (first + index) * width, load(theta, np.int64(rows[index]) * width, lines))
 
 
-@inlined
+@pasted
 def _run_lane(
     job: Job, plan: Plan, theta: np.ndarray, lanes: Lanes, lane: int, bounds: np.ndarray
 ) -> None:
     claims = lanes.claims
-    _copy_rows(theta, job.lines, claims, lane, claim_rows(job, claims, lane, bounds))
+    _copy_rows(theta, job.lines, claims, lane, claim_rows(job.rules, claims, lane, bounds))
     places = claims.places[lane]
     own = Plan(
         block=plan.block,
@@ -144,10 +144,10 @@ def _merge_rows(
 
 
 @inlined
-def _close_lap(job: Job, lanes: Lanes, begin: int, end: int, bins: np.ndarray) -> None:
+def _close_lap(bin_width: int, lanes: Lanes, begin: int, end: int, bins: np.ndarray) -> None:
     for lane in range(len(lanes.counted)):
         lanes.outcome[TAKEN] += lanes.counted[lane]
-        for slot in range(begin // job.bin_width, (end - 1) // job.bin_width + 1):
+        for slot in range(begin // bin_width, (end - 1) // bin_width + 1):
             for column in range(2):
                 bins[slot, column] += lanes.bins[lane, slot, column]
                 lanes.bins[lane, slot, column] = 0
@@ -177,7 +177,7 @@ def run_laps(
     """Help with the laps until none is left. A line of `bounds` has the edges of a lap's lanes.
 
     A lap is a task for each lane, and then `mergers` tasks that share the rows among them. A lap
-    in which a step diverges is not merged, and no later one is run. `listed` is room for
+    in which a step diverges is left as it is, and no later one is run. `listed` is room for
     `MERGED_AT_ONCE` rows.
     """
     count, size = lanes.claims.places.shape
@@ -198,5 +198,5 @@ def run_laps(
                 stop = min(size, first + MERGED_AT_ONCE)
                 _merge_rows(theta, job.lines, lanes, rate, first, stop, listed)
             if task == count:
-                _close_lap(job, lanes, bounds[lap, 0], bounds[lap, count], bins)
+                _close_lap(job.bin_width, lanes, bounds[lap, 0], bounds[lap, count], bins)
         finish_task(queue)

@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     turns: np.ndarray  # (2, rows): how often a tree's paths go left and right at each
     entry_of: np.ndarray  # where each fork last stood in `rows`
     scores: np.ndarray  # one step's scores, then its errors
-    places: np.ndarray  # a lane's, as in `Lanes`; empty where every row is in its own place
+    places: np.ndarray  # a lane's, as in `Claims`; empty where every row is in its own place
     lane: int
     lanes: int  # among which the negatives are dealt
 
@@ -82,16 +82,6 @@ def read(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int) -> A
 @by_kind
 def write(source: Any, plan: Plan, theta: np.ndarray, lines: Any, step: int, moved: Any) -> None:
     """Put what `learn` returned into an input's rows of V."""
-
-
-@by_kind
-def rows_of_word(half: Any, word: Any) -> Any:
-    """The range of entries that `row_at` turns into a word's rows, in an input or an output."""
-
-
-@by_kind
-def row_at(half: Any, entry: Any) -> Any:
-    """The row for one of those entries."""
 
 
 @by_kind

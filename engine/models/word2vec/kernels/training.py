@@ -18,7 +18,7 @@ from engine.models.ledger import Ledger
 from engine.models.sampling import Rules
 
 # Importing these registers their forms of the functions that `parts` declares.
-from engine.models.word2vec.kernels import inputs, negatives, softmax, tree, word_rows  # noqa: F401
+from engine.models.word2vec.kernels import inputs, negatives, softmax, tree  # noqa: F401
 from engine.models.word2vec.kernels.parts import (
     AHEAD,
     CURSOR,
@@ -31,8 +31,6 @@ from engine.models.word2vec.kernels.parts import (
     learn,
     plan_rows,
     read,
-    row_at,
-    rows_of_word,
     scratch_sizes,
     target_count,
     write,
@@ -243,18 +241,3 @@ def train(job: Job, plan: Plan, theta: np.ndarray, begin: int, end: int, bins: n
         if diverged >= 0:
             return taken, diverged
     return taken, end
-
-
-@kernel
-def mark_rows(job: Job, plan: Plan, begin: int, end: int, touched: np.ndarray) -> None:
-    """Mark the rows of θ that the steps in [begin, end) list. The softmax lists none of U."""
-    for first in range(begin, end, plan.block):
-        stop = min(end, first + plan.block)
-        steps = plan_block(job.rules, job.source.predicts_centre, job.output, plan, first, stop)
-        for step in range(steps):
-            for at in range(plan.steps[step, FIRST_WORD], plan.steps[step, FIRST_TARGET]):
-                low, high = rows_of_word(job.source, plan.words[at])
-                for entry in range(low, high):
-                    touched[row_at(job.source, entry)] = True
-        for at in range(plan.steps[steps, FIRST_ROW]):
-            touched[plan.u_first + plan.rows[at]] = True

@@ -1,0 +1,35 @@
+"""Linear algebra whose rounding does not depend on the machine's cores."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+from engine.base.libraries import library
+
+_lock = threading.Lock()
+_limit = ExitStack()
+_users = 0
+
+
+@cache
+def _thread_pools() -> Any:
+    return library("threadpoolctl").ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit holds for the whole process, so the last thread to leave lifts it."""
+    global _users
+    with _lock:
+        if not _users:
+            _limit.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limit.close()

@@ -1,0 +1,42 @@
+"""Compiling the usual kernels before they are needed: `python -m engine.training.warm_up`."""
+
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+
+from engine.models.kernel_sources import kernel_checksum
+from engine.text.sources import corpus_from_text
+from engine.training.starting import start_run
+
+# The default settings come to these kernels: for a book, a short text and a large one.
+_USUAL = ({"dim": 64}, {"dim": 32}, {"dim": 100, "threads": 2}, {"dim": 100})
+
+
+def stamp() -> str:
+    """It stays the same for as long as kernels that were once compiled can be used."""
+    return " ".join([kernel_checksum(), version("numba"), sys.version, sys.prefix])
+
+
+def start() -> "subprocess.Popen[bytes]":
+    """In another process, as the compiler would hold the GIL against the window."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
+
+
+def compile_usual_kernels() -> None:
+    corpus = corpus_from_text("problems turning into banking crises as", "warm-up")
+    for wanted in _USUAL:
+        trainer, _ = start_run(corpus, {"backend": "compiled", "objective": "negative", **wanted})
+        trainer.prepare()
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    compile_usual_kernels()
