@@ -21,6 +21,7 @@ LOW_HALF = np.uint64(0xFFFFFFFF)
 ALWAYS = 2**31  # a probability of 1, on the scale of a 31-bit draw
 REDRAW = 2**16  # added to the draw number after a rejected negative; above any window's draws
 SHARED_NEGATIVES = 1024  # the commonest words, which every lane may draw
+DEALT_TOGETHER = 16  # rarer words; a processor also fetches the rows after one that it reads
 RATE_FLOOR = 1e-4  # as in word2vec, α ends at this share of its starting value
 
 
@@ -82,11 +83,19 @@ def in_lane(words: np.ndarray, lane: Lane, size: int) -> np.ndarray:
     """The words that a lane takes as negatives, in place of those that were drawn.
 
     The rare words are dealt among the lanes, so that a lane can train its own without copying
-    them. A word that is another lane's gives way to one next to it in count.
+    them. A word that is another lane's gives way to one near it in count.
     """
-    own = words - words % lane.lanes + lane.number
-    own = np.where(own < size, own, own - lane.lanes)
+    own = words + (lane.number - owner(words, lane.lanes)) * DEALT_TOGETHER
+    own = np.where(own < size, own, own - lane.lanes * DEALT_TOGETHER)
     return np.where(words < SHARED_NEGATIVES, words, own)
+
+
+def owner(words: Any, lanes: int) -> Any:
+    """The lane to which each rare word is dealt: words // DEALT_TOGETHER % lanes."""
+    group = words // DEALT_TOGETHER
+    # A division for each word would cost a twentieth of the training.
+    reciprocal = 2**32 // lanes + 1
+    return group - (group * reciprocal >> 32) * lanes
 
 
 def keep_probability(counts: np.ndarray, subsample: float) -> np.ndarray:

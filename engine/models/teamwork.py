@@ -12,9 +12,12 @@ class Team:
         self.size = min(lanes, os.cpu_count() or 1)
         self._pool = ThreadPoolExecutor(self.size)
 
-    def run(self, work: Callable[[], object]) -> None:
-        """`work` takes tasks from a queue until none is left, so one thread could do them all."""
-        others = [self._pool.submit(work) for _ in range(self.size - 1)]
-        work()
+    def run(self, work: Callable[[int], object]) -> None:
+        """`work` takes tasks from a queue until none is left, so one thread could do them all.
+
+        It is given its thread's number.
+        """
+        others = [self._pool.submit(work, thread) for thread in range(1, self.size)]
+        work(0)
         for other in others:
             other.result()

@@ -6,12 +6,13 @@ import numpy as np
 
 from engine.models import sampling
 from engine.models.compiled.compiling import inlined
-from engine.models.sampling import GOLDEN, SHARED_NEGATIVES, Rules
+from engine.models.sampling import DEALT_TOGETHER, GOLDEN, SHARED_NEGATIVES, Rules
 
 mix = inlined(sampling.mix)
 scaled = inlined(sampling.scaled)
 chance = inlined(sampling.chance)
 rate_at = inlined(sampling.rate_at)
+owner = inlined(sampling.owner)
 
 
 @inlined
@@ -21,8 +22,8 @@ def draw(key: Any, number: int) -> Any:
 
 @inlined
 def in_lane(word: Any, lane: int, lanes: int, size: int) -> Any:
-    own = np.int64(word) - np.int64(np.uint32(word) % np.uint32(lanes)) + lane
-    own = own if own < size else own - lanes
+    own = np.int64(word) + (lane - owner(np.int64(word), lanes)) * DEALT_TOGETHER
+    own = own if own < size else own - lanes * DEALT_TOGETHER
     return np.uint32(np.int64(word) if word < SHARED_NEGATIVES else own)
 
 

@@ -15,6 +15,7 @@ from engine.models.compiled.simd import intrinsic
 # Places in a queue, a cache line apart.
 _TAKEN = 0
 _DONE = 8
+_SEATS = 16
 _SPINS = 20_000  # looks at the queue before a waiting thread gives up its core
 
 # The system's way to give up the core for a moment, and what to pass it.
@@ -27,8 +28,8 @@ else:
 binding.add_symbol("w2v_nap", ctypes.cast(_nap_function, ctypes.c_void_p).value)
 
 
-def new_queue() -> np.ndarray:
-    return np.zeros(16, np.int64)
+def new_queue(seats: int = 0) -> np.ndarray:
+    return np.zeros(_SEATS + seats, np.int64)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -45,6 +46,17 @@ def _count_up(_: Any, queue: Any, place: Any) -> Any:
         return builder.atomic_rmw("add", address, ir.IntType(64)(1), "acq_rel")
 
     return types.int64(queue, types.int64), generate
+
+
+@intrinsic
+def _swap(_: Any, queue: Any, place: Any, value: Any) -> Any:
+    """Write a value atomically, and return what was there."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature, args)
+        return builder.atomic_rmw("xchg", address, args[2], "acq_rel")
+
+    return types.int64(queue, types.int64, types.int64), generate
 
 
 @intrinsic
@@ -68,6 +80,15 @@ def _nap(_: Any) -> Any:
 @inlined
 def take_task(queue: np.ndarray) -> int:
     return _count_up(queue, _TAKEN)
+
+
+@inlined
+def take_seat(queue: np.ndarray, turn: int, wanted: int) -> int:
+    """The wanted seat, or the next that no thread has taken in this turn. One must be free."""
+    seat = wanted
+    while _swap(queue, _SEATS + seat, turn + 1) == turn + 1:
+        seat = (seat + 1) % (len(queue) - _SEATS)
+    return seat
 
 
 @inlined

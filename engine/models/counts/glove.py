@@ -244,7 +244,7 @@ class Glove(StepwiseModel):
         blocks = self._order.blocks(begin, end)
         rate = self.settings.rate
         work, diverged, bins = glove_work(self.cells, tables, rate, DIVERGED, blocks, log)
-        self._team.run(work)
+        self._team.run(lambda thread: work())
         log.bins += bins.sum(axis=0)
         reached = int(diverged[diverged >= 0].min(initial=end))
         return reached - begin, reached

@@ -20,7 +20,7 @@ from engine.models.compiled.simd import LANES
 from engine.models.interface import Stretch
 from engine.models.ledger import NO_LEDGER
 from engine.models.losses import LossLog
-from engine.models.sampling import SHARED_NEGATIVES, Lane, rate_at
+from engine.models.sampling import DEALT_TOGETHER, SHARED_NEGATIVES, Lane, rate_at
 from engine.models.tables import OpenLap, Tables
 from engine.models.teamwork import Team
 from engine.models.traits import Trait
@@ -73,7 +73,7 @@ class Course:
         deals = False
         if isinstance(output, NegativeSampling):
             steps = output.kept_counts.sum() / epoch_length
-            deals = output.rows >= SHARED_NEGATIVES + lanes
+            deals = output.rows >= SHARED_NEGATIVES + lanes * DEALT_TOGETHER
             noise = steps * targets * settings.negatives * output.noise
             noise = noise[:SHARED_NEGATIVES] if deals else noise
         return cls(
@@ -175,16 +175,24 @@ class Laps:
         lanes = self._lanes
         lanes.outcome[:] = 0
         lanes.outcome[kernels.MERGED] = bounds[0, 0] if len(bounds) else 0
-        queue = new_queue()
+        queue = new_queue(seats=self._count)
 
-        def work() -> None:
-            theta = self._tables.memory
-            listed = np.empty(kernels.MERGED_AT_ONCE, np.int64)
-            bins = self._log.bins
-            kernels.run_laps(job, self._plan(), theta, lanes, bounds, threads, queue, listed, bins)
+        def work(thread: int) -> None:
+            kernels.run_laps(
+                job=job,
+                plan=self._plan(),
+                theta=self._tables.memory,
+                lanes=lanes,
+                bounds=bounds,
+                mergers=threads,
+                queue=queue,
+                thread=thread,
+                listed=np.empty(kernels.MERGED_AT_ONCE, np.int64),
+                bins=self._log.bins,
+            )
 
         if threads == 1:
-            work()
+            work(0)
         else:
             self._team.run(work)
         diverged = None

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import engine
+from engine.base import limits
 from engine.base.errors import UserError
 from engine.models.ledger import NO_LEDGER
 from engine.models.losses import LossLog
-from engine.models.sampling import SHARED_NEGATIVES, Lane, in_lane
+from engine.models.sampling import DEALT_TOGETHER, SHARED_NEGATIVES, Lane, in_lane, owner
 from tests.helpers import theta
 
 RACED = Path(__file__).parents[1] / "formats" / "fixtures" / "version-2-threads.w2v"
@@ -30,7 +31,7 @@ def in_lanes(make_trainer, wide_text):
     def make(threads, **wanted):
         usual = {"dim": 6, "epochs": 2, "min_count": 1, "backend": "compiled"}
         trainer = make_trainer(wide_text, threads=threads, **usual | wanted)
-        assert trainer.model.size > SHARED_NEGATIVES + threads
+        assert trainer.model.size > SHARED_NEGATIVES + threads * DEALT_TOGETHER
         return trainer
 
     return make
@@ -72,8 +73,15 @@ def test_the_lanes_together_draw_each_rare_word_as_often_as_one_thread():
     size = SHARED_NEGATIVES + 600
     words = np.arange(size)
     drawn = np.concatenate([in_lane(words, Lane(number, 3), size) for number in range(3)])
-    assert np.bincount(drawn)[SHARED_NEGATIVES + 3 : -3].tolist() == [3] * 594
+    edge = 3 * DEALT_TOGETHER
+    assert set(np.bincount(drawn)[SHARED_NEGATIVES + edge : -2 * edge]) == {3}
     assert drawn.max() < size
+
+
+@pytest.mark.parametrize("lanes", [2, 3, 7, 64])
+def test_the_owner_of_a_word_is_found_without_dividing(lanes):
+    words = np.arange(limits.VOCABULARY)
+    np.testing.assert_array_equal(owner(words, lanes), words // DEALT_TOGETHER % lanes)
 
 
 @pytest.mark.parametrize("threads", [2, 8])

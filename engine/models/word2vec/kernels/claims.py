@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.models.compiled.compiling import inlined, kernel
-from engine.models.compiled.draws import survives
+from engine.models.compiled.draws import owner, survives
 from engine.models.sampling import ALWAYS, Rules
 from engine.models.word2vec.word_rows import WordRows
 
@@ -101,7 +101,7 @@ def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> i
         uses[word] = 0
         _mark_elsewhere(claims.in_v, is_elsewhere, 0, word)
         _mark_elsewhere(claims.in_u, is_elsewhere, u_first, word)
-        if claims.deals_negatives and word % lanes == lane:
+        if claims.deals_negatives and owner(word, lanes) == lane:
             count = _claim(claims, lane, u_first + word, 0.0, count)
 
     # The rows of its own words, where another lane may touch them too.
@@ -112,7 +112,7 @@ def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> i
             row = np.int64(claims.in_v.rows[entry])
             if is_elsewhere[row]:
                 count = _claim(claims, lane, row, uses[word] / (stop - first), count)
-        is_drawn_elsewhere = claims.deals_negatives and word % lanes != lane
+        is_drawn_elsewhere = claims.deals_negatives and owner(word, lanes) != lane
         first, stop = claims.in_u.starts[word], claims.in_u.starts[word + 1]
         for entry in range(first, stop):
             row = np.int64(claims.in_u.rows[entry])

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.models.compiled.compiling import inlined, kernel, pasted
 from engine.models.compiled.draws import rate_at
-from engine.models.compiled.queue import finish_task, take_task, wait_for_tasks
+from engine.models.compiled.queue import finish_task, take_seat, take_task, wait_for_tasks
 from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
 from engine.models.word2vec.kernels.claims import Claims, claim_rows, first_copy
 from engine.models.word2vec.kernels.parts import FIRST_ROW, Plan
@@ -171,6 +171,7 @@ def run_laps(
     bounds: np.ndarray,
     mergers: int,
     queue: np.ndarray,
+    thread: int,
     listed: np.ndarray,
     bins: np.ndarray,
 ) -> None:
@@ -189,7 +190,9 @@ def run_laps(
         wait_for_tasks(queue, lap * tasks + (0 if task < count else count))
         if task < count:
             if not lanes.outcome[STOPPED]:
-                _run_lane(job, plan, theta, lanes, task, bounds[lap])
+                # A thread keeps to one lane if it can, as that lane's rows are in its cache.
+                lane = take_seat(queue, lap, thread)
+                _run_lane(job, plan, theta, lanes, lane, bounds[lap])
         elif _has_diverged(lanes):
             lanes.outcome[STOPPED] = 1
         else:
