@@ -1,14 +1,17 @@
 """Each relative of skip-gram beside its library, on two threads at the same size and epochs.
 
-    python benchmarks/family.py CORPUS [--sets FOLDER] [--only NAME]
+    python benchmarks/family.py CORPUS [--sets FOLDER] [--only NAME] [--half]
 
 Every row runs in a process of its own, so that its peak memory can be read (on Linux). Times are of
-training and, for the models that count, of counting. Each side has its own default α.
+training and, for the models that count, of counting. gensim has α 0.05, and the others their
+defaults. --half takes every other line, from the second on, for three epochs.
 """
 
 import argparse
 import multiprocessing
+import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,12 +24,15 @@ RADIUS = 5
 MIN_COUNT = 5
 THREADS = 2
 EPOCHS = 5
+EPOCHS_ON_HALF = 3
+PEER_RATE = 0.05
 GLOVE_EPOCHS = 15
+GLOVE_RADIUS = 15
 
 
 # Each of the trainers below returns its seconds and its vectors. It imports its own library, so
 # that no row's memory includes another's.
-def ours(path, **wanted):
+def ours(path, passes, **wanted):
     from threadpoolctl import threadpool_limits
 
     from engine.models.defaults import choose
@@ -34,35 +40,41 @@ def ours(path, **wanted):
     from engine.training.trainer import Trainer
 
     threadpool_limits(1)
-    wanted = {"dim": DIM, "radius": RADIUS, "min_count": MIN_COUNT, "epochs": EPOCHS} | wanted
+    wanted = {"dim": DIM, "radius": RADIUS, "min_count": MIN_COUNT, "epochs": passes} | wanted
     wanted |= {"threads": THREADS, "backend": "compiled"}
-    small = corpus_from_text("a b c " * 9, "small")
     corpus = read_corpus([path]).corpus
-    Trainer.start(small, choose(small, **wanted), budget=0).train()  # compiles
+    settings = choose(corpus, **wanted)
+    small = corpus_from_text("a b c " * 9, "small")
+    Trainer.start(small, replace(settings, subsample=0.0), budget=0).train()  # compiles
     began = time.perf_counter()
-    trainer = Trainer.start(corpus, choose(corpus, **wanted), budget=0)
+    trainer = Trainer.start(corpus, settings, budget=0)
     trainer.train()
     vectors = trainer.vectors()
     return time.perf_counter() - began, vectors
 
 
-def gensim(path, kind="Word2Vec", **options):
+def gensim(path, passes, kind="Word2Vec", **options):
     import gensim.models
 
     model = getattr(gensim.models, kind)(
-        vector_size=DIM, window=RADIUS, min_count=MIN_COUNT, workers=THREADS, **options
+        vector_size=DIM,
+        window=RADIUS,
+        min_count=MIN_COUNT,
+        workers=THREADS,
+        alpha=PEER_RATE,
+        **options,
     )
     model.build_vocab(corpus_file=str(path))
     began = time.perf_counter()
-    model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=EPOCHS)
+    model.train(corpus_file=str(path), total_words=model.corpus_total_words, epochs=passes)
     return time.perf_counter() - began, WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
-def fasttext(path):
+def fasttext(path, passes):
     import fasttext
 
     began = time.perf_counter()
-    size = {"dim": DIM, "ws": RADIUS, "minCount": MIN_COUNT, "epoch": EPOCHS, "t": 1e-3}
+    size = {"dim": DIM, "ws": RADIUS, "minCount": MIN_COUNT, "epoch": passes, "t": 1e-3}
     model = fasttext.train_unsupervised(str(path), thread=THREADS, verbose=0, **size)
     seconds = time.perf_counter() - began
     return seconds, WordVectors(model.words, np.array([model[word] for word in model.words]))
@@ -80,20 +92,20 @@ def kept_lines(path):
     return rows, kept
 
 
-def glove_python(path):
+def glove_python(path, passes):
     from glove import Corpus, Glove
 
     rows, lines = kept_lines(path)
     began = time.perf_counter()
     corpus = Corpus(rows)
-    model = Glove(DIM)
-    corpus.fit(lines, window=RADIUS)
+    model = Glove(DIM, max_count=10)
+    corpus.fit(lines, window=GLOVE_RADIUS)
     # It keeps one triangle of X. Both are needed for an epoch to be as long as ours.
     model.fit((corpus.matrix + corpus.matrix.T).tocoo(), GLOVE_EPOCHS, THREADS)
     return time.perf_counter() - began, WordVectors(list(rows), model.word_vectors)
 
 
-def scipy_svds(path):
+def scipy_svds(path, passes):
     from scipy import sparse
     from scipy.sparse.linalg import svds
 
@@ -131,14 +143,17 @@ CASES = {
         {"gensim `FastText`": (gensim, {"kind": "FastText", "sg": 1}), "fastText": (fasttext, {})},
         {"subwords": True},
     ),
-    "GloVe": ({"glove-python": (glove_python, {})}, {"model": "glove", "epochs": GLOVE_EPOCHS}),
+    "GloVe": (
+        {"glove-python": (glove_python, {})},
+        {"model": "glove", "epochs": GLOVE_EPOCHS, "radius": GLOVE_RADIUS},
+    ),
     "PPMI-SVD": ({"SciPy `svds`": (scipy_svds, {})}, {"model": "ppmi-svd"}),
 }
 
 
-def measure(train, options, path, sets):
+def measure(train, options, path, passes, sets):
     """The seconds, peak megabytes and scores of one trainer."""
-    seconds, vectors = train(path, **options)
+    seconds, vectors = train(path, passes, **options)
     return seconds, megabytes("VmHWM"), scores(vectors, sets)
 
 
@@ -147,16 +162,28 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--sets", type=Path, default=SETS, help="holds the three evaluation sets")
     parser.add_argument("--only", choices=list(CASES))
+    parser.add_argument("--half", action="store_true")
     options = parser.parse_args()
+    models = [options.only] if options.only else CASES
+    if not options.half:
+        compare(models, options.corpus, EPOCHS, options.sets)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        half = Path(folder, "half.txt")
+        lines = options.corpus.read_text("utf-8").splitlines(keepends=True)
+        half.write_text("".join(lines[1::2]), "utf-8")
+        compare(models, half, EPOCHS_ON_HALF, options.sets)
+
+
+def compare(models, path, passes, sets):
     print("| | seconds | speed-up | peak MB | WordSim-353 | SimLex-999 | analogies |")
     print("|---|---|---|---|---|---|---|")
-    models = [options.only] if options.only else CASES
     for model in models:
         peers, wanted = CASES[model]
         trainers = peers | {f"**{model}**": (ours, wanted)}
         fastest = float("inf")
         for name, (train, settings) in trainers.items():
-            arguments = (train, settings, options.corpus, options.sets)
+            arguments = (train, settings, path, passes, sets)
             with multiprocessing.get_context("spawn").Pool(1) as pool:
                 seconds, peak, quality = pool.apply(measure, arguments)
             ratio = "" if name in peers else f"**{fastest / seconds:.1f}×**"

@@ -32,7 +32,10 @@ def variants():
         choices["subwords"] = [False, True]
         choices = {name: values for name, values in choices.items() if name in takes}
         found += [dict(zip(choices, each, strict=True)) for each in product(*choices.values())]
-    return found
+    mixtures = [each for each in found if each.get("subwords") or each["model"] == "cbow"]
+    return found + [
+        each | {"whole_step": True} for each in mixtures if each["objective"] == "negative"
+    ]
 
 
 def spelled(corpus):

@@ -21,6 +21,7 @@ class RunSettings(TypedDict, total=False):
     epochs: int
     rate: float
     subwords: bool
+    whole_step: bool
     negatives: int
     shared_negatives: bool
     negatives_outside: bool

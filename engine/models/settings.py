@@ -126,6 +126,18 @@ class Settings:
         before=False,
         changes_kind=True,
     )
+    whole_step: bool = _setting(
+        False,
+        mark("Whole step for each row"),
+        mark(
+            "Where h is the mean of several rows, move each by all of h’s step, as word2vec.c and "
+            "fastText do. Otherwise each moves by its share, which is the exact gradient."
+        ),
+        needs=Trait.MIXTURE,
+        fixed=True,
+        before=False,
+        changes_kind=True,
+    )
     negatives: int = _setting(
         5,
         mark("Negatives K"),

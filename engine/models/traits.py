@@ -16,6 +16,7 @@ class Trait(StrEnum):
     LEDGER = "ledger"  # each move of a vector can be put down to a passage
     MEAN = "mean"  # h is the mean of the window, and predicts the centre
     PIECES = "pieces"  # a word's vector is made from its pieces
+    MIXTURE = "mixture"  # h is a mean of several rows, for either of those reasons
     SOFTMAX = "softmax"  # it scores every word at each step
     SIGMOID = "sigmoid"  # it judges some rows of U each alone, by σ
     NEGATIVES = "negatives"  # it draws negatives

@@ -4,6 +4,7 @@ J = Σ over X > 0 of f(X) (v·u + b + b′ − log X)², with f(X) = min(1, (X /
 AdaGrad moves each number by −α g / √G, and then adds g² to its G, which began at 1.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -120,7 +121,14 @@ class Glove(StepwiseModel):
         if words <= SMALL_TEXT:  # every f is tiny there
             return {"rate": 0.5}
         epochs = round(100_000_000 / words)
-        return {"rate": 0.05, "epochs": min(100, max(15, epochs))}
+        # The paper's x_max of 100 is for billions of words. It leaves a book's pairs no weight.
+        x_max = round(math.sqrt(words) / 400)
+        return {
+            "rate": 0.05,
+            "epochs": min(100, max(15, epochs)),
+            "x_max": min(100, max(3, x_max)),
+            "radius": 15,
+        }
 
     def shapes(self) -> Shapes:
         wide = (self.size, self.settings.dim)

@@ -1,14 +1,18 @@
 """How the usual α and epochs, which are those of skip-gram with negatives, suit its relatives."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
-from engine.models.sizes import SMALL_TEXT
+from engine.models.sizes import LARGE_TEXT, SMALL_TEXT
 
 _SOFTMAX_WORDS = 2_500_000  # of training; each step scores the whole vocabulary
 _SOFTMAX_RATE = 0.05
 _FEWEST_SOFTMAX_EPOCHS = 5
 _ONE_SENTENCE = 12  # words
+_SHORT_TRAINING = 20_000_000  # words, in all the epochs; less wants a larger α
+_LARGEST_RATE = 0.1  # with whole steps
+_TREE_SUBSAMPLE = 2e-4
 
 
 def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
@@ -18,7 +22,9 @@ def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
     """
     objective = usual.get("objective")
     subwords = bool(usual.get("subwords"))
-    factor = _rate_factor(mean, subwords)
+    if words > LARGE_TEXT and objective != "softmax" and usual.get("whole_step", True):
+        return _for_large_text(words, mean, usual)
+    factor = 1.0 if usual.get("whole_step") else _rate_factor(mean, subwords)
     if words <= SMALL_TEXT:
         factor = min(factor, _largest_factor_for_small_text(words, subwords))
     elif objective == "tree":
@@ -32,6 +38,21 @@ def suited(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
     elif usual.get("shared_negatives") and not mean:
         factor = min(factor, 2.0)  # each negative counts once per outside word, and more diverges
     return {"rate": round(usual["rate"] * factor, 3)}
+
+
+def _for_large_text(words: int, mean: bool, usual: Mapping[str, Any]) -> dict[str, Any]:
+    chosen: dict[str, Any] = {"whole_step": True}
+    haste = math.sqrt(_SHORT_TRAINING / (words * usual["epochs"]))
+    rate = usual["rate"] * min(2.0, max(1.0, haste))
+    if usual.get("objective") == "tree":
+        # A window's paths share their first forks, which take all its steps at once.
+        rate *= 0.8
+        chosen["subsample"] = _TREE_SUBSAMPLE
+    elif usual.get("shared_negatives") and not mean:
+        rate = usual["rate"]  # each negative counts once per outside word
+    if mean:
+        rate *= 1.3
+    return chosen | {"rate": round(min(_LARGEST_RATE, rate), 3)}
 
 
 def _rate_factor(mean: bool, subwords: bool) -> float:

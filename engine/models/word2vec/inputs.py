@@ -17,18 +17,21 @@ class CentreRules(NamedTuple):
     """For the kernels: h is one row of V."""
 
     predicts_centre: bool
+    whole_step: bool
 
 
 class MeanRules(NamedTuple):
     """For the kernels: h is the mean of several rows."""
 
     predicts_centre: bool
+    whole_step: bool
 
 
 class PieceRules(NamedTuple):
     """For the kernels: h is the mean of some words, each the mean of its own rows."""
 
     predicts_centre: bool
+    whole_step: bool
     starts: np.ndarray
     rows: np.ndarray
 
@@ -38,8 +41,9 @@ class Input(ABC):
 
     traits: ClassVar[frozenset[str]] = frozenset()
 
-    def __init__(self, pieces: Pieces | None) -> None:
+    def __init__(self, pieces: Pieces | None, whole_step: bool) -> None:
         self.pieces = pieces
+        self.whole_step = whole_step and bool(pieces or self.traits)
 
     @abstractmethod
     def words(self, window: Window) -> np.ndarray:
@@ -54,16 +58,28 @@ class Input(ABC):
         words = self.words(window)
         if self.pieces is None and len(words) == 1:
             return words, _WHOLE
-        rows_by_word = [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
+        rows_by_word = self._rows_of(words)
         shares = np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in rows_by_word])
         # A row that occurs more than once gets the sum of its shares.
         rows, index_in_rows = np.unique(np.concatenate(rows_by_word), return_inverse=True)
         return rows, np.bincount(index_in_rows, shares) / len(words)
 
+    def _rows_of(self, words: np.ndarray) -> list[np.ndarray]:
+        return [self.pieces.of(word) if self.pieces else np.array([word]) for word in words]
+
+    def shares(self, window: Window) -> np.ndarray:
+        """How much of h's step each of the mixture's rows takes."""
+        if not self.whole_step:
+            return self.mixture(window)[1]
+        return np.unique_counts(np.concatenate(self._rows_of(self.words(window)))).counts
+
     def change(self, window: Window, grad_h: np.ndarray) -> Change:
-        """∂J/∂V: each row gets its weight's share of ∂J/∂h."""
+        """∂J/∂V: each row has its weight's share of ∂J/∂h. A whole step makes up for that in α."""
         rows, weights = self.mixture(window)
-        return Change(rows, np.outer(weights, grad_h), window.rate)
+        rate: float | np.ndarray = window.rate
+        if self.whole_step:
+            rate = (window.rate * self.shares(window) / weights)[:, None]
+        return Change(rows, np.outer(weights, grad_h), rate)
 
     def word_rows(self, size: int) -> WordRows:
         """The rows of V that each of `size` words has."""
@@ -73,12 +89,10 @@ class Input(ABC):
         """A named tuple, whose class picks the compiled form of this input."""
         is_mean = Trait.MEAN in self.traits
         if self.pieces:
-            return PieceRules(
-                predicts_centre=is_mean, starts=self.pieces.starts, rows=self.pieces.rows
-            )
+            return PieceRules(is_mean, self.whole_step, self.pieces.starts, self.pieces.rows)
         if is_mean:
-            return MeanRules(predicts_centre=True)
-        return CentreRules(predicts_centre=False)
+            return MeanRules(predicts_centre=True, whole_step=self.whole_step)
+        return CentreRules(predicts_centre=False, whole_step=False)
 
 
 class CentreWord(Input):
@@ -92,12 +106,9 @@ class CentreWord(Input):
 
 
 class WindowMean(Input):
-    """CBOW's input: h is the mean of the m outside words, and it predicts the centre.
+    """CBOW's input: h is the mean of the m outside words, and it predicts the centre."""
 
-    Each gets 1/m of ∂J/∂h. word2vec.c and gensim leave out the 1/m, so α is larger here.
-    """
-
-    traits = frozenset([Trait.MEAN])
+    traits = frozenset([Trait.MEAN, Trait.MIXTURE])
 
     def words(self, window: Window) -> np.ndarray:
         return window.outside

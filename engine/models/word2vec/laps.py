@@ -292,6 +292,7 @@ class Laps:
             in_v=course.in_v,
             in_u=course.in_u,
             noise=course.noise,
+            whole_step=self._job.source.whole_step,
             as_target=course.as_target,
             deals_negatives=course.deals_negatives,
         )

@@ -76,7 +76,7 @@ class Word2Vec(StepwiseModel):
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         super().__init__(corpus, settings)
         self.pieces = pieces_for(corpus.words[: self.size]) if settings.subwords else None
-        self.input = self.input_kind(self.pieces)
+        self.input = self.input_kind(self.pieces, settings.whole_step)
         self.output = OUTPUTS[settings.objective](corpus.counts[: self.size], settings)
         self._team = Team(settings.threads)
 
@@ -85,7 +85,7 @@ class Word2Vec(StepwiseModel):
         traits = super().traits(settings) | _WORD2VEC_TRAITS
         traits |= cls.input_kind.traits | OUTPUTS[settings.objective].traits
         if settings.subwords:
-            traits |= {Trait.PIECES}
+            traits |= {Trait.PIECES, Trait.MIXTURE}
         return traits
 
     @classmethod
@@ -214,7 +214,8 @@ class Word2Vec(StepwiseModel):
     def _influence(self, words: np.ndarray, scales: np.ndarray) -> np.ndarray:
         """A ledger's, if each row of V keeps only its scale's share of a move."""
         if self.pieces:
-            return np.array([self.pieces.overlap(word, scales) for word in words])
+            overlaps = np.array([self.pieces.overlap(word, scales) for word in words])
+            return overlaps * np.diff(self.pieces.starts) if self.input.whole_step else overlaps
         return (np.arange(self.size) == words[:, None]) * scales
 
     def trace(self, tables: Tables, stretch: Stretch, begin: int, end: int, ledger: Ledger) -> None:
@@ -294,14 +295,17 @@ class Word2Vec(StepwiseModel):
                 if alone:
                     h -= window.rate * step.grad_v  # h is a view of V's row
                 else:
-                    V[rows] -= weights[:, None] * (window.rate * step.grad_v)
+                    V[rows] -= self.input.shares(window)[:, None] * (window.rate * step.grad_v)
                 U[step.rows] -= window.rate * step.grad_u
 
                 log.add(window.cursor, step.loss, len(targets))
                 taken += 1
                 if ledger is not NO_LEDGER:
-                    movement = -window.rate * step.grad_v
-                    ledger.record(window.position, self.input.words(window), movement)
+                    words = self.input.words(window)
+                    push = -window.rate * step.grad_v
+                    if self.input.whole_step:
+                        push = push * len(words)
+                    ledger.record(window.position, words, push)
         return taken, end
 
     def explain(self, tables: Tables, window: Window, pair: int | None = None) -> WorkedStep:
@@ -325,7 +329,7 @@ class Word2Vec(StepwiseModel):
 
         # What becomes of the rows of V that made h.
         v_change = self.input.change(window, step.grad_v)
-        new_vectors = vectors - rate * v_change.gradient
+        new_vectors = vectors - v_change.rate * v_change.gradient
         mixture = None
         if self.pieces or self.input.traits:
             mixture = Mixture(
@@ -333,6 +337,7 @@ class Word2Vec(StepwiseModel):
                 words=self.input.words(window),
                 rows=rows,
                 weights=weights,
+                whole_step=self.input.whole_step,
                 vectors=vectors,
                 new_vectors=new_vectors,
             )

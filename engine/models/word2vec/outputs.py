@@ -22,6 +22,7 @@ class Mixture:
     words: np.ndarray  # whose mean h is
     rows: np.ndarray  # of V, ascending
     weights: np.ndarray
+    whole_step: bool  # whether each row takes all of h's step, and not its weight's share
     vectors: np.ndarray  # (rows, d)
     new_vectors: np.ndarray
 

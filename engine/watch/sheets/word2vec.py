@@ -73,17 +73,32 @@ _SHARED_UPDATE = Formula(
         _UPDATE_OF_U,
     ),
 )
+_WHOLE_UPDATE = Formula(
+    r"v_i \leftarrow v_i - \alpha\, \partial J/\partial h",
+    "v_i ← v_i − α ∂J/∂h",
+    (
+        _LOCALLY_LINEAR,
+        _STEEPEST_DESCENT,
+        (
+            r"\alpha\, x_i \rightarrow \alpha",
+            mark("Each time that a row went into h, it takes the whole step, and not its share x."),
+        ),
+        _UPDATE_OF_U,
+    ),
+)
 
 
 @cache
-def _for_mixture(sheet: type["Word2VecSheet"], predicts_centre: bool) -> Mapping[Stage, Formula]:
+def _for_mixture(
+    sheet: type["Word2VecSheet"], predicts_centre: bool, whole_step: bool
+) -> Mapping[Stage, Formula]:
     """The centre word's formulas, with h in place of its vector."""
     formulas = {}
     for stage, formula in sheet.for_centre.items():
         formula = _with_h(formula)
         formulas[stage] = _with_centre_as_target(formula) if predicts_centre else formula
     formulas[Stage.LOOK_UP] = _MEAN if predicts_centre else _PIECES
-    formulas[Stage.UPDATE] = _SHARED_UPDATE
+    formulas[Stage.UPDATE] = _WHOLE_UPDATE if whole_step else _SHARED_UPDATE
     return formulas
 
 
@@ -124,7 +139,9 @@ class Word2VecSheet(Worksheet):
     @property
     def formulas(self) -> Mapping[Stage, Formula]:
         mixture = self.step.mixture
-        return _for_mixture(type(self), mixture.of_window) if mixture else self.for_centre
+        if mixture is None:
+            return self.for_centre
+        return _for_mixture(type(self), mixture.of_window, mixture.whole_step)
 
     def setting(self, name_of: RowName) -> list[str]:
         step = self.step
@@ -257,7 +274,8 @@ class Word2VecSheet(Worksheet):
     def _update(self) -> Iterator[Worked]:
         step = self.step
         if mixture := step.mixture:
-            gradients = step.changes["V"].gradient
+            change = step.changes["V"]
+            gradients = change.gradient * (change.rate / step.rate if step.rate else 1)
             for i, row in enumerate(mixture.rows.tolist()):
                 yield self._move("v", row, mixture.vectors[i], gradients[i], mixture.new_vectors[i])
         else:

@@ -34,6 +34,7 @@ def run_command(capsys, *arguments):
     [
         {},
         {"model": "cbow", "subwords": True},
+        {"model": "cbow", "subwords": True, "whole_step": True},
         {"objective": "tree"},
         {"repeats": 3, "resample": True},
     ],

@@ -57,8 +57,9 @@ def input_rows(trainer, row, subwords):
 @pytest.mark.parametrize(
     ("model", "subwords"), [("cbow", False), ("skipgram", True), ("cbow", True)]
 )
-def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords):
-    trainer = make_trainer(model=model, subwords=subwords, backend=backend)
+@pytest.mark.parametrize("whole_step", [False, True])
+def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords, whole_step):
+    trainer = make_trainer(model=model, subwords=subwords, whole_step=whole_step, backend=backend)
     window, V, U = one_step(trainer)
     if model == "cbow":
         given = window.outside.tolist()
@@ -69,10 +70,12 @@ def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords):
 
     # h is a mean over the given words, each of which is a mean of its rows.
     weights = np.zeros(len(V))
+    times = np.zeros(len(V))
     for word in given:
         rows = input_rows(trainer, word, subwords)
         for row in rows:
             weights[row] += 1 / len(rows) / len(given)
+            times[row] += 1
     h = weights @ V
 
     positives = [(row, 1) for row in targets]
@@ -80,7 +83,8 @@ def test_a_step_on_a_mean_of_rows(make_trainer, backend, model, subwords):
     new_U, move = logistic_step(h, U, positives + negatives, window.rate)
     assert np.abs(move).max() > 1e-4
     np.testing.assert_allclose(trainer.tables["U"], new_U, atol=1e-6)
-    np.testing.assert_allclose(trainer.tables["V"], V + np.outer(weights, move), atol=1e-6)
+    shares = times if whole_step else weights
+    np.testing.assert_allclose(trainer.tables["V"], V + np.outer(shares, move), atol=1e-6)
 
 
 @BACKENDS

@@ -24,6 +24,7 @@ class Claims(NamedTuple):
     in_v: WordRows
     in_u: WordRows
     noise: np.ndarray  # for U's first rows, which any step may touch: their updates for each step
+    whole_step: bool  # whether each of a word's rows of V takes all of its update
     as_target: float  # updates of a word's rows of U, for each of its uses
     deals_negatives: bool  # whether each further row is a negative in one lane alone
 
@@ -108,10 +109,11 @@ def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> i
     for index in range(_list_words(rules, claims, lane, begin, end, 0)):
         word = np.int64(words[index])
         first, stop = claims.in_v.starts[word], claims.in_v.starts[word + 1]
+        updates = uses[word] if claims.whole_step else uses[word] / (stop - first)
         for entry in range(first, stop):
             row = np.int64(claims.in_v.rows[entry])
             if is_elsewhere[row]:
-                count = _claim(claims, lane, row, uses[word] / (stop - first), count)
+                count = _claim(claims, lane, row, updates, count)
         is_drawn_elsewhere = claims.deals_negatives and owner(word, lanes) != lane
         first, stop = claims.in_u.starts[word], claims.in_u.starts[word + 1]
         for entry in range(first, stop):

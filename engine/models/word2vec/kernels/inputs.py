@@ -52,12 +52,17 @@ def _sum(plan: Plan, theta: np.ndarray, lines: Any, rows: np.ndarray, first: int
 def _push(
     plan: Plan, theta: np.ndarray, lines: Any, rows: np.ndarray, first: int, stop: int, by: Any
 ) -> None:
-    """Add an equal share of `by` to each of rows[first:stop]."""
+    """Add `by` to each of rows[first:stop]."""
     width = LANES * len(lines)
-    share = by * (1 / (stop - first))
     for at in range(first, stop):
         offset = row_of_v(plan, rows[np.uint64(at)]) * width
-        store(theta, offset, load(theta, offset, lines) + share)
+        store(theta, offset, load(theta, offset, lines) + by)
+
+
+@inlined
+def share(source: Any, count: int) -> float:
+    """How much of their mean's move each of so many vectors takes."""
+    return 1.0 if source.whole_step else 1 / count
 
 
 @inlined
@@ -81,7 +86,7 @@ def _write_mean(
 ) -> None:
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
-    _push(plan, theta, lines, plan.words, first, stop, moved)
+    _push(plan, theta, lines, plan.words, first, stop, moved * share(source, stop - first))
 
 
 @read.of(PieceRules)
@@ -112,7 +117,8 @@ def _write_pieces(
         word = plan.words[at]
         low = source.starts[word]
         high = source.starts[word + 1]
-        _push(plan, theta, lines, source.rows, low, high, moved * (1 / (stop - first)))
+        of_word = moved * share(source, stop - first)
+        _push(plan, theta, lines, source.rows, low, high, of_word * share(source, high - low))
 
 
 @kernel

@@ -18,7 +18,8 @@ from engine.models.ledger import Ledger
 from engine.models.sampling import Rules
 
 # Importing these registers their forms of the functions that `parts` declares.
-from engine.models.word2vec.kernels import inputs, negatives, softmax, tree  # noqa: F401
+from engine.models.word2vec.kernels import negatives, softmax, tree  # noqa: F401
+from engine.models.word2vec.kernels.inputs import share
 from engine.models.word2vec.kernels.parts import (
     AHEAD,
     CURSOR,
@@ -183,8 +184,10 @@ def plan_block(
 
 
 @inlined
-def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, push: Any) -> None:
+def _record(job: Job, plan: Plan, step: int, position: int, push: Any) -> None:
     """The compiled form of `Ledger.record`."""
+    ledger = job.ledger
+    lines = job.lines
     first = plan.steps[step, FIRST_WORD]
     stop = plan.steps[step, FIRST_TARGET]
     for followed in range(len(ledger.influence)):
@@ -192,11 +195,12 @@ def _record(ledger: Ledger, plan: Plan, lines: Any, step: int, position: int, pu
         for at in range(first, stop):
             weight += ledger.influence[followed, plan.words[at]]
         if weight:
+            weight *= share(job.source, stop - first)
             passage = sentence_at(ledger.starts, position)
             row = followed * ledger.moves.shape[1] + passage
             offset = row * LANES * len(lines)
             so_far = load(ledger.moves, offset, lines)
-            store(ledger.moves, offset, fma(weight / (stop - first), push, so_far))
+            store(ledger.moves, offset, fma(weight, push, so_far))
             ledger.touched[followed, passage] = True
 
 
@@ -219,7 +223,7 @@ def learn_block(job: Job, plan: Plan, theta: np.ndarray, steps: int, bins: np.nd
         write(job.source, plan, theta, lines, step, moved)
 
         if len(job.ledger.influence):
-            _record(job.ledger, plan, lines, step, cursor % len(job.rules.tokens), moved - base)
+            _record(job, plan, step, cursor % len(job.rules.tokens), moved - base)
         if cursor >= job.logged_from:
             while cursor >= (slot + 1) * job.bin_width:
                 slot += 1
