@@ -51,6 +51,13 @@ from w2v_gui.train.word_map import LiveMap
 LiveMap.draw_frame = lambda *_: os._exit(0)
 app.main(["--size", "1280x720"])
 """
+WITH_PLOT = """
+import os
+from w2v_gui import app
+from w2v_gui.train.loss_plot import LossPlot
+LossPlot.paintEvent = lambda *_: os._exit(0)
+app.main(["--size", "1280x720"])
+"""
 paints = Counter()
 
 
@@ -97,16 +104,17 @@ def settle(window):
 
 
 def first_frame():
-    seconds = {BARE: [], OURS: []}
+    seconds = {BARE: [], OURS: [], WITH_PLOT: []}
     for package in ("engine", "w2v_gui"):  # as pip has done for the libraries
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
-    for program in [BARE, OURS] * 7:
+    for program in list(seconds) * 7:
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", program], check=True)
         seconds[program].append(time.perf_counter() - began)
     bare = statistics.median(seconds[BARE])
     ours = statistics.median(seconds[OURS])
     print(f"First frame: {ours:.2f} s, {ours / bare:.2f}× a bare pyqtgraph window's {bare:.2f} s.")
+    print(f"With the loss plot: {statistics.median(seconds[WITH_PLOT]) / bare:.2f}×.")
 
 
 def headless_speed(corpus, settings, seconds):

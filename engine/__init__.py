@@ -1,35 +1,39 @@
 """word2vec without a screen. The names in `__all__` are public; the rest is private."""
 
-from engine.analysis.removal import Removal
-from engine.api.options import Options, ReadingOptions, RunSettings
-from engine.api.questions import (
-    ask,
-    axis,
-    compare_models,
-    evaluate,
-    groups,
-    odd_one_out,
-    shift,
-    weat,
-)
-from engine.api.results import (
-    ContextWeight,
-    DocumentShare,
-    ModelResult,
-    Neighbour,
-    PassageShare,
-    Position,
-    Reasons,
-    SectionScore,
-    Shift,
-    Weat,
-)
-from engine.api.runs import Run, load_run, train
-from engine.api.teaching import marks
-from engine.api.vectors import Vectors, load_vectors, save_vectors
-from engine.base.errors import UserError
-from engine.models.word2vec.lecture import Gradients, skipgram
-from engine.study.answer import Answer
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.analysis.removal import Removal
+    from engine.api.options import Options, ReadingOptions, RunSettings
+    from engine.api.questions import (
+        ask,
+        axis,
+        compare_models,
+        evaluate,
+        groups,
+        odd_one_out,
+        shift,
+        weat,
+    )
+    from engine.api.results import (
+        ContextWeight,
+        DocumentShare,
+        ModelResult,
+        Neighbour,
+        PassageShare,
+        Position,
+        Reasons,
+        SectionScore,
+        Shift,
+        Weat,
+    )
+    from engine.api.runs import Run, load_run, train
+    from engine.api.teaching import marks
+    from engine.api.vectors import Vectors, load_vectors, save_vectors
+    from engine.base.errors import UserError
+    from engine.models.word2vec.lecture import Gradients, skipgram
+    from engine.study.answer import Answer
 
 __all__ = [
     "Answer",
@@ -66,3 +70,28 @@ __all__ = [
     "train",
     "weat",
 ]
+
+# Where those names are. They are loaded at first use, as the window starts sooner without them.
+_HOMES = (
+    "base.errors",
+    "study.answer",
+    "analysis.removal",
+    "models.word2vec.lecture",
+    "api.results",
+    "api.options",
+    "api.vectors",
+    "api.runs",
+    "api.questions",
+    "api.teaching",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'engine' has no attribute {name!r}")
+        modules = (import_module(f"engine.{home}") for home in _HOMES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__() -> list[str]:
+        return __all__

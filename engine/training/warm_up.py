@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from importlib.metadata import version
 
 from engine.models.kernel_sources import kernel_checksum
 from engine.text.sources import corpus_from_text
@@ -15,6 +14,8 @@ _USUAL = ({"dim": 64}, {"dim": 32}, {"dim": 100, "threads": 2}, {"dim": 100})
 
 def stamp() -> str:
     """It stays the same for as long as kernels that were once compiled can be used."""
+    from importlib.metadata import version
+
     return " ".join([kernel_checksum(), version("numba"), sys.version, sys.prefix])
 
 

@@ -5,7 +5,6 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from importlib import metadata
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -27,6 +26,8 @@ def report_on(error: BaseException) -> str:
 
     It holds only names from code, since a message may quote the text and a path names its owner.
     """
+    from importlib import metadata
+
     lines = [f"w2v-gui {VERSION}", f"Python {platform.python_version()}", platform.platform()]
     for name in _LIBRARIES:
         with suppress(metadata.PackageNotFoundError):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -25,8 +25,10 @@ from engine.base.atomic import atomic_write
 from engine.base.libraries import library
 from engine.base.progress import Progress
 from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
-from w2v_gui.drawing.plot import Plot
 from w2v_gui.drawing.theme import LIGHT, theme
+
+if TYPE_CHECKING:
+    from w2v_gui.drawing.plot import Plot
 
 _GIF_WIDTH = 1280  # pixels, of a card; the most for anything else
 _SLIDE_WIDTH = 960  # at which a card is laid out, before it is scaled to the picture
@@ -127,7 +129,9 @@ def save_png(widget: QWidget, path: str | Path, sharpness: float = 2) -> None:
     _write(buffer, path)
 
 
-def drawings_in(widget: QWidget) -> list[Canvas | Plot]:
+def drawings_in(widget: QWidget) -> "list[Canvas | Plot]":
+    from w2v_gui.drawing.plot import Plot
+
     found: list[Canvas | Plot] = [*widget.findChildren(Canvas), *widget.findChildren(Plot)]
     return [drawing for drawing in found if drawing.isVisible()]
 

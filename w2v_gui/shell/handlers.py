@@ -10,7 +10,6 @@ from w2v_gui.dialogs.animation import AnimationDialog
 from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.dialogs.gradient import GradientDialog
 from w2v_gui.drawing.theme import theme
-from w2v_gui.shell import desktop
 from w2v_gui.shell.workspace import Workspace
 from w2v_gui.state.view import Tab
 from w2v_gui.train.step import StepCard
@@ -145,6 +144,8 @@ class Tools:
         dialog.open()
 
     def add_to_desktop(self) -> None:
+        from w2v_gui.shell import desktop
+
         try:
             self._session.notices.announce_saved(desktop.add_to_menu())
         except UserError as error:

@@ -15,7 +15,6 @@ from engine.base.progress import Progress
 from engine.formats.spreadsheet import Rows, write_csv
 from engine.formats.studies.study_file import SUFFIX, what_it_holds, without_passages, write_study
 from engine.formats.writing import WRITERS, SpacesInWords, output_paths, write_vectors
-from engine.questions.methods import methods
 from engine.study.study import Study
 from engine.training.history import Snapshot
 from engine.training.repeats import train_repeats
@@ -106,6 +105,8 @@ class Saver:
         session.writer.write([path], write, saved)
 
     def copy_methods(self) -> None:
+        from engine.questions.methods import methods
+
         notices = self._session.notices
         shown = self._shown()
 

@@ -41,7 +41,9 @@ def text_on_cards(user):
     texts += [box.text() for box in board.findChildren(QLineEdit) if box.isVisible()]
     loss = user.cards["loss"]
     if loss.isVisible():
-        texts += [line.label.format for line in (loss.start, loss.best) if line.isVisible()]
+        texts += [
+            line.label.format for line in (loss.plot.start, loss.plot.best) if line.isVisible()
+        ]
     return " | ".join(texts)
 
 

@@ -23,15 +23,15 @@ def test_a_book_opened_with_no_flags_shows_y_hat_with_its_truth_marks(user, data
     assert shown.y_hat.predicted == pytest.approx(y_hat[shown.y_hat.rows] / y_hat.sum(), rel=1e-3)
     assert shown.y_hat.marks.max() > 0.005
     assert user.faults() == []
-    assert user.cards["loss"].best.isVisible()
-    assert user.cards["loss"].best.value() < run.loss_curve(run.now)[2][-1]
+    assert user.cards["loss"].plot.best.isVisible()
+    assert user.cards["loss"].plot.best.value() < run.loss_curve(run.now)[2][-1]
 
 
 def test_one_click_shows_sigma_against_its_best(user):
     user.start("banking", 61, objective="negative", negatives=2)
     card = user.cards["prediction"]
     loss = user.cards["loss"]
-    assert loss.best.label.format == "best possible on this text: 0.67"
+    assert loss.plot.best.label.format == "best possible on this text: 0.67"
     user.click(card.sigma)
     assert "need not add up to 1" in card.caption.text
     assert "σ*, the best σ for this text" in user.read(card.canvas)
@@ -42,7 +42,7 @@ def test_one_click_shows_sigma_against_its_best(user):
     user.start("banking", 61, objective="negative", shared_negatives=True)
     user.click(card.sigma)
     assert "σ*, the best σ (estimated)" in user.read(card.canvas)
-    assert "estimated" in loss.best.label.format
+    assert "estimated" in loss.plot.best.label.format
 
 
 def test_a_lesson_that_names_no_view_shows_sigma_against_its_targets(user, tmp_path):
@@ -56,8 +56,8 @@ def test_a_lesson_that_names_no_view_shows_sigma_against_its_targets(user, tmp_p
     user.menu("Open a lesson file…")
     card = user.cards["prediction"]
     assert "target: 1 for outside words, 0 for negatives" in user.read(card.canvas)
-    assert not user.cards["loss"].best.isVisible()
+    assert not user.cards["loss"].plot.best.isVisible()
     assert "0.555 1.109 0.500 0.167" in user.space.lessons.page.question.plain
     user.press(Qt.Key_PageDown)
     assert card.title.text == "Probabilities ŷ, worked out from σ"
-    assert user.cards["loss"].best.isVisible()
+    assert user.cards["loss"].plot.best.isVisible()

@@ -1,0 +1,133 @@
+"""The drawing of the loss card."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+
+from engine.base.i18n import tr
+from engine.models.interface import Baselines
+from engine.watch.frame import Frame
+from engine.watch.loss import LOSS, MOST_RIVALS, ComparedCurve, LossCurve
+from w2v_gui.drawing.answer_mask import answer_mask
+from w2v_gui.drawing.brush import tick_step
+from w2v_gui.drawing.plot import Plot, pen, small_font, thinned
+from w2v_gui.drawing.theme import blend, group_colour, theme
+
+
+class LossPlot(Plot):
+    """The curves, the lines for guessing and for the best possible, and a dot for the present."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Loss"))
+        self.raw = self.add_curve(smooth=False)
+        self.ahead = self.add_curve()
+        self.others = [self.add_curve() for _ in range(MOST_RIVALS)]
+        self.smoothed = self.add_curve()
+        self.start = self._level()
+        self.best = self._level()
+        self.now = pg.ScatterPlotItem(pen=None)
+        self.addItem(self.now)
+        self._choose_pens()
+        theme.changed.connect(self._choose_pens)
+
+    def _level(self) -> pg.InfiniteLine:
+        line = pg.InfiniteLine(angle=0, label=" ", labelOpts={"position": 1.0})
+        self.addItem(line)
+        return line
+
+    def _choose_pens(self) -> None:
+        c = theme.colours
+        self.raw.setPen(pg.mkPen(blend(c.faint, 0.6), width=1))
+        self.ahead.setPen(pen(c.faint, 1.5))
+        self.smoothed.setPen(pen(c.text, 2))
+        for line, anchor in ((self.start, (1, 0.95)), (self.best, (1, 0.05))):
+            line.setPen(pen(c.muted, dashed=True))
+            line.label.setColor(c.muted)
+            line.label.setFont(small_font())
+            line.label.anchors = [anchor, anchor]
+
+    def show_frame(
+        self,
+        frame: Frame,
+        this_step: float,
+        lit: bool,
+        best: float | None,
+        rivals: tuple[ComparedCurve, ...],
+    ) -> None:
+        """`lit` puts the dot at `this_step`, which is the coming step's loss."""
+        curve = frame[LOSS]
+        self._show_rivals(rivals)
+        self.raw.setData(*_envelope(curve.epochs, curve.raw, self.width() // 2))
+        self.smoothed.setData(*thinned(curve.epochs, curve.smoothed))
+        nothing = curve.raw[:0]
+        ahead = curve.ahead or (nothing, nothing)
+        self.ahead.setData(*thinned(*ahead))
+        epoch = frame.cursor / frame.epoch_length
+        at_this_step = lit or not len(curve.raw)
+        height = this_step if at_this_step else curve.smoothed[-1]
+        size = theme.em * (1.1 if lit else 0.65)
+        self.now.setData([epoch], [height], size=size, brush=theme.colours.centre)
+        self.now.setVisible(not answer_mask.hides("loss" if at_this_step else "curve"))
+        with_curves = not answer_mask.hides("curve")
+        self.raw.setVisible(with_curves and not rivals)
+        self.smoothed.setVisible(with_curves)
+        self.ahead.setVisible(with_curves)
+
+        self._show_baselines(curve.baselines, best)
+        epochs = max([frame.end / frame.epoch_length, *(rival.epochs[-1] for rival in rivals)])
+        marked = np.concatenate([[height], *(rival.losses for rival in rivals)])
+        self.set_limits(epochs, *_limits(curve, best, marked))
+
+    def _show_baselines(self, baselines: Baselines, best: float | None) -> None:
+        guessing = f"{baselines.start:.2f}"
+        if baselines.formula:
+            guessing = f"{baselines.formula} = {guessing}"
+        start = None if answer_mask.hides("guessing") else baselines.start
+        _set_level(self.start, start, tr("guessing: {loss}").format(loss=guessing))
+        if baselines.estimated:
+            label = tr("best possible, estimated: {loss:.2f}")
+        else:
+            label = tr("best possible on this text: {loss:.2f}")
+        _set_level(self.best, best, label.format(loss=best or 0))
+
+    def _show_rivals(self, rivals: tuple[ComparedCurve, ...]) -> None:
+        for index, item in enumerate(self.others):
+            item.setVisible(index < len(rivals) and not answer_mask.hides("curve"))
+            if index < len(rivals):
+                item.setData(
+                    *thinned(rivals[index].epochs, rivals[index].losses),
+                    pen=pen(group_colour(index), 2, dashed=index % 2 == 0),
+                )
+
+
+def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:
+    line.setVisible(height is not None)
+    if height is not None and (height, text) != (line.value(), line.label.format):
+        line.setValue(height)
+        line.label.setFormat(text)
+
+
+def _envelope(x: np.ndarray, y: np.ndarray, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    """No more points than pixels, keeping the highest and lowest of each group."""
+    if len(x) <= 2 * columns or columns < 1:
+        return x, y
+    starts = np.arange(0, len(x), len(x) // columns)
+    extremes = np.column_stack([np.maximum.reduceat(y, starts), np.minimum.reduceat(y, starts)])
+    return x[starts].repeat(2), extremes.ravel()
+
+
+def _limits(curve: LossCurve, best: float | None, marked: np.ndarray) -> tuple[float, float]:
+    """Round limits, so that the axis seldom moves, with room for the two lines' labels."""
+    ahead = curve.ahead[1] if curve.ahead else curve.raw[:0]
+    start = curve.baselines.start
+    values = np.concatenate([curve.raw, ahead, [start, best or start], marked])
+    low = min(values.min(), 0.8 * start)
+    high = values.max()
+    margin = 0.2 * (high - low)
+    low = min(low, (best or math.inf) - margin)
+    high = max(high, start + margin)
+    step = tick_step(high - low, 8)
+    low = math.floor(low / step) * step
+    high = math.ceil(high / step) * step
+    return max(0, low), high
