@@ -79,9 +79,9 @@ _HOMES = (
     "models.word2vec.lecture",
     "api.results",
     "api.options",
+    "api.questions",
     "api.vectors",
     "api.runs",
-    "api.questions",
     "api.teaching",
 )
 
@@ -90,8 +90,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'engine' has no attribute {name!r}")
-        modules = (import_module(f"engine.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        found = (getattr(import_module(f"engine.{home}"), name, None) for home in _HOMES)
+        return next(each for each in found if each)
 
     def __dir__() -> list[str]:
         return __all__

@@ -40,6 +40,7 @@ def draw_tree(brush: Brush, frame: Frame, width: float, height: float, with_chan
     level = (height - (_ROOT_Y + _UNDER_THE_LEAVES) * em) / _depth(route)
     paths = _paths(route, slot, level, _ROOT_Y * em)
     lit = paths[route.word]
+    bottom = max(path[-1][1] for path in paths.values())
 
     branches = {branch for path in paths.values() for branch in pairwise(path)}
     for start, end in branches:
@@ -55,8 +56,13 @@ def draw_tree(brush: Brush, frame: Frame, width: float, height: float, with_chan
         ink = colours.outside if is_target else colours.muted
         word = shortened(frame.corpus.words[row], int(slot / em / 0.45))
         brush.dot(x, y, 0.25 * em, ink)
-        brush.text(x, y + 0.9 * em, word, ink, WORD_SIZE, MIDDLE, bold=is_target, room=slot - 2)
-        brush.region(x - slot / 2, y - 0.4 * em, slot, 1.9 * em, row)
+        # The words share one line, which keeps them clear of the chances.
+        if y < bottom:
+            brush.line(x, y, x, bottom, colours.faint, weight=0.5)
+        brush.text(
+            x, bottom + 0.9 * em, word, ink, WORD_SIZE, MIDDLE, bold=is_target, room=slot - 2
+        )
+        brush.region(x - slot / 2, y - 0.4 * em, slot, bottom - y + 1.9 * em, row)
 
     if with_chances:
         _write_chances(brush, route, lit, width)

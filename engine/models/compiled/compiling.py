@@ -97,5 +97,6 @@ class _FilePerSignature(IndexDataCacheFile):
 def _spelled_out(kind: Any) -> Any:
     """A signature, with the names of its records' fields, which Numba's own text leaves out."""
     if isinstance(kind, tuple | numba.types.BaseNamedTuple):
-        return str(kind), getattr(kind, "fields", ()), [_spelled_out(part) for part in kind]
+        parts: Any = kind
+        return str(kind), getattr(kind, "fields", ()), [_spelled_out(part) for part in parts]
     return str(kind)

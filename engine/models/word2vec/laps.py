@@ -29,7 +29,7 @@ from engine.models.word2vec.kernels import lanes as kernels
 from engine.models.word2vec.kernels.claims import Claims, claim_rows
 from engine.models.word2vec.kernels.lanes import Lanes
 from engine.models.word2vec.kernels.parts import FIRST_ROW, FIRST_WORD, Plan, scratch_sizes
-from engine.models.word2vec.kernels.training import Job, plan_block, plan_for, train
+from engine.models.word2vec.kernels.training import KernelJob, plan_block, plan_for, train
 from engine.models.word2vec.negatives import NegativeSampling
 from engine.models.word2vec.outputs import Output
 from engine.models.word2vec.word_rows import WordRows, rows_of_words
@@ -108,7 +108,13 @@ class Laps:
     """Moves one θ on through one stretch."""
 
     def __init__(
-        self, job: Job, tables: Tables, stretch: Stretch, course: Course, team: Team, log: LossLog
+        self,
+        job: KernelJob,
+        tables: Tables,
+        stretch: Stretch,
+        course: Course,
+        team: Team,
+        log: LossLog,
     ) -> None:
         self._job = job
         self._tables = tables
@@ -170,7 +176,9 @@ class Laps:
             start = bounds[-1]
         return np.array(laps, np.int64).reshape(-1, self._count + 1)
 
-    def _run_laps(self, bounds: np.ndarray, job: Job, threads: int) -> tuple[int, int, int | None]:
+    def _run_laps(
+        self, bounds: np.ndarray, job: KernelJob, threads: int
+    ) -> tuple[int, int, int | None]:
         """Returns the steps taken, the end of the last lap that was merged, and any divergence."""
         lanes = self._lanes
         lanes.outcome[:] = 0

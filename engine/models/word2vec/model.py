@@ -37,7 +37,7 @@ from engine.models.word2vec.truth import Truth
 from engine.text.corpus import Corpus
 
 if TYPE_CHECKING:  # importing these loads the compiler, so it is left until they are needed
-    from engine.models.word2vec.kernels.training import Job
+    from engine.models.word2vec.kernels.training import KernelJob
     from engine.models.word2vec.laps import Course, Laps
 
 OUTPUTS: Mapping[str, type[Output]] = {
@@ -244,11 +244,11 @@ class Word2Vec(StepwiseModel):
         job = self._job(stretch, begin, log, ledger)
         return Laps(job, tables, stretch, self._course, self._team, log)
 
-    def _job(self, stretch: Stretch, begin: int, log: LossLog, ledger: Ledger) -> "Job":
+    def _job(self, stretch: Stretch, begin: int, log: LossLog, ledger: Ledger) -> "KernelJob":
         from engine.models.compiled.simd import cache_lines
-        from engine.models.word2vec.kernels.training import Job
+        from engine.models.word2vec.kernels.training import KernelJob
 
-        return Job(
+        return KernelJob(
             rules=with_ramp(self.rules, stretch),
             source=self.input.for_kernel(),
             output=self.output.for_kernel(),

@@ -50,8 +50,8 @@ def test_the_terms_are_those_of_chinese_courses():
     i18n.set_language("zh")
     assert i18n.tr("Negative sampling") == "负采样"
     assert i18n.tr("Cross-entropy") == "交叉熵"
-    assert "中心词" in i18n.tr("V  centre")
-    assert "上下文词" in i18n.tr("U  outside")
+    assert "中心词" in i18n.tr("centre vectors")
+    assert "上下文词" in i18n.tr("outside vectors")
 
 
 def test_the_command_follows_the_system(monkeypatch, capsys, tmp_path):

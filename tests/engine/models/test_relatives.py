@@ -279,7 +279,7 @@ def test_glove_is_adagrad_on_its_cells(make_trainer, backend):
     u_squares = np.ones_like(u)
     for i, j in cells:
         miss = v[i, :-1] @ u[j, :-1] + v[i, -1] + u[j, -1] - math.log(X[i, j])
-        weight = min(1, (X[i, j] / 100) ** 0.75)
+        weight = min(1, (X[i, j] / trainer.settings["x_max"]) ** 0.75)
         error = 2 * weight * miss
         grad_v = error * np.append(u[j, :-1], 1)
         grad_u = error * np.append(v[i, :-1], 1)

@@ -8,7 +8,7 @@ from engine.base.release import VERSION
     [
         ("English", "Guide", "Press Play"),
         ("English", "Keys", "Ctrl+M"),
-        ("English", "Symbols", "the outside vectors"),
+        ("English", "Symbols", "outside vector"),
         ("English", "Version", VERSION),
         ("简体中文", "指南", "课程"),
         ("简体中文", "符号", "中心词"),

@@ -209,7 +209,7 @@ def test_an_animation_has_a_picture_for_each_stage(user, tmp_path):
 def test_a_picture_of_a_card_is_a_slide_with_no_hint_and_the_card_is_put_back(user, tmp_path):
     user.start("banking", 6, model="ppmi-svd")
     card = user.cards["pmi"]
-    assert "Click" in user.read(card.caption)[0]
+    assert "Click" in card.caption.hint
     place = card.geometry()
     user.will_save(tmp_path / "pmi.svg", "SVG")
     user.click(card.picture_button)

@@ -90,7 +90,7 @@ def test_cancelling_a_close_leaves_a_lesson_going_and_saving_takes_the_users_run
     assert not user.window.close()
     user.answer("Cancel")
     assert user.window.player.lesson
-    assert user.frame.corpus.name == "chinese"
+    assert user.frame.corpus.name == "Lesson"
     user.window.close()
     user.will_save(tmp_path / "own.w2v")
     user.answer("Save…")

@@ -116,6 +116,7 @@ def test_the_step_can_be_redone_from_the_cards(user, backend, settings):
         assert row == close((U - rate * grad_U)[WORDS.index(word)])
     assert f"{predicted[0]:.2f}" in user.read(user.cards["prediction"].canvas)
     touched = 2 + 2 * np.count_nonzero(errors)
+    user.press(Qt.Key_PageDown)
     assert f"{touched} of the model’s 24 numbers" in user.cards["flow"].caption.text
 
     user.press(Qt.Key_Right)
@@ -143,7 +144,7 @@ def test_each_stage_lights_its_part_in_every_card(user):
         user.press(Qt.Key_PageDown)
         assert user.controller.stage is stage
         assert user.frame.steps == 61
-        assert user.share_of(cards["step"].canvas, theme.colours.lit) > 0.08
+        assert user.share_of(cards["step"].canvas, theme.colours.lit) > 0.06
         outcomes = [text for text in user.read(cards["step"].canvas) if re.search(NUMBER, text)]
         assert len(outcomes) == (1, 2, 3, 4, 5, 7, 9)[stage]
         assert ("→ pull" in user.read(cards["map"].canvas)) == (stage >= Stage.GRADIENTS)

@@ -91,8 +91,8 @@ def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> i
 
     # The rows that any step may touch come first, so that a softmax finds all of U in order.
     count = 0
-    for row in range(len(claims.noise)):
-        count = _claim(claims, lane, u_first + row, claims.noise[row] * (end - begin), count)
+    for common in range(len(claims.noise)):
+        count = _claim(claims, lane, u_first + common, claims.noise[common] * (end - begin), count)
 
     # The rows of the other lanes' words. This lane may draw some of those words as negatives.
     listed = _list_words(rules, claims, lane, bounds[0], begin, 0)
@@ -121,6 +121,6 @@ def claim_rows(rules: Rules, claims: Claims, lane: int, bounds: np.ndarray) -> i
             if is_elsewhere[u_first + row] or is_drawn_elsewhere or row < len(claims.noise):
                 count = _claim(claims, lane, u_first + row, uses[word] * claims.as_target, count)
         uses[word] = 0
-    for row in range(len(is_elsewhere)):
-        is_elsewhere[row] = False
+    for index in range(len(is_elsewhere)):
+        is_elsewhere[index] = False
     return count

@@ -11,7 +11,7 @@ from engine.models.compiled.queue import finish_task, take_seat, take_task, wait
 from engine.models.compiled.simd import LANES, fma, load, prefetch, store, zeros
 from engine.models.word2vec.kernels.claims import Claims, claim_rows, first_copy
 from engine.models.word2vec.kernels.parts import FIRST_ROW, Plan
-from engine.models.word2vec.kernels.training import Job, learn_block, plan_block
+from engine.models.word2vec.kernels.training import KernelJob, learn_block, plan_block
 
 # The entries of Lanes.outcome.
 TAKEN = 0  # steps
@@ -49,7 +49,7 @@ def _copy_rows(theta: np.ndarray, lines: Any, claims: Claims, lane: int, count: 
 
 @pasted
 def _run_lane(
-    job: Job, plan: Plan, theta: np.ndarray, lanes: Lanes, lane: int, bounds: np.ndarray
+    job: KernelJob, plan: Plan, theta: np.ndarray, lanes: Lanes, lane: int, bounds: np.ndarray
 ) -> None:
     claims = lanes.claims
     _copy_rows(theta, job.lines, claims, lane, claim_rows(job.rules, claims, lane, bounds))
@@ -164,7 +164,7 @@ def _has_diverged(lanes: Lanes) -> bool:
 
 @kernel
 def run_laps(
-    job: Job,
+    job: KernelJob,
     plan: Plan,
     theta: np.ndarray,
     lanes: Lanes,

@@ -64,7 +64,7 @@ def _plan_for(thread: int, u_first: int, radius: int, sizes: ScratchSizes) -> Pl
     )
 
 
-class Job(NamedTuple):
+class KernelJob(NamedTuple):
     """All that decides a model's steps, and what is recorded of them."""
 
     rules: Rules
@@ -184,7 +184,7 @@ def plan_block(
 
 
 @inlined
-def _record(job: Job, plan: Plan, step: int, position: int, push: Any) -> None:
+def _record(job: KernelJob, plan: Plan, step: int, position: int, push: Any) -> None:
     """The compiled form of `Ledger.record`."""
     ledger = job.ledger
     lines = job.lines
@@ -205,7 +205,7 @@ def _record(job: Job, plan: Plan, step: int, position: int, push: Any) -> None:
 
 
 @kernel
-def learn_block(job: Job, plan: Plan, theta: np.ndarray, steps: int, bins: np.ndarray) -> Any:
+def learn_block(job: KernelJob, plan: Plan, theta: np.ndarray, steps: int, bins: np.ndarray) -> Any:
     """Take the planned steps, and add (loss, pairs) to `bins`.
 
     Returns how many were counted, and the cursor of one that diverged and was not taken, or −1.
@@ -234,7 +234,9 @@ def learn_block(job: Job, plan: Plan, theta: np.ndarray, steps: int, bins: np.nd
 
 
 @kernel
-def train(job: Job, plan: Plan, theta: np.ndarray, begin: int, end: int, bins: np.ndarray) -> Any:
+def train(
+    job: KernelJob, plan: Plan, theta: np.ndarray, begin: int, end: int, bins: np.ndarray
+) -> Any:
     """Train θ itself, on one thread. Returns the steps taken, and the cursor that was reached."""
     taken = 0
     for first in range(begin, end, plan.block):
