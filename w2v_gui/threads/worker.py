@@ -72,6 +72,10 @@ class Worker:
         trainer = self._observer.trainer
         return gathered_pace(trainer.cursor, trainer.end)
 
+    @property
+    def _fills_the_cores(self) -> bool:
+        return self._observer.trainer.settings.threads >= (os.cpu_count() or 1)
+
     def send(self, command: m.Command) -> None:
         if isinstance(command, m.Pause | m.Adopt | m.Quit):
             self._interrupted = True
@@ -206,7 +210,9 @@ class Worker:
         flat_out = self._playing and not (self._pace or self._replay or trainer.finished)
         if flat_out and trainer.settings.backend == "compiled":
             advanced = partial(self._commands.put, None)
-            self._flat_out = FlatOutTraining(self._observer, _FRAME, advanced, self._check)
+            # With a lane on every core, all of them wait while a frame is painted.
+            seconds = 2 * _FRAME if self._fills_the_cores else _FRAME
+            self._flat_out = FlatOutTraining(self._observer, seconds, advanced, self._check)
             return
         goal = self._replay.target if self._replay else trainer.end
         target = goal
@@ -247,7 +253,7 @@ class Worker:
         began = time.perf_counter()
         observer = self._observer
         settings = observer.trainer.settings
-        crowded = settings.backend == "numpy" or settings.threads >= (os.cpu_count() or 1)
+        crowded = settings.backend == "numpy" or self._fills_the_cores
         pause = _FULL_FRAME / 2 if settings.backend == "numpy" else _FULL_FRAME
         brief = hurried and crowded and began < self._full_due
         if not brief:

@@ -35,7 +35,8 @@ from engine.models.word2vec.outputs import Output
 from engine.models.word2vec.word_rows import WordRows, rows_of_words
 
 # These decide a run's result, so saved runs depend on them.
-LONGEST_LAP = 2**15  # positions
+_LAP_OF_TWO_LANES = 2**15  # positions
+_LAP_OF_MORE = 2**12  # more lanes drift further apart, and lose quality in a long lap
 _LAPS_IN_AN_EPOCH = 16  # at least
 _MOST_WORK_IN_A_LAP = 2**30  # multiplications; Pause waits for the end of a lap
 
@@ -64,7 +65,8 @@ class Course:
         lanes = settings.threads
         sizes = scratch_sizes(output.for_kernel(), 2 * settings.radius)
         affordable = _MOST_WORK_IN_A_LAP // (sizes.scores * settings.dim)
-        lap = min(LONGEST_LAP, epoch_length // _LAPS_IN_AN_EPOCH, affordable)
+        longest = _LAP_OF_TWO_LANES if lanes == 2 else _LAP_OF_MORE
+        lap = min(longest, epoch_length // _LAPS_IN_AN_EPOCH, affordable)
         window = settings.radius + 1 if settings.vary_radius else 2 * settings.radius
         targets = 1 if Trait.MEAN in source.traits else window
 
