@@ -21,9 +21,11 @@ class RunSettings(TypedDict, total=False):
     epochs: int
     rate: float
     subwords: bool
+    whole_step: bool
     negatives: int
     shared_negatives: bool
     negatives_outside: bool
+    x_max: int
     min_count: int
     subsample: float
     vary_radius: bool

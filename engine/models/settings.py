@@ -126,6 +126,18 @@ class Settings:
         before=False,
         changes_kind=True,
     )
+    whole_step: bool = _setting(
+        False,
+        mark("Whole step for each row"),
+        mark(
+            "Where h is the mean of several rows, move each by all of h’s step, as word2vec.c and "
+            "fastText do. Otherwise each moves by its share, which is the exact gradient."
+        ),
+        needs=Trait.MIXTURE,
+        fixed=True,
+        before=False,
+        changes_kind=True,
+    )
     negatives: int = _setting(
         5,
         mark("Negatives K"),
@@ -228,8 +240,8 @@ class Settings:
         1,
         mark("Threads"),
         mark(
-            "One thread gives the same run every time. More are faster on the compiled back end, "
-            "but no two runs are alike, and going back stops only at checkpoints."
+            "Into how many lanes compiled training is split, to run side by side. The result "
+            "depends on this number, and not on the machine’s cores."
         ),
         limits=(1, 64),
         fixed=True,

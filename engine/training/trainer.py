@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from engine.base.blas import one_blas_thread
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress, silent
@@ -42,7 +43,7 @@ class Trainer:
         """`budget` is the bytes that checkpoints may take."""
         self.corpus = schedule.corpus
         self.schedule = schedule
-        self.exact = schedule.settings(0).threads == 1  # whether a replay gives the same run
+        self.origin: Checkpoint | None = None  # as in `Snapshot`
         self.tables = schedule.model().allocate()
         self.history = History(self.tables.nbytes, self.end, budget)
         self.repeats: Repeats | None = None  # the latest, of whatever moment
@@ -71,6 +72,7 @@ class Trainer:
     def resume(cls, snapshot: Snapshot, budget: int = BUDGET) -> "Trainer":
         trainer = cls(snapshot.schedule, budget, snapshot.now)
         trainer.repeats = snapshot.latest_repeats
+        trainer.origin = snapshot.origin
         trainer.halves = snapshot.latest_halves
         trainer.wanted_repeats = snapshot.wanted_repeats
         for checkpoint in snapshot.earlier:
@@ -125,6 +127,7 @@ class Trainer:
             ahead=ahead if ahead and ahead.cursor > now.cursor else None,
             latest_repeats=repeats if repeats and repeats.lie_on(self.schedule) else None,
             wanted_repeats=self.wanted_repeats,
+            origin=self.origin,
             latest_halves=halves if halves and halves.lie_on(self.schedule) else None,
         )
 
@@ -141,9 +144,9 @@ class Trainer:
             self.prepare()
         begin = self.cursor
         began = time.perf_counter()
-        target = min(target, self.end, begin + max(1, int(self._pace * seconds)))
+        target = min(target, self.end, self._free_stop(begin + max(1, int(self._pace * seconds))))
         while self.cursor < target:
-            due = self.history.next_due(self.cursor)
+            due = self._free_stop(self.history.next_due(self.cursor))
             if due <= self.end:
                 self.history.make_room(self.tables)
             self._take_steps(min(target, due, self.schedule.stretch_end(self.cursor)), progress)
@@ -175,13 +178,13 @@ class Trainer:
         self.seek(self.schedule.previous_step(self.cursor), progress)
 
     def seek(self, target: int, progress: Progress = silent) -> None:
-        """Go to any moment. Into its past, a run on several threads goes to a checkpoint."""
+        """Go to any moment, or as near to it as `origin` allows."""
         self.train(self.jump_towards(target), progress)
 
     def jump_towards(self, target: int) -> int:
         """The instant part of `seek`. Returns the cursor to which training must then go on."""
-        target = max(0, min(target, self.end))
-        replayable = self.exact or target > self.furthest
+        target = max(self.origin.cursor if self.origin else 0, min(target, self.end))
+        target = self._in_lane_of_next_step(target)
         if target < self.cursor and self.cursor == self.furthest:
             self.history.furthest = self._checkpoint()
         checkpoint = self.history.latest(target)
@@ -189,7 +192,7 @@ class Trainer:
             self._restore(checkpoint)
         elif target < self.cursor:
             self._restart()
-        return target if replayable else self.cursor
+        return target
 
     def extend(self, epochs: int | None = None, rate: float | None = None) -> None:
         """Add a stretch after the end, with a rate schedule of its own."""
@@ -223,6 +226,21 @@ class Trainer:
         if not past:  # the start is the new settings' own, as their seed decides it
             self._restart()
 
+    def _free_stop(self, cursor: int) -> int:
+        if cursor >= self.end:
+            return cursor
+        return self.schedule.model(cursor).free_stop(self.schedule.stretch(cursor), cursor)
+
+    def _in_lane_of_next_step(self, cursor: int) -> int:
+        """Past a lane's last step, θ as it is shown is not what the next step is taken from."""
+        if cursor >= self.end:
+            return cursor
+        lane_end = self.schedule.model(cursor).lane_end(self.schedule.stretch(cursor), cursor)
+        if lane_end is None:
+            return cursor
+        following = self.schedule.after_steps(cursor, 0)
+        return following if following >= lane_end else cursor
+
     def _reschedule(self, stretches: tuple[Stretch, ...], keep_until: int) -> None:
         self.schedule = Schedule(self.corpus, stretches)
         self.history.branch(keep_until, self.end)
@@ -231,12 +249,15 @@ class Trainer:
     def _take_steps(self, stop: int, progress: Progress) -> None:
         stretch = self.schedule.stretch(self.cursor)
         began = time.perf_counter()
-        taken, self.cursor = self.model.advance(
-            self.tables, stretch, self.cursor, stop, self.log, progress
-        )
+        with one_blas_thread():
+            taken, self.cursor = self.model.advance(
+                self.tables, stretch, self.cursor, stop, self.log, progress
+            )
         self.steps += taken
         self.seconds += time.perf_counter() - began
         if self.cursor < stop:
+            if self.model.lane_end(stretch, self.cursor) is not None:
+                self._replay_to_here(progress)  # which undoes what the other lanes went on to do
             message = tr(
                 "Training diverged at step {step:,}: the learning rate α = {rate:g} is too high. "
                 "Start again with a lower one, such as {lower:g}."
@@ -244,6 +265,14 @@ class Trainer:
             step = self.steps + 1
             rate = stretch.settings.rate
             raise UserError(message.format(step=step, rate=rate, lower=min(0.1, rate / 5)))
+
+    def _replay_to_here(self, progress: Progress) -> None:
+        target = self.cursor
+        if checkpoint := self.history.latest(target):
+            self._restore(checkpoint)
+        else:
+            self._restart()
+        self.train(target, progress)
 
     def _checkpoint(self, tables: Tables | None = None) -> Checkpoint:
         tables = self.tables.copy() if tables is None else tables
@@ -257,6 +286,10 @@ class Trainer:
         self.log = checkpoint.log.copy(self.end)
 
     def _restart(self) -> None:
+        if self.origin:
+            self._restore(self.origin)
+            return
+        self.tables.open_lap = None
         self.schedule.model().initialise(self.tables)
         self.cursor = 0
         self.steps = 0

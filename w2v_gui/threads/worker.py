@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from engine.base.errors import OUT_OF_MEMORY, Cancelled, UserError
 from engine.base.i18n import tr
+from engine.training import advice
 from engine.vectors.table import find
 from engine.watch.frame import Focus, Frame
 from engine.watch.observer import Observer
@@ -71,6 +72,10 @@ class Worker:
         trainer = self._observer.trainer
         return gathered_pace(trainer.cursor, trainer.end)
 
+    @property
+    def _fills_the_cores(self) -> bool:
+        return self._observer.trainer.settings.threads >= (os.cpu_count() or 1)
+
     def send(self, command: m.Command) -> None:
         if isinstance(command, m.Pause | m.Adopt | m.Quit):
             self._interrupted = True
@@ -97,7 +102,7 @@ class Worker:
         """None when it is time to train."""
         wait = None
         if self._flat_out:
-            pass  # it sends None after each lap
+            pass  # it sends None after each chunk
         elif self._playing and self._pace:
             wait = max(0.0, self._clock + max(1 / self._pace, _FRAME) - time.perf_counter())
         elif self._playing or self._replay:
@@ -179,6 +184,8 @@ class Worker:
                 target = trainer.cursor_after(steps, self._check)
             case m.SeekCentre(word):
                 target = self._next_with_centre(word, schedule.after_steps(here, 1))
+        if trainer.origin and target < trainer.origin.cursor:
+            self._complain(advice.on_origin())
         if not isinstance(command, m.Seek | m.OneStep) or target < trainer.cursor:
             self._playing = False
         if seconds and target > trainer.cursor:
@@ -202,8 +209,10 @@ class Worker:
         trainer = self._observer.trainer
         flat_out = self._playing and not (self._pace or self._replay or trainer.finished)
         if flat_out and trainer.settings.backend == "compiled":
-            lapped = partial(self._commands.put, None)
-            self._flat_out = FlatOutTraining(self._observer, _FRAME, lapped, self._check)
+            advanced = partial(self._commands.put, None)
+            # With a lane on every core, all of them wait while a frame is painted.
+            seconds = 2 * _FRAME if self._fills_the_cores else _FRAME
+            self._flat_out = FlatOutTraining(self._observer, seconds, advanced, self._check)
             return
         goal = self._replay.target if self._replay else trainer.end
         target = goal
@@ -244,7 +253,7 @@ class Worker:
         began = time.perf_counter()
         observer = self._observer
         settings = observer.trainer.settings
-        crowded = settings.backend == "numpy" or settings.threads >= (os.cpu_count() or 1)
+        crowded = settings.backend == "numpy" or self._fills_the_cores
         pause = _FULL_FRAME / 2 if settings.backend == "numpy" else _FULL_FRAME
         brief = hurried and crowded and began < self._full_due
         if not brief:

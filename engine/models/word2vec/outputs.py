@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from engine.models.interface import Explanation
-from engine.models.sampling import keep_probability
+from engine.models.sampling import Lane, keep_probability
 from engine.models.settings import Settings
 from engine.models.word2vec.lecture import Gradients
 from engine.models.word2vec.pairs import PairBlock
+from engine.models.word2vec.word_rows import WordRows, one_row_each
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Mixture:
     words: np.ndarray  # whose mean h is
     rows: np.ndarray  # of V, ascending
     weights: np.ndarray
+    whole_step: bool  # whether each row takes all of h's step, and not its weight's share
     vectors: np.ndarray  # (rows, d)
     new_vectors: np.ndarray
 
@@ -111,12 +113,16 @@ class Output(ABC):
     def guessing(self) -> tuple[float, str]:
         """The loss per pair when every score is zero, and its formula."""
 
+    def word_rows(self) -> WordRows:
+        """The rows of U that are scored when each word is the target."""
+        return one_row_each(len(self.counts))
+
     @abstractmethod
     def for_kernel(self) -> tuple:
         """A named tuple, whose class picks the compiled form of this output."""
 
     def draw(
-        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray
+        self, key: np.uint64, centre: int, outside: np.ndarray, targets: np.ndarray, lane: Lane
     ) -> np.ndarray | None:
         """The negatives of a step, from its random key."""
         return None

@@ -32,8 +32,8 @@ def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
     bars = user.read(user.cards["prediction"].canvas)
     assert bars.count("0.17") == 6
     assert "how often it really is a neighbour" in bars
-    assert user.cards["loss"].start.label.format == "guessing: ln 6 = 1.79"
-    assert user.cards["loss"].best.value() == pytest.approx(0.5545, abs=1e-4)
+    assert user.cards["loss"].plot.start.label.format == "guessing: ln 6 = 1.79"
+    assert user.cards["loss"].plot.best.value() == pytest.approx(0.5545, abs=1e-4)
     assert user.space.transport.speed_name.text == "Gathers speed"
 
 
@@ -234,11 +234,11 @@ def test_another_text_in_mid_training_is_clean(user):
     assert "苹果" in user.read(user.cards["window"].canvas)
 
 
-def test_a_run_on_threads_says_that_it_goes_back_to_checkpoints(user):
+def test_a_run_on_threads_goes_back_by_one_step(user):
     user.start("world", 9000, backend="compiled", objective="negative", threads=2)
     user.click(user.space.transport.back)
-    assert user.frame.steps < 9000
-    assert "checkpoints" in user.advice
+    assert user.frame.steps == 8999
+    assert user.advice == ""
 
 
 def test_slow_motion_plays_through_the_stages(user):

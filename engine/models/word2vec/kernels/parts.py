@@ -36,6 +36,9 @@ class Plan(NamedTuple):
     turns: np.ndarray  # (2, rows): how often a tree's paths go left and right at each
     entry_of: np.ndarray  # where each fork last stood in `rows`
     scores: np.ndarray  # one step's scores, then its errors
+    places: np.ndarray  # a lane's, as in `Claims`; empty where every row is in its own place
+    lane: int
+    lanes: int  # among which the negatives are dealt
 
 
 class ScratchSizes(NamedTuple):
@@ -55,6 +58,14 @@ def block_size(rows: int) -> int:
 @inlined
 def target_count(plan: Plan, step: int) -> int:
     return plan.steps[step + 1, FIRST_WORD] - plan.steps[step, FIRST_TARGET]
+
+
+@inlined
+def row_of_v(plan: Plan, row: Any) -> Any:
+    """Where a row of V is to be found: in θ itself, or among a lane's copies."""
+    if len(plan.places):
+        return np.int64(plan.places[np.uint64(row)])
+    return np.int64(row)
 
 
 @singledispatch
