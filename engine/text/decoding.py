@@ -79,7 +79,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
 
 
 def _detect_encoding(data: bytes) -> str:
-    detected = library("cchardet", "faust-cchardet").detect(data)
+    chardet = library("chardet")
+    era = chardet.EncodingEra.MODERN_WEB
+    detected = chardet.detect(data, max_bytes=len(data), encoding_era=era, prefer_superset=True)
     return detected["encoding"] or "utf-8"
 
 

@@ -11,6 +11,7 @@ from engine.base import limits
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress
+from engine.text.account import Account
 from engine.text.decoding import Decoded, TooLarge, decode, refuse_past_limit
 from engine.text.options import Reading
 
@@ -93,6 +94,11 @@ class Contents:
     columns: Sequence[str] = ()  # of a table
     column: str | None = None  # the one that was read
     notices: list[str] = field(default_factory=list)
+    account: Account = field(default_factory=Account)
+
+    def leave_out(self, kind: str, text: str) -> None:
+        """Record words that a person wrote, and that are in no text, title or field."""
+        self.account.add(kind, text)
 
     def add(
         self, text: str | bytes, title: str, fields: Iterable[tuple[str, str]] = ()
