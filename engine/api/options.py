@@ -48,9 +48,14 @@ class ReadingOptions(TypedDict, total=False):
     fold_case: bool
     stop_words: str | Iterable[str]
     lines_end_sentences: bool | None
-    split: Literal["words", "spaces"]
+    split: Literal["words", "spaces", "characters"]
     language: str | None
     phrases: File | Iterable[str] | None
+    fields: File | None
+    name_fields: str | None
+    split_at: str | None
+    drop_lines: str | Iterable[str]
+    drop_copies: bool
     where: str | Iterable[str] | Mapping[str, object]
 
 

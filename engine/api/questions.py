@@ -6,7 +6,7 @@ from typing import Any, Unpack, cast
 
 from engine.analysis.lists import Listed
 from engine.api.asking import Asker, rows_of, warn
-from engine.api.options import File, Options, paths_in, split_options
+from engine.api.options import File, Options, ReadingOptions, paths_in, split_options
 from engine.api.results import ModelResult, Position, SectionScore, Shift, Weat
 from engine.api.runs import Run
 from engine.api.vectors import Vectors
@@ -14,6 +14,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.formats.opening import Inputs
 from engine.questions.axis import AxisRequest
+from engine.questions.documents import DocumentsRequest
 from engine.questions.groups import GroupsRequest
 from engine.questions.models import ModelsRequest
 from engine.questions.request import QUESTIONS, Request
@@ -64,6 +65,13 @@ def evaluate(vectors: Vectors, path: File) -> list[SectionScore]:
     """The score on each section of a file of word pairs or analogies, and last the total."""
     answer = vectors._ask(ScoresRequest(set=os.fspath(path)))
     return [SectionScore(*row) for row in rows_of(answer.table)]
+
+
+def documents(
+    source: Run | File | Sequence[File], **options: Unpack[ReadingOptions]
+) -> list[dict[str, Any]]:
+    """The `title`, `words` and fields of each document of a run's text, or of files."""
+    return _ask_of_text(source, split_options(options)[0], DocumentsRequest()).rows
 
 
 def shift(

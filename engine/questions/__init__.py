@@ -5,6 +5,7 @@ no more than make requests and show answers.
 """
 
 from engine.questions.axis import AxisRequest
+from engine.questions.documents import DocumentsRequest
 from engine.questions.groups import GroupsRequest
 from engine.questions.models import ModelsRequest
 from engine.questions.near import NearRequest
@@ -22,6 +23,7 @@ __all__ = ["QUESTIONS", "Request", "ask", "ask_with_halves", "register"]
 
 for _question in (
     VocabularyRequest,
+    DocumentsRequest,
     PassagesRequest,
     NearRequest,
     TieRequest,

@@ -9,6 +9,8 @@ LOW = Column("low", mark("Low"))
 HIGH = Column("high", mark("High"))
 DOCUMENT = Column("document", mark("Document"), quotes=True)
 PASSAGE = Column("passage", mark("Passage"), quotes=True)
+CITATION = Column("citation", mark("Where"), use=Use.JSON, quotes=True)
+RATE = Column("rate", mark("Per million"), form=".1f", use=Use.JSON)
 # This leads from a row of an answer back to the text.
 PASSAGE_NUMBER = Column("passage_number", use=Use.WINDOW)
 

@@ -64,6 +64,8 @@ def _reading(run: Snapshot) -> str:
         value = getattr(reading, option.name)
         if option.name == "phrases":
             value = len(run.corpus.terms) or None  # the recipe lists them
+        if option.name == "drop_copies" and not value:
+            continue
         if isinstance(value, bool):
             value = tr("yes") if value else tr("no")
         elif isinstance(value, tuple):

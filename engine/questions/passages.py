@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.base.ranking import how_many
-from engine.questions.columns import DOCUMENT, PASSAGE
+from engine.questions.columns import CITATION, DOCUMENT, PASSAGE
 from engine.questions.request import Needs, Request, argument, top_argument
 from engine.study.answer import Answer, AnswerTable
 from engine.study.study import Study
@@ -22,12 +22,15 @@ class PassagesRequest(Request):
     needs = Needs.TEXT
     activity = mark("Searching")
 
-    word: str = argument("", mark("a word or a phrase"), positional=True, metavar="WORD")
+    word: str = argument(
+        "", mark("a word or a phrase; * stands for any letters"), positional=True, metavar="WORD"
+    )
     top: int = top_argument()
 
     def answer(self, study: Study, progress: Progress) -> Answer:
         corpus = study.corpus
-        found = concordance(corpus, self.word).distinct_passages
+        occurrences = concordance(corpus, self.word)
+        found = occurrences.distinct_passages
         shown = found[: how_many(self.top, len(found))].tolist()
         method = ""
         if len(shown) < len(found):
@@ -36,11 +39,12 @@ class PassagesRequest(Request):
         return Answer(
             AnswerTable.of(
                 {
-                    DOCUMENT: list(map(corpus.title_at, shown)),
+                    DOCUMENT: list(map(corpus.document_at, shown)),
                     PASSAGE: list(map(corpus.line, shown)),
+                    CITATION: list(map(corpus.citation, shown)),
                 }
             ),
             notices=tuple(advice.on_passages(corpus)),
             method=method,
-            facts={"passages": len(found)},
+            facts={"passages": len(found), "count": len(occurrences), "rate": occurrences.rate},
         )

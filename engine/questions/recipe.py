@@ -9,6 +9,7 @@ from engine.base.i18n import tr
 from engine.models.registry import applicable
 from engine.models.settings import flag
 from engine.text import Reading, conditions
+from engine.text.stop_words import as_typed
 from engine.training.history import RepeatPlan, Snapshot
 
 
@@ -31,12 +32,13 @@ def recipe(run: Snapshot) -> str:
             "this repeats it, in Python: {recipe}"
         )
         return text.format(recipe=python_recipe(run, "text=TEXT"))
-    files = [origin.name for origin in corpus.origins]
+    files = [origin.name for origin in corpus.origins if not origin.is_sheet]
+    needed = ", ".join(origin.name for origin in corpus.origins)
     if run.finished and len(run.schedule.before(run.now.cursor)) == 1:
         text = tr("In a folder that holds {files}, this repeats it: {recipe}")
-        return text.format(files=", ".join(files), recipe=_command(run, files))
+        return text.format(files=needed, recipe=_command(run, files))
     text = tr("In a folder that holds {files}, this repeats it, in Python: {recipe}")
-    return text.format(files=", ".join(files), recipe=python_recipe(run, repr(files)))
+    return text.format(files=needed, recipe=python_recipe(run, repr(files)))
 
 
 def _options(run: Snapshot) -> dict[str, Any]:
@@ -44,6 +46,7 @@ def _options(run: Snapshot) -> dict[str, Any]:
     plan = replace(run.repeat_plan, halves=run.halves is not None)
     first = run.schedule.settings(0).changed(plan.as_settings())
     reading = asdict(run.corpus.reading or Reading())
+    reading["drop_copies"] = reading["drop_copies"] or None
     options = {name: first[name] for name in applicable(first)}
     return options | {name: value for name, value in reading.items() if value not in (None, ())}
 
@@ -52,6 +55,8 @@ def _command(run: Snapshot, files: list[str]) -> str:
     names = [f"./{name}" if name.startswith("-") else name for name in files]
     words = ["w2v", "train", *names, "-o", "run.w2v"]
     for name, value in _options(run).items():
+        if name == "stop_words":
+            value = as_typed(value, run.corpus.tokeniser.split)
         words += _flags(name, value)
     return shlex.join(words)
 
@@ -61,8 +66,6 @@ def _flags(name: str, value: Any) -> list[str]:
         return [flag(name if value else f"no_{name}")]
     if not isinstance(value, tuple):
         values = [str(value)]
-    elif name == "stop_words":
-        values = [" ".join(value)]
     else:
         values = list(value)
         name = "phrase" if name == "phrases" else name

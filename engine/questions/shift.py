@@ -114,7 +114,9 @@ def _illustrations(found: Shifts, words: Sequence[str]) -> dict[str, AnswerTable
             nearest.append((word, side, ", ".join(near.words)))
             for number in text.passages_with(word)[:_EXAMPLES].tolist():
                 corpus = text.corpus
-                passages.append((word, side, corpus.title_at(number), corpus.line(number), number))
+                passages.append(
+                    (word, side, corpus.document_at(number), corpus.line(number), number)
+                )
 
     def for_window(*columns: Column) -> tuple[Column, ...]:
         return tuple(replace(column, use=Use.WINDOW) for column in columns)

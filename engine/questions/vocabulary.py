@@ -7,7 +7,7 @@ from typing import Any
 from engine.base.i18n import mark
 from engine.base.progress import Progress
 from engine.models import defaults
-from engine.questions.columns import WORD
+from engine.questions.columns import RATE, WORD
 from engine.questions.request import Needs, Request, settings_argument
 from engine.study.answer import Answer, AnswerTable, Column
 from engine.study.study import Study
@@ -33,4 +33,6 @@ class VocabularyRequest(Request):
         min_count = defaults.choose(corpus, **self.settings).min_count
         defaults.check_vocabulary(corpus, min_count, fewest=1)
         size = corpus.vocabulary_size(min_count)
-        return Answer(AnswerTable.of({WORD: corpus.words[:size], _COUNT: corpus.counts[:size]}))
+        counts = corpus.counts[:size]
+        rates = 1e6 * counts / len(corpus)
+        return Answer(AnswerTable.of({WORD: corpus.words[:size], _COUNT: counts, RATE: rates}))

@@ -141,7 +141,7 @@ def _passages(shares: PassageShares, lines: np.ndarray) -> AnswerTable:
     return AnswerTable.of(
         {
             _SHARE: shares.shares[lines],
-            DOCUMENT: [corpus.title_at(number) for number in numbers],
+            DOCUMENT: [corpus.document_at(number) for number in numbers],
             PASSAGE: [corpus.line(number) for number in numbers],
             PASSAGE_NUMBER: numbers,
         }

@@ -72,7 +72,8 @@ class Notebook:
         """With nothing of a text as it was written, and no title or field."""
         draft = self.draft
         if draft:
-            draft = replace(draft, reading=replace(draft.reading, where=()))
+            reading = replace(draft.reading, where=(), split_at=None, drop_lines=())
+            draft = replace(draft, reading=reading)
         return replace(
             self,
             typed="",

@@ -1,5 +1,6 @@
-"""Choosing documents by conditions such as `party=Democratic` or `document=3-9`."""
+"""Choosing documents by conditions such as `party=Democratic`, `year>=1945` or `document=3-9`."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,25 +12,51 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.text.documents import Documents
 from engine.text.tokeniser import normalise
+from engine.text.values import Ordered, ordered, range_in
 
 NUMBER = "document"  # fields that every document has
 TITLE = "title"
 WITHHELD = "(withheld)"  # in place of conditions that were left out of a saved study
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?")
+_SIGN = re.compile("([<>]=|[<>=≤≥＝])")
+_INEQUALITIES = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "≤": operator.le,
+    "≥": operator.ge,
+}
 
 
 def matching(documents: Documents, conditions: Sequence[str]) -> np.ndarray:
-    """Which documents meet the conditions: any of one field's, for every field."""
-    by_field: dict[str, np.ndarray] = {}
+    """Which documents meet the conditions: every inequality, and one `=` of each field."""
+    required = [np.ones(len(documents), bool)]
+    alternatives: dict[str, np.ndarray] = {}
     for condition in conditions:
-        name, value = _parsed(documents, condition)
-        meeting = _meeting(documents, name, value)
-        by_field[name.lower()] = by_field.get(name.lower(), False) | meeting
-    return np.logical_and.reduce([np.ones(len(documents), bool), *by_field.values()])
+        name, sign, value = _parsed(documents, condition)
+        if sign in _INEQUALITIES:
+            required.append(_beyond(documents, name, sign, value))
+        else:
+            meeting = _meeting(documents, name, value)
+            alternatives[name.lower()] = alternatives.get(name.lower(), False) | meeting
+    return np.logical_and.reduce([*required, *alternatives.values()])
 
 
 def field_of(condition: str) -> str:
-    return re.split("[=＝]", condition)[0].strip().lower()
+    return _SIGN.split(condition)[0].strip().lower()
+
+
+def values_of(documents: Documents, name: str) -> Sequence[str]:
+    """A field's value for each document. Its name may be in either case."""
+    columns = {TITLE: documents.titles}
+    columns |= {key.lower(): values for key, values in documents.fields.items()}
+    if name.lower() in columns:
+        return columns[name.lower()]
+    if name.lower() == NUMBER:
+        return list(map(str, documents.original_numbers()))
+    message = tr("The documents have no field “{field}”. Choose one of: {fields}.")
+    raise UserError(message.format(field=name, fields=_field_names(documents)))
 
 
 def narrowed(earlier: Sequence[str], further: Sequence[str], chosen: Documents) -> tuple[str, ...]:
@@ -66,12 +93,17 @@ def ranges_in(value: str) -> list[range] | None:
     return ranges if len(ranges) == len(found) and all(ranges) else None
 
 
-def _parsed(documents: Documents, condition: str) -> tuple[str, str]:
-    name, *value = re.split("[=＝]", condition, maxsplit=1)
-    if not value:
+def _parsed(documents: Documents, condition: str) -> tuple[str, str, str]:
+    """Its field, its sign and its value."""
+    # A field's own name may hold a sign, as in “age>60=yes”.
+    name, equals, value = condition.partition("=")
+    if equals and name.strip() in documents.fields:
+        return name.strip(), "=", value.strip()
+    name, *rest = _SIGN.split(condition, maxsplit=1)
+    if not rest:
         message = tr("“{condition}” is no condition. Write FIELD=VALUE, with one of: {fields}.")
         raise UserError(message.format(condition=condition, fields=_field_names(documents)))
-    return name.strip(), value[0].strip()
+    return name.strip(), rest[0], rest[1].strip()
 
 
 def _field_names(documents: Documents) -> str:
@@ -79,21 +111,53 @@ def _field_names(documents: Documents) -> str:
 
 
 def _meeting(documents: Documents, name: str, wanted: str) -> np.ndarray:
-    columns = {TITLE: documents.titles}
-    columns |= {key.lower(): values for key, values in documents.fields.items()}
-    if name.lower() == NUMBER and NUMBER not in columns:
+    if name.lower() == NUMBER and NUMBER not in map(str.lower, documents.fields):
         return _numbered(documents, wanted)
-    if name.lower() not in columns:
-        message = tr("The documents have no field “{field}”. Choose one of: {fields}.")
-        raise UserError(message.format(field=name, fields=_field_names(documents)))
-    values = columns[name.lower()]
+    values = values_of(documents, name)
     pattern = normalise(wanted).replace("[", "[[]").replace("?", "[?]")  # only * is special
     fitting = {value for value in set(values) if fnmatchcase(normalise(value), pattern)}
+    if not fitting and (ends := range_in(wanted)):
+        from_low = _compared(values, ">=", ends[0], name)
+        fitting = from_low & _compared(values, "<=", ends[1], name)
     if not fitting:
-        message = tr("No document has {field}={value}. The commonest values are: {values}.")
-        common = ", ".join(value[:40] for value, _ in Counter(values).most_common(6))
-        raise UserError(message.format(field=name, value=wanted, values=common))
+        raise _none_has(f"{name}={wanted}", values)
     return np.array([value in fitting for value in values])
+
+
+def _beyond(documents: Documents, name: str, sign: str, wanted: str) -> np.ndarray:
+    values = values_of(documents, name)
+    bound = ordered(wanted)
+    if bound is None:
+        message = tr("“{value}” is no number or date. Write a date as 2001-09-11.")
+        raise UserError(message.format(value=wanted))
+    fitting = _compared(values, sign, bound, name)
+    if not fitting:
+        raise _none_has(f"{name}{sign}{wanted}", values)
+    return np.array([value in fitting for value in values])
+
+
+def _compared(values: Sequence[str], sign: str, bound: Ordered, name: str) -> set[str]:
+    """The values that stand so to the bound. A date is cut to the bound's year or month."""
+    fitting = set()
+    for value in set(values):
+        place = ordered(value)
+        if place is None:
+            continue
+        if len(place) < len(bound) and place == bound[: len(place)]:
+            message = tr(
+                "The {field} “{value}” gives no certain month and day. Compare by the year, or "
+                "write the dates as 2001-09-11."
+            )
+            raise UserError(message.format(field=name, value=value))
+        if _INEQUALITIES[sign](place[: len(bound)], bound):
+            fitting.add(value)
+    return fitting
+
+
+def _none_has(condition: str, values: Sequence[str]) -> UserError:
+    message = tr("No document has {condition}. The commonest values are: {values}.")
+    common = ", ".join(value[:40] for value, _ in Counter(values).most_common(6))
+    return UserError(message.format(condition=condition, values=common))
 
 
 def _numbered(documents: Documents, wanted: str) -> np.ndarray:

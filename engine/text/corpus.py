@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.base.memo import Memo
+from engine.text.citing import Citer
 from engine.text.documents import Documents
 from engine.text.options import Reading
 from engine.text.scripts import one_line
@@ -44,6 +45,7 @@ class Origin:
     name: str
     sha256: str
     is_file: bool = True
+    is_sheet: bool = False  # it gave fields, and no text
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,8 +130,24 @@ class Corpus:
             return one_line(documents.titles[document])
         return self.name if len(self.passages.firsts) == 2 else f"{self.name} #{document + 1}"
 
-    def title_at(self, passage: int) -> str:
-        return self.title(int(self.passages.document_of(passage)))
+    @cached_property
+    def citer(self) -> Citer | None:
+        documents = self.passages.documents
+        return Citer(documents) if documents else None
+
+    def document_at(self, passage: int) -> str:
+        """The title or the fields of a passage's document."""
+        document = int(self.passages.document_of(passage))
+        return self.citer.document(document) if self.citer else self.title(document)
+
+    def citation(self, passage: int) -> str:
+        """With any chapter, and the passage's number in its document, which no filter changes."""
+        passages = self.passages
+        document = int(passages.document_of(passage))
+        number = passage - int(passages.firsts[document]) + 1
+        if self.citer is None or passages.spans is None:
+            return f"{self.title(document)}, ¶{number}"
+        return self.citer.passage(document, number, int(passages.spans[passage, 1]))
 
 
 def cuts_between(starts: np.ndarray) -> np.ndarray:

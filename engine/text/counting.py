@@ -1,6 +1,8 @@
 """From documents to a corpus: splitting, counting, and putting the words in order."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import islice, product
 
 import numpy as np
 
@@ -8,25 +10,26 @@ from engine.base import limits
 from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.progress import Progress
-from engine.text import chinese, hints, layout
+from engine.text import chinese, layout
 from engine.text.corpus import Corpus, Passages
 from engine.text.documents import Documents, FileSpan
 from engine.text.options import Reading
 from engine.text.phrases import join_phrases
 from engine.text.pieces import Numbering
 from engine.text.scripts import ScriptConventions
-from engine.text.stop_words import stop_set
+from engine.text.stop_words import StopWords
 from engine.text.stream import Stream
-from engine.text.tokeniser import Tokeniser, normalise
+from engine.text.tokeniser import Tokeniser, join_words, normalise
+
+_MOST_SPELLINGS = 1000  # of a phrase, where case is kept
 
 
 @dataclass(frozen=True)
 class Counted:
-    """A corpus, and what was noticed on the way to it."""
+    """A corpus, and how its lines were taken."""
 
     corpus: Corpus
     lines_end_sentences: bool | None  # None if the files differed
-    notices: list[str]
 
 
 def count(
@@ -34,7 +37,7 @@ def count(
 ) -> Counted:
     """The corpus of some documents, with the phrases in `terms` joined."""
     tokeniser = Tokeniser.of(reading, terms)
-    stops = stop_set(reading.stop_words, tokeniser)
+    stops = StopWords.of(reading.stop_words, tokeniser)
     numbering = Numbering(tokeniser)
     stream, lines_end_sentences = _tokenise(documents, name, reading, numbering, progress)
     if not len(stream):
@@ -47,14 +50,15 @@ def count(
         _unglue(stream, numbers, numbering.made - set(tokeniser.phrases.values()))
     if terms:
         join_phrases(stream, tokeniser.phrases, numbers)
+    dropped = stops.words | _join_stop_phrases(stream, stops, numbers)
 
     # Number the words anew: stop words last, the commonest first, and ties by first appearance.
     spellings = list(numbers)
     counts = _counts(stream, len(numbers))
     is_stop_word = np.zeros(len(spellings), bool)
-    if stops:
-        is_stop_word[:] = [normalise(word) in stops for word in spellings]
-    if numbering.made or terms:
+    if dropped:
+        is_stop_word[:] = [normalise(word) in dropped for word in spellings]
+    if numbering.made or terms or stops.phrases:
         first_seen = _first_places(stream, len(counts))
     else:  # the words are still numbered in order of first appearance
         first_seen = np.arange(len(counts))
@@ -73,8 +77,29 @@ def count(
         layout=_passages(stream, documents),
         terms=terms,
     )
-    sample = layout.sample(documents.text, 0, len(documents.text))
-    return Counted(corpus, lines_end_sentences, hints.on_split(corpus, sample))
+    return Counted(corpus, lines_end_sentences)
+
+
+def _join_stop_phrases(stream: Stream, stops: StopWords, numbers: dict[str, int]) -> set[str]:
+    """Make each a word, and return those. One that is not in the text is a list of words."""
+    if not stops.phrases:
+        return set()
+    spellings = defaultdict(list)
+    for word in numbers:
+        spellings[normalise(word)].append(word)
+    joined = {phrase: join_words(list(phrase), "_") for phrase in stops.phrases}
+    as_written = {
+        written: word
+        for phrase, word in joined.items()
+        for written in islice(product(*(spellings[each] for each in phrase)), _MOST_SPELLINGS)
+    }
+    join_phrases(stream, as_written, numbers)
+    counts = _counts(stream, len(numbers))
+    dropped = set()
+    for phrase, word in joined.items():
+        occurs = word in numbers and counts[numbers[word]]
+        dropped |= {word} if occurs else set(phrase)
+    return dropped
 
 
 def _tokenise(

@@ -1,12 +1,16 @@
 """Documents as they were written, with their titles and fields."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
+PATH = "path"  # the fields that a document has if it comes from one of several files
+FOLDER = "folder"
 _BETWEEN = b"\n\n"  # so that no sentence spans two documents
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")  # left in text saved from a terminal
 _LINE_ENDS = {
@@ -24,6 +28,14 @@ class FileSpan:
 
     first: int  # document
     lines_end: bool | None = None  # whether a line ends a sentence, if its kind settles that
+
+
+class Piece(NamedTuple):
+    """All or part of a document, on its way to being one."""
+
+    text: bytes
+    title: str = ""
+    fields: Mapping[str, str] = MappingProxyType({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +65,35 @@ class Documents:
         numbers = tuple(np.asarray(self.original_numbers())[chosen].tolist())
         if chosen.all():
             return replace(self, numbers=numbers)
+        kept = self.remade(lambda index: [Piece(self.text_of(index))] if chosen[index] else [])
+        return replace(kept, numbers=numbers)
+
+    def remade(self, pieces_of: Callable[[int], Iterable[Piece]]) -> "Documents":
+        """With each document replaced by some pieces, which inherit its title and fields."""
         builder = DocumentsBuilder()
         for file, (first, stop) in zip(self.files, self.file_bounds(), strict=True):
-            kept = (first + np.flatnonzero(chosen[first:stop])).tolist()
+            made = [(index, piece) for index in range(first, stop) for piece in pieces_of(index)]
             fields = {}
             for name, values in self.fields.items():
-                fields[name] = [values[index] for index in kept]
+                fields[name] = [values[index] for index, _ in made]
+            for name in dict.fromkeys(name for _, piece in made for name in piece.fields):
+                fields[name] = [piece.fields.get(name, "") for _, piece in made]
             builder.add(
-                texts=[self.text_of(index) for index in kept],
-                titles=[self.titles[index] for index in kept],
+                texts=[piece.text for _, piece in made],
+                titles=[piece.title or self.titles[index] for index, piece in made],
                 fields=fields,
                 lines_end=file.lines_end,
             )
-        return replace(builder.finish(), numbers=numbers)
+        return builder.finish()
+
+    def rewritten(self, rewrite: Callable[[bytes], bytes]) -> "Documents":
+        changed = self.remade(lambda index: [Piece(rewrite(self.text_of(index)))])
+        return replace(changed, numbers=self.numbers)
+
+    def with_fields(self, fields: Mapping[str, Sequence[str]]) -> "Documents":
+        """These come first, so that they are the ones by which a document is cited."""
+        others = {name: values for name, values in self.fields.items() if name not in fields}
+        return replace(self, fields={**fields, **others})
 
     def file_bounds(self) -> list[tuple[int, int]]:
         """The first document of each file, and the one after its last."""

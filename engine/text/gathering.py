@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -14,15 +14,18 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.base.input_file import input_file
 from engine.base.progress import Progress, part, silent
+from engine.text.account import Account, Omission
 from engine.text.corpus import Origin
 from engine.text.decoding import TooLarge, read_bytes, refuse_past_limit
-from engine.text.documents import Documents, DocumentsBuilder, padded
+from engine.text.documents import FOLDER, PATH, Documents, DocumentsBuilder, padded
+from engine.text.fields.names import file_of
+from engine.text.fields.sheet import FieldSheet
 from engine.text.options import WHOLE_FILE, Reading
-from engine.text.readers.kinds import read_file
 from engine.text.readers.reader import HEAD, Contents, File, Reader, damaged, locked
 from engine.text.readers.tables import ColumnNeeded
 
 _MOST_NOTICES = 12
+_LARGEST_SHEET = 20_000_000  # bytes
 _MOST_NAMED = 3  # of the files that were left out
 _SYSTEM_FILES = frozenset(["desktop.ini", "thumbs.db", "__macosx"])
 _ALL = -1  # as a number of bytes to load
@@ -45,7 +48,10 @@ class Gathered:
     columns: tuple[str, ...] = ()  # of the first table
     column: str | None = None  # the one that was read
     notices: tuple[str, ...] = ()
-    where: tuple[str, ...] = ()  # the filter that has already chosen them, in a saved study
+    omissions: tuple[Omission, ...] = ()
+    sheets: tuple[str, ...] = ()  # among the files, which gave fields and no text
+    # In a saved study: how they have been split and chosen already.
+    applied: Reading = field(default_factory=Reading)
 
 
 def gather(
@@ -62,11 +68,20 @@ def gather(
     if several:
         title += f" +{len(paths) - 1}"
     gatherer = _Gatherer(title, reading, is_other)
+    if several:
+        gatherer.names = [name for path in paths for name in _files_at(path)]
     origins = []
     for index, (path, name) in enumerate(zip(paths, _names_of(paths), strict=True)):
         digest = gatherer.take(path, several, part(progress, index, len(paths)))
         origins.append(Origin(name, digest))
     return gatherer.finish(tuple(origins))
+
+
+def rows_of_sheet(file: File) -> list[list[str]] | None:
+    """A table's header and records, or None for any other file."""
+    from engine.text.readers.sheets import sheet_rows
+
+    return sheet_rows(file) if len(file.data) <= _LARGEST_SHEET else None
 
 
 class _Gatherer:
@@ -85,6 +100,9 @@ class _Gatherer:
         self.columns: tuple[str, ...] = ()
         self.column: str | None = None
         self.notices: list[str] = []
+        self.account = Account()
+        self.names: list[str] = []  # of all the files, which a sheet may list
+        self.sheets: list[FieldSheet] = []
         self.left_out: list[tuple[str, UserError | None]] = []
 
     def take(self, path: Path, among_others: bool, progress: Progress) -> str:
@@ -100,6 +118,7 @@ class _Gatherer:
     def _take_folder(self, folder: Path, among_others: bool, progress: Progress) -> str:
         files = list(_walk(folder))
         root = folder.parent if among_others else folder
+        self.names = self.names or [file.relative_to(root).as_posix() for file in files]
         digest = hashlib.sha256()
         for index, file in enumerate(files):
             progress(index / len(files))
@@ -140,6 +159,12 @@ class _Gatherer:
 
     def _read(self, file: File, path: str, zipped: bool = False) -> None:
         """Read one file. `path` is empty if it is the only one, and `zipped` if it is in a zip."""
+        from engine.text.readers.kinds import read_file  # the window starts sooner without them
+
+        rows = rows_of_sheet(file) if path else None
+        if sheet := rows and FieldSheet.found(path, rows, self.names):
+            self.sheets.append(sheet)
+            return
         read = read_file(file)
         # Zips of files count against the limit, as do zipped documents that are inside one.
         if zipped or read is None:
@@ -164,8 +189,8 @@ class _Gatherer:
             folder = PurePosixPath(path).parent.as_posix()
             if folder == ".":
                 folder = ""
-            fields["path"] = [path] * count
-            fields["folder"] = [folder] * count
+            fields[PATH] = [path] * count
+            fields[FOLDER] = [folder] * count
         for name, values in contents.fields.items():
             fields[name] = padded(values, count)
         self.builder.add(contents.texts, titles, fields, contents.lines_end)
@@ -175,6 +200,7 @@ class _Gatherer:
         self.files += 1
         self.kinds[reader.kind] = None
         self.notices += contents.notices
+        self.account.take(contents.account.omissions, file.name)
         if contents.columns and not self.columns:
             self.columns = tuple(contents.columns)
             self.column = contents.column
@@ -187,6 +213,7 @@ class _Gatherer:
 
     def _read_zip(self, file: File, path: str) -> None:
         names = sorted(name for name in file.members if not any(map(_is_hidden, name.split("/"))))
+        self.names += [f"{path}/{name}" if path else name for name in names]
         for index, name in enumerate(names):
             load = partial(_unzip, file, file.members[name])
             inside = f"{path}/{name}" if path else name
@@ -198,17 +225,26 @@ class _Gatherer:
         if self.reading.column not in (None, WHOLE_FILE) and not self.columns:
             message = tr("{name} is not a table, so it has no column “{column}”. Leave that out.")
             raise UserError(message.format(name=self.name, column=self.reading.column))
-        notices = self._notices_of_left_out() + self.notices + self._notices_of_encoding()
+        documents = self.builder.finish()
+        notices = self._notices_of_left_out() + self._notices_of_encoding()
+        for sheet in self.sheets:
+            documents, unmatched = sheet.applied(documents, file_of(documents, self.name))
+            notices += unmatched
+        notices += self.notices[:_MOST_NOTICES]
+        if more := self.notices[_MOST_NOTICES:]:
+            notices.append(tr("Further notices of such kinds: {count:,}.").format(count=len(more)))
         return Gathered(
             name=self.name,
-            documents=self.builder.finish(),
+            documents=documents,
             origins=origins,
             files=self.files,
             kinds=tuple(self.kinds),
             encodings=tuple(self.encodings),
             columns=self.columns,
             column=self.column,
-            notices=tuple(notices[:_MOST_NOTICES]),
+            notices=tuple(notices),
+            omissions=self.account.omissions,
+            sheets=tuple(sheet.name for sheet in self.sheets),
         )
 
     @property
@@ -288,6 +324,12 @@ def _names_of(paths: Sequence[Path]) -> list[str]:
     while len({path.parts[-depth:] for path in whole}) < len(set(whole)):
         depth += 1
     return [Path(*path.parts[-depth:]).as_posix() for path in whole]
+
+
+def _files_at(path: Path) -> list[str]:
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        return [path.name]
+    return [file.relative_to(path.parent).as_posix() for file in _walk(path)]
 
 
 def _is_hidden(name: str) -> bool:

@@ -10,7 +10,11 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 
 AUTO = "auto"  # as phrases: find them from the counts
-SPLITS = {"words": mark("Into words"), "spaces": mark("At spaces only")}
+SPLITS = {
+    "words": mark("Into words"),
+    "spaces": mark("At spaces only"),
+    "characters": mark("Into characters"),
+}
 WHOLE_FILE = "*"  # as a column: the file is plain text, however much it looks like a table
 
 
@@ -44,8 +48,8 @@ class Reading:
         (),
         mark("Stop words"),
         mark(
-            "Words to leave out of training. @english, @french and so on stand for built-in "
-            "lists, and @common for that of the language."
+            "Words and phrases to leave out of training, with commas. @english, @french and so on "
+            "stand for built-in lists, and @common for that of the language."
         ),
         metavar="WORDS",
     )
@@ -57,7 +61,10 @@ class Reading:
     split: str = _option(
         "words",
         mark("Split"),
-        mark("“spaces” keeps whatever stands between spaces, for tagged or already split text."),
+        mark(
+            "“spaces” keeps whatever stands between spaces, for tagged or already split text. "
+            "“characters” makes each Chinese character a word, for classical Chinese."
+        ),
         choices=list(SPLITS),
     )
     language: str | None = _option(
@@ -75,10 +82,45 @@ class Reading:
         ),
         metavar="auto|FILE",
     )
+    fields: str | None = _option(
+        None,
+        mark("Sheet of fields"),
+        mark("A table with a row for each file, and a column of their names. It gives fields."),
+        metavar="FILE",
+    )
+    name_fields: str | None = _option(
+        None,
+        mark("Fields in names"),
+        mark("The fields that each file’s name holds, such as {year}_{president}_{party}."),
+        metavar="PATTERN",
+    )
+    split_at: str | None = _option(
+        None,
+        mark("A document begins at"),
+        mark(
+            "Begin a document at each line like this. * stands for anything, and {n} for a number."
+        ),
+        metavar="LINE",
+    )
+    drop_lines: tuple[str, ...] = _option(
+        (),
+        mark("Lines left out"),
+        mark("Leave out each line like this. * stands for anything, and {n} for a number."),
+        metavar="LINE",
+        action="append",
+    )
+    drop_copies: bool = _option(
+        False,
+        mark("Leave out copies"),
+        mark("Keep only the first of several documents that are exactly alike."),
+    )
     where: tuple[str, ...] = _option(
         (),
         mark("Only documents where"),
-        mark("Keep the documents whose field has this value. document=3-9 keeps those numbers."),
+        mark(
+            "Keep the documents that meet this, such as party=Whig, year=1945-2021, year>=1945 or "
+            "document=3-9."
+        ),
         metavar="FIELD=VALUE",
         action="append",
     )
@@ -90,6 +132,10 @@ class Reading:
             raise UserError(message.format(label=tr("Split"), value=self.split, choices=choices))
         tidied = {
             "stop_words": _as_tuple(self.stop_words),
+            "fields": os.fspath(self.fields) if self.fields else None,
+            "name_fields": self.name_fields or None,
+            "split_at": self.split_at or None,
+            "drop_lines": _as_tuple(self.drop_lines),
             "where": _conditions(self.where),
             "phrases": _phrases(self.phrases),
             "language": _language_code(self.language) if self.language else None,

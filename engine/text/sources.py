@@ -1,23 +1,27 @@
 """A corpus from files, from typed text, or from a program's strings."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from engine.base.errors import UserError
-from engine.base.i18n import tr
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress, part, silent
-from engine.text import conditions
+from engine.text.account import Omission
+from engine.text.arranging import arrange
 from engine.text.corpus import Corpus, Origin
 from engine.text.counting import count
 from engine.text.decoding import refuse_past_limit
 from engine.text.documents import Documents, DocumentsBuilder
 from engine.text.gathering import Gathered, IsOther, gather
+from engine.text.hints import Hint, hints_on
 from engine.text.options import AUTO, Reading
 from engine.text.phrases import read_terms, tidy_terms
 from engine.text.suggestions import suggest
+from engine.text.tokeniser import LINK
 
 DEFAULT = Reading()
 
@@ -27,9 +31,15 @@ class ReadResult:
     """A corpus, and how it was understood."""
 
     corpus: Corpus
-    gathered: Gathered  # all the documents, with any that the corpus leaves out
+    gathered: Gathered  # as the files hold them
+    documents: Documents  # all of them with their fields, even those that the filter leaves out
     lines_end_sentences: bool | None  # None if the files differed
-    notices: tuple[str, ...]
+    hints: tuple[Hint, ...]
+    omissions: tuple[Omission, ...]
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return (*(hint.text for hint in self.hints), *(each.notice() for each in self.omissions))
 
 
 def read_corpus(
@@ -45,8 +55,9 @@ def read_corpus(
 
 def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = silent) -> ReadResult:
     """Choose the documents, and split and count their words."""
-    documents = _chosen_documents(gathered, reading.where)
-    reading = replace(reading, where=conditions.narrowed(gathered.where, reading.where, documents))
+    arranged = arrange(gathered, reading)
+    documents = arranged.chosen
+    reading = arranged.reading
     terms = reading.phrases or ()
     if terms == AUTO:
         plain = count(documents, gathered.name, reading, (), part(progress, 0, 3)).corpus
@@ -56,23 +67,25 @@ def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = sile
         terms = read_terms(Path(terms)) if isinstance(terms, str) else tidy_terms(terms)
         reading = replace(reading, phrases=terms)  # so that the run does not depend on the file
     counted = count(documents, gathered.name, reading, terms, progress)
-    corpus = replace(counted.corpus, origins=gathered.origins)
-    notices = (*gathered.notices, *counted.notices)
-    return ReadResult(corpus, gathered, counted.lines_end_sentences, notices)
+    corpus = replace(counted.corpus, origins=arranged.origins)
+    if reading.split != "spaces":
+        arranged.account.take(_links_in(documents, gathered.name))
+    notices = map(Hint, [*gathered.notices, *arranged.notices])
+    return ReadResult(
+        corpus=corpus,
+        gathered=gathered,
+        documents=arranged.everything,
+        lines_end_sentences=counted.lines_end_sentences,
+        hints=(*hints_on(corpus, documents, reading), *notices),
+        omissions=arranged.account.omissions,
+    )
 
 
-def _chosen_documents(gathered: Gathered, where: Sequence[str]) -> Documents:
-    documents = gathered.documents
-    if not where:
-        return documents
-    numbers_lost = gathered.where and documents.numbers is None
-    if numbers_lost and conditions.NUMBER in map(conditions.field_of, where):
-        raise conditions.not_at_hand(gathered.where)
-    chosen = conditions.matching(documents, where)
-    if not chosen.any():
-        raise UserError(tr("No document meets all of these conditions. Leave one out."))
-    selected = documents.select(chosen)
-    return replace(selected, numbers=None) if numbers_lost else selected
+def _links_in(documents: Documents, name: str) -> list[Omission]:
+    """Each counts as one word."""
+    text = documents.text
+    links = re.findall(LINK.encode(), text) if b"://" in text or b"www." in text else []
+    return [Omission(mark("links"), len(links), links[0][:80].decode(), name)] if links else []
 
 
 def gathered_from(corpus: Corpus) -> Gathered | None:
@@ -80,8 +93,7 @@ def gathered_from(corpus: Corpus) -> Gathered | None:
     documents = corpus.passages.documents
     if documents is None:
         return None
-    where = corpus.reading.where if corpus.reading else ()
-    return Gathered(corpus.name, documents, corpus.origins, where=where)
+    return Gathered(corpus.name, documents, corpus.origins, applied=corpus.reading or DEFAULT)
 
 
 def corpus_from_text(

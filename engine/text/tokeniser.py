@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
+from typing import Any
 
 import regex
 
@@ -16,19 +17,22 @@ END = ""  # in place of a word, where a sentence ends
 Span = tuple[str, int, int]  # a word as it is counted, and where it begins and ends
 
 _APOSTROPHES = "’‘ʼ＇"
-_INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f"
+_INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f\ufe0e\ufe0f\u0640"  # the last only stretches Arabic
 _JOINER = "\u034f"  # a combining mark that stands in for invisible characters, and keeps the places
 _PLAIN_APOSTROPHES = "'" * len(_APOSTROPHES)
 # For finding words, with every character left in its place; and for spelling them.
 _SAME_PLACES = str.maketrans(
     _APOSTROPHES + _INVISIBLE, _PLAIN_APOSTROPHES + _JOINER * len(_INVISIBLE)
 )
-_SPELLING = str.maketrans(_APOSTROPHES, _PLAIN_APOSTROPHES, _INVISIBLE + _JOINER)
+_SPELLING: dict[int, Any] = str.maketrans(_APOSTROPHES, _PLAIN_APOSTROPHES, _INVISIBLE + _JOINER)
+_SPELLING |= {ord(each): unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆſ"}
+LINK = r"""(?:https?://|www\.(?=\w+\.))[!#-;=?-~]*[A-Za-z0-9/=]"""
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TITLES = "mr|mrs|ms|messrs|mme|mlle|dr|prof|rev|st|mt|capt|col|gen|lt|sgt|jr|sr|vs|cf"
 _TOKEN = regex.compile(
     rf"""
       -[lr][rsc]b-                                   # a bracket, as treebanks write it
+    | (?-x:{LINK})
     | (?P<word>
           </?\w+> | &[a-z]+;                         # <unk>, </s>, &amp;
         | (?:[\p{{Lu}}\p{{Ll}}]\.){{2,}}             # U.S., e.g.
@@ -39,7 +43,7 @@ _TOKEN = regex.compile(
           {_LETTERS}
           (?: (?: _*['\u200c\u200d_] | (?<=\d)[.,](?=\d) ) {_LETTERS} )*  # don't, new_york, 3.14
       )
-    | (?P<end> [.!?…]+ (?![\p{{L}}\p{{N}},;]) | [!?。！？｡．।॥؟۔។။] ) ['"”_)\]»」』）》]*
+    | (?P<end> [.!?…]+ (?![\p{{L}}\p{{N}},;]) | [!?。！？｡．।॥؟۔។။།] ) ['"”_)\]»」』）》]*
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -120,7 +124,7 @@ class Tokeniser:
         """Words and sentence ends, before phrases are joined. `made` gathers jieba's words."""
         if self.split == "spaces":
             return self._scan_pieces(text)
-        if text.isascii() or conventions.spaced:
+        if text.isascii() or (conventions.spaced and self.split == "words"):
             return self._scan_spaced(text, 0)
         found = []
         done = 0
@@ -195,6 +199,8 @@ class Tokeniser:
         """The words of a run of letters, by jieba for Chinese and by ICU for the rest."""
         if not run:
             return []
+        if self.split == "characters":
+            return list(regex.findall(r"\X", run))
         if conventions.japanese or self.language == "ja" or not _ONLY_HAN.fullmatch(run):
             return list(library("icu4py.breakers").WordBreaker(run, self.language or "und"))
         words: list[str] = library("rjieba").cut(run)

@@ -13,6 +13,7 @@ from engine.training.history import Snapshot
 from engine.vectors.query import median_cosine
 
 _COLLAPSED = 0.9  # median cosine
+_STOP_WORDS_SHOWN = 12
 
 
 def on(run: Snapshot) -> list[str]:
@@ -94,7 +95,9 @@ def understood(result: ReadResult) -> str:
         parts.append(tr("Read as {forms}.").format(forms=", ".join(forms)))
     if gathered.files > 1:
         parts.append(tr("Files: {count:,}.").format(count=gathered.files))
-    if len(gathered.documents) > 1:
+    if gathered.sheets:
+        parts.append(tr("Fields come from {names}.").format(names=", ".join(gathered.sheets)))
+    if len(result.documents) > 1:
         parts.append(tr("Documents: {count:,}.").format(count=len(passages.firsts) - 1))
     parts.append(tr("Passages: {count:,}.").format(count=len(passages)))
     if gathered.column is not None:
@@ -106,6 +109,9 @@ def understood(result: ReadResult) -> str:
         )
     if result.corpus.terms:
         parts.append(tr("Phrases and names: {count:,}.").format(count=len(result.corpus.terms)))
+    if stop_words := result.corpus.stop_words:
+        commonest = ", ".join(result.corpus.words[-stop_words:][:_STOP_WORDS_SHOWN])
+        parts.append(tr("The commonest stop words dropped: {words}.").format(words=commonest))
     return " ".join(parts)
 
 

@@ -78,6 +78,7 @@ class StudyState(Evented):
         links = self.opened.link.files if self.opened else ()
         return [
             *(path for each in sources for path in each.files),
+            *(expanded(each.reading.fields) for each in sources if each.reading.fields),
             *(expanded(link.path) for link in links),
         ]
 

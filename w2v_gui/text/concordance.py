@@ -1,12 +1,16 @@
 """A word in its passages, aligned, with a strip of where in the text it occurs."""
 
+from functools import partial
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.base.errors import UserError
 from engine.base.i18n import Count, mark, tr
+from engine.base.progress import Progress
 from engine.text.concordance import Concordance, concordance
+from engine.text.corpus import Corpus
 from w2v_gui.drawing.strip import TextStrip
 from w2v_gui.drawing.theme import theme
 from w2v_gui.text.model import TextTabModel
@@ -17,6 +21,7 @@ from w2v_gui.widgets.word_box import WordBox
 
 _SEARCHING = Task(mark("Searching"), "the text")
 _DOCUMENT, _BEFORE, _FOUND, _AFTER = range(4)
+_FORMS = 4  # of those that a search with * finds
 _REACH = 200  # characters on each side that are measured
 _WORD_AT = 0.44  # of the cell's width
 
@@ -67,7 +72,7 @@ class ConcordanceCard(TableCard):
         self._session = model.session
         self.found: Concordance | None = None
         self._asked: tuple[object, str] | None = None
-        self.box = WordBox(tr("A word or a phrase"), model.session.jobs)
+        self.box = WordBox(tr("A word or a phrase; * stands for any letters"), model.session.jobs)
         self.strip = TextStrip(tr("Where it occurs"))
         self.add_above(self.box)
         self.add_above(self.strip)
@@ -100,9 +105,8 @@ class ConcordanceCard(TableCard):
             self._asked = corpus, sought
             self.box.setText(sought)
             self.box.vectors = frame.vocabulary if frame and frame.corpus is corpus else None
-            self._session.jobs.start(
-                _SEARCHING, lambda _: concordance(corpus, sought), self._show, self._refuse
-            )
+            search = partial(_search, corpus, sought)
+            self._session.jobs.start(_SEARCHING, search, self._show, self._refuse)
 
     def _refuse(self, error: UserError) -> None:
         self.found = None
@@ -114,10 +118,15 @@ class ConcordanceCard(TableCard):
     def _show(self, found: Concordance) -> None:
         self.found = found
         corpus = found.corpus
-        caption = tr("{count:time|times}, in {passages:passage|passages}")
-        self.caption.set_text(
-            caption.format(count=Count(len(found)), passages=Count(len(found.distinct_passages)))
+        caption = tr(
+            "{count:time|times}, or {rate:,.1f} in a million, in {passages:passage|passages}"
         )
+        said = caption.format(
+            count=Count(len(found)), rate=found.rate, passages=Count(len(found.distinct_passages))
+        )
+        if any("*" in word for word in found.words):
+            said += ": " + ", ".join(f"{form} {count:,}" for form, count in found.forms[:_FORMS])
+        self.caption.set_text(said)
         passages = corpus.passages
         document_starts = passages.starts[passages.firsts[1:-1]] / len(corpus)
         self.strip.show_values(found.strip, document_starts)
@@ -126,7 +135,7 @@ class ConcordanceCard(TableCard):
         def row(line: int) -> list[str]:
             parts = found.aligned(line)
             return [
-                corpus.title_at(int(found.passages[line])),
+                corpus.citation(int(found.passages[line])),
                 parts.before,
                 parts.found,
                 parts.after,
@@ -138,10 +147,11 @@ class ConcordanceCard(TableCard):
         )
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(_DOCUMENT, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(_DOCUMENT, 10 * theme.em)
-        # A title ends with its chapter or page, so its end is kept.
+        header.resizeSection(_DOCUMENT, 12 * theme.em)
+        # A citation ends with its chapter and number, so its end is kept.
         self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
-        one_document = len(passages.firsts) == 2
+        has_chapters = corpus.citer and corpus.citer.chapters.names
+        one_document = len(passages.firsts) == 2 and not has_chapters
         self.table.setColumnHidden(_DOCUMENT, one_document)
         self.table.setColumnHidden(_BEFORE, True)  # `_Aligner` draws these two beside the word
         self.table.setColumnHidden(_AFTER, True)
@@ -160,3 +170,10 @@ class ConcordanceCard(TableCard):
             cell = self.table.model().index(line, _FOUND)
             self.table.scrollTo(cell, Table.ScrollHint.PositionAtTop)
             self._open(line)
+
+
+def _search(corpus: Corpus, sought: str, progress: Progress) -> Concordance:
+    """With all that is slow worked out, as this is a job."""
+    found = concordance(corpus, sought)
+    _ = corpus.citation(0), "*" in sought and found.forms
+    return found

@@ -9,13 +9,18 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
+from engine.questions.documents import field_columns
 from engine.text.conditions import NUMBER, TITLE, matching
+from engine.text.values import is_ordered, ordered
+from w2v_gui.text.field_sources import FieldSources
 from w2v_gui.text.model import TextTabModel
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.rows import LazyRows
 from w2v_gui.widgets.table import TableCard
 
+_SIGNS = {"=": "=", ">=": "≥", "<=": "≤"}
 _OFFERED = 100  # values of a field
+_OFFERED_IN_ORDER = 500  # years, say
 _SAMPLED = 20_000  # documents, from which those values are taken
 
 
@@ -28,14 +33,13 @@ class DocumentsCard(TableCard):
     def __init__(self, model: TextTabModel) -> None:
         super().__init__(tr("Documents"), " ")
         self._model = model
-        self._offered_for: object = None
         self.field = controls.choice(tr("Field"), {}, self._offer_values)
         self.value = controls.choice(tr("Value"), {}, self._add_condition)
         self.value.setEditable(True)
         self.value.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.value.setToolTip(
             controls.tooltip(
-                tr("Choose or type a value. * stands for anything, and 3-9 for a range of numbers.")
+                tr("Choose or type a value. * stands for anything, and 1945-2021 for a range.")
             )
         )
         for box in (self.field, self.value):
@@ -44,9 +48,8 @@ class DocumentsCard(TableCard):
         self.all = controls.button(
             tr("All"), lambda: model.read_again(where=()), tr("Train on every document")
         )
-        choosing = controls.row(
-            controls.label(tr("Only")), self.field, controls.label("="), self.value
-        )
+        self.sign = controls.choice(tr("Comparison"), _SIGNS, self._add_condition)
+        choosing = controls.row(controls.label(tr("Only")), self.field, self.sign, self.value)
         for index in (1, 3):
             choosing.setStretch(index, 1)
         self._filter = controls.holder(choosing)
@@ -54,7 +57,9 @@ class DocumentsCard(TableCard):
         in_force.setStretch(0, 1)
         self._in_force = controls.holder(in_force)
         self.earlier = controls.Note()
+        self.sources = FieldSources(model)
         self.add_above(self.earlier)
+        self.add_above(self.sources)
         self.add_above(self._filter)
         self.add_above(self._in_force)
         self.table.chosen.connect(self._open)
@@ -71,14 +76,20 @@ class DocumentsCard(TableCard):
         stride = max(1, len(values) // _SAMPLED)
         counts = Counter(filter(None, values[::stride]))
         self.value.clear()
-        self.value.addItems([value for value, _ in counts.most_common(_OFFERED)])
+        offered = [value for value, _ in counts.most_common(_OFFERED)]
+        if is_ordered(values):
+            offered = sorted(counts, key=lambda value: ordered(value) or ())[:_OFFERED_IN_ORDER]
+        self.value.addItems(offered)
         self.value.setCurrentText("")
 
     def _add_condition(self) -> None:
         model = self._model
         value = self.value.currentText().strip()
         if value and model.documents:
-            where = (*model.reading.where, f"{self.field.currentData()}={value}")
+            where = (
+                *model.reading.where,
+                self.field.currentData() + self.sign.currentData() + value,
+            )
             try:
                 matching(model.documents, where[-1:])
             except UserError as error:
@@ -100,12 +111,11 @@ class DocumentsCard(TableCard):
         self._filter.setVisible(everything is not None and len(everything) > 1)
         self._in_force.setVisible(bool(where) and everything is not None)
         self.conditions.setText("; ".join(where))
-        earlier = self._model.gathered.where if self._model.gathered else ()
+        earlier = self._model.gathered.applied.where if self._model.gathered else ()
         text = tr("This study holds only the documents where {conditions}.")
         self.earlier.say(text.format(conditions="; ".join(earlier)) if earlier else "")
         if everything is not None:
-            chosen = self.field.currentData() if everything is self._offered_for else None
-            self._offered_for = everything
+            chosen = self.field.currentData()
             self.field.clear()
             for name in dict.fromkeys([*everything.fields, TITLE, NUMBER]):
                 self.field.addItem(name, name)
@@ -117,8 +127,7 @@ class DocumentsCard(TableCard):
             return
         passages = corpus.passages
         words = np.diff(passages.starts[passages.firsts])
-        kept = passages.documents
-        fields = {} if kept is None else kept.fields
+        fields = {column.name: values for column, values in field_columns(corpus, []).items()}
         caption = tr("Training uses {chosen:,} of {all:,}")
         total = len(words) if everything is None else len(everything)
         self.caption.set_text(caption.format(chosen=len(words), all=total))

@@ -62,11 +62,14 @@ class TextTabModel(QObject):
 
     @property
     def gathered(self) -> Gathered | None:
-        """All the documents, with any that the filter leaves out."""
+        """The documents as their files hold them."""
         return self.source.gathered if self.source else None
 
     @property
     def documents(self) -> Documents | None:
+        """All of them with their fields, as far as the reading has succeeded."""
+        if self.source and self.source.read:
+            return self.source.read.documents
         return self.gathered.documents if self.gathered else None
 
     @property

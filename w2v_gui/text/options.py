@@ -10,8 +10,10 @@ from engine.base.errors import UserError
 from engine.base.i18n import tr
 from engine.text import WHOLE_FILE, Reading
 from engine.text.options import SPLITS
+from engine.text.stop_words import as_typed
 from engine.training import advice
 from w2v_gui.text.model import TextTabModel
+from w2v_gui.text.notices import ReadingNotices
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
@@ -37,14 +39,16 @@ class OptionsCard(Card):
             "lines_end_sentences": controls.choice(
                 "", automatic | {"yes": tr("yes"), "no": tr("no")}, self._edited
             ),
-            "stop_words": QLineEdit(placeholderText=tr("None")),
+            "stop_words": QLineEdit(placeholderText=tr("With commas")),
             "fold_case": controls.switch(),
+            "drop_copies": controls.switch(),
         }
         self.fields["stop_words"].editingFinished.connect(self._edited)
         self.fields["fold_case"].clicked.connect(self._edited)
+        self.fields["drop_copies"].clicked.connect(self._edited)
         self._lines = {name: self._line(name, field) for name, field in self.fields.items()}
         self.summary = controls.Note()
-        self.notices = controls.Note("warning")
+        self.notices = ReadingNotices(model)
         self.summary.setContentsMargins(0, 8, 0, 0)
         parts = self.notices, *self._lines.values(), self.summary, controls.STRETCH
         self.add(controls.scrolling(controls.holder(controls.column(*parts, spacing=5))), 1)
@@ -84,6 +88,13 @@ class OptionsCard(Card):
             return None
         return text
 
+    def _stop_words(self) -> tuple[str, ...]:
+        reading = self._model.reading
+        typed = self.fields["stop_words"].text().strip()
+        if typed == as_typed(reading.stop_words, reading.split):
+            return reading.stop_words
+        return (typed,) if typed else ()
+
     def _edited(self) -> None:
         chosen = self.fields
         try:
@@ -95,8 +106,9 @@ class OptionsCard(Card):
                 lines_end_sentences={"yes": True, "no": False}.get(
                     chosen["lines_end_sentences"].currentData()
                 ),
-                stop_words=tuple(chosen["stop_words"].text().split()),
+                stop_words=self._stop_words(),
                 fold_case=chosen["fold_case"].isChecked(),
+                drop_copies=chosen["drop_copies"].isChecked(),
             )
         except UserError as error:
             self.problem.say(error)
@@ -116,9 +128,10 @@ class OptionsCard(Card):
         for name, line in self._lines.items():
             line.setVisible(bool(source.files) or name not in ("encoding", "column"))
             line.setEnabled(bool(source.files or gathered))
+        self._lines["drop_copies"].setVisible(model.reading.drop_copies)  # a notice offers it
         self.caption.set_text(source.title)
         self.problem.say(draft.problem if draft else "")
-        self.notices.say("\n\n".join(source.read.notices) if source.read else "")
+        self.notices.show_reading(source.read)
         summary = [advice.understood(source.read)] if source.read else []
         if corpus:
             if settings := model.settings:
@@ -147,5 +160,6 @@ class OptionsCard(Card):
         controls.select(chosen["split"], reading.split)
         rule = {True: "yes", False: "no", None: None}[reading.lines_end_sentences]
         controls.select(chosen["lines_end_sentences"], rule)
-        chosen["stop_words"].setText(" ".join(reading.stop_words))
+        chosen["stop_words"].setText(as_typed(reading.stop_words, reading.split))
         chosen["fold_case"].setChecked(reading.fold_case)
+        chosen["drop_copies"].setChecked(reading.drop_copies)

@@ -5,7 +5,7 @@ from html import escape
 from PySide6.QtGui import QShowEvent
 
 from engine.base.i18n import tr
-from engine.text.concordance import places_in
+from engine.text.concordance import places_in, sought_words
 from engine.text.corpus import Corpus
 from w2v_gui.drawing.theme import theme
 from w2v_gui.text.model import TextTabModel
@@ -55,19 +55,14 @@ class PassageCard(Card):
             self.page.clear()
             self.words.clear()
             return
-        passages = corpus.passages
-        document = int(passages.document_of(here))
-        caption = tr("{title} · passage {number:,} of {count:,}")
-        self.caption.set_text(
-            caption.format(title=corpus.title(document), number=here + 1, count=len(passages))
-        )
+        self.caption.set_text(corpus.citation(here))
         self._show_passages(corpus, here)
         self._show_words(corpus, here, corpus.vocabulary_size(settings.min_count))
 
     def _show_passages(self, corpus: Corpus, here: int) -> None:
         colours = theme.colours
         typed = self._view.sought or self._model.session.controller.focus.query
-        sought = corpus.tokeniser.words(typed)
+        sought = sought_words(corpus.tokeniser, typed)
         previous = max(0, here - 1)
         first = max(0, here - _AROUND)
         stop = min(len(corpus.passages), here + _AROUND + 1)

@@ -10,6 +10,7 @@ from engine.base.i18n import tr
 from w2v_gui.drawing.theme import theme
 from w2v_gui.text.concordance import ConcordanceCard
 from w2v_gui.text.documents import DocumentsCard
+from w2v_gui.text.lines import LinesCard
 from w2v_gui.text.model import TextTabModel
 from w2v_gui.text.options import OptionsCard
 from w2v_gui.text.passage import PassageCard
@@ -19,7 +20,7 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 from w2v_gui.widgets.pages import Pages
 
-PAGES: list[Any] = [WordsCard, DocumentsCard, PhrasesCard]
+PAGES: list[Any] = [WordsCard, DocumentsCard, LinesCard, PhrasesCard]
 
 
 class TextTab(QWidget):
@@ -42,13 +43,14 @@ class TextTab(QWidget):
         self.cards: list[Card] = [
             self.page["words"],
             self.page["documents"],
+            self.page["lines"],
             self.concordance,
             self.passage,
         ]
         reading = controls.splitter(
             Qt.Orientation.Vertical, {self.concordance: 56, self.passage: 44}
         )
-        contents = controls.splitter(Qt.Orientation.Horizontal, {self.pages: 31, reading: 69})
+        contents = controls.splitter(Qt.Orientation.Horizontal, {self.pages: 42, reading: 58})
         self.setLayout(controls.row(self.options, contents, spacing=7))
         view.watch(self._turn, "text_page")
         theme.changed.connect(self._arrange)

@@ -13,7 +13,7 @@ class WordsCard(TableCard):
     name = mark("Words")
 
     def __init__(self, model: TextTabModel) -> None:
-        super().__init__(tr("Words"), " ")
+        super().__init__(tr("Words"), " ", ",.1f")
         self._model = model
         self.table.chosen.connect(
             lambda line: model.session.view.show_in_text(self.table.rows[line][0])
@@ -41,8 +41,10 @@ class WordsCard(TableCard):
                 fate = tr("stop word")
             else:
                 fate = tr("too rare")
-            return [corpus.words[word], int(corpus.counts[word]), fate]
+            count = int(corpus.counts[word])
+            return [corpus.words[word], count, 1e6 * count / len(corpus), fate]
 
         caption = tr("{kept:,} get a vector, and {dropped:,} are dropped")
         self.caption.set_text(caption.format(kept=size, dropped=len(corpus.words) - size))
-        self.fill([tr("Word"), tr("Count"), ""], LazyRows(len(corpus.words), row))
+        headings = [tr("Word"), tr("Count"), tr("Per million"), ""]
+        self.fill(headings, LazyRows(len(corpus.words), row))

@@ -53,10 +53,8 @@ class _Excerpts(QStyledItemDelegate):
         painter.translate(area.topLeft())
         page.drawContents(painter, QRectF(0, 0, area.width(), foot))
 
-        place = tr("{title} · passage {number:,}").format(
-            title=passage.document, number=passage.number + 1
-        )
-        place = option.fontMetrics.elidedText(place, Qt.TextElideMode.ElideMiddle, area.width())
+        middle = Qt.TextElideMode.ElideMiddle
+        place = option.fontMetrics.elidedText(passage.document, middle, area.width())
         style = f"color: {colours.muted.name()}; font-size: {round(0.85 * theme.em)}px"
         page.setHtml(f"<span style='{style}'>{escape(place)}</span>")
         painter.translate(0, foot)
@@ -107,10 +105,9 @@ class PassageTable(Table):
         if corpus:
             self.tokeniser = corpus.tokeniser
             listed = [
-                each
-                if each.text
-                else each._replace(
-                    document=corpus.title_at(each.number), text=corpus.line(each.number)
+                each._replace(
+                    document=corpus.citation(each.number),
+                    text=each.text or corpus.line(each.number),
                 )
                 for each in listed
             ]

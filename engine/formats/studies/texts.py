@@ -48,6 +48,8 @@ def without_text(corpus: Corpus) -> Corpus:
         numbers = passages.documents and passages.documents.numbers
         where = conditions.by_numbers(numbers) if numbers else conditions.WITHHELD
         reading = replace(reading, where=(where,))
+    if reading and (reading.split_at or reading.drop_lines):  # these quote the text
+        reading = replace(reading, split_at=None, drop_lines=(), where=(conditions.WITHHELD,))
     return replace(corpus, layout=Passages(passages.starts, passages.firsts), reading=reading)
 
 

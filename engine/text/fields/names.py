@@ -1,0 +1,109 @@
+"""Fields from file names, by a pattern such as `{year}_{president}_{party}`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.text.documents import PATH, Documents
+
+_FIELD = re.compile(r"\{([^{}]+)\}")
+_MOST_FIELDS = 8
+_DATE = r"\d{4}-\d\d-\d\d"
+_YEAR = r"[12]\d{3}"
+_PART = re.compile(rf"{_DATE}|[^\W_]+")
+
+
+def file_of(documents: Documents, only_file: str) -> Sequence[str]:
+    """Each document's file. Documents that all come from one have no field for it."""
+    return documents.fields.get(PATH) or [only_file] * len(documents)
+
+
+def without_ending(name: str) -> str:
+    return re.sub(r"(\.[A-Za-z]\w{0,5})?(\.gz)?$", "", name, count=1)
+
+
+def with_name_fields(
+    documents: Documents, files: Sequence[str], pattern: str
+) -> tuple[Documents, list[str]]:
+    """The documents with those fields, and notices."""
+    names, expression = _compiled(pattern)
+    depth = 1 + pattern.count("/")
+    has_ending = pattern != without_ending(pattern)
+    found = {}
+    for file in dict.fromkeys(files):
+        name = _last(file, depth)
+        found[file] = expression.fullmatch(name if has_ending else without_ending(name))
+    missed = [file for file, match in found.items() if match is None]
+    if len(missed) == len(found):
+        message = tr("No file’s name fits {pattern}. The first is {name}.")
+        raise UserError(message.format(pattern=pattern, name=missed[0]))
+
+    fields = {}
+    for group, name in enumerate(names, 1):
+        value_of = {file: match[group] if match else "" for file, match in found.items()}
+        fields[name] = tuple(value_of[file] for file in files)
+    notice = tr("Files whose names do not fit {pattern}: {count:,}, such as {name}.")
+    notices = [notice.format(pattern=pattern, count=len(missed), name=missed[0])] if missed else []
+    return documents.with_fields(fields), notices
+
+
+def _last(path: str, parts: int) -> str:
+    return "/".join(PurePosixPath(path).parts[-parts:])
+
+
+def _compiled(pattern: str) -> tuple[list[str], re.Pattern[str]]:
+    """The fields' names, and an expression with a group for each."""
+    pieces = _FIELD.split(pattern)
+    names = [name.strip() for name in pieces[1::2]]
+    if not names or len(set(names)) < len(names) or len(names) > _MOST_FIELDS:
+        message = tr(
+            "Write up to {most} different fields in braces, as in {{year}}_{{president}}_{{party}}."
+        )
+        raise UserError(message.format(most=_MOST_FIELDS))
+    # The middle field takes all that it can, so those before it take as little.
+    middle = len(names) // 2
+    expression = _literal(pieces[0])
+    for index, after in enumerate(pieces[2::2]):
+        if index == middle:
+            expression += "(.+)"
+        elif names[index].lower() == "date":
+            expression += f"({_DATE}|.+?)"
+        else:
+            expression += "(.+?)"
+        expression += _literal(after)
+    return names, re.compile(expression, re.IGNORECASE)
+
+
+def _literal(text: str) -> str:
+    return ".*".join(map(re.escape, text.split("*")))
+
+
+def likely_pattern(files: Sequence[str]) -> str:
+    """A pattern that fits these files' names, or nothing if they have no parts to tell apart."""
+    stems = [without_ending(_last(file, 1)) for file in dict.fromkeys(files)]
+    parts = [_PART.findall(stem) for stem in stems]
+    fewest = min(map(len, parts))
+    if len(stems) < 2 or not fewest:
+        return ""
+    count = min(fewest, _MOST_FIELDS if fewest == max(map(len, parts)) else 3)
+    # The places of the parts: from the start up to the middle one, and from the end after it.
+    places = [place if place <= count // 2 else place - count for place in range(count)]
+    names = []
+    for place in places:
+        name = _name_for({each[place] for each in parts}, len(stems))
+        names.append(f"{name}{len(names) + 1}" if name in names else name)
+    gaps = _PART.split(stems[0])
+    pattern = gaps[0]
+    for place, name in zip(places, names, strict=True):
+        is_middle = place == count // 2
+        pattern += f"{{{name}}}" + gaps[place - count if is_middle else place + (place >= 0)]
+    return "" if names == ["name"] else pattern
+
+
+def _name_for(values: set[str], files: int) -> str:
+    for name, form in (("year", _YEAR), ("date", _DATE), ("number", r"\d+")):
+        if all(re.fullmatch(form, value) for value in values):
+            return name
+    return "group" if len(values) <= min(8, files / 2) else "name"

@@ -1,0 +1,82 @@
+"""Lines that are like a pattern such as `Chapter *`: splitting there, or dropping them."""
+
+import re
+from collections.abc import Sequence
+from fnmatch import translate
+
+from engine.base.errors import UserError
+from engine.base.i18n import mark, tr
+from engine.text.account import Account
+from engine.text.documents import Documents, Piece
+
+ANY_NUMBER = "{n}"
+NUMBER = r"(?:\d+|\b[IVXLC]+\b|[〇零一二三四五六七八九十百千两兩廿卅○]+)"
+_STAND_IN = "\ue000"  # for ANY_NUMBER, while the stars are translated
+
+
+def _like(pattern: str, ignore_case: bool = False) -> re.Pattern[str]:
+    """An expression that matches a tidy line that is like the pattern."""
+    glob = _tidy(pattern).replace("[", "[[]").replace("?", "[?]")
+    expression = translate(glob.replace(ANY_NUMBER, _STAND_IN))
+    return re.compile(expression.replace(_STAND_IN, NUMBER), re.IGNORECASE if ignore_case else 0)
+
+
+def _tidy(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _lines_like(documents: Documents, pattern: str) -> set[bytes]:
+    """In the pattern's own case if there are any, as “Chapter *” means no line of prose."""
+    lines = {line: _tidy(line.decode()) for line in set(documents.text.split(b"\n"))}
+    for expression in (_like(pattern), _like(pattern, ignore_case=True)):
+        if found := {line for line, tidy in lines.items() if tidy and expression.match(tidy)}:
+            return found
+    return set()
+
+
+def split_at(documents: Documents, pattern: str) -> Documents:
+    """A document from each such line on, with that line and its number as fields."""
+    headings = _lines_like(documents, pattern)
+    if not headings:
+        raise UserError(_no_line(pattern))
+    counted_as = "part" if "chapter" in documents.fields else "chapter"
+
+    def pieces_of(index: int) -> list[Piece]:
+        parts: list[list[bytes]] = [[]]
+        for line in documents.text_of(index).split(b"\n"):
+            if line in headings:
+                parts.append([])
+            parts[-1].append(line)
+        before = b"\n".join(parts[0])
+        pieces = [Piece(before)] if before.strip() else []
+        for number, lines in enumerate(parts[1:], 1):
+            heading = _tidy(lines[0].decode())[:100]
+            fields = {counted_as: str(number), "heading": heading}
+            pieces.append(Piece(b"\n".join(lines), f"{documents.titles[index]}, {heading}", fields))
+        return pieces
+
+    return documents.remade(pieces_of)
+
+
+def without_lines(
+    documents: Documents, patterns: Sequence[str], account: Account, name: str
+) -> tuple[Documents, list[str]]:
+    """The documents without such lines, and a notice of each pattern that no line is like."""
+    found = {pattern: _lines_like(documents, pattern) for pattern in patterns}
+    dropped = set().union(*found.values())
+
+    def rewrite(text: bytes) -> bytes:
+        lines = text.split(b"\n")
+        left_out = b"\n".join(line for line in lines if line in dropped)
+        account.add(mark("lines that were to be dropped"), left_out.decode(), name)
+        return b"\n".join(line for line in lines if line not in dropped)
+
+    notices = [_no_line(pattern) for pattern, lines in found.items() if not lines]
+    return documents.rewritten(rewrite), notices
+
+
+def _no_line(pattern: str) -> str:
+    message = tr(
+        "No line is like “{pattern}”. It must fit a whole line, and * stands for anything."
+    )
+    return message.format(pattern=pattern)
