@@ -39,9 +39,10 @@ class Account:
     def omissions(self) -> tuple[Omission, ...]:
         return tuple(self._by_kind.values())
 
-    def add(self, kind: str, text: str, file: str = "") -> None:
+    def add(self, kind: str, text: str, file: str = "", sample: str = "") -> None:
+        """Count the words of `text`. A `sample` is shown in its place, if it is private."""
         if words := sum(1 for _ in _WORD.finditer(text)):
-            self._merge(Omission(kind, words, _sample(text), file))
+            self._merge(Omission(kind, words, _sample(sample or text), file))
 
     def take(self, omissions: Iterable[Omission], file: str = "") -> None:
         for each in omissions:

@@ -8,36 +8,47 @@ from datetime import datetime
 from typing import Any
 from xml.etree import ElementTree
 
-from engine.base.i18n import tr
+from engine.base.i18n import mark, tr
 from engine.base.libraries import library
 from engine.text.documents import padded
+from engine.text.readers.excel_notes import notes_in
+from engine.text.readers.headings import Heading, find_heading
 from engine.text.readers.reader import PROGRESS_EVERY, Contents, File, Reader
 from engine.text.readers.tables import (
     SAMPLE_ROWS,
-    TITLE_ROWS,
-    column_names,
+    as_text,
     count_words,
     filled_cells,
-    first_row,
-    is_header,
+    likely_columns,
     read_rows,
-    text_columns,
 )
 
 _WIDEST = 500  # columns that are looked at
+_WITHHELD = "…"  # in place of a sample of what is hidden
+_HIDDEN = mark("hidden columns and sheets")
 
 
 @dataclass(frozen=True)
 class _Sheet:
+    """A worksheet as a table of its visible columns, and what else it holds."""
+
     name: str
     columns: tuple[str, ...]
     rows: list[list[str]]
+    heading: Heading
+    above: list[list[str]]  # the rows of the heading
     hidden: bool
     hidden_columns: tuple[str, ...]  # those that were left out
+    hidden_text: str  # what they hold
+    far_text: str  # what lies past the last column that is looked at
 
     @property
     def words(self) -> int:
         return sum(count_words(cell) for row in self.rows for cell in row)
+
+    @property
+    def visible_text(self) -> str:
+        return as_text([*self.above, *self.rows])
 
     def has(self, column: str) -> bool:
         return column in map(str.casefold, self.columns)
@@ -45,40 +56,78 @@ class _Sheet:
 
 def _read(file: File) -> Contents:
     """Read the sheet with the most words, and any others that have the same header."""
-    file.refuse_much_markup()
     wanted = str(file.reading.column).strip().casefold()
     sheets = _sheets(file, wanted)
-    offered = [sheet for sheet in sheets if not sheet.hidden]
+    offered = [sheet for sheet in sheets if sheet.columns and not sheet.hidden]
     if not any(sheet.has(wanted) for sheet in offered):
         offered += [sheet for sheet in sheets if sheet.hidden and sheet.has(wanted)]
-    if not offered:
-        return Contents()
 
-    main = max(offered, key=lambda sheet: (sheet.has(wanted), sheet.words))
-    alike = [sheet for sheet in offered if sheet.columns == main.columns]
-    contents = _read_together(file, main, alike)
+    contents = Contents()
+    if offered:
+        main = max(offered, key=lambda sheet: (sheet.has(wanted), sheet.words))
+        alike = [sheet for sheet in offered if sheet.columns == main.columns]
+        contents = _read_together(file, main, alike)
+        for sheet in alike:
+            sheet.heading.leave_out(sheet.above, contents)
+        _leave_out_others(file, [sheet for sheet in offered if sheet not in alike], contents)
+    _leave_out_hidden(file, sheets, offered, contents)
 
-    others = [sheet.name for sheet in offered if sheet not in alike]
+    # A note may be about a hidden cell, or on a hidden sheet.
+    hides = any(sheet.hidden or sheet.hidden_columns for sheet in sheets)
+    sample = _WITHHELD if hides else ""
+    contents.account.add(mark("comments and notes in a workbook"), notes_in(file), sample=sample)
+    for sheet in sheets:
+        contents.account.add(mark("surplus columns"), sheet.far_text, sample=_WITHHELD)
+    return contents
+
+
+def header_and_records(file: File) -> list[list[str]] | None:
+    """The visible columns of the fullest visible sheet, which is taken to have a header."""
+    sheets = _sheets(file, wanted=None, headed=True)
+    visible = [sheet for sheet in sheets if sheet.columns and not sheet.hidden]
+    if not visible:
+        return None
+    main = max(visible, key=lambda sheet: len(sheet.rows) * len(sheet.columns))
+    records = [row for sheet in visible if sheet.columns == main.columns for row in sheet.rows]
+    return [list(main.columns), *records]
+
+
+def _leave_out_others(file: File, others: list[_Sheet], contents: Contents) -> None:
+    for sheet in others:
+        contents.leave_out(mark("sheets with other columns"), sheet.visible_text)
     if others:
+        names = ", ".join(sheet.name for sheet in others)
         notice = tr("{name}: sheets left out, as they have other columns: {sheets}")
-        contents.notices.append(notice.format(name=file.name, sheets=", ".join(others)))
-    hidden = [column for sheet in alike for column in sheet.hidden_columns]
-    hidden += [sheet.name for sheet in sheets if sheet not in offered]
-    if hidden:
+        contents.notices.append(notice.format(name=file.name, sheets=names))
+
+
+def _leave_out_hidden(
+    file: File, sheets: list[_Sheet], offered: list[_Sheet], contents: Contents
+) -> None:
+    """Count and name what is hidden, without showing any of it."""
+    names: list[str] = []
+    for sheet in sheets:
+        contents.account.add(_HIDDEN, sheet.hidden_text, sample=_WITHHELD)
+        if sheet.hidden and sheet not in offered:
+            contents.account.add(_HIDDEN, sheet.visible_text, sample=_WITHHELD)
+            names.append(sheet.name)
+        else:
+            names += sheet.hidden_columns
+    if names:
         notice = tr(
             "{name}: hidden columns and sheets were left out: {names}. To read one, name its "
             "column as the text column."
         )
-        contents.notices.append(notice.format(name=file.name, names=", ".join(hidden)))
-    return contents
+        contents.notices.append(notice.format(name=file.name, names=", ".join(names)))
 
 
-def _sheets(file: File, wanted: str) -> list[_Sheet]:
+def _sheets(file: File, wanted: str | None, headed: bool = False) -> list[_Sheet]:
     """The sheets that hold anything."""
+    file.refuse_much_markup()
     with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
         openpyxl = library("openpyxl")
         book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-        tables = [_as_table(sheet, file, wanted) for sheet in book.worksheets]
+        tables = [_as_table(sheet, file, wanted, headed) for sheet in book.worksheets]
     return [table for table in tables if table]
 
 
@@ -86,45 +135,43 @@ def _read_together(file: File, main: _Sheet, alike: list[_Sheet]) -> Contents:
     """The rows of sheets with one header. If there are several, "sheet" becomes a field."""
     likely: tuple[int, ...] = (0,)
     if len(main.columns) > 1:
-        likely = text_columns(filled_cells(main.rows[:SAMPLE_ROWS]))
+        likely = likely_columns(main.columns, filled_cells(main.rows[:SAMPLE_ROWS]))
     if len(alike) == 1:
         return read_rows(file, main.columns, likely, main.rows)
     rows = [[*row, sheet.name] for sheet in alike for row in sheet.rows]
     return read_rows(file, (*main.columns, "sheet"), likely, rows)
 
 
-def _as_table(sheet: Any, file: File, wanted: str) -> _Sheet | None:
-    rows = list(_filled_rows(sheet, file))
-    if not rows:
+def _as_table(sheet: Any, file: File, wanted: str | None, headed: bool) -> _Sheet | None:
+    whole_rows = list(_filled_rows(sheet, file))
+    if not whole_rows:
         return None
 
-    # Leave out the empty columns, and any titles above the table.
-    used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
-    rows = [_cells_at(padded(row, used[-1] + 1), used) for row in rows]
-    titles = first_row(rows[:TITLE_ROWS], len(used)) or 0
-    rows = rows[titles:]
-
-    first, *rest = rows
-    headed = bool(rest) and is_header(first, filled_cells(rest[:SAMPLE_ROWS]))
-    names = column_names(first, headed)
-    records = rest if headed else rows
+    # Leave out the empty columns.
+    filled = {index for row in whole_rows for index, cell in enumerate(row[:_WIDEST]) if cell}
+    used = sorted(filled) or [0]
+    rows = [_cells_at(padded(row, used[-1] + 1), used) for row in whole_rows]
+    heading = find_heading(rows[:SAMPLE_ROWS], len(used), headed)
 
     hidden = _hidden_columns(sheet)
     kept = []
     left_out = []
-    for index, name in enumerate(names):
+    for index, name in enumerate(heading.names):
         if used[index] in hidden and name.casefold() != wanted:
-            left_out.append(name)
+            left_out.append(index)
         else:
             kept.append(index)
-    if not kept:
-        return None
+    visible = [_cells_at(row, kept) for row in rows]
     return _Sheet(
         name=sheet.title,
-        columns=tuple(names[index] for index in kept),
-        rows=[_cells_at(row, kept) for row in records],
+        columns=tuple(heading.names[index] for index in kept),
+        rows=visible[heading.rows :],
+        heading=heading,
+        above=visible[: heading.rows],
         hidden=sheet.sheet_state != "visible",
-        hidden_columns=tuple(left_out),
+        hidden_columns=tuple(heading.names[index] for index in left_out),
+        hidden_text=as_text(_cells_at(row, left_out) for row in rows),
+        far_text=as_text(row[_WIDEST:] for row in whole_rows),
     )
 
 
@@ -152,14 +199,17 @@ def _filled_rows(sheet: Any, file: File) -> Iterator[list[str]]:
     for number, row in enumerate(sheet.iter_rows(values_only=True)):
         if number % PROGRESS_EVERY == 0:
             file.progress(0)
-        cells = [_as_text(value) for value in row[:_WIDEST]]
+        cells = [_cell_text(value) for value in row[:_WIDEST]]
+        cells += [_cell_text(value) for value in row[_WIDEST:] if value is not None]
         if any(cells):
             yield cells
 
 
-def _as_text(value: object) -> str:
+def _cell_text(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return str(value).replace("_x000D_", "").strip()  # Excel's escape for a carriage return

@@ -1,6 +1,8 @@
 """The table of readers. The first that knows a file reads it."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from engine.base.errors import Cancelled, UserError
 from engine.base.i18n import tr
@@ -49,20 +51,27 @@ def reader_for(file: File) -> Reader | None:
 
 def read_file(file: File) -> tuple[Reader, Contents] | None:
     """A file's reader and documents, or None for a zip that is only a folder of files."""
-    try:
+    with failures_as_damage(file):
         reader = reader_for(file)
         if reader is None:
             return None
         contents = reader.read(file)
+    if file.reading.column != WHOLE_FILE and not contents.columns:
+        contents = gutenberg.without_licence(contents, file.name)
+    return reader, contents
+
+
+@contextmanager
+def failures_as_damage(file: File) -> Iterator[None]:
+    """A block in which a library's failure to parse the file is reported as damage to it."""
+    try:
+        yield
     except (UserError, Cancelled, MemoryError):
         raise
     except Exception as error:  # each library has its own ways of failing on a broken file
         if _is_our_fault(error):
             raise
         raise damaged(file.name) from error
-    if file.reading.column != WHOLE_FILE and not contents.columns:
-        contents = gutenberg.without_licence(contents, file.name)
-    return reader, contents
 
 
 def _is_our_fault(error: Exception) -> bool:

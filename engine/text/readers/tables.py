@@ -1,19 +1,19 @@
-"""What all tables share: a header, a column of text, and a document for each row."""
+"""What all tables share: a column of text, and a document for each row."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from engine.base.errors import UserError
-from engine.base.i18n import tr
+from engine.base.i18n import mark, tr
 from engine.text.documents import padded
 from engine.text.readers.reader import Contents, File
 from engine.text.scripts import UNSPACED
 
 SAMPLE_ROWS = 300
-TITLE_ROWS = 10
+_LONGEST_NAME = 5  # words
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|(?<!\S)[^\w\s]*[^\W\d]")
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*")  # also dates, times and prices
-_SENTENCE_ENDS = tuple(".!?。！？")
+SENTENCE_ENDS = tuple(".!?。！？")
 
 
 class ColumnNeeded(UserError):
@@ -37,7 +37,10 @@ def read_rows(
         cells = padded(row, len(columns))
         title = "" if title_column is None else cells[title_column].strip()
         fields = [(name, cells[index]) for index, name in others]
-        contents.add(cells[chosen].strip(), title or f"{file.name} #{number}", fields)
+        if text := cells[chosen].strip():
+            contents.add(text, title or f"{file.name} #{number}", fields)
+        else:
+            contents.leave_out(mark("rows with no text"), as_text([cells]))
     empty_rows = number - len(contents.texts)
     if empty_rows:
         notice = tr("{name}: rows with no text: {count}")
@@ -70,31 +73,10 @@ def choose_column(
     raise ColumnNeeded(message, columns)
 
 
-def column_names(first: Sequence[str], headed: bool) -> tuple[str, ...]:
-    """The header's names, or else numbers from 1."""
-    header = [" ".join(cell.split()) for cell in first] if headed else [""] * len(first)
-    names = []
-    for number, name in enumerate(header, 1):
-        is_unique = name and header.count(name) == 1
-        names.append(name if is_unique else str(number))
-    return tuple(names)
-
-
 def filled_cells(rows: Sequence[Sequence[str]]) -> list[list[str]]:
     """For each column of some even rows, its cells that hold anything."""
     columns = zip(*rows, strict=True)
     return [[cell.strip() for cell in cells if cell.strip()] for cells in columns]
-
-
-def first_row(rows: list[list[str]], width: int) -> int | None:
-    """The index of the first row after any titles, which a spreadsheet pads to the full width."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    for index, row in enumerate(rows):
-        well_filled = filled[index] > max(1, max(filled) / 2)
-        lacks_index_name = not row[0].strip() and filled[index] == width - 1
-        if len(row) == width and (well_filled or lacks_index_name):
-            return index
-    return None
 
 
 def count_words(cell: str) -> int:
@@ -107,28 +89,12 @@ def is_numbers(cells: list[str]) -> bool:
 
 
 def is_label(cell: str) -> bool:
-    return " " not in cell and count_words(cell) <= 2 and not cell.endswith(_SENTENCE_ENDS)
+    return " " not in cell and count_words(cell) <= 2 and not cell.endswith(SENTENCE_ENDS)
 
 
-def is_header(first: list[str], body: list[list[str]]) -> bool:
-    """Whether the first row names the columns of `body`, and is not a record like the rest."""
-    named = [(name, cells) for name, cells in zip(first, body, strict=True) if name]
-    # Over a column of numbers, a number is a record and anything else is a name.
-    if any(is_numbers([name]) and is_numbers(cells) for name, cells in named):
-        return False
-    if any(is_numbers(cells) for cells in body):
-        return True
-    # A name does not come again in its own column.
-    if any(name in cells for name, cells in named):
-        return False
-    if any(map(_is_categorical, body)):
-        return all(count_words(name) <= 4 for name in first)
-    return all(count_words(name) <= 3 and not name.endswith(_SENTENCE_ENDS) for name in first)
-
-
-def _is_categorical(cells: list[str]) -> bool:
-    """Whether a column repeats a few values many times."""
-    return len(cells) >= 20 and len(set(cells)) <= len(cells) / 10
+def as_text(rows: Iterable[Sequence[str]]) -> str:
+    """All that some rows hold, for the account."""
+    return "\n".join(" ".join(row) for row in rows)
 
 
 def text_columns(body: list[list[str]]) -> tuple[int, ...]:
@@ -136,3 +102,22 @@ def text_columns(body: list[list[str]]) -> tuple[int, ...]:
     # A repeated cell is a label, so it counts once.
     words = [sum(map(count_words, set(cells))) for cells in body]
     return tuple(index for index, count in enumerate(words) if count > max(words) / 3)
+
+
+def likely_columns(columns: Sequence[str], body: list[list[str]]) -> tuple[int, ...]:
+    """The columns that could be the text. There are none if it seems to have been left blank."""
+    wordiest = text_columns(body)
+    if any(_has_prose(body[index]) for index in wordiest):
+        return wordiest
+    # The wordiest are names or labels, so the text may belong in a column that few filled in.
+    rows = max(map(len, body))
+    for name, cells in zip(columns, body, strict=True):
+        is_blank = not cells and not name.isdecimal()
+        is_sparse_prose = len(cells) < rows / 2 and _has_prose(cells)
+        if is_blank or is_sparse_prose:
+            return ()
+    return wordiest
+
+
+def _has_prose(cells: list[str]) -> bool:
+    return any(count_words(cell) > _LONGEST_NAME for cell in cells)
