@@ -31,7 +31,7 @@ _TURKISH = re.compile("[ıİ]")
 _UNSPLIT = re.compile(rf"[^\W\d][,.!?;]+[\"”’]?(?!\S)|[{UNSPACED}]{{12}}")
 # A word with its tag, or with a mark of its script between its syllables.
 _COMPOSITE = re.compile(r"(?<!\S)(?:[^\s/]+/[a-z]{1,4}|\S+[\u0f0b\u0f0c][\u0f40-\u0fbc]\S*)(?!\S)")
-_COMPOSITE_SHARE = 0.2
+_COMPOSITE_SHARE = 0.1
 _HAN = re.compile(f"[{HAN}]")
 _CLASSICAL = re.compile("[之乎者也曰矣焉哉其於則则而]")
 _MODERN = re.compile("[的了們们這这]")

@@ -13,7 +13,7 @@ class WordsCard(TableCard):
     name = mark("Words")
 
     def __init__(self, model: TextTabModel) -> None:
-        super().__init__(tr("Words"), " ", ",.1f")
+        super().__init__(tr("Words"), " ", ".1f")
         self._model = model
         self.table.chosen.connect(
             lambda line: model.session.view.show_in_text(self.table.rows[line][0])

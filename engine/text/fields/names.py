@@ -1,7 +1,7 @@
 """Fields from file names, by a pattern such as `{year}_{president}_{party}`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from engine.base.errors import UserError
@@ -10,9 +10,8 @@ from engine.text.documents import PATH, Documents
 
 _FIELD = re.compile(r"\{([^{}]+)\}")
 _MOST_FIELDS = 8
-_DATE = r"\d{4}-\d\d-\d\d"
-_YEAR = r"[12]\d{3}"
-_PART = re.compile(rf"{_DATE}|[^\W_]+")
+_FORMS = {"year": r"[12]\d{3}", "date": r"\d{4}-\d\d-\d\d", "number": r"\d+"}
+_PART = re.compile(rf"{_FORMS['date']}|[^\W_]+")
 
 
 def file_of(documents: Documents, only_file: str) -> Sequence[str]:
@@ -28,13 +27,15 @@ def with_name_fields(
     documents: Documents, files: Sequence[str], pattern: str
 ) -> tuple[Documents, list[str]]:
     """The documents with those fields, and notices."""
-    names, expression = _compiled(pattern)
+    names, strict = _compiled(pattern, _FORMS)
+    _, loose = _compiled(pattern, {})
     depth = 1 + pattern.count("/")
     has_ending = pattern != without_ending(pattern)
     found = {}
     for file in dict.fromkeys(files):
         name = _last(file, depth)
-        found[file] = expression.fullmatch(name if has_ending else without_ending(name))
+        name = name if has_ending else without_ending(name)
+        found[file] = strict.fullmatch(name) or loose.fullmatch(name)
     missed = [file for file, match in found.items() if match is None]
     if len(missed) == len(found):
         message = tr("No file’s name fits {pattern}. The first is {name}.")
@@ -53,8 +54,8 @@ def _last(path: str, parts: int) -> str:
     return "/".join(PurePosixPath(path).parts[-parts:])
 
 
-def _compiled(pattern: str) -> tuple[list[str], re.Pattern[str]]:
-    """The fields' names, and an expression with a group for each."""
+def _compiled(pattern: str, forms: Mapping[str, str]) -> tuple[list[str], re.Pattern[str]]:
+    """The fields' names, and an expression with a group for each. Some have a known form."""
     pieces = _FIELD.split(pattern)
     names = [name.strip() for name in pieces[1::2]]
     if not names or len(set(names)) < len(names) or len(names) > _MOST_FIELDS:
@@ -66,12 +67,8 @@ def _compiled(pattern: str) -> tuple[list[str], re.Pattern[str]]:
     middle = len(names) // 2
     expression = _literal(pieces[0])
     for index, after in enumerate(pieces[2::2]):
-        if index == middle:
-            expression += "(.+)"
-        elif names[index].lower() == "date":
-            expression += f"({_DATE}|.+?)"
-        else:
-            expression += "(.+?)"
+        anything = ".+" if index == middle else ".+?"
+        expression += f"({forms.get(names[index].lower(), anything)})"
         expression += _literal(after)
     return names, re.compile(expression, re.IGNORECASE)
 
@@ -89,7 +86,9 @@ def likely_pattern(files: Sequence[str]) -> str:
         return ""
     count = min(fewest, _MOST_FIELDS if fewest == max(map(len, parts)) else 3)
     # The places of the parts: from the start up to the middle one, and from the end after it.
-    places = [place if place <= count // 2 else place - count for place in range(count)]
+    ends_in_number = all(each[-1][0].isdigit() for each in parts)
+    middle = 0 if count == 2 and ends_in_number else count // 2
+    places = [place if place <= middle else place - count for place in range(count)]
     names = []
     for place in places:
         name = _name_for({each[place] for each in parts}, len(stems))
@@ -97,13 +96,13 @@ def likely_pattern(files: Sequence[str]) -> str:
     gaps = _PART.split(stems[0])
     pattern = gaps[0]
     for place, name in zip(places, names, strict=True):
-        is_middle = place == count // 2
-        pattern += f"{{{name}}}" + gaps[place - count if is_middle else place + (place >= 0)]
+        gap_after = place + 1 if 0 <= place < middle else place % count - count
+        pattern += f"{{{name}}}{gaps[gap_after]}"
     return "" if names == ["name"] else pattern
 
 
 def _name_for(values: set[str], files: int) -> str:
-    for name, form in (("year", _YEAR), ("date", _DATE), ("number", r"\d+")):
+    for name, form in _FORMS.items():
         if all(re.fullmatch(form, value) for value in values):
             return name
     return "group" if len(values) <= min(8, files / 2) else "name"

@@ -155,9 +155,9 @@ def test_a_book_is_cited_by_chapter_and_can_be_split_there(read):
     assert last.citation(1) == "file, Chapter 3, ¶2"
 
 
-def test_the_chapters_of_real_books(shared):
+def test_the_chapters_of_real_books(data):
     for name, count in (("pride-and-prejudice", 61), ("alice", 12), ("xiyouji", 100)):
-        text = (shared / "texts" / f"{name}.txt").read_bytes()
+        text = (data / "texts" / f"{name}.txt").read_bytes()
         assert len(engine.text.chapters.Chapters.of(text).names) == count
 
 
@@ -201,8 +201,8 @@ def test_the_command_prints_the_table_of_documents(folder, capsys):
     assert lines[2] == "1994_bo_farm.txt\t8\t1994\tbo_farm"
 
 
-def test_the_addresses_are_grouped_alike_by_their_sheet_and_their_names(shared):
-    texts = shared / "texts"
+def test_the_addresses_are_grouped_alike_by_their_sheet_and_their_names(data):
+    texts = data / "texts"
     where = "year=1945-2021"
     by_sheet = engine.documents(texts / "sotu", fields=texts / "sotu-fields.csv", where=where)
     by_name = engine.documents(

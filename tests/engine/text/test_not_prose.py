@@ -63,9 +63,9 @@ def test_a_script_that_was_split_wrongly(text, word):
     assert word in mended(text).corpus.words
 
 
-def test_ordinary_books_get_no_notice(shared):
+def test_ordinary_books_get_no_notice(data):
     for name in ("alice.txt", "sanguo-head.zh-hant.txt", "xiyouji-head.gbk.txt"):
-        hints = read_corpus([shared / "texts" / name]).hints
+        hints = read_corpus([data / "texts" / name]).hints
         assert [hint for hint in hints if hint.remedy] == []
 
 
