@@ -76,6 +76,40 @@ class Shift(NamedTuple):
     count_b: int
 
 
+class Period(NamedTuple):
+    """A word in one group of documents. With too few uses, it has only the first three."""
+
+    group: str
+    uses: int
+    rate: float  # in a million words
+    nearest: list[str]
+    position: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class DocumentScore(NamedTuple):
+    """A document on an axis."""
+
+    title: str
+    score: float | None
+    low: float | None
+    high: float | None
+    swing: float | None  # the most that it moves, against the whole text, without one pole word
+    words_from: list[str]  # that pull it most towards each end
+    words_to: list[str]
+    fields: dict[str, str]
+
+
+class FoundPassage(NamedTuple):
+    """A passage that a search by meaning has found."""
+
+    cosine: float
+    document: str
+    passage: str
+    citation: str
+
+
 class SectionScore(NamedTuple):
     """The score on a section of an evaluation set: Spearman's ρ, or the share answered right."""
 

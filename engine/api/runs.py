@@ -1,6 +1,7 @@
 """Training, loading and saving from a notebook or a script."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -14,9 +15,10 @@ from engine.api.vectors import Vectors, save_vectors
 from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import tr
-from engine.formats.opening import Inputs
+from engine.formats.opening import Inputs, read_linked_vectors
 from engine.formats.studies.study_file import is_study_name, without_passages, write_study
 from engine.questions import ask
+from engine.questions.bundle import write_bundle
 from engine.questions.methods import methods
 from engine.questions.passages import PassagesRequest
 from engine.questions.request import Request
@@ -181,6 +183,14 @@ class Run:
     def methods(self) -> str:
         """A paragraph that lets a reader repeat the run."""
         return methods(self._study)
+
+    def bundle(self, folder: File, *, text: bool = False) -> None:
+        """Write the methods, and the latest table of each question, with a script to repeat them."""
+        study = self._study
+        if link := study.notebook.vectors:
+            study = replace(study, opened=read_linked_vectors(link))
+        *left_out, _ = write_bundle(study, Path(folder), text)
+        warn(left_out)
 
     def save(self, path: File, *, passages: bool = True) -> None:
         """The whole study if the name ends in .w2v; otherwise V, as `save_vectors` writes it.

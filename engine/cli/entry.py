@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from engine.base import i18n
 from engine.base.errors import OUT_OF_MEMORY, UserError
 from engine.base.i18n import tr
+from engine.cli.bundle import BUNDLE
 from engine.cli.check import CHECK
 from engine.cli.convert import CONVERT
 from engine.cli.marks import MARKS
@@ -24,7 +25,8 @@ def make_parser() -> ArgumentParser:
     parser = Parser(prog="w2v", description=tr("Train and query word2vec without the window."))
     parser.add_version()
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (TRAIN, *map(command_for, QUESTIONS.values()), METHODS, CONVERT, CHECK, MARKS):
+    questions = map(command_for, QUESTIONS.values())
+    for command in (TRAIN, *questions, METHODS, BUNDLE, CONVERT, CHECK, MARKS):
         summary = tr(command.summary)
         added = choices.add_parser(command.name, help=summary, description=summary)
         added.set_defaults(action=command.run)

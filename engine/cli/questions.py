@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Container
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,8 @@ from engine.questions import ask_with_halves
 from engine.questions.request import Kind, Needs, Request
 from engine.study.study import Study
 
+_AXIS = ("start", "end")  # the fields that --axis fills
+
 
 def command_for(question: type[Request]) -> Command:
     return Command(
@@ -28,6 +31,11 @@ def command_for(question: type[Request]) -> Command:
 
 def _takes_settings(question: type[Request]) -> bool:
     return any(each.kind is Kind.SETTINGS for each in question.arguments().values())
+
+
+def _has_optional_axis(question: type[Request]) -> bool:
+    declared = question.arguments().get(_AXIS[0])
+    return declared is not None and not declared.positional
 
 
 def _declare(question: type[Request], parser: ArgumentParser) -> None:
@@ -42,7 +50,7 @@ def _declare(question: type[Request], parser: ArgumentParser) -> None:
 
     usual = question()
     for name, declared in question.arguments().items():
-        if declared.kind is Kind.SETTINGS:
+        if declared.kind is Kind.SETTINGS or (name in _AXIS and not declared.positional):
             continue
         options = {"help": tr(declared.help), **declared.options}
         if declared.positional:
@@ -51,16 +59,25 @@ def _declare(question: type[Request], parser: ArgumentParser) -> None:
         if getattr(usual, name) is False:
             options["action"] = "store_true"
         parser.add_argument(declared.flag or flag(name), dest=name, default=None, **options)
+    if _has_optional_axis(question):
+        help = tr("words with commas, or a file of words")
+        parser.add_argument(
+            "--axis", nargs=2, default=(None, None), metavar=("FROM", "TO"), help=help
+        )
     parser.add_argument("--json", action="store_true", help=tr("print the whole answer as JSON"))
 
     if _takes_settings(question):
         add_run_flags(parser)
-    elif question.needs in (Needs.TEXT, Needs.ANYTHING):
+    elif question.needs not in (Needs.VECTORS, Needs.RUN):
         add_reading_flags(parser)
 
 
 def _run(question: type[Request], arguments: Namespace) -> int:
     settings = wanted_settings(arguments) if _takes_settings(question) else {}
+    if _has_optional_axis(question):
+        arguments.start, arguments.end = arguments.axis
+    if "other" in question.arguments() and len(arguments.files) == 2 and not arguments.by:
+        arguments.other = arguments.other or arguments.files.pop()  # `w2v shift TEXT TEXT`
     opened = _open(question.needs, arguments)
     request = _request(question, arguments, settings, opened.study)
     with progress_bar(tr(question.activity)) as progress:
@@ -96,7 +113,11 @@ def _request(
         if declared.kind is Kind.WORDS and isinstance(value, list):
             value = "\n".join(value)
         elif declared.kind is Kind.WORDS and value:
-            value = words_or_file(value, study.vectors)
+            value = words_or_file(value, _known_words(question, study))
         if value is not None:
             values[name] = value
     return question(**values)
+
+
+def _known_words(question: type[Request], study: Study) -> Container[str]:
+    return study.corpus.words if question.needs is Needs.TEXT_AND_VECTORS else study.vectors

@@ -11,9 +11,12 @@ from engine.questions.models import ModelsRequest
 from engine.questions.near import NearRequest
 from engine.questions.passages import PassagesRequest
 from engine.questions.request import QUESTIONS, Request, ask, ask_with_halves, register
+from engine.questions.score import DocumentAxisRequest
 from engine.questions.scores import ScoresRequest
+from engine.questions.search import SearchRequest
 from engine.questions.shift import ShiftRequest
 from engine.questions.tie import TieRequest
+from engine.questions.trend import TrendRequest
 from engine.questions.vocabulary import VocabularyRequest
 from engine.questions.weat import WeatRequest
 from engine.questions.why import WhyRequest
@@ -34,6 +37,9 @@ for _question in (
     WordListRequest,
     ScoresRequest,
     ShiftRequest,
+    TrendRequest,
+    DocumentAxisRequest,
+    SearchRequest,
     ModelsRequest,
 ):
     register(_question)

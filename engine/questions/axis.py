@@ -7,7 +7,7 @@ from engine.analysis.lists import Listed
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.questions.columns import HIGH, LOW, WORD, on_intervals
-from engine.questions.request import Kind, VectorsRequest, argument, words_argument
+from engine.questions.request import Kind, VectorsRequest, argument, on_one_line, words_argument
 from engine.study.answer import Answer, AnswerTable, Column
 from engine.study.study import Study
 
@@ -46,7 +46,7 @@ class AxisRequest(VectorsRequest):
             AnswerTable.of(
                 {WORD: found.words, _POSITION: found.positions, LOW: found.low, HIGH: found.high}
             ),
-            verdict=agreement.verdict if agreement else _too_few_poles(),
+            verdict=agreement.verdict if agreement else too_few_poles(),
             notices=found.notes,
             method=" ".join(filter(None, said)),
             facts={
@@ -57,6 +57,13 @@ class AxisRequest(VectorsRequest):
             },
         )
 
+    def for_methods(self, study: Study) -> str:
+        text = tr(
+            "Words were placed by their cosine with the axis from ({start}) to ({end}), which is "
+            "the difference of the two lists’ mean unit vectors (An, Kwak and Ahn, 2018)."
+        )
+        return text.format(start=on_one_line(self.start), end=on_one_line(self.end))
 
-def _too_few_poles() -> str:
+
+def too_few_poles() -> str:
     return tr("Any two words make an axis. List several at each end to test this one.")

@@ -4,11 +4,13 @@ from dataclasses import fields
 from itertools import pairwise
 from pathlib import PurePath
 
-from engine.base.i18n import Count, tr
+from engine.base.i18n import Count, mark, tr
 from engine.base.release import VERSION
-from engine.models.registry import applicable
+from engine.models.registry import applicable, traits_of
 from engine.models.settings import DECLARATIONS, Settings
+from engine.models.traits import Trait
 from engine.questions.recipe import recipe
+from engine.questions.request import Needs, asked_in
 from engine.study.notebook import VectorsLink
 from engine.study.study import Study
 from engine.text import Reading
@@ -18,15 +20,39 @@ from engine.training.history import Snapshot
 from engine.training.repeats import SEED_STRIDE
 from engine.vectors.table import WordVectors
 
+_SOURCES = {
+    Trait.PREDICTION: mark("Mikolov and others (2013)"),
+    Trait.PIECES: mark("Bojanowski and others (2017)"),
+    Trait.CELLS: mark("Pennington, Socher and Manning (2014)"),
+    Trait.COUNTING: mark("Levy, Goldberg and Dagan (2015)"),
+}
+
 
 def methods(study: Study) -> str:
-    """Of the opened vectors, if there are any, and otherwise of the run."""
+    """Of the opened vectors or else the run, and of the questions that were asked."""
+    requests = asked_in(study)
+    # Two questions may begin with the same sentence.
+    lines = (line for request in requests for line in request.for_methods(study).splitlines())
+    on_questions = list(dict.fromkeys(lines))
     if study.opened is not None and (link := study.notebook.vectors):
-        return _opened_vectors(study.opened, link)
+        sentences = [_opened_vectors(study.opened, link)]
+        if study.run and any(each.needs is Needs.TEXT_AND_VECTORS for each in requests):
+            sentences += [_borrowing_text(study.run), _reading(study.run)]
+        return " ".join([*sentences, *on_questions])
     run = study.the_run()
     sentences = [_text(run), _reading(run), *_training(run), _repeats(run), _halves(run)]
-    sentences.append(recipe(run))
-    return " ".join(filter(None, sentences))
+    return " ".join(filter(None, [*sentences, *on_questions, recipe(run)]))
+
+
+def _borrowing_text(run: Snapshot) -> str:
+    text = tr("They were applied to a text of {words:word|words} ({texts}).")
+    return text.format(words=Count(len(run.corpus)), texts=_origins(run))
+
+
+def _origins(run: Snapshot) -> str:
+    corpus = run.corpus
+    texts = "; ".join(f"{origin.name}, SHA-256 {origin.sha256}" for origin in corpus.origins)
+    return texts or tr("{name}, whose checksum was not kept").format(name=corpus.name)
 
 
 def _opened_vectors(vectors: WordVectors, link: VectorsLink) -> str:
@@ -41,7 +67,6 @@ def _opened_vectors(vectors: WordVectors, link: VectorsLink) -> str:
 
 def _text(run: Snapshot) -> str:
     corpus = run.corpus
-    texts = "; ".join(f"{origin.name}, SHA-256 {origin.sha256}" for origin in corpus.origins)
     text = tr(
         "Word vectors were trained with w2v-gui {version} on {words:word|words} in "
         "{documents:document|documents} ({texts}), with a vocabulary of {size:,}."
@@ -50,7 +75,7 @@ def _text(run: Snapshot) -> str:
         version=VERSION,
         words=Count(len(corpus)),
         documents=Count(len(corpus.passages.firsts) - 1),
-        texts=texts or tr("{name}, whose checksum was not kept").format(name=corpus.name),
+        texts=_origins(run),
         size=run.model.size,
     )
 
@@ -84,6 +109,9 @@ def _training(run: Snapshot) -> list[str]:
     first = stretches[0].settings
     names = [name for name in applicable(first) if DECLARATIONS[name].in_form]
     said = [tr("The settings were: {settings}.").format(settings=_named(first, names))]
+    sources = [source for trait, source in _SOURCES.items() if trait in traits_of(first)]
+    if sources:
+        said.append(tr("The model follows {sources}.").format(sources="; ".join(map(tr, sources))))
     for before, stretch in pairwise(stretches):
         changed = stretch.settings.differences(before.settings)
         if stretch.trains_on:

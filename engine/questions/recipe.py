@@ -12,6 +12,8 @@ from engine.text import Reading, conditions
 from engine.text.stop_words import as_typed
 from engine.training.history import RepeatPlan, Snapshot
 
+Call = tuple[str, list[Any], dict[str, Any]]  # a method of `Run`, its arguments and its keywords
+
 
 def recipe(run: Snapshot) -> str:
     """A sentence that says what is needed, and ends with the recipe."""
@@ -41,7 +43,7 @@ def recipe(run: Snapshot) -> str:
     return text.format(files=needed, recipe=python_recipe(run, repr(files)))
 
 
-def _options(run: Snapshot) -> dict[str, Any]:
+def starting_options(run: Snapshot) -> dict[str, Any]:
     """The settings that the run began with, and how its text was read."""
     plan = replace(run.repeat_plan, halves=run.halves is not None)
     first = run.schedule.settings(0).changed(plan.as_settings())
@@ -54,7 +56,7 @@ def _options(run: Snapshot) -> dict[str, Any]:
 def _command(run: Snapshot, files: list[str]) -> str:
     names = [f"./{name}" if name.startswith("-") else name for name in files]
     words = ["w2v", "train", *names, "-o", "run.w2v"]
-    for name, value in _options(run).items():
+    for name, value in starting_options(run).items():
         if name == "stop_words":
             value = as_typed(value, run.corpus.tokeniser.split)
         words += _flags(name, value)
@@ -77,20 +79,28 @@ def _flags(name: str, value: Any) -> list[str]:
 
 def python_recipe(run: Snapshot, source: str) -> str:
     """An expression for the run. `source` is the first argument of `engine.train`, as code."""
-    calls = [f"engine.train({source}, steps=0, {_keywords(_options(run))})"]
+    calls = [f"engine.train({source}, steps=0, {_keywords(starting_options(run))})"]
+    for method, arguments, keywords in later_calls(run):
+        calls.append(f"{method}({', '.join(map(repr, arguments)) or _keywords(keywords)})")
+    return ".".join(calls)
+
+
+def later_calls(run: Snapshot) -> list[Call]:
+    """What takes a new `Run` to this moment."""
+    calls: list[Call] = []
     for before, stretch in pairwise(run.schedule.before(run.now.cursor)):
         settings = stretch.settings
         changed = settings.differences(before.settings)
         if stretch.trains_on:
-            calls.append(f"train_on({settings.epochs}, {settings.rate})")
+            calls.append(("train_on", [settings.epochs, settings.rate], {}))
             changed = [name for name in changed if name not in ("epochs", "rate")]
         # The repeats are those of the whole run, and have been given at its start.
         changed = [name for name in changed if name not in RepeatPlan().as_settings()]
         if changed:
-            calls.append(f"seek({run.schedule.steps_before(stretch.begin)})")
-            calls.append(f"fork({_keywords({name: settings[name] for name in changed})})")
-    calls.append("train()" if run.finished else f"seek({run.now.steps})")
-    return ".".join(calls)
+            calls.append(("seek", [run.schedule.steps_before(stretch.begin)], {}))
+            calls.append(("fork", [], {name: settings[name] for name in changed}))
+    calls.append(("train", [], {}) if run.finished else ("seek", [run.now.steps], {}))
+    return calls
 
 
 def _keywords(options: dict[str, Any]) -> str:

@@ -28,6 +28,7 @@ class Needs(Enum):
     VECTORS = auto()  # opened ones, or else those of the run
     RUN = auto()
     TEXT = auto()
+    TEXT_AND_VECTORS = auto()  # which may come from another text
     ANYTHING = auto()
 
 
@@ -104,6 +105,10 @@ class Request(ABC):
     def slow(self) -> bool:
         """Whether its answer takes long enough for a study to keep it."""
         return False
+
+    def for_methods(self, study: Study) -> str:
+        """A sentence or two for the methods paragraph, with their sources."""
+        return ""
 
     def seconds(self, study: Study) -> float:
         """Roughly how long the answer would take."""
@@ -209,6 +214,17 @@ def ask_with_halves(study: Study, request: Request, progress: Progress = silent)
     study = replace(study, run=with_halves(run, part(progress, 0, 2)))
     answer = ask(study, request, part(progress, 1, 2))
     return replace(answer, notices=(*advice.on_missing_halves(run), *answer.notices))
+
+
+def asked_in(study: Study) -> list[Request]:
+    """The latest request of each kind that the study has kept, if it is complete."""
+    kept = study.notebook.questions
+    requests = (kind.restored(kept[key]) for key, kind in QUESTIONS.items() if key in kept)
+    return [request for request in requests if request.is_complete]
+
+
+def on_one_line(listed: str | Iterable[str]) -> str:
+    return " ".join((listed if isinstance(listed, str) else ", ".join(listed)).split())
 
 
 def _names_files(request: Request) -> bool:

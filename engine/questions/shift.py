@@ -1,54 +1,85 @@
-"""Which words are used differently in two texts, or in two parts of one?"""
+"""Which words are used differently in two groups of documents, or in two texts?"""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.analysis.shift import Shifts, Subcorpus, find_shifts, parted
+import numpy as np
+
+from engine.analysis.lists import Listed, name_and_words
+from engine.analysis.uses.differences import (
+    FEWEST_USES,
+    Differences,
+    counts_by_group,
+    find_differences,
+    mean_uses,
+    unit_sums,
+)
+from engine.analysis.uses.grouping import Grouping, two_groups
+from engine.analysis.uses.lent import TextVectors, word_of_text
+from engine.analysis.uses.units import Units, choose_units
+from engine.analysis.uses.use_vectors import UseVectors
 from engine.base.errors import UserError
-from engine.base.i18n import mark, tr
+from engine.base.i18n import Count, mark, tr
 from engine.base.paths import expanded
 from engine.base.progress import Progress, part
 from engine.base.ranking import how_many
 from engine.formats.opening import Inputs
 from engine.models import defaults
-from engine.questions.columns import DOCUMENT, PASSAGE, PASSAGE_NUMBER, WORD
-from engine.questions.request import Kind, Needs, Request, argument, settings_argument, top_argument
+from engine.questions.columns import CITATION, DOCUMENT, PASSAGE, PASSAGE_NUMBER, WORD
+from engine.questions.on_text import TextRequest, lent_to, on_uses
+from engine.questions.request import Kind, argument, on_one_line, settings_argument, top_argument
 from engine.study.answer import Answer, AnswerTable, Cell, Column, Use
 from engine.study.study import Study
 from engine.text import Reading
+from engine.text.corpus import Corpus
+from engine.text.dealing import joined
 from engine.training import advice
-from engine.vectors import query
-from engine.vectors.expression import Term
+from engine.training.repeats import bring_repeats_along
+from engine.training.starting import start_run
+from engine.vectors.expression import split_words
+from engine.vectors.lookup import Lexicon
+from engine.vectors.table import WordVectors
+
+Conditions = str | Sequence[str]
 
 _Z = Column("z", form=".2f")
 _COUNTS = Column("count_a"), Column("count_b")
-_SIDE = Column("side", use=Use.WINDOW)
-_FROM_THE_RUN = ("model", "objective", "subwords", "radius", "seed")  # the rest must suit each side
-_ILLUSTRATED = 100  # words that come with their neighbours and passages
-_EXAMPLES = 20  # passages of a word on each side
+_RATES = Column("rate_a", use=Use.JSON), Column("rate_b", use=Use.JSON)
+_DISTANCE = Column("distance", use=Use.JSON)
+_P = Column("p", use=Use.JSON)
+_Q = Column("q", use=Use.JSON)
+_SIDE = Column("side")  # "a" or "b"
+_FROM_THE_RUN = ("model", "objective", "subwords", "radius", "seed")  # the rest suit the text
+_ILLUSTRATED = 20  # words that come with their nearest words and passages
+_NEAREST = 8
+_PASSAGES = 8  # on each side
+_WORDS_A_SECOND = 100_000
+
+
+def _conditions_argument(help: str) -> Any:
+    return argument("", help, kind=Kind.CONDITION, metavar="FIELD=VALUE", action="append")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShiftRequest(Request):
-    """Words ranked by how much more their use differs than chance would give."""
+class ShiftRequest(TextRequest):
+    """Each word's distance between two groups, and whether chance could have given it."""
 
     key = "shift"
-    summary = mark("rank the words whose use differs between two texts by more than chance")
-    needs = Needs.TEXT
-    activity = mark("Training both texts and the controls")
+    summary = mark("find the words whose use differs between two groups, or two texts")
+    several_files = True
 
-    other: str = argument(
-        "", mark("the other text"), kind=Kind.PATH, positional=True, nargs="?", metavar="TEXT"
-    )
-    by: str = argument(
-        "",
-        mark("part one text: these documents against the rest"),
-        kind=Kind.CONDITION,
-        metavar="FIELD=VALUE",
-    )
+    by: Conditions = _conditions_argument(mark("the first group, as --where takes it"))
+    against: Conditions = _conditions_argument(mark("the second group; without it, the rest"))
+    other: str = argument("", mark("another text"), kind=Kind.PATH, metavar="TEXT")
     kept: bool = argument(False, mark("compare with the text of the kept run"))
+    words: Listed = argument("", mark("test only these"), kind=Kind.WORDS, metavar="LIST")
+    unit: str = argument(
+        "",
+        mark("what the test deals between the groups: a field, document or passage"),
+        kind=Kind.CONDITION,
+        metavar="FIELD",
+    )
     top: int = top_argument()
     settings: Mapping[str, Any] = settings_argument()
 
@@ -61,69 +92,195 @@ class ShiftRequest(Request):
         return bool(self.other or self.by or self.kept)
 
     def seconds(self, study: Study) -> float:
-        return math.inf
+        return len(study.corpus) / _WORDS_A_SECOND if self.by else np.inf
 
     def answer(self, study: Study, progress: Progress) -> Answer:
         how_many(self.top, 0)  # a bad number is refused before any training
-        sides, notices = self._sides(study, part(progress, 0, 20))
-        wanted = dict(self.settings)
-        notices += advice.on_ignored(defaults.choose(study.corpus, **wanted), wanted)
-        if study.run:
-            wanted = {name: study.run.settings[name] for name in _FROM_THE_RUN} | wanted
-        found = find_shifts(*sides, wanted, progress)
-        listed = how_many(self.top, len(found.words))
+        grouping, notices = self._groups(study, part(progress, 0, 20))
+        units = choose_units(grouping, self.unit)
+        counts = counts_by_group(grouping)
+        words, on_words = self._words_to_test(grouping, counts)
+        text, on_vectors = self._vectors(study, grouping.corpus, part(progress, 0, 2))
+        uses = UseVectors.of(text, part(progress, 10, 20))
+        found = find_differences(uses, units, words, counts[words], part(progress, 1, 2))
+
+        # Chosen words are all listed.
+        listed = slice(len(words) if self.words else how_many(self.top, len(words)))
+        rates = 1e6 * found.counts / grouping.words
         columns = {
-            WORD: found.words[:listed],
-            _Z: found.z[:listed],
-            _COUNTS[0]: found.counts[:listed, 0],
-            _COUNTS[1]: found.counts[:listed, 1],
+            WORD: [grouping.corpus.words[word] for word in found.words[listed]],
+            _Z: found.z[listed],
+            **dict(zip(_COUNTS, found.counts[listed].T, strict=True)),
+            **dict(zip(_RATES, rates[listed].T, strict=True)),
+            _DISTANCE: found.distances[listed],
+            _P: found.p[listed],
+            _Q: found.q[listed],
         }
         return Answer(
             AnswerTable.of(columns),
-            verdict=found.verdict,
-            notices=tuple(notices),
-            facts={"a": sides[0].name, "b": sides[1].name},
-            details=_illustrations(found, found.words[: min(listed, _ILLUSTRATED)]),
+            verdict=_verdict(found, grouping, units),
+            notices=(*notices, *on_vectors, *on_words, *units.notices),
+            method=tr(
+                "Distance is 1 − the cosine between a word’s two mean uses. p is how often units "
+                "dealt at random differ as much, and q allows for the number of words tested."
+            ),
+            facts={
+                "a": grouping.names[0],
+                "b": grouping.names[1],
+                "unit": units.key,
+                "units": len(units),
+                "tested": len(words),
+                "found": found.found,
+                "too_weak": found.is_too_weak,
+            },
+            details=_illustrations(uses, grouping, units, found.words[listed][:_ILLUSTRATED]),
         )
 
-    def _sides(
-        self, study: Study, progress: Progress
-    ) -> tuple[tuple[Subcorpus, Subcorpus], list[str]]:
+    def _groups(self, study: Study, progress: Progress) -> tuple[Grouping, list[str]]:
         corpus = study.corpus
-        if sum(map(bool, (self.other, self.by, self.kept and study.kept))) != 1:
+        if sum(map(bool, (self.other, self.by, self.kept and study.kept))) != 1 or (
+            self.against and not self.by
+        ):
             raise UserError(
                 tr("Give two texts, or one text and the FIELD=VALUE by which to part it.")
             )
         if self.by:
-            return parted(corpus, self.by), []
+            return two_groups(corpus, _listed(self.by), _listed(self.against)), []
         if self.kept and study.kept:
-            return (Subcorpus.whole(corpus), Subcorpus.whole(study.kept.corpus)), []
+            return _two_texts(corpus, study.kept.corpus), []
         reading = corpus.reading or Reading()
         if study.run:  # how the run's own files were laid out says nothing of this one
-            reading = replace(reading, encoding=None, column=None, where=(), phrases=corpus.terms)
-        other = Inputs.of([expanded(self.other)], reading).open_text(progress)
-        return (Subcorpus.whole(corpus), Subcorpus.whole(other.study.corpus)), list(other.notices)
+            words_alike = ("fold_case", "stop_words", "split", "language")
+            kept = {name: getattr(reading, name) for name in words_alike}
+            reading = Reading(phrases=corpus.terms, **kept)
+        other = Inputs.of([expanded(self.other)], replace(reading, fields=None)).open_text(progress)
+        return _two_texts(corpus, other.study.corpus), list(other.notices)
+
+    def _words_to_test(self, grouping: Grouping, counts: np.ndarray) -> tuple[list[int], list[str]]:
+        corpus = grouping.corpus
+        enough = counts.min(axis=1) >= FEWEST_USES
+        if not self.words:
+            words = np.flatnonzero(enough[: len(enough) - corpus.stop_words]).tolist()
+            message = tr("No word occurs {count} times on each side. Use more text.")
+            if not words:
+                raise UserError(message.format(count=FEWEST_USES))
+            return words, []
+
+        typed = self.words
+        if isinstance(typed, str):
+            typed = split_words(name_and_words(typed)[1], Lexicon(corpus.words, corpus.tokeniser))
+        chosen = []
+        notices = []
+        for each in typed:
+            try:
+                word = word_of_text(corpus, each)
+            except UserError as error:
+                notices.append(str(error))
+                continue
+            if enough[word]:
+                chosen.append(word)
+                continue
+            notice = tr("“{word}” has {a} and {b} uses, and a test needs {count} on each side.")
+            a, b = counts[word]
+            notices.append(notice.format(word=corpus.words[word], a=a, b=b, count=FEWEST_USES))
+        if not chosen:
+            raise UserError(" ".join(notices) or tr("Type a word."))
+        return list(dict.fromkeys(chosen)), notices
+
+    def _vectors(
+        self, study: Study, corpus: Corpus, progress: Progress
+    ) -> tuple[TextVectors, list[str]]:
+        """Where no run is on just this text, with these settings, one is trained."""
+        if (borrowed := self.borrowed(study, progress)) is not None:
+            return lent_to(corpus, borrowed)
+        if study.run and corpus is study.corpus and not self.settings:
+            return self.served(study, progress)
+        wanted = {name: study.run.settings[name] for name in _FROM_THE_RUN} if study.run else {}
+        notices = advice.on_ignored(defaults.choose(corpus, **self.settings), self.settings)
+
+        def train() -> WordVectors:
+            trainer, _ = start_run(corpus, wanted | dict(self.settings))
+            trainer.train(progress=progress)
+            bring_repeats_along(trainer, progress)
+            return trainer.vectors()
+
+        vectors = corpus.memo.get(("trained", repr((wanted, self.settings))), train, progress)
+        return TextVectors.of(corpus, vectors), notices
+
+    def for_methods(self, study: Study) -> str:
+        kept = study.notebook.answers.get(self.key)
+        is_current = kept and (kept.asked, kept.basis) == (self.as_asked(), self.basis(study))
+        text = tr(
+            "Uses in {a} were compared with those in {b}, for {words}, by a permutation test "
+            "(unit: {unit}), with the false discovery rate held at 5% (Benjamini and Hochberg, "
+            "1995)."
+        )
+        unit = self.unit or tr("the coarsest that lies within the groups")
+        said = text.format(
+            a="; ".join(_listed(self.by)) or study.corpus.name,
+            b="; ".join(_listed(self.against))
+            or (tr("the rest") if self.by else tr("another text")),
+            words=on_one_line(self.words) or tr("every word with ten uses on each side"),
+            unit=kept.facts["unit"] if kept and is_current else unit,
+        )
+        return f"{on_uses()}\n{said}"
 
 
-def _illustrations(found: Shifts, words: Sequence[str]) -> dict[str, AnswerTable]:
+def _listed(conditions: Conditions) -> list[str]:
+    return [each for each in ([conditions] if isinstance(conditions, str) else conditions) if each]
+
+
+def _two_texts(first: Corpus, second: Corpus) -> Grouping:
+    key = ("joined", second.fingerprint, second.fields_fingerprint)
+    both = first.memo.get(key, lambda: joined(first, second))
+    names = (first.name, second.name)
+    if first.name == second.name:
+        names = (f"{first.name} (1)", f"{second.name} (2)")
+    return Grouping(both, names, np.repeat([0, 1], [len(first.passages), len(second.passages)]))
+
+
+def _verdict(found: Differences, grouping: Grouping, units: Units) -> str:
+    if found.found:
+        text = tr(
+            "Of {words:word|words}, {found:differs|differ} between {a} and {b} by more than chance "
+            "(q < 0.05)."
+        )
+    elif found.is_too_weak and len(found.words) == 1:
+        text = tr("The test is too weak to tell {a} from {b}: there are too few units.")
+    elif found.is_too_weak:
+        text = tr(
+            "The test is too weak to tell {a} from {b}: among {words:word|words}, none could reach "
+            "q < 0.05 alone. Test a few words that you chose beforehand."
+        )
+    else:
+        text = tr("Of {words:word|words}, none is shown to differ between {a} and {b} (q < 0.05).")
+    a, b = grouping.names
+    said = text.format(words=Count(len(found.words)), found=Count(found.found), a=a, b=b)
+    first, second = np.bincount(units.groups, minlength=2)
+    on_unit = tr("The unit is {unit}: {first} against {second}.")
+    return f"{said} {on_unit.format(unit=units.name, first=first, second=second)}"
+
+
+def _illustrations(
+    uses: UseVectors, grouping: Grouping, units: Units, words: np.ndarray
+) -> dict[str, AnswerTable]:
+    """For each word and side, its nearest words, and the passages least like the other side's."""
+    corpus = grouping.corpus
     nearest: list[tuple[Cell, ...]] = []
     passages: list[tuple[Cell, ...]] = []
-    for word in words:
-        for side, (text, vectors) in enumerate(zip(found.sides, found.vectors, strict=True)):
-            near = query.neighbours_of_terms(vectors, [Term(1, word)], top=8)
-            nearest.append((word, side, ", ".join(near.words)))
-            for number in text.passages_with(word)[:_EXAMPLES].tolist():
-                corpus = text.corpus
-                passages.append(
-                    (word, side, corpus.document_at(number), corpus.line(number), number)
-                )
-
-    def for_window(*columns: Column) -> tuple[Column, ...]:
-        return tuple(replace(column, use=Use.WINDOW) for column in columns)
-
+    for word in words.tolist():
+        means = mean_uses(units, *unit_sums(uses, units, word), 2)
+        positions = uses.positions(word)
+        for side, name in enumerate("ab"):
+            key = (corpus.words[word], name)
+            nearest.append((*key, ", ".join(uses.nearest_words(means[side], word, _NEAREST))))
+            own = positions[grouping.at(positions) == side]
+            for number in uses.typical_passages(own, means[side] - means[1 - side], _PASSAGES):
+                quoted = corpus.document_at(number), corpus.line(number), corpus.citation(number)
+                passages.append((*key, *quoted, number))
     return {
-        "nearest": AnswerTable(for_window(WORD, _SIDE, Column("nearest")), tuple(nearest)),
+        "nearest": AnswerTable((WORD, _SIDE, Column("nearest")), tuple(nearest)),
         "passages": AnswerTable(
-            for_window(WORD, _SIDE, DOCUMENT, PASSAGE, PASSAGE_NUMBER), tuple(passages)
+            (WORD, _SIDE, DOCUMENT, PASSAGE, CITATION, PASSAGE_NUMBER), tuple(passages)
         ),
     }

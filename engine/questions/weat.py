@@ -5,10 +5,10 @@ from typing import Any
 
 from engine.analysis.lists import Listed
 from engine.analysis.weat import associate
-from engine.base.i18n import mark
+from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.questions.columns import HIGH, LOW, WORD, on_intervals
-from engine.questions.request import VectorsRequest, words_argument
+from engine.questions.request import VectorsRequest, on_one_line, words_argument
 from engine.study.answer import Answer, AnswerTable, Column, Use
 from engine.study.study import Study
 
@@ -34,6 +34,13 @@ class WeatRequest(VectorsRequest):
     y: Listed = words_argument("Y")
     a: Listed = words_argument("A")
     b: Listed = words_argument("B")
+
+    def for_methods(self, study: Study) -> str:
+        text = tr(
+            "WEAT (Caliskan, Bryson and Narayanan, 2017) compared ({x}) with ({y}), on ({a}) "
+            "against ({b})."
+        )
+        return text.format(**{name: on_one_line(getattr(self, name)) for name in "xyab"})
 
     def answer(self, study: Study, progress: Progress) -> Answer:
         vectors = self.vectors(study)

@@ -83,6 +83,15 @@ class Corpus:
         return digest.hexdigest()[:16]
 
     @cached_property
+    def fields_fingerprint(self) -> str:
+        """Of the documents' extents, titles and fields, which `fingerprint` leaves out."""
+        digest = hashlib.sha256(self.passages.firsts.tobytes())
+        if documents := self.passages.documents:
+            for name, values in {"": documents.titles, **documents.fields}.items():
+                digest.update("\n".join([name, *values]).encode(errors="replace"))
+        return digest.hexdigest()[:8]
+
+    @cached_property
     def memo(self) -> Memo:
         """Slow results that depend on this text alone."""
         return Memo()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.text.corpus import Corpus, Passages
+from engine.text.documents import Documents, DocumentsBuilder
 
 FEW_DOCUMENTS = 30  # with fewer, a text is resampled by its passages
 
@@ -75,8 +76,21 @@ def joined(first: Corpus, second: Corpus) -> Corpus:
     )
     starts = np.append(first.starts[:-1], second.starts + len(first))
     cuts = np.append(first.passages.starts[:-1], second.passages.starts + len(first))
-    layout = Passages(cuts, np.array([0, len(cuts) - 1], np.int32))
+    firsts = np.append(first.passages.firsts[:-1], second.passages.firsts + len(first.passages))
+    layout = Passages(cuts, firsts, *_written_together(first.passages, second.passages))
     counts = np.bincount(tokens, minlength=len(words))
-    return Corpus(
+    both = Corpus(
         first.name, words, counts, tokens, starts, len(stopped), first.reading, layout, first.terms
     )
+    return recounted(both)
+
+
+def _written_together(a: Passages, b: Passages) -> tuple[Documents | None, np.ndarray | None]:
+    if a.documents is None or b.documents is None or a.spans is None or b.spans is None:
+        return None, None
+    builder = DocumentsBuilder()
+    for documents in (a.documents, b.documents):
+        texts = [documents.text_of(index) for index in range(len(documents))]
+        builder.add(texts, documents.titles, documents.fields)
+    both = builder.finish()
+    return both, np.vstack([a.spans, b.spans + np.uint32(both.offsets[len(a.documents)])])

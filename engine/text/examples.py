@@ -8,6 +8,8 @@ from typing import Any
 from engine.base.i18n import mark
 from engine.text import corpus_from_text
 from engine.text.corpus import Corpus
+from engine.text.documents import DocumentsBuilder
+from engine.text.sources import read_documents
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,20 @@ class Example:
     title: str
     word: str  # worth asking about first
     settings: Mapping[str, Any] = field(default_factory=dict)
+    has_fields: bool = False  # its file is a table with tabs: a title, the fields and the text
+    questions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # to try first
 
     def text(self) -> str:
         return (files("w2v_assets") / "examples" / f"{self.name}.txt").read_text("utf-8")
 
     def corpus(self) -> Corpus:
-        return corpus_from_text(self.text(), self.name)
+        if not self.has_fields:
+            return corpus_from_text(self.text(), self.name)
+        columns = zip(*(line.split("\t") for line in self.text().splitlines()), strict=True)
+        fields = {name: values for name, *values in columns}
+        builder = DocumentsBuilder()
+        builder.add(fields.pop("text"), fields.pop("title"), fields)
+        return read_documents(builder.finish(), self.name).corpus
 
 
 _BANKING = Example(name="banking", title=mark("The lecture’s sentence"), word="turning")
@@ -50,5 +60,27 @@ _WORLD = Example(
         "decay": False,
     },
 )
+TOWN = Example(
+    name="town",
+    title=mark("A made-up town, 1960–2019"),
+    word="cloud",
+    settings={"dim": 32, "epochs": 30, "min_count": 1},
+    has_fields=True,
+    questions={
+        "shift": {"by": "party=Valley"},
+        "trend": {
+            "word": "cloud",
+            "by": "year",
+            "step": 10,
+            "start": "weather: rain, storm, wind, fog",
+            "end": "computers: server, network, data, software",
+        },
+        "score": {
+            "start": "farming: farm, barley, sheep, plough",
+            "end": "computers: server, network, data, software",
+        },
+        "search": {"text": "school", "without": "school"},
+    },
+)
 
-EXAMPLES = {example.name: example for example in (_BANKING, _CHINESE, _WORLD)}
+EXAMPLES = {example.name: example for example in (_BANKING, _CHINESE, _WORLD, TOWN)}

@@ -121,7 +121,13 @@ def read_strings(
         titles = [f"{name} #{index + 1}" for index in range(len(texts))]
     builder = DocumentsBuilder()
     builder.add(texts, titles, {})
-    documents = builder.finish()
+    return read_documents(builder.finish(), name, reading, progress)
+
+
+def read_documents(
+    documents: Documents, name: str, reading: Reading = DEFAULT, progress: Progress = silent
+) -> ReadResult:
+    """Documents that come from no file."""
     origin = Origin(name, hashlib.sha256(documents.text).hexdigest(), is_file=False)
     return build_corpus(Gathered(name, documents, (origin,)), reading, progress)
 

@@ -1,4 +1,4 @@
-"""The Compare tab: two runs, two texts, or several models."""
+"""The Compare tab: two runs, or several models."""
 
 from functools import partial
 
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from engine.base.i18n import tr
 from w2v_gui.compare.models import ModelsCard
 from w2v_gui.compare.runs import RunsPage
-from w2v_gui.compare.texts import TextsPage
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.threads.poller import StudyPoller
 from w2v_gui.threads.session import Session
@@ -18,17 +17,16 @@ from w2v_gui.widgets.pages import Pages
 
 
 class CompareTab(QWidget):
-    """One of the three at a time."""
+    """One of the two at a time."""
 
     def __init__(self, session: Session, prompt: UnsavedWorkPrompt) -> None:
         super().__init__()
         self._view = session.view
         self.poller = StudyPoller(session, self)
         self.runs = RunsPage(self.poller, prompt)
-        self.texts = TextsPage(self.poller)
         self.models = ModelsCard(self.poller)
         turned = partial(setattr, session.view, "compare_page")
-        self.pages = Pages(tr("What to compare"), [self.runs, self.texts, self.models], turned)
+        self.pages = Pages(tr("What to compare"), [self.runs, self.models], turned)
         self.setLayout(controls.row(self.pages))
         session.view.watch(self._turn, "compare_page")
         self._turn()

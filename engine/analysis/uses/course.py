@@ -1,0 +1,72 @@
+"""A word's course through periods, or through any groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis.uses.differences import FEWEST_USES, mean_uses, unit_sums
+from engine.analysis.uses.grouping import Grouping
+from engine.analysis.uses.intervals import margins
+from engine.analysis.uses.lent import unit_rows
+from engine.analysis.uses.units import Units
+from engine.analysis.uses.use_vectors import UseVectors
+
+_RESAMPLINGS = 500
+_DEALINGS = 999
+
+
+@dataclass(frozen=True, eq=False)
+class WordCourse:
+    """One word's uses, added up by unit."""
+
+    grouping: Grouping
+    units: Units
+    sums: np.ndarray
+    sizes: np.ndarray
+    counts: np.ndarray  # for each group
+
+    @classmethod
+    def of(cls, uses: UseVectors, grouping: Grouping, units: Units, word: int) -> "WordCourse":
+        groups = grouping.at(uses.positions(word))
+        counts = np.bincount(groups + 1, minlength=len(grouping.names) + 1)[1:]
+        return cls(grouping, units, *unit_sums(uses, units, word), counts)
+
+    @property
+    def has_enough(self) -> np.ndarray:
+        return self.counts >= FEWEST_USES
+
+    @property
+    def means(self) -> np.ndarray:
+        return mean_uses(self.units, self.sums, self.sizes, len(self.counts))
+
+    def positions(self, direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each group's cosine with an axis, and its margin, from a bootstrap over its units."""
+        rng = np.random.default_rng(0)
+        spreads, used_units = np.zeros((2, len(self.counts)))
+        for group in np.flatnonzero(self.has_enough):
+            sums = self.sums[(self.units.groups == group) & (self.sizes > 0)]
+            used_units[group] = len(sums)
+            if len(sums) > 1:
+                drawn = rng.multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLINGS)
+                spreads[group] = np.std(unit_rows(drawn @ sums) @ direction)
+        return unit_rows(self.means) @ direction, margins(spreads, used_units)
+
+    def p_of_change(self) -> float | None:
+        """How often units dealt at random among the groups differ as much. None if untestable."""
+        chosen = self.has_enough[self.units.groups] & (self.sizes > 0)
+        groups = self.units.groups[chosen]
+        firsts = np.flatnonzero(np.diff(groups, prepend=-1))
+        if not 1 < len(firsts) < len(groups):
+            return None
+        sums = self.sums[chosen]
+        deviations = sums - self.sizes[chosen, None] * sums.sum(axis=0) / self.sizes[chosen].sum()
+        squares = np.square(deviations).sum(axis=1)
+
+        def statistic(order: np.ndarray) -> float:
+            between = np.square(np.add.reduceat(deviations[order], firsts)).sum(axis=1)
+            return float((between / np.add.reduceat(squares[order], firsts).clip(1e-30)).sum())
+
+        rng = np.random.default_rng(0)
+        real = statistic(np.arange(len(groups))) * (1 - 1e-9)
+        reached = sum(statistic(rng.permutation(len(groups))) >= real for _ in range(_DEALINGS))
+        return (reached + 1) / (_DEALINGS + 1)

@@ -1,0 +1,193 @@
+"""Whether a word is used differently in two groups, by a permutation test over units.
+
+Its uses are centred on their own mean, and added up within each unit into D_i, from n_i uses. With
+g_i 1 for the first group and 0 for the other, x_i = g_i − Σ g n / Σ n, and
+T = |Σ x_i D_i| / √(Σ x_i² |D_i|²). The labels g are then dealt among the units at random.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.analysis.uses.grouping import NO_GROUP, Grouping
+from engine.analysis.uses.lent import unit_rows
+from engine.analysis.uses.units import Units
+from engine.analysis.uses.use_vectors import UseVectors
+from engine.base.blas import one_blas_thread
+from engine.base.progress import Progress, part, silent
+
+FEWEST_USES = 10  # in each group
+LEVEL = 0.05
+_FIRST_DEALINGS = 500
+_BATCH = 5000  # dealings
+_MOST_DEALINGS = 100_000
+_ENOUGH = 20  # dealings that reach T, after which more would not make p small
+_ROUNDING = 1e-4  # of T, within which a dealing ties with the real groups
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """The tested words. Those with q under `LEVEL` come first, by distance, and the rest by z."""
+
+    words: np.ndarray
+    counts: np.ndarray  # (words, 2)
+    distances: np.ndarray  # 1 − the cosine between the two mean uses
+    z: np.ndarray
+    p: np.ndarray
+    q: np.ndarray
+    least_p: float  # that these units allow
+
+    @property
+    def found(self) -> int:
+        return int(np.count_nonzero(self.q < LEVEL))
+
+    @property
+    def is_too_weak(self) -> bool:
+        """Whether a word could not be found, however much it differed, unless others did too."""
+        return self.least_p * len(self.words) >= LEVEL
+
+
+def counts_by_group(grouping: Grouping) -> np.ndarray:
+    """(words, groups)."""
+    corpus = grouping.corpus
+    of_token = np.repeat(grouping.of_passage.astype(np.int16), np.diff(corpus.passages.starts))
+    counts = [
+        np.bincount(corpus.tokens[of_token == group], minlength=len(corpus.words))
+        for group in range(len(grouping.names))
+    ]
+    return np.column_stack(counts)
+
+
+def unit_sums(uses: UseVectors, units: Units, word: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sum of a word's uses in each unit, and their number."""
+    positions = uses.positions(word)
+    labels = units.of_passage[uses.corpus.passages.at(positions)]
+    chosen = labels != NO_GROUP
+    return uses.summed(positions[chosen], labels[chosen], len(units))
+
+
+def mean_uses(units: Units, sums: np.ndarray, sizes: np.ndarray, groups: int) -> np.ndarray:
+    """For each group."""
+    members = units.groups == np.arange(groups)[:, None]
+    return members @ sums / (members @ sizes).clip(1)[:, None]
+
+
+class _Dealer:
+    """The same random dealings of the labels for every word, made as they are needed."""
+
+    def __init__(self, units: Units) -> None:
+        self.real = (units.groups == 0).astype(np.float32)
+        self._batches: list[np.ndarray] = []
+
+    def dealings(self, first: int, stop: int) -> np.ndarray:
+        """They must lie in one batch."""
+        while len(self._batches) * _BATCH < stop:
+            rng = np.random.default_rng(len(self._batches))
+            self._batches.append(rng.permuted(np.tile(self.real, (_BATCH, 1)), axis=1))
+        batch, start = divmod(first, _BATCH)
+        return self._batches[batch][start : start + stop - first]
+
+
+class _WordTest:
+    """One word's T, and how many dealings have reached it so far."""
+
+    def __init__(self, sums: np.ndarray, sizes: np.ndarray, dealer: _Dealer) -> None:
+        self._dealer = dealer
+        self._shares = (sizes / max(1, sizes.sum())).astype(np.float32)
+        self._deviations = (sums - self._shares[:, None] * sums.sum(axis=0)).astype(np.float32)
+        self.dealt = 0
+        self.reached = 0
+        first = self.deal_until(_FIRST_DEALINGS)
+        self.z = float((self._real - first.mean()) / max(first.std(), 1e-6))
+
+    @cached_property
+    def _real(self) -> float:
+        return float(self._statistic(self._dealer.real[None])[0])
+
+    def _statistic(self, labels: np.ndarray) -> np.ndarray:
+        """The D_i add up to nothing, so Σ x_i D_i is Σ g_i D_i."""
+        totals = labels @ self._deviations
+        squares = np.square(self._deviations).sum(axis=1)
+        share = labels @ self._shares
+        in_first = labels @ squares
+        variance = (1 - share) ** 2 * in_first + share**2 * (squares.sum() - in_first)
+        # If all the uses fall in one group, both are nothing but rounding.
+        variance = variance.clip(1e-6 * squares.sum() + 1e-30)
+        return np.sqrt(np.einsum("ij,ij->i", totals, totals) / variance)
+
+    def deal_until(self, stop: int) -> np.ndarray:
+        statistics = self._statistic(self._dealer.dealings(self.dealt, stop))
+        self.dealt = stop
+        self.reached += int(np.count_nonzero(statistics >= self._real * (1 - _ROUNDING)))
+        return statistics
+
+    @property
+    def is_open(self) -> bool:
+        return self.reached < _ENOUGH and self.dealt < _MOST_DEALINGS
+
+    @property
+    def p(self) -> float:
+        return (self.reached + 1) / (self.dealt + 1)
+
+
+def find_differences(
+    uses: UseVectors,
+    units: Units,
+    words: Sequence[int] | np.ndarray,
+    counts: np.ndarray,
+    progress: Progress = silent,
+) -> Differences:
+    """`counts` are those of these words in the two groups."""
+    dealer = _Dealer(units)
+    distances, z, p = np.zeros((3, len(words)))
+    still_open = {}
+    with one_blas_thread():
+        for index, word in enumerate(words):
+            part(progress, 0, 2)(index / len(words))
+            sums, sizes = unit_sums(uses, units, word)
+            first, second = unit_rows(mean_uses(units, sums, sizes, 2))
+            distances[index] = 1 - first @ second
+            test = _WordTest(sums, sizes, dealer)
+            if test.is_open:
+                test.deal_until(_BATCH)
+            z[index] = test.z
+            p[index] = test.p
+            if test.is_open:
+                still_open[index] = test
+
+        # More dealings serve to tell small values of p apart, which a word that is found has no
+        # need of.
+        is_found = false_discovery_rates(p) < LEVEL
+        for done, (index, test) in enumerate(still_open.items()):
+            part(progress, 1, 2)(done / len(still_open))
+            while test.is_open and not is_found[index]:
+                test.deal_until(test.dealt + _BATCH)
+            p[index] = test.p
+
+    least_p = _least_p(units)
+    p = p.clip(least_p)
+    q = false_discovery_rates(p)
+    order = np.lexsort((-np.where(q < LEVEL, distances, z), q >= LEVEL))
+    chosen = np.asarray(words)[order]
+    return Differences(
+        chosen, counts[order], distances[order], z[order], p[order], q[order], least_p
+    )
+
+
+def _least_p(units: Units) -> float:
+    first = int(np.count_nonzero(units.groups == 0))
+    # Swapping two groups of one size gives the same T.
+    ways = math.comb(len(units), first) // (2 if 2 * first == len(units) else 1)
+    return 1 / min(ways, _MOST_DEALINGS + 1)
+
+
+def false_discovery_rates(p: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's q."""
+    order = np.argsort(-p)
+    ranks = np.arange(len(p), 0, -1)
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * len(p) / ranks)
+    return q.clip(max=1)

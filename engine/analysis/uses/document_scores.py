@@ -1,0 +1,100 @@
+"""Documents on an axis. A document's score is the mean of its words' positions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.analysis.axes import direction_of
+from engine.analysis.lists import FoundLists
+from engine.analysis.uses.intervals import margins
+from engine.analysis.uses.lent import TextVectors, unit_rows
+from engine.base.libraries import library
+from engine.base.progress import Progress
+from engine.vectors.table import units
+
+_CARRIERS = 5  # words towards each end
+
+
+@dataclass(frozen=True, eq=False)
+class DocumentScores:
+    """For each document. One with no known word has NaN."""
+
+    scores: np.ndarray
+    margins: np.ndarray
+    swings: np.ndarray  # the most that its distance from the mean moves without one pole word
+    carriers: list[tuple[list[str], list[str]]]  # the words that pull it most to each end
+    mean: float  # of the whole text
+
+
+def score_documents(text: TextVectors, poles: FoundLists, progress: Progress) -> DocumentScores:
+    positions = text.units @ direction_of(poles)
+    counts = _counts_by_document(text)
+    lengths = counts.sum(axis=1)
+    lengths = np.where(lengths > 0, lengths, np.nan)
+    scores = counts @ positions / lengths
+    mean = float(np.average(positions, weights=text.counts))
+
+    swings = np.full(len(scores), np.nan)
+    for direction in _without_each_pole(poles):
+        others = text.units @ direction
+        moved = counts @ others / lengths - np.average(others, weights=text.counts)
+        swings = np.fmax(swings, np.abs(moved - (scores - mean)))
+
+    # A word carries a score as far as the document has more of it than the whole text has.
+    usual_shares = text.counts / text.counts.sum()
+    carriers = []
+    for document, length in enumerate(lengths):
+        if document % 1000 == 0:
+            progress(document / len(lengths))
+        entries = slice(counts.indptr[document], counts.indptr[document + 1])
+        rows = counts.indices[entries]
+        excess = (counts.data[entries] / length - usual_shares[rows]).clip(0)
+        if len(lengths) == 1:
+            excess = usual_shares[rows]
+        pulls = excess * (positions[rows] - mean)
+        order = np.argsort(pulls, kind="stable")
+        low = order[pulls[order] < 0][:_CARRIERS]
+        high = order[pulls[order] > 0][::-1][:_CARRIERS]
+        carriers.append((text.spelled(rows[low]), text.spelled(rows[high])))
+    return DocumentScores(scores, _margins(text, positions, scores), swings, carriers, mean)
+
+
+def _counts_by_document(text: TextVectors) -> Any:
+    """Sparse, (documents, rows of the matrix)."""
+    corpus = text.corpus
+    starts = corpus.passages.starts[corpus.passages.firsts]
+    known = text.has_vector[corpus.tokens].astype(np.int32)
+    shape = (len(starts) - 1, len(text.matrix))
+    sparse = library("scipy.sparse", "scipy")
+    counts = sparse.csr_array((known, text.rows[corpus.tokens], starts), shape)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    return counts
+
+
+def _without_each_pole(poles: FoundLists) -> np.ndarray:
+    """The axis without each word of a list that has several."""
+    start, end = (units(poles.vectors, rows) for rows in poles.rows[:2])
+    directions = [np.zeros((0, start.shape[1]))]
+    for sign, own, opposite in ((-1, start, end), (1, end, start)):
+        if len(own) > 1:
+            rest = (own.sum(axis=0) - own) / (len(own) - 1)
+            directions.append(sign * (rest - opposite.mean(axis=0)))
+    return unit_rows(np.vstack(directions))
+
+
+def _margins(text: TextVectors, positions: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """From the spread that a bootstrap over passages tends to, which needs no resampling."""
+    corpus = text.corpus
+    starts = corpus.passages.starts[:-1]
+    totals = np.add.reduceat(positions[text.rows].astype(np.float32)[corpus.tokens], starts)
+    sizes = np.add.reduceat(text.has_vector[corpus.tokens], starts, dtype=np.int32)
+    documents = corpus.passages.document_of(np.arange(len(starts)))
+
+    def by_document(values: np.ndarray) -> np.ndarray:
+        return np.bincount(documents, values, len(scores))
+
+    residuals = totals - sizes * scores[documents]
+    spreads = np.sqrt(by_document(residuals**2)) / by_document(sizes).clip(1)
+    return margins(spreads, by_document(sizes > 0))

@@ -1,0 +1,195 @@
+"""Putting a text's passages into groups: by conditions, or by the values of a field."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.base.errors import UserError
+from engine.base.i18n import tr
+from engine.text import conditions
+from engine.text.corpus import Corpus
+from engine.text.documents import PATH, Documents
+from engine.text.values import is_ordered, ordered
+
+PASSAGE = "passage"  # in place of a field, to part a single book
+NO_GROUP = -1
+MOST_GROUPS = 500
+_PERIODS = 12  # at most, where the step is chosen for the user
+_OFFERED = 8  # values of a field
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Named groups, and the one that each passage is in."""
+
+    corpus: Corpus
+    names: tuple[str, ...]
+    of_passage: np.ndarray  # or NO_GROUP
+    in_order: bool = False  # whether the groups follow one another, as periods do
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        """How many each group has."""
+        lengths = np.diff(self.corpus.passages.starts)
+        return np.bincount(self.of_passage + 1, lengths, len(self.names) + 1)[1:]
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        return self.of_passage[self.corpus.passages.at(positions)]
+
+
+def documents_of(corpus: Corpus) -> Documents:
+    if documents := corpus.passages.documents:
+        return documents
+    raise UserError(tr("This run was saved without its documents, so it cannot be parted."))
+
+
+def for_passages(corpus: Corpus, of_document: Sequence[int] | np.ndarray) -> np.ndarray:
+    return np.repeat(of_document, np.diff(corpus.passages.firsts))
+
+
+def two_groups(corpus: Corpus, by: Sequence[str], against: Sequence[str]) -> Grouping:
+    """The passages that meet some conditions, and those that meet others or else the rest."""
+    first = _meeting(corpus, by)
+    second = _meeting(corpus, against) if against else ~first
+    names = _name(by), _name(against) if against else _name_of_rest(corpus, by, second)
+    if (first & second).any():
+        message = tr("Some text is in both {a} and {b}. Choose groups that do not overlap.")
+        raise UserError(message.format(a=names[0], b=names[1]))
+    if not (first.any() and second.any()):
+        message = tr(
+            "“{condition}” leaves no text on one side. Choose some documents, but not all."
+        )
+        raise UserError(message.format(condition="; ".join([*by, *against])))
+    return Grouping(corpus, names, np.select([first, second], [0, 1], NO_GROUP))
+
+
+def _meeting(corpus: Corpus, wanted: Sequence[str]) -> np.ndarray:
+    """For each passage."""
+    numbers = np.arange(1, len(corpus.passages) + 1)
+    spans = [
+        re.fullmatch(rf"{PASSAGE}=(\d{{1,9}})[-–](\d{{1,9}})", "".join(each.split()))
+        for each in wanted
+    ]
+    meets = np.ones(len(numbers), bool)
+    if any(spans):
+        within = [(int(span[1]) <= numbers) & (numbers <= int(span[2])) for span in spans if span]
+        meets = np.logical_or.reduce(within)
+    if others := [each for each, span in zip(wanted, spans, strict=True) if span is None]:
+        meets &= for_passages(corpus, conditions.matching(documents_of(corpus), others))
+    return meets
+
+
+def _name(wanted: Sequence[str]) -> str:
+    """`party=Whig` is called Whig, but a number means little without its field."""
+    names = []
+    for condition in wanted:
+        field, equals, value = condition.partition("=")
+        is_plain = equals and re.match(r"[^\W\d]{2}", value.strip()) and field[-1:] not in "<>"
+        names.append(value.strip() if is_plain else condition)
+    return "; ".join(names)
+
+
+def _name_of_rest(corpus: Corpus, by: Sequence[str], rest: np.ndarray) -> str:
+    """Its own value, if it has only one."""
+    field = conditions.field_of(by[0])
+    if field != PASSAGE and rest.any():
+        values = conditions.values_of(documents_of(corpus), field)
+        documents = np.unique(corpus.passages.document_of(np.flatnonzero(rest)))
+        value, *others = {values[index] for index in documents.tolist()}
+        if value and not others:
+            return _name([f"{field}={value}"])
+    return tr("the rest")
+
+
+def ways_to_part(corpus: Corpus) -> list[str]:
+    """Conditions worth offering: the common values of fields, and the earlier half."""
+    documents = corpus.passages.documents
+    fields = (
+        {name: values for name, values in documents.fields.items() if name != PATH}
+        if documents
+        else {}
+    )
+    samples = {name: values[:: 1 + len(values) // 5000] for name, values in fields.items()}
+    ways = []
+    for name, sample in sorted(samples.items(), key=lambda field: len(set(field[1]))):
+        common = Counter(filter(None, sample)).most_common()
+        if is_ordered(sample) and len(common) > _OFFERED:
+            places = sorted(place[0] for place in map(ordered, sample) if place)
+            ways += [f"{name}{sign}{places[len(places) // 2]:.15g}" for sign in ("<", ">=")]
+        else:
+            ways += [f"{name}={value}" for value, n in common[:_OFFERED] if 1 < n < len(sample)]
+    count = len(corpus.passages.firsts) - 1
+    if documents and count > 1:
+        numbers = documents.original_numbers()
+        return [*ways, f"{conditions.NUMBER}={numbers[0]}-{numbers[count // 2 - 1]}"]
+    return [*ways, f"{PASSAGE}=1-{len(corpus.passages) // 2}"]
+
+
+def by_field(corpus: Corpus, field: str, step: int = 0) -> Grouping:
+    """A group for each value or, with a step, for each span of numbers or years."""
+    if step < 0:
+        raise UserError(tr("The step must be a whole number, 1 or more."))
+    if field.lower() == PASSAGE:
+        count = len(corpus.passages)
+        step = step or usual_step(corpus, field)
+        _refuse_many(math.ceil(count / step), field)
+        names = [f"{first + 1}-{min(count, first + step)}" for first in range(0, count, step)]
+        return Grouping(corpus, tuple(names), np.arange(count) // step, in_order=True)
+
+    values = conditions.values_of(documents_of(corpus), field)
+    in_order = is_ordered(values)
+    if step and not in_order:
+        message = tr("The field “{field}” holds no numbers or dates, so it has no steps.")
+        raise UserError(message.format(field=field))
+    distinct = list(dict.fromkeys(filter(None, values)))
+    if in_order:
+        places = {value: place for value in distinct if (place := ordered(value))}
+        in_turn = sorted(places, key=places.__getitem__)
+        name_of = {value: _period(value, places[value], step) for value in in_turn}
+    else:
+        name_of = {value: value for value in distinct}
+    number_of = {name: number for number, name in enumerate(dict.fromkeys(name_of.values()))}
+    _refuse_many(len(number_of), field)
+    of_document = [number_of[name_of[value]] if value in name_of else NO_GROUP for value in values]
+    return Grouping(corpus, tuple(number_of), for_passages(corpus, of_document), in_order)
+
+
+def _period(value: str, place: tuple[float, ...], step: int) -> str:
+    """Dates go by their years."""
+    if not step:
+        return value if len(place) == 1 and "/" not in value else f"{place[0]:.0f}"
+    first = math.floor(place[0] / step) * step
+    return f"{first}-{first + step - 1}" if step > 1 else str(first)
+
+
+def _refuse_many(groups: int, field: str) -> None:
+    if groups > MOST_GROUPS:
+        message = tr("“{field}” makes over {most} groups. Give a larger step, or another field.")
+        raise UserError(message.format(field=field, most=MOST_GROUPS))
+
+
+def usual_step(corpus: Corpus, field: str) -> int:
+    """A round step that makes a dozen groups at most; 0 for a field that has no order."""
+    places: Sequence[float] = (0, len(corpus.passages) - 1)
+    if field.lower() != PASSAGE:
+        values = conditions.values_of(documents_of(corpus), field)
+        if not is_ordered(values):
+            return 0
+        places = [place[0] for place in map(ordered, set(values)) if place]
+    steps = (digit * 10**power for power in range(16) for digit in (1, 2, 5))
+    return next(step for step in steps if max(places) // step - min(places) // step < _PERIODS)
+
+
+def fields_to_follow(corpus: Corpus) -> list[str]:
+    """Those that have an order come first, and last the order of the text itself."""
+    documents = corpus.passages.documents
+    fields = documents.fields if documents else {}
+    names = sorted(
+        (name for name in fields if name != PATH), key=lambda name: not is_ordered(fields[name])
+    )
+    return [*names, conditions.NUMBER if documents and len(documents) > 1 else PASSAGE]
