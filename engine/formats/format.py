@@ -18,6 +18,8 @@ class Layout:
     dimensions: int = 0
     declared: tuple[int, int] | None = None  # the header's rows and dimensions
     start: int = 0  # the offset of the first row
+    has_column_names: bool = False  # in a row above the vectors
+    quoted: bool = False  # whether every word stands in quotation marks
 
 
 @dataclass(frozen=True)

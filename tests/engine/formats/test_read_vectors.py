@@ -386,3 +386,19 @@ def test_short_rows_with_tabs_load(read, words):
     vectors = read(f"{first}\t0.1\t0.2\n{second}\t0.3\t0.4\n".encode())
     assert vectors.words == words
     assert vectors.matrix[1] == pytest.approx([0.3, 0.4])
+
+
+@pytest.mark.parametrize("header", ['"V1" "V2" "V3"\n', "V1 V2 V3\n", "5 3\n", ""])
+def test_vectors_from_r_lose_their_quotation_marks(tmp_path, header):
+    rows = [f'"{word}" 0.5 -0.25 1e-04\n' for word in ["dog", "cat", "ox", "new york", '6\\"']]
+    path = tmp_path / "vectors.txt"
+    path.write_text(header + "".join(rows))
+    vectors = read_vectors(path)
+    assert list(vectors.words) == ["dog", "cat", "ox", "new york", '6"']
+    assert not vectors.notices
+
+
+def test_quotation_marks_stay_where_only_some_words_have_them(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text('"dog" 0.5 0.25 0.1\ndog 0.25 0.5 0.1\n')
+    assert list(read_vectors(path).words) == ['"dog"', "dog"]
