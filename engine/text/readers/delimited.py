@@ -28,7 +28,7 @@ from engine.text.scripts import HAN
 
 SEPARATORS = "\t;|,"  # where two fit equally well, the earlier is taken
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_DECLARATION = re.compile(r"\A\"?sep=.\"?\n")  # a line that Excel reads the separator from
+_OPENING_MARKUP = re.compile(r'"?sep=."?\n|```\w*\n')  # Excel's separator, or Markdown's fence
 _GLANCE_ROWS = 30
 _EVEN_SHARE = 0.9  # of a table's rows, at least, have the same number of cells
 
@@ -80,7 +80,7 @@ def header_and_records(file: File) -> list[list[str]] | None:
     table = max(tables, key=lambda shape: shape.fit, default=None)
     if table is None:
         return None
-    rows = _rows(_DECLARATION.sub("", file.text), table.separator, table.quoted)
+    rows = _rows(_without_markup(file.text), table.separator, table.quoted)
     records = [[cell.strip() for cell in row] for row in islice(rows, table.heading.rows, None)]
     return [list(table.heading.names), *records]
 
@@ -93,7 +93,7 @@ def _is_all_labels(shape: TableShape) -> bool:
 
 def _shapes(file: File, sample_rows: int, headed: bool = False) -> Iterator[TableShape]:
     """A shape for each separator that splits the first rows evenly."""
-    head = _DECLARATION.sub("", file.head)
+    head = _without_markup(file.head)
     for separator in SEPARATORS:
         if separator not in head:
             continue
@@ -110,7 +110,7 @@ def _shapes(file: File, sample_rows: int, headed: bool = False) -> Iterator[Tabl
 def _read(file: File) -> Contents:
     table = _find_table(file)
     assert table
-    text = _DECLARATION.sub("", file.text)
+    text = _without_markup(file.text)
     columns = table.heading.names
     likely = likely_columns(columns, table.body)
     column = choose_column(columns, likely, file.reading.column, file.name)
@@ -139,6 +139,12 @@ def _read(file: File) -> Contents:
         notice = tr("{name}: rows with too many cells, which were read as text: {count}")
         contents.notices.append(notice.format(name=file.name, count=uneven))
     return contents
+
+
+def _without_markup(text: str) -> str:
+    """The text without the lines that a program may put round a table."""
+    opening = _OPENING_MARKUP.match(text)
+    return text[opening.end() :].rstrip("\n").removesuffix("\n```") if opening else text
 
 
 def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
@@ -200,6 +206,8 @@ def _as_table(
         # Lines that are indented or end in a comma look so, but have no row of names over them.
         is_named = all(map(is_label, first)) and all(first) and separator.join(first) in head
         convincing = heading.headed and is_named
+    elif width == 2 and all(cell.endswith(":") for cell in [first[0], *body[0]]):
+        convincing = False  # a transcript, with a tab after each name
     else:
         below_first = body if heading.headed else filled_cells(even[1:])
         convincing = _is_convincing(first, below_first, heading.headed, punctuates)

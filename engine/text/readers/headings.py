@@ -85,6 +85,9 @@ def _column_names(header: list[str]) -> tuple[str, ...]:
 def _is_header(first: list[str], records: list[list[str]]) -> bool:
     """Whether the first row names the columns of the records, and is not one of them."""
     body = filled_cells(records)
+    # A lone cell over several full columns is a title.
+    if not any(first[1:]) and sum(len(cells) == len(records) for cells in body) > 1:
+        return False
     # A column with no name and few cells is a margin, and says nothing of the first row.
     columns = [
         (name, cells)

@@ -120,4 +120,5 @@ def likely_columns(columns: Sequence[str], body: list[list[str]]) -> tuple[int, 
 
 
 def _has_prose(cells: list[str]) -> bool:
-    return any(count_words(cell) > _LONGEST_NAME for cell in cells)
+    sentences = sum(cell.endswith(SENTENCE_ENDS) for cell in cells)
+    return sentences > len(cells) / 2 or any(count_words(cell) > _LONGEST_NAME for cell in cells)
