@@ -1,34 +1,42 @@
 """Chats saved as dated lines, by WhatsApp, IRC clients, QQ and the like: a document a message."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from engine.base.i18n import mark
 from engine.text.readers.reader import PROGRESS_EVERY, Contents, File, Reader
+from engine.text.readers.transcripts import TRANSCRIPT, is_elapsed
 
-_DATE = r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?"
-_CLOCK = r"(?:[上下]午 ?)?\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[APap]\.? ?[Mm]\.?)?"
+_DATE = r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}[日.]?"
+# The half of the day, in any language: "PM", "p. m.", "nachm.", or before the clock "下午".
+_HALF_AFTER = r"\s?[APap]\.?\s?[Mm]\.?|(?:(?:\s?[^\W\d]{1,5}\.){1,2}|\s[صم])(?=\s[-–]\s|\])"
+_HALF_BEFORE = r"[^\W\d]{1,3}\s?"
+_CLOCK = rf"(?:{_HALF_BEFORE})?\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?(?:{_HALF_AFTER})?"
 _DATED = re.compile(
-    rf"\u200e?\[?(?P<time>{_DATE}(?:,?\s|T){_CLOCK}|(?<=\[){_CLOCK}(?=\]))\]?"
-    r"(?:\s[-–])?[^\S\t]+(?P<rest>.*)"
+    rf"\u200e?\[?(?P<time>{_DATE}(?:[,،]?\s|T){_CLOCK}|(?<=\[)(?P<clock>{_CLOCK})(?=\]))\]?"
+    r"(?P<dash>\s[-–])?[^\S\t]+(?P<rest>.*)"
 )
 # "<nick> text" as in IRC, or "sender: text".
 _SENDER_AND_TEXT = re.compile(r"<[@+]?([^<>]{1,40})> (.*)|([^:：\t]{1,60}?)(?::(?:\s|$)|：)(.*)")
 _PLACEHOLDER = re.compile(r"\u200e.*|<[^<>]{1,60}>|\[[^\[\]]{1,6}\]")  # such as <Media omitted>
+_EVENT = re.compile(r"\*\*\* |-!- |--> |<-- ")  # someone joins or leaves a channel
 _SAMPLE_LINES = 200
 _OPENING_LINES = 6  # among which the first date must come
 
 
 class _Message(NamedTuple):
     time: str
-    sender: str  # empty for what nobody wrote
+    sender: str  # empty if the line names none
     lines: list[str]
+    is_notice: bool = False  # written by the chat program
 
 
 def _knows(file: File) -> bool:
     sample = file.head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line for line in sample if line.strip()]
-    if not any(map(_DATED.match, lines[:_OPENING_LINES])):
+    first = next(filter(None, map(_DATED.match, lines[:_OPENING_LINES])), None)
+    if not first or (is_elapsed(first["time"]) and TRANSCRIPT.knows(file)):
         return False
     dated = _after_dates(lines)
     if len(dated) < len(lines) / 5:
@@ -59,33 +67,67 @@ def _could_be_name(text: str) -> bool:
 
 def _read(file: File) -> Contents:
     contents = Contents()
-    for time, sender, lines in _messages(file):
-        if sender:
-            written = [line for line in lines if not _PLACEHOLDER.fullmatch(line.strip(" "))]
-            fields = [("time", time), ("sender", sender)]
-            contents.add("\n".join(written), f"{sender}, {time}", fields)
+    above, *messages = _messages(file)
+    contents.leave_out(mark("lines above the first message"), "\n".join(above.lines))
+    for time, sender, lines, is_notice in messages:
+        written = []
+        for line in lines:
+            if is_notice or _PLACEHOLDER.fullmatch(line.strip(" ")):
+                contents.leave_out(mark("a chat program's notices"), line)
+            else:
+                written.append(line)
+        title = f"{sender or file.name}, {time}"
+        contents.add("\n".join(written).strip(), title, [("time", time), ("sender", sender)])
     return contents
 
 
 def _messages(file: File) -> list[_Message]:
-    """The file's messages. A line with no date goes on with the message before it."""
+    """The lines above the first date, and then the messages, each with the undated lines below."""
     lines = file.text.split("\n")
     inline = _has_senders_inline(_after_dates(lines[:_SAMPLE_LINES]))
-    messages = [_Message("", "", [])]  # for any lines before the first date
+    senders = _senders(_after_dates(lines))
+    messages = [_Message("", "", [])]
+    anyone_spoke = False
     for number, line in enumerate(lines):
         if number % PROGRESS_EVERY == 0:
             file.progress(number / len(lines))
         dated = _DATED.match(line)
         if not dated:
             messages[-1].lines.append(line)
-        elif not inline:
-            messages.append(_Message(dated["time"], dated["rest"], []))
-        elif said := _SENDER_AND_TEXT.match(dated["rest"]):
-            nick, irc_text, sender, text = said.groups("")
-            messages.append(_Message(dated["time"], nick or sender, [irc_text or text]))
-        else:  # the chat program's own notice
-            messages.append(_Message(dated["time"], "", []))
+            continue
+        time = dated["time"]
+        rest = dated["rest"]
+        sender, text = _sender_and_text(rest)
+        if not inline and _could_be_name(rest):
+            messages.append(_Message(time, rest, []))
+        elif inline and sender in senders:
+            messages.append(_Message(time, sender, [text]))
+            anyone_spoke = True
+        elif _EVENT.match(rest) or (senders and dated["dash"] and not anyone_spoke):
+            messages.append(_Message(time, "", [rest], is_notice=True))
+        else:
+            # A time with no date may only mark how far someone has got in speaking.
+            messages.append(_Message(time, messages[-1].sender if dated["clock"] else "", [rest]))
     return messages
+
+
+def _sender_and_text(rest: str) -> tuple[str, str]:
+    said = _SENDER_AND_TEXT.match(rest)
+    if not said:
+        return "", rest
+    nick, irc_text, sender, text = said.groups("")
+    return nick or sender, irc_text or text
+
+
+def _senders(dated: list[str]) -> set[str]:
+    """The names that begin messages. A diary has none, though some entries have a colon."""
+    parts = [_sender_and_text(rest) for rest in dated]
+    uses = Counter(sender for sender, _ in parts if sender)
+    recurring = {sender for sender, count in uses.items() if count > 1}
+    has_placeholders = any(_PLACEHOLDER.fullmatch(text) for _, text in parts)
+    if not recurring and not has_placeholders and uses.total() < len(dated):
+        return set()
+    return recurring | set(filter(_could_be_name, uses))
 
 
 CHAT = Reader(mark("a chat"), _knows, _read)

@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.base.i18n import mark
@@ -9,8 +11,24 @@ from engine.base.libraries import library
 from engine.text.readers.reader import Contents, File, Reader
 
 _START = re.compile(r"\s*(?:WEBVTT\b|(?:\d+\s*\n)?\s*\d+:\d\d:\d\d[,.]\d+ *--> *\d)")
+_TIMING = r"[ \d:.,]+-->"
+_FIRST_TIMING = re.compile(rf"^{_TIMING}", re.MULTILINE)
+_NOTE = re.compile(rf"(?<=\n\n)NOTE\b(.*(?:\n(?!{_TIMING}).+)*)")
+_CUE_NAME = re.compile(rf"(?<=\n\n)(?!{_TIMING})(.+)\n(?={_TIMING})")
+_SETTINGS = re.compile(
+    r"WEBVTT|^(?:STYLE|REGION)\b(?:.+|\n(?!\n))*|^[\w-]+[:=] ?\S+$", re.MULTILINE
+)
+_WORD_TIME = re.compile(r"<[\d:]+\.\d+>")
+_SPOKEN_NUMBER = re.compile(rf"^ *\d+ *$(?!\s*{_TIMING})", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^>]+)>")
-_TAG = re.compile(r"</?[\w:.]+(?: [^<>]*)?>")
+_RUBY = re.compile(r"<rt>([^<]*)")
+_TAG = re.compile(
+    r"</\w+>|<(?:[biuscv]|ruby|font|span)(?:\.[^\s<>]+)?>|<lang [^<>]*>|<\w+ [^<>]*=[^<>]*>"
+    r"|\{\\[^{}]*\}|\{[A-Za-z]:[^\s{}]*\}",
+    re.IGNORECASE,
+)
+_LINE_BREAK = re.compile(r"\\[Nn]|<br ?/?>", re.IGNORECASE)
+_ASIDE = re.compile(r"<([^<>]+)>")  # such as <laughs>, which is no tag
 _SPEAKER = re.compile(r"([^\W\d][^:：\n,!?]{0,30})[:：]\s")
 _FINISHED = re.compile(r"[.!?。！？…]\W*$")
 _MOST_CUES = 8  # in one sentence
@@ -19,13 +37,15 @@ _UNSEEN_MILLISECONDS = 50  # a shorter cue is only the change from one caption t
 
 class _Cue(NamedTuple):
     start: int  # milliseconds
+    end: int
     speaker: str
     text: str
+    tagged: str
 
 
 def _read(file: File) -> Contents:
     contents = Contents(lines_end=False)
-    for sentence in _sentences(_with_speakers_from_text(_cues(file))):
+    for sentence in _sentences(_with_speakers_from_text(_cues(file, contents))):
         first = sentence[0]
         time = _clock_time(first.start)
         text = "\n".join([cue.text for cue in sentence])
@@ -33,36 +53,91 @@ def _read(file: File) -> Contents:
     return contents
 
 
-def _cues(file: File) -> list[_Cue]:
+def _cues(file: File, contents: Contents) -> list[_Cue]:
     """The cues that say something new, without their tags."""
-    format = "vtt" if file.head.lstrip().startswith("WEBVTT") else "srt"
-    events = library("pysubs2").SSAFile.from_string(file.text, format_=format, keep_html_tags=True)
-    cues = []
-    last_line = ""
-    for event in events:
-        # What follows a blank line is a note, or the next cue's name.
-        tagged = event.plaintext.partition("\n\n")[0]
-        voice = _VOICE.search(tagged)
-        speaker = voice[1] if voice else ""
-        lines = html.unescape(_TAG.sub("", tagged)).strip().split("\n")
+    is_vtt = file.head.lstrip().startswith("WEBVTT")
+    text = _without_notes(file.text, contents) if is_vtt else file.text
+    # pysubs2 takes any line with two times for a cue's timing, and any last number for a cue's.
+    text = _WORD_TIME.sub("", text)
+    text = _SPOKEN_NUMBER.sub(r"<c>\g<0></c>", text)
+    format = "vtt" if is_vtt else "srt"
+    events = library("pysubs2").SSAFile.from_string(text, format_=format, keep_html_tags=True)
 
-        # Rolling captions show each line twice.
-        may_roll = len(lines) > 1 or event.duration < _UNSEEN_MILLISECONDS
-        new_lines = lines[1:] if may_roll and lines[0] == last_line else lines
-        last_line = lines[-1]
-        text = "\n".join(new_lines).strip()
-        if text:
-            cues.append(_Cue(event.start, speaker, text))
-    return cues
+    cues = []
+    for event in events:
+        contents.leave_out(mark("pronunciation guides"), " ".join(_RUBY.findall(event.text)))
+        for speaker, tagged in _voices(_RUBY.sub("", event.text)):
+            if said := _without_tags(tagged):
+                cues.append(_Cue(event.start, event.end, speaker, said, tagged))
+    return _without_rolling(_without_highlighting(cues))
+
+
+def _without_notes(text: str, contents: Contents) -> str:
+    """WebVTT with its cues alone. What a person wrote round them goes in the account."""
+    notes = _NOTE.findall(text)
+    text = _NOTE.sub("", text)
+    notes += [name for name in _CUE_NAME.findall(text) if " " in name.strip()]  # not mere ids
+    text = _CUE_NAME.sub("", text)
+    header = _FIRST_TIMING.split(text, maxsplit=1)[0]
+    contents.leave_out(mark("comments"), "\n".join([_SETTINGS.sub("", header), *notes]))
+    return text
+
+
+def _voices(tagged: str) -> Iterator[tuple[str, str]]:
+    """Each speaker in a cue, with what they say. The first is nobody in particular."""
+    parts = ["", *_VOICE.split(tagged)]
+    return zip(parts[::2], parts[1::2], strict=True)
+
+
+def _without_tags(tagged: str) -> str:
+    text = _TAG.sub("", _LINE_BREAK.sub("\n", tagged)).replace("\\h", " ")
+    lines = html.unescape(_ASIDE.sub(r"(\1)", text)).split("\n")
+    return "\n".join(line.strip() for line in lines if line.strip())
+
+
+def _without_highlighting(cues: list[_Cue]) -> list[_Cue]:
+    """The cues, without those that show the same line again to light up its next word."""
+    kept = cues[:1]
+    for before, cue in pairwise(cues):
+        is_restyled = cue.text == before.text and cue.tagged != before.tagged
+        if not (is_restyled and cue.speaker == before.speaker and cue.start <= before.end):
+            kept.append(cue)
+    return kept
+
+
+def _without_rolling(cues: list[_Cue]) -> list[_Cue]:
+    """The cues with each line once, if they roll: that is, if most begin with the last's lines."""
+    repeats = [_repeated_lines(before, cue) for before, cue in pairwise(cues)]
+    if sum(map(bool, repeats)) <= sum(map(_may_roll, cues[1:])) / 2:
+        return cues
+    kept = cues[:1]
+    for cue, count in zip(cues[1:], repeats, strict=True):
+        if new_lines := cue.text.split("\n")[count:]:
+            kept.append(cue._replace(text="\n".join(new_lines)))
+    return kept
+
+
+def _may_roll(cue: _Cue) -> bool:
+    return "\n" in cue.text or cue.end - cue.start < _UNSEEN_MILLISECONDS
+
+
+def _repeated_lines(before: _Cue, cue: _Cue) -> int:
+    """How many lines at the top of a cue were at the foot of the one before."""
+    if not _may_roll(cue):
+        return 0
+    shown = before.text.split("\n")
+    lines = cue.text.split("\n")
+    counts = range(1, min(len(shown), len(lines)) + 1)
+    return max((count for count in counts if shown[-count:] == lines[:count]), default=0)
 
 
 def _with_speakers_from_text(cues: list[_Cue]) -> list[_Cue]:
     """The cues, with a leading "Name:" taken as the speaker if most of them have one."""
-    names = [_SPEAKER.match(cue.text) for cue in cues]
+    names = [None if cue.speaker else _SPEAKER.match(cue.text) for cue in cues]
     if sum(map(bool, names)) <= len(cues) / 2:
         return cues
     return [
-        _Cue(cue.start, name[1], cue.text[name.end() :]) if name else cue
+        cue._replace(speaker=name[1], text=cue.text[name.end() :]) if name else cue
         for cue, name in zip(cues, names, strict=True)
     ]
 
