@@ -2,138 +2,175 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from engine.base.i18n import tr
-from engine.text.readers.reader import PROGRESS_EVERY, Contents, File, Reader, damaged
-from engine.text.readers.tables import SAMPLE_ROWS, count_words, read_rows, text_columns
-
-_START = re.compile(
-    r'\s*(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*(?:\[\s*)+"(?:[^"\\\n]|\\.)*"\s*[,\]]'
+from engine.base.i18n import mark
+from engine.text.readers.json_values import is_json, values_in
+from engine.text.readers.reader import Contents, File, Reader
+from engine.text.readers.tables import (
+    SAMPLE_ROWS,
+    count_words,
+    likely_columns,
+    read_rows,
+    text_columns,
 )
-_FENCE_OR_COMMENT = re.compile(r"^(?:```|//|#).*\n?", re.MULTILINE)
+
 _MOST_FIELDS = 200
-_NOT_JSON = object()  # None will not do, as it stands for JSON's null
 
 Record = dict[str, str]
 
 
-def _knows(file: File) -> bool:
-    return bool(_START.match(_FENCE_OR_COMMENT.sub("", file.head)))
-
-
 def _read(file: File) -> Contents:
-    text = _FENCE_OR_COMMENT.sub("", file.text)
-    if _is_json_lines(text):
-        values, bad_lines = _read_lines(file, text)
+    parsed = Contents()
+    values = values_in(file, parsed)
+    if len(values) == 1:
+        records = _records_in(values[0], str(file.reading.column), parsed)
     else:
-        values = _read_whole(file, text)
-        bad_lines = 0
+        records = [_flattened(value) for value in values]
+    if not any(any(record.values()) for record in records):
+        return parsed
 
-    records = [_flattened(value) for value in values]
-    names = dict.fromkeys(name for record in records for name in record)
-    columns = list(names)[:_MOST_FIELDS]
+    names = list(dict.fromkeys(name for record in records for name in record))
+    columns = names[:_MOST_FIELDS]
     stride = max(1, len(records) // SAMPLE_ROWS)
     sample = records[::stride]
     body = [_filled_values(sample, name) for name in columns]
-    if not any(body):
-        return Contents()
+    likely = [index for index in likely_columns(columns, body) if not _is_copy(index, body)]
 
     rows = ([record.get(name, "") for name in columns] for record in records)
-    contents = read_rows(file, columns, text_columns(_without_copies(body)), rows)
-    if bad_lines:
-        notice = tr("{name}: lines that are not JSON, and were left out: {count}")
-        contents.notices.append(notice.format(name=file.name, count=bad_lines))
+    contents = read_rows(file, columns, likely, rows)
+    contents.notices += parsed.notices
+    contents.account.take(parsed.account.omissions)
+    if surplus := set(names[_MOST_FIELDS:]):
+        texts = (text for record in records for name, text in record.items() if name in surplus)
+        contents.leave_out(mark("surplus columns"), "\n".join(texts))
     return contents
-
-
-def _is_json_lines(text: str) -> bool:
-    first_line, _, rest = text.lstrip().partition("\n")
-    return bool(rest.strip()) and _parsed(first_line) is not _NOT_JSON
-
-
-def _read_lines(file: File, text: str) -> tuple[list[Any], int]:
-    """The value on each line, and how many lines are not JSON."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    values = []
-    for number, line in enumerate(lines):
-        if number % PROGRESS_EVERY == 0:
-            file.progress(number / len(lines))
-        value = _parsed(line)
-        if value is not _NOT_JSON:
-            values.append(value)
-    return values, len(lines) - len(values)
-
-
-def _read_whole(file: File, text: str) -> list[Any]:
-    file.refuse_much_markup(len(text))
-    value = _parsed(text)
-    if value is _NOT_JSON:
-        raise damaged(file.name)
-    return _records_in(value)
-
-
-def _parsed(text: str) -> Any:
-    """The value, with its numbers as they were written, or else `_NOT_JSON`."""
-    try:
-        return json.loads(text, strict=False, parse_float=str, parse_int=str)
-    except ValueError:
-        return _NOT_JSON
 
 
 def _filled_values(records: list[Record], name: str) -> list[str]:
     return [record[name] for record in records if record.get(name)]
 
 
-def _without_copies(body: list[list[str]]) -> list[list[str]]:
-    """The columns, with those emptied that repeat an earlier one.
-
-    An export may hold its text twice, once with its formatting. The first copy is the text.
-    """
-    seen = set()
-    columns = []
-    for cells in body:
-        letters = re.sub(r"\s", "", "".join(cells))
-        columns.append([] if letters in seen else cells)
-        seen.add(letters)
-    return columns
+def _is_copy(index: int, body: list[list[str]]) -> bool:
+    """Whether a column repeats an earlier one, as in an export that also has it formatted."""
+    return _letters(body[index]) in map(_letters, body[:index])
 
 
-def _records_in(value: Any) -> list[Any]:
-    """The list of records, wherever in a file's one value it is."""
+def _letters(cells: list[str]) -> str:
+    return re.sub(r"\s", "", "".join(cells))
+
+
+def _records_in(value: Any, wanted: str, contents: Contents) -> list[Record]:
+    """The records, wherever in a file's one value they are. `wanted` names the text column."""
     if isinstance(value, list):
-        return value
-    records = _as_table(value)
-    if records is not None:
-        return records
-    # Look inside the part that has most of the words, if one has.
-    wordiest = max(value.values(), key=_word_count, default=None)
-    if isinstance(wordiest, dict | list) and _word_count(wordiest) > _word_count(value) / 2:
-        return _records_in(wordiest)
-    return [value]
+        return [_flattened(item) for item in value]
+    if _is_split_table(value):
+        _leave_out_all_but(["columns", "data"], value, contents)
+        return [_flattened(dict(zip(value["columns"], row, strict=True))) for row in value["data"]]
+    if rows := _rows_from_columns(value, wanted):
+        return [_flattened(row) for row in rows]
+
+    words = {key: _word_count(part) for key, part in value.items()}
+    half = sum(words.values()) / 2
+    if _is_labelled_records(value) or (wanted not in value and _is_labelled_texts(value, words)):
+        return _with_keys(value.items())
+
+    # Look inside the parts that have most of the words, if some have.
+    wordiest = max(words, key=words.__getitem__, default="")
+    keys = _lists_like(wordiest, value) if isinstance(value.get(wordiest), list) else [wordiest]
+    if (
+        not isinstance(value.get(wordiest), dict | list)
+        or sum(map(words.__getitem__, keys)) <= half
+    ):
+        return [_flattened(value)]
+    _leave_out_all_but(keys, value, contents)
+    if len(keys) == 1:
+        return _records_in(value[wordiest], wanted, contents)
+    return _with_keys((key, item) for key in keys for item in value[key])
 
 
-def _as_table(value: dict[str, Any]) -> list[Any] | None:
-    """The records of an object that is a table, in any of the layouts that pandas writes."""
+def _leave_out_all_but(keys: Collection[str], value: dict[str, Any], contents: Contents) -> None:
+    rest = {key: part for key, part in value.items() if key not in keys}
+    text = "\n".join(text for _, text in _leaves(rest, ""))
+    contents.leave_out(mark("values outside the records"), text)
+
+
+def _is_split_table(value: dict[str, Any]) -> bool:
+    """Whether it is {"columns": [name, …], "data": [[cell, …], …]}, as pandas can write."""
+    names = value.get("columns")
+    rows = value.get("data")
+    if not isinstance(names, list) or not isinstance(rows, list):
+        return False
+    has_names = all(isinstance(name, str) for name in names)
+    return has_names and all(isinstance(row, list) and len(row) == len(names) for row in rows)
+
+
+def _rows_from_columns(value: dict[str, Any], wanted: str) -> list[dict[str, Any]]:
+    """The rows of an object that holds a table column by column. Any other has none."""
     parts = list(value.values())
-    # {"columns": [name, …], "data": [[cell, …], …]}
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [dict(zip(value["columns"], row, strict=False)) for row in value["data"]]
     if len(parts) < 2:
-        return None
-    if all(isinstance(part, dict) for part in parts):
-        # {name: {row number: cell}}
-        if all(key.isdecimal() for part in parts for key in part):
-            return [{name: cells.get(key) for name, cells in value.items()} for key in parts[0]]
-        # {row label: {name: cell}}
-        if all(part.keys() == parts[0].keys() for part in parts):
-            return parts
+        return []
+    # {name: {row number: cell}}
+    if all(isinstance(part, dict) and all(map(str.isdecimal, part)) for part in parts):
+        numbers = dict.fromkeys(number for part in parts for number in part)
+        return [{name: cells.get(number) for name, cells in value.items()} for number in numbers]
     # {name: [cell, …]}
-    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
-        rows = zip(*parts, strict=True)
-        return [dict(zip(value, row, strict=True)) for row in rows]
-    return None
+    if not all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return []
+    if any(isinstance(cell, dict) for part in parts for cell in part[:1]):
+        return []
+    # Lists that are all texts are groups of one size, unless the user names one as the column.
+    body = [[text for _, text in _leaves(part[:SAMPLE_ROWS], "")] for part in parts]
+    are_texts = len(text_columns(body)) == len(parts) and all(map(_text_field, parts))
+    if are_texts and wanted not in value:
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+
+
+def _is_labelled_records(value: dict[str, Any]) -> bool:
+    """Whether it is {label: {name: cell}}, with the text under the same name in each."""
+    parts = list(value.values())
+    if len(parts) < 2 or not all(isinstance(part, dict) for part in parts):
+        return False
+    name = _text_field(parts)
+    has_text = sum(name in _flattened(part) for part in parts)
+    return has_text > len(parts) / 2 or all(part.keys() == parts[0].keys() for part in parts)
+
+
+def _is_labelled_texts(value: dict[str, Any], words: dict[str, int]) -> bool:
+    """Whether it is {label: text}, and not one record, in which one field would stand out."""
+    if len(value) < 3 or not all(isinstance(part, str) for part in value.values()):
+        return False
+    counts = sorted(words.values())
+    return counts[len(counts) // 4] > 2 and counts[-1] <= sum(counts) / 2
+
+
+def _lists_like(model: str, value: dict[str, Any]) -> list[str]:
+    """The keys of the lists whose text is in the same field as that of the list at `model`."""
+    name = _text_field(value[model])
+    lists = {key: part for key, part in value.items() if isinstance(part, list)}
+    return [key for key in lists if key == model or (name and _text_field(lists[key]) == name)]
+
+
+def _text_field(items: list[Any]) -> str | None:
+    """The field with the most words, among the values of more than one word."""
+    words: Counter[str] = Counter()
+    for item in items[:SAMPLE_ROWS]:
+        for name, text in _flattened(item).items():
+            if (count := count_words(text)) > 1:
+                words[name] += count
+    return max(words, key=words.__getitem__, default=None)
+
+
+def _with_keys(items: Iterable[tuple[str, Any]]) -> list[Record]:
+    """Records with a field for the key that each was found under."""
+    keyed = [(key, _flattened(item)) for key, item in items]
+    name = "key"
+    while any(name in record for _, record in keyed):
+        name = f"_{name}"
+    return [{name: key, **record} for key, record in keyed]
 
 
 def _word_count(value: Any) -> int:
@@ -145,7 +182,7 @@ def _flattened(value: Any) -> Record:
     parts: dict[str, list[str]] = {}
     for name, text in _leaves(value, ""):
         parts.setdefault(name or "text", []).append(text)
-    return {name: "\n\n".join(texts) for name, texts in parts.items()}
+    return {name: "\n\n".join(filter(None, texts)) for name, texts in parts.items()}
 
 
 def _leaves(value: Any, name: str) -> Iterator[tuple[str, str]]:
@@ -157,23 +194,27 @@ def _leaves(value: Any, name: str) -> Iterator[tuple[str, str]]:
             yield from _leaves(inner, f"{name}.{key}" if name else key)
     elif isinstance(value, list):
         if _is_formatted_text(value):
-            yield name, "".join(map(_text_of_piece, value))
+            yield name, "".join(item if isinstance(item, str) else item["text"] for item in value)
         elif all(isinstance(item, str) and " " not in item for item in value):
             yield name, " ".join(value)  # words that are already split
         else:
             for item in value:
                 yield from _leaves(item, name)
-    elif value is not None:
-        yield name, json.dumps(value)
+    else:
+        yield name, "" if value is None else json.dumps(value)
 
 
 def _is_formatted_text(items: list[Any]) -> bool:
     """Whether it is plain pieces among marked ones, as Telegram writes a message."""
-    return set(map(type, items)) == {str, dict}
+    if set(map(type, items)) != {str, dict}:
+        return False
+    return all(_is_marked_piece(item) for item in items if isinstance(item, dict))
 
 
-def _text_of_piece(piece: str | dict[str, Any]) -> str:
-    return piece if isinstance(piece, str) else str(piece.get("text", ""))
+def _is_marked_piece(piece: dict[str, Any]) -> bool:
+    """Whether it has a text, and otherwise only marks such as a style or a link."""
+    marks = [str(inner) for key, inner in piece.items() if key != "text"]
+    return isinstance(piece.get("text"), str) and " " not in "".join(marks)
 
 
-JSON = Reader("JSON", _knows, _read)
+JSON = Reader("JSON", lambda file: is_json(file.head), _read)

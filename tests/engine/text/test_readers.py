@@ -233,7 +233,7 @@ UNREADABLE = {
     "cut word": (writers.word(["One."])[:9000], "is damaged"),
     "cut pdf": (writers.pdf_of([["Words."]])[:40], "is damaged"),
     "cut xml": (writers.tei(["One.", "Two."])[:-20], "is damaged"),
-    "cut json": (b'[{"text": "one two"},\n {"text": "thr', "is damaged"),
+    "cut json": (b'[{"text": "one two"},\n {"text": "thr', "is not valid JSON at line 2"),
     "slides": (writers.zipped({"[Content_Types].xml": "", "ppt/slide1.xml": ""}), "is an office"),
 }
 
