@@ -13,17 +13,38 @@ from engine.text.readers.delimited import DELIMITED
 from engine.text.readers.epub import EPUB
 from engine.text.readers.excel import EXCEL
 from engine.text.readers.json_records import JSON
+from engine.text.readers.json_values import refuse_large_json
+from engine.text.readers.mail import MAIL
 from engine.text.readers.pages import HTML, XML
 from engine.text.readers.pdf import PDF
 from engine.text.readers.plain import PLAIN
 from engine.text.readers.reader import Contents, File, Reader, damaged
-from engine.text.readers.refusals import refusal
+from engine.text.readers.references import RIS, WEB_OF_SCIENCE
+from engine.text.readers.refusals import refusal, source_refusal
 from engine.text.readers.subtitles import SUBTITLES
+from engine.text.readers.transcripts import TRANSCRIPT
+from engine.text.readers.treebanks import CONLLU
+from engine.text.readers.vertical import VERTICAL
 from engine.text.readers.wiki import WIKI
 from engine.text.readers.word import WORD
 
 PACKAGED: list[Reader] = [PDF, EPUB, WORD, EXCEL]
-TEXTUAL: list[Reader] = [WIKI, HTML, XML, JSON, SUBTITLES, CHAT, DELIMITED, PLAIN]
+TEXTUAL: list[Reader] = [
+    MAIL,  # first, as it is known before the file is decoded
+    CONLLU,
+    VERTICAL,  # before the markup that its tags resemble
+    WIKI,
+    HTML,
+    XML,
+    JSON,
+    SUBTITLES,
+    RIS,
+    WEB_OF_SCIENCE,
+    CHAT,
+    DELIMITED,
+    TRANSCRIPT,
+    PLAIN,
+]
 _SIGNATURE_BYTES = 1 << 19  # in which a file that is not text is recognised
 _PROGRAMMING_ERRORS = (
     TypeError,
@@ -46,6 +67,9 @@ def reader_for(file: File) -> Reader | None:
         return None
     if file.reading.column == WHOLE_FILE:
         return PLAIN
+    if message := source_refusal(file.data):
+        raise UserError(tr(message).format(name=file.name))
+    refuse_large_json(file)
     return next(reader for reader in TEXTUAL if reader.knows(file))
 
 

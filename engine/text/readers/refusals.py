@@ -57,6 +57,27 @@ _SPARSE = mark(
 )
 _SPARSE_ROW = re.compile(rb"\s*\S+(\s+\d+:[-+]?[\d.]+([eE][-+]?\d+)?){2,}")
 _SAMPLE_LINES = 200
+_SOURCE_BYTES = 1 << 14
+_TEX_COMMENTS = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|%[^\r\n]*)*+"
+_SOURCES = (
+    (
+        rb"\\(?:document(?:class|style)|usepackage|RequirePackage|PassOptionsToPackage|pdfoutput"
+        rb"|input|begin|part|chapter|(?:sub)*section)\*?\s*[\[{=]",
+        mark(
+            "{name} is LaTeX source. Open the PDF that it makes, or convert it to plain text, "
+            "for example with pandoc."
+        ),
+    ),
+    (
+        # A line or two may say where the entries were exported from.
+        rb"(?:[^\r\n@]{1,80}[\r\n]\s*){0,2}"
+        rb"@(?:(?i:string|preamble|comment)\s*\{|\w+\s*\{[^,{}\r\n]*,\s*[\w-]+\s*=)",
+        mark(
+            "{name} is a BibTeX bibliography. Export it from your reference manager as RIS or "
+            "CSV, and open that."
+        ),
+    ),
+)
 
 
 def refusal(head: bytes, members: Collection[str] = ()) -> str | None:
@@ -70,6 +91,15 @@ def refusal(head: bytes, members: Collection[str] = ()) -> str | None:
         if re.match(signature, head, re.DOTALL):
             return message
     return _SPARSE if _has_sparse_rows(head) else None
+
+
+def source_refusal(data: bytes) -> str | None:
+    """Why a text would give more commands than words: a message for `tr`, with {name}."""
+    head = data[:_SOURCE_BYTES].replace(b"\0", b"")  # as UTF-16 has between its letters
+    for signature, message in _SOURCES:
+        if re.match(_TEX_COMMENTS + signature, head):
+            return message
+    return None
 
 
 def _has_sparse_rows(head: bytes) -> bool:
