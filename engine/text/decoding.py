@@ -18,6 +18,18 @@ _REPLACEMENT = "\ufffd"
 _STRAY_BYTES = 10  # so many are put up with in a file of any size, and in a longer one 1%
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_SAMPLE = 65_536  # characters in which control characters are counted
+_SAMPLE_WORDS = 3
+_SAMPLE_REACH = 24  # bytes on each side of a letter, in which its word is looked for
+_SAMPLE_TRIES = 1000
+_SAMPLE_LETTERS = 20  # of a word, since some scripts have no spaces
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_ACCENTED_WORD = re.compile(r"[A-Za-z]*(?:[^\x00-\x7f\s][A-Za-z]*)+")
+# HTML or XML that declares an encoding other than Unicode's.
+_DECLARATION = re.compile(
+    rb"""(?i)<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)\s*=\s*["']?(?!utf)\w"""
+)
+_DECLARATION_BYTES = 4096  # in which chardet looks for it
+_DECLARED_CONFIDENCE = 0.95  # chardet's, in a declaration that fits the bytes
 
 
 class TooLarge(UserError):
@@ -35,6 +47,23 @@ class Decoded:
     utf8: bytes
     encoding: str
     bad_bytes: int
+    declared: bool = False  # the file names its encoding, which is then no guess
+
+    def sample_words(self) -> list[str]:
+        """The first few words with letters beyond ASCII, which show whether a guess was right."""
+        words: dict[str, None] = {}
+        position = 0
+        for _ in range(_SAMPLE_TRIES):
+            found = _NOT_ASCII.search(self.utf8, position)
+            if found is None or len(words) == _SAMPLE_WORDS:
+                break
+            before = self.utf8[max(position, found.start() - _SAMPLE_REACH) : found.start()]
+            after = self.utf8[found.start() : found.start() + 2 * _SAMPLE_REACH].split()[0]
+            position = found.start() + len(after)
+            word = _ACCENTED_WORD.search((before + after).decode(errors="ignore"))
+            if word and any(letter.isalpha() and not letter.isascii() for letter in word[0]):
+                words[word[0][:_SAMPLE_LETTERS]] = None
+        return list(words)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
@@ -45,7 +74,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
     """The bytes as text, in the given encoding or else in the one that is detected."""
-    encoding = encoding or _detect_encoding(data)
+    declared = False
+    if not encoding:
+        encoding, declared = _detect_encoding(data)
     _refuse_unknown_encoding(encoding)
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
 
@@ -75,14 +106,21 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         utf8 = data.decode(encoding, "replace").encode()
     else:  # the bytes serve as they are, so that a large text is in memory only once
         utf8 = data
-    return Decoded(utf8.removeprefix(codecs.BOM_UTF8), encoding.lower(), bad_bytes)
+    return Decoded(utf8.removeprefix(codecs.BOM_UTF8), encoding.lower(), bad_bytes, declared)
 
 
-def _detect_encoding(data: bytes) -> str:
+def _detect_encoding(data: bytes) -> tuple[str, bool]:
+    """The encoding, and whether the file declares it."""
     chardet = library("chardet")
-    era = chardet.EncodingEra.MODERN_WEB
-    detected = chardet.detect(data, max_bytes=len(data), encoding_era=era, prefer_superset=True)
-    return detected["encoding"] or "utf-8"
+    # chardet believes a declaration, but only of an encoding in the era that it is given.
+    declares = bool(_DECLARATION.search(data, 0, _DECLARATION_BYTES))
+    era = chardet.EncodingEra.ALL if declares else chardet.EncodingEra.MODERN_WEB
+    size = max(1, len(data))  # chardet refuses a limit of 0
+    detected = chardet.detect(data, max_bytes=size, encoding_era=era, prefer_superset=True)
+    believed = declares and detected["confidence"] == _DECLARED_CONFIDENCE
+    if detected["encoding"] in (None, "Windows-1252") and data.isascii():
+        return "ascii", believed  # which chardet names by its superset, and is no guess
+    return detected["encoding"] or "utf-8", believed
 
 
 def _refuse_unknown_encoding(encoding: str) -> None:

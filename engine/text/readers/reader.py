@@ -14,6 +14,7 @@ from engine.base.progress import Progress
 from engine.text.account import Account
 from engine.text.decoding import Decoded, TooLarge, decode, refuse_past_limit
 from engine.text.options import Reading
+from engine.text.readers.zip_names import members_of
 
 HEAD = 1 << 20  # bytes by which a text is recognised
 PROGRESS_EVERY = 4096  # lines or rows
@@ -49,10 +50,10 @@ class File:
 
     @cached_property
     def members(self) -> Mapping[str, zipfile.ZipInfo]:
-        """The files inside it, if it is a zip."""
+        """The files inside it, if it is a zip. Open one by its `ZipInfo`, and not by its name."""
         if not self.data.startswith(_ZIP_SIGNATURES):
             return {}
-        members = {info.filename: info for info in self.archive.infolist() if not info.is_dir()}
+        members = members_of(self.archive)
         # zipfile never unpacks more than a member declares, so these sizes can be trusted.
         refuse_past_limit(sum(info.file_size for info in members.values()), self.name)
         return members

@@ -320,7 +320,7 @@ def test_an_empty_folder_is_refused(tmp_path):
         (b"", {}, "is empty"),
         (b" ... !\n", {}, "no words"),
         (b"caf\xe9 " * 20, {"encoding": "utf-8"}, "cannot be read as utf-8"),
-        ("no mark".encode("utf-16-le"), {}, "UTF-16 with no byte-order mark"),
+        (bytes(range(32)) * 4, {}, "binary file of an unknown kind"),
         (b"words", {"encoding": "klingon"}, "not a known encoding"),
         (b"words", {"encoding": "zip"}, "not a known encoding"),
         (gzip.compress(b"words " * 99, mtime=0)[:-9], {}, "damaged"),

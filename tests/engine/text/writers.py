@@ -17,6 +17,16 @@ def zipped(members):
     return file.getvalue()
 
 
+def zipped_without_flag(members, encoding):
+    """A zip whose names are in an encoding that it does not record."""
+    names = [name.encode(encoding) for name in members]
+    stand_ins = [str(number).rjust(len(name), "@") for number, name in enumerate(names)]
+    data = zipped(dict(zip(stand_ins, members.values(), strict=True)))
+    for stand_in, name in sorted(zip(stand_ins, names, strict=True), key=lambda x: -len(x[0])):
+        data = data.replace(stand_in.encode(), name)
+    return data
+
+
 def _tagged(paragraphs):
     """The first letter of each is in a tag of its own, as a dropped capital is."""
     lines = [f"<p><span>{escape(text[0])}</span>{escape(text[1:])}</p>" for text in paragraphs]
@@ -58,6 +68,38 @@ def word(paragraphs):
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def word_of(
+    body, namespace="http://schemas.openxmlformats.org/wordprocessingml/2006/main", **parts
+):
+    """A Word file with this XML in its body, and in its other parts, such as `footnotes`."""
+    parts["document"] = f"<body>{body}</body>"
+    members = {}
+    for name, xml in parts.items():
+        path = "docProps/core.xml" if name == "core" else f"word/{name}.xml"
+        members[path] = f'<{name} xmlns="{namespace}" xmlns:w="{namespace}">{xml}</{name}>'
+    return zipped(members)
+
+
+def xhtml(body, head=""):
+    namespaces = 'xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops"'
+    return f"<html {namespaces}><head>{head}</head><body>{body}</body></html>"
+
+
+def epub_members(spine, others=None, metadata=""):
+    """The files of a book, from the content of each page by its name. None is a missing page."""
+    pages = spine | (others or {})
+    items = ""
+    for name in pages:
+        properties = "nav" if name == "nav.xhtml" else ""
+        items += f'<item id="{name}" href="{name}" properties="{properties}"/>'
+    order = "".join(f'<itemref idref="{name}"/>' for name in spine)
+    return {
+        "META-INF/container.xml": '<container><rootfile full-path="all.opf"/></container>',
+        "all.opf": f"<package><metadata>{metadata}</metadata>{items}{order}</package>",
+        **{name: page for name, page in pages.items() if page is not None},
+    }
 
 
 def epub(paragraphs, more_members=()):
@@ -106,22 +148,29 @@ def pdf(paragraphs):
 
 def pdf_of(pages, trailer=b""):
     """The simplest PDF that shows these pages, each of which is a list of lines."""
+    drawings = []
+    for lines in pages:
+        in_hex = [line.encode("cp1252").hex().encode() for line in lines]
+        drawings.append(b" ".join(b"<%s> Tj T*" % line for line in in_hex))
+    return drawn_pdf(drawings, trailer)
+
+
+def drawn_pdf(pages, trailer=b"", in_page=b"", in_font=b"/Encoding/WinAnsiEncoding", in_root=b""):
+    """A PDF whose pages are given as text operators. The rest are entries for its dictionaries."""
     # Objects 1 to 3 are the catalogue, the list of pages and the font.
     kids = b" ".join(b"%d 0 R" % (4 + 2 * number) for number in range(len(pages)))
     objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Catalog/Pages 2 0 R%s>>" % in_root,
         b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages)),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica%s>>" % in_font,
     ]
 
     # Each page is two more: the page itself, and the stream that draws its text.
     page = b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
-    for lines in pages:
-        in_hex = [line.encode("cp1252").hex().encode() for line in lines]
-        shown = b" ".join(b"<%s> Tj T*" % line for line in in_hex)
+    for shown in pages:
         stream = b"BT /F 10 Tf 14 TL 60 780 Td %s ET" % shown
         stream_number = len(objects) + 2
-        objects.append(page + b"/Contents %d 0 R>>" % stream_number)
+        objects.append(page + in_page + b"/Contents %d 0 R>>" % stream_number)
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(stream), stream))
 
     # The file ends with a table of where each object starts.
