@@ -1,55 +1,67 @@
 """A Project Gutenberg book, in any format, is what lies between its two marker lines."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.base.i18n import mark
 from engine.text.documents import as_utf8
 from engine.text.readers.reader import Contents
 
-_MARKER = rb"\*\*\* ?%s OF (?:THE |THIS )?PROJECT GUTENBERG E-?(?:BOOK|TEXT),?([^*]{0,400})\*\*\*"
-_START = re.compile(_MARKER % b"START", re.IGNORECASE)
-_END = re.compile(_MARKER % b"END", re.IGNORECASE)
-_TITLE = re.compile(rb"^\s*Title\s*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
-# The book begins within so many documents, and so many bytes of one.
+_MARKER = re.compile(
+    rb"\*\*\* ?(?:(?P<start>START)|END) OF (?:THE |THIS )?PROJECT GUTENBERG E-?(?:BOOK|TEXT),?"
+    rb"(?P<title>[^*]{0,400})\*\*\*",
+    re.IGNORECASE,
+)
+_TITLE = re.compile(r"^[ \t]*Title\s*:[ \t]*(\S[^\r\n]*)", re.MULTILINE)
+_LICENCE = mark("Project Gutenberg’s header and licence")
+# The first book begins within so many documents, and so many bytes of one.
 _HEADER_DOCUMENTS = 5
 _HEADER_BYTES = 1 << 16
 
 
 def without_licence(contents: Contents, name: str) -> Contents:
-    """The book alone, under its own title. Any other text is returned as it is."""
-    found = _find_start(contents)
-    if found is None:
+    """The books alone, each under its own title. Any other text is returned as it is."""
+    if not any(map(_has_start, contents.texts[:_HEADER_DOCUMENTS])):
         return contents
-    first, start = found
-    book_title = _title(start) or name
-    book = replace(contents, texts=[], titles=[], fields={})
-    for number in range(first, len(contents.texts)):
-        text = as_utf8(contents.texts[number])
-        end = _END.search(text)
-        begin = start.end() if number == first else 0
-        stop = end.start() if end else len(text)
+    books = replace(contents, texts=[], titles=[], fields={})
+    book_title = None  # while outside a book
+    for number, text in enumerate(contents.texts):
         title = contents.titles[number]
-        if title == name:
-            title = book_title
-        book.add(text[begin:stop], title, _fields_of(contents, number))
-        if end:
-            break
-    return book
+        for stretch, marker in _stretches(as_utf8(text)):
+            header_title = ""
+            if book_title is None:
+                header_title = _leave_out_header(books, stretch.decode(errors="replace"))
+            else:
+                fields = _fields_of(contents, number)
+                books.add(stretch, book_title if title == name else title, fields)
+
+            if marker and marker["start"]:
+                marker_title = marker["title"].decode(errors="replace").strip()
+                book_title = header_title or marker_title or name
+            elif marker:
+                book_title = None
+    return books
 
 
-def _find_start(contents: Contents) -> tuple[int, re.Match[bytes]] | None:
-    """The number of the document that has the opening marker, and the marker."""
-    for number, text in enumerate(contents.texts[:_HEADER_DOCUMENTS]):
-        if start := _START.search(as_utf8(text), 0, _HEADER_BYTES):
-            return number, start
-    return None
+def _has_start(text: str | bytes) -> bool:
+    return any(marker["start"] for marker in _MARKER.finditer(as_utf8(text[:_HEADER_BYTES])))
 
 
-def _title(start: re.Match[bytes]) -> str:
-    """The title on the "Title:" line above the opening marker, or else in the marker."""
-    line = _TITLE.search(start.string, 0, start.start())
-    title = line[1] if line else start[1]
-    return title.decode(errors="replace").strip()
+def _stretches(text: bytes) -> Iterator[tuple[bytes, re.Match[bytes] | None]]:
+    """The text cut at its markers: each stretch, and the marker that ends it."""
+    position = 0
+    for marker in _MARKER.finditer(text):
+        yield text[position : marker.start()], marker
+        position = marker.end()
+    yield text[position:], None
+
+
+def _leave_out_header(books: Contents, header: str) -> str:
+    """Account for what lies outside a book, and return the title that it gives, if any."""
+    books.leave_out(_LICENCE, _TITLE.sub("", header, count=1))
+    line = _TITLE.search(header)
+    return line[1].strip() if line else ""
 
 
 def _fields_of(contents: Contents, number: int) -> list[tuple[str, str]]:

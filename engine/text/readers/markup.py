@@ -1,32 +1,27 @@
-"""The text of an HTML or XML tree, for the readers that have one."""
+"""HTML and XML as trees of elements, which both have ElementTree's interface."""
 
 import html.entities
 import re
-from collections.abc import Collection
 from typing import Any
+from xml.etree import ElementTree
 
 from engine.base.i18n import tr
 from engine.base.libraries import library
 from engine.text.decoding import TooLarge
 from engine.text.readers.reader import damaged
-from engine.text.scripts import WRAP
 
-# Tags that may stand inside a word or a sentence, in HTML and in TEI. All others part paragraphs.
-_INLINE = frozenset(
-    """a abbr acronym b bdi bdo big cite code del dfn em font i img ins kbd label mark nobr q ruby
-    rb s samp small span strike strong sub sup time tt u var wbr
-    add anchor c cb choice corr damage emph ex expan foreign fw g gap geogname gloss hi
-    idno measure mentioned milestone num orgname orig pb pc persname placename ptr ref reg rs
-    said seg sic socalled supplied term unclear
-    bold command emphasis filename italic link literal xref""".split()  # noqa: SIM905
+# A tag in running text. Its attributes must have values, so that "a <b and c> d" has none.
+TAG = re.compile(
+    r"""</?([a-zA-Z][\w:-]*)(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?>"""
 )
-_TEI_INLINE = ("date", "name", "title")  # in other XML these are fields of their own
-_LINE_BREAKS = frozenset(["br", "lb", "l"])
-_NOT_THE_BODY = re.compile(
-    r"(?i)(navigation|doc-toc|toc|doc-pagebreak|pagebreak|pagenum|navbar|navheader|navfooter)"
-)
+# What is a note mark, and no part of a word, if it is raised.
+NOTE_MARK = re.compile(r"\s*[\d*†‡(\[][\d\s,–*†‡()\[\]-]*")
 _NAMED_ENTITY = re.compile(rb"&(?!(?:lt|gt|amp|quot|apos);)[\w.-]+;")
 _DEFINITION = re.compile(rb"<!ENTITY\s+([\w.-]+)\s+[\"']")
+# An element closed in XHTML's way, other than those that HTML never gives any content.
+_SELF_CLOSED = re.compile(
+    rb"""(?i)<(?!(?:br|hr|img|meta|link|input|col|area|wbr)\b)([\w:]+)((?:\s[^<>]*["'\s])?\s?)/>"""
+)
 
 
 def name_of(element: Any) -> str:
@@ -36,14 +31,44 @@ def name_of(element: Any) -> str:
     return element.tag.rpartition("}")[2].lower()
 
 
+def is_comment(element: Any) -> bool:
+    return getattr(element.tag, "__name__", "") == "Comment"
+
+
+def attribute(element: Any, name: str) -> str:
+    """The value of an attribute, in whichever namespace it is."""
+    for key, value in element.items():
+        if key.rpartition("}")[2] == name:
+            return str(value)
+    return ""
+
+
+def elements(root: Any, *names: str) -> list[Any]:
+    """The elements of a tree that have one of these names."""
+    return [element for element in root.iter() if name_of(element) in names]
+
+
+def child(parent: Any, name: str) -> Any:
+    """The first child with this name, or None."""
+    return next((element for element in parent if name_of(element) == name), None)
+
+
+def all_text(element: Any) -> str:
+    """All the text inside an element, on one line."""
+    return " ".join("".join(element.itertext()).split())
+
+
 def find_text(root: Any, *names: str) -> str:
     """The text of the first element with one of these names that has any."""
-    for element in root.iter():
-        if name_of(element) in names:
-            words = "".join(element.itertext()).split()
-            if words:
-                return " ".join(words)
-    return ""
+    texts = (all_text(element) for element in root.iter() if name_of(element) in names)
+    return next(filter(None, texts), "")
+
+
+def empty(element: Any) -> None:
+    """Remove all that an element holds, once that has been read. The text after it stays."""
+    tail = element.tail
+    element.clear()
+    element.tail = tail
 
 
 def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Any:
@@ -57,92 +82,49 @@ def parse_xml(data: bytes, name: str, encoding: str | None = None) -> Any:
         recover=True,
         huge_tree=True,
     )
-    root = etree.fromstring(data.lstrip(), parser)
+    try:
+        root = etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as failure:
+        raise damaged(name) from failure
     for error in parser.error_log.filter_from_errors():
         if "amplification" in error.message or "LOOP" in error.type_name:
             message = tr(
                 "{name} defines entities that would unpack past the limit. It was not read."
             )
             raise TooLarge(message.format(name=name))
-        if not error.type_name.startswith("NS_"):  # an undeclared prefix does no harm
+        # An undeclared prefix does no harm, nor does an entity of a DTD that was not fetched.
+        if not error.type_name.startswith("NS_") and "UNDECLARED_ENTITY" not in error.type_name:
             raise damaged(name)
     return root
 
 
 def parse_html(utf8: bytes) -> Any:
-    etree = library("lxml.etree")
-    return etree.fromstring(utf8, etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    """The root element of the tree that a browser would build."""
+    # HTML would take all that follows XHTML's <title/> or <a/> for their content.
+    utf8 = _SELF_CLOSED.sub(rb"<\1\2></\1>", utf8)
+    document = library("selectolax.lexbor").LexborHTMLParser(utf8)
+
+    # Copy the tree without recursion, since tags that are never closed nest very deeply.
+    root = ElementTree.Element("html")
+    unfilled = [(document.root, root)]
+    while unfilled:
+        node, element = unfilled.pop()
+        for inner in node.iter(include_text=True):
+            if inner.is_text_node:
+                _append_text(element, inner.text_content or "")
+            elif inner.is_comment_node:
+                element.append(ElementTree.Comment(inner.comment_content))
+            elif inner.is_element_node:
+                attributes = {key: value or "" for key, value in inner.attributes.items()}
+                unfilled.append((inner, ElementTree.SubElement(element, inner.tag, attributes)))
+    return root
 
 
-def text_of(root: Any, skipped: Collection[str], tei: bool = False) -> str:
-    """The paragraphs, parted by blank lines, less `skipped` tags, navigation and page numbers."""
-    parts: list[str] = []
-    open_pre_tags = 0
-
-    def add(text: str | None) -> None:
-        if text:
-            parts.append(text if open_pre_tags else _collapsed(text))
-
-    walk = library("lxml.etree").iterwalk(root, ("start", "end", "comment", "pi"))
-    for event, element in walk:
-        name = name_of(element)
-
-        # Add the break that the tag stands for.
-        if name in _LINE_BREAKS:
-            if element.get("break") == "no":  # a word goes on across it
-                if parts:
-                    parts[-1] = parts[-1].rstrip("- \n")
-                element.tail = (element.tail or "").lstrip()
-            elif event == "end":
-                parts.append("\n")
-        elif name == "w":  # one word, in a tagged corpus
-            parts.append(" ")
-        elif name and name not in _INLINE and not (tei and name in _TEI_INLINE):
-            parts.append("\n\n")
-        if name == "pre":
-            open_pre_tags += 1 if event == "start" else -1
-
-        # Add the text that follows the tag.
-        if event == "start":
-            if _is_skipped(element, name, skipped):
-                walk.skip_subtree()
-            else:
-                add(element.text)
-        elif element is not root:
-            add(element.tail)
-    return _with_tidy_breaks("".join(parts))
-
-
-def _collapsed(text: str) -> str:
-    """The text with single spaces. A line end is a space, except inside a script that has none."""
-    if not text.isascii():
-        text = WRAP.sub("", text)
-    return re.sub(r"[ \t\r\n]+", " ", text)
-
-
-def _with_tidy_breaks(text: str) -> str:
-    """The text with no stray space around a line break, and one blank line between paragraphs."""
-    text = re.sub(r"(?<=\S) ?\n ", "\n", text)
-    text = re.sub(r" *\n(?: *\n)+ *", "\n\n", text)
-    return text.strip()
-
-
-def _is_skipped(element: Any, name: str, skipped: Collection[str]) -> bool:
-    parent = element.getparent()
-    if parent is not None and name_of(parent) == "choice" and name in ("sic", "orig", "abbr"):
-        return True  # its neighbour holds the same word, corrected
-    if name in skipped or element.get("hidden") is not None:
-        return True
-    return name not in ("html", "body") and _is_navigation(element)
-
-
-def _is_navigation(element: Any) -> bool:
-    """Whether its role, class or type marks it as navigation or a page number."""
-    for key, value in element.items():
-        names_role = key in ("role", "class") or key.endswith("type")
-        if names_role and any(map(_NOT_THE_BODY.fullmatch, value.split())):
-            return True
-    return False
+def _append_text(element: Any, text: str) -> None:
+    if len(element):
+        element[-1].tail = (element[-1].tail or "") + text
+    else:
+        element.text = (element.text or "") + text
 
 
 def _without_undefined_entities(data: bytes) -> bytes:

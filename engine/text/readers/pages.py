@@ -1,14 +1,23 @@
-"""Web pages, TEI and other XML."""
+"""Web pages, TEI, feeds and other XML."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
-from engine.text.readers.markup import find_text, name_of, parse_html, parse_xml, text_of
-from engine.text.readers.reader import Contents, File, Reader
-
-NOT_TEXT_IN_HTML = frozenset(
-    "head script style nav noscript template svg math button select textarea iframe rt rp".split()  # noqa: SIM905
+from engine.text.readers import feeds, parts
+from engine.text.readers.html_text import html_text, is_note
+from engine.text.readers.markup import (
+    all_text,
+    child,
+    elements,
+    empty,
+    find_text,
+    parse_html,
+    parse_xml,
 )
-_NOT_TEXT_IN_XML = frozenset(["teiheader", "fw", "script", "style", "binary", "facsimile"])
+from engine.text.readers.reader import Contents, File, Reader
+from engine.text.readers.xml_text import xml_text
+
 _PROLOGUE = r"\s*(?:(?:<\?.{0,500}?\?>|<!--.{0,5000}?-->)\s*){0,20}"
 _PAGE = re.compile(
     _PROLOGUE + r"<(?:!doctype\s+html|(?:html|head|body|meta|title)[\s>])",
@@ -20,7 +29,7 @@ _FRAGMENT = re.compile(
 )
 _DECLARED = re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s)", re.IGNORECASE)
 _ROOT = re.compile(_PROLOGUE + r"<([\w:.-]+)[\s>]", re.DOTALL)
-_SELF_CLOSED = re.compile(rb"(?i)<(title|script|style)\b[^<>]*/>")
+_TEI_DOCUMENTS = ("tei", "tei.2")
 _LONGEST_TITLE = 200  # characters
 
 
@@ -32,16 +41,51 @@ def is_web_page(head: str) -> bool:
 
 def _read_html(file: File) -> Contents:
     file.refuse_much_markup(len(file.decoded.utf8))
-    # HTML would take all that follows XHTML's <title/> or <script/> for their content.
-    root = parse_html(_SELF_CLOSED.sub(b"", file.decoded.utf8))
-    if root is None:
-        return Contents()
-    main = root.findall(".//main")
-    for part in root.xpath("//header|//footer|//aside"):
-        if not part.xpath("ancestor::article|ancestor::main|ancestor::section|self::header//h1"):
-            part.tag = "nav"  # the site's, and not the text's
-    text = text_of(main[0] if len(main) == 1 else root, NOT_TEXT_IN_HTML)
-    return Contents().add(text, find_text(root, "title") or file.name)
+    root = parse_html(file.decoded.utf8)
+    contents = Contents()
+    title = _take_text(root.findall("*/title"), contents) or file.name
+    authors = [
+        meta.get("content", "") for meta in root.iter("meta") if meta.get("name") == "author"
+    ]
+    fields = [("author", "; ".join(authors))] if authors else []
+
+    # The page's own text is its <main>, if it has one. The rest is the site's.
+    mains = [main for main in root.iter("main") if main.get("hidden") is None and all_text(main)]
+    if len(mains) == 1:
+        text = html_text(mains[0], contents)
+        empty(mains[0])
+        contents.leave_out(parts.SURROUNDINGS, html_text(root, contents))
+    else:
+        for part in _surroundings(root):
+            contents.leave_out(parts.SURROUNDINGS, html_text(part, contents))
+            empty(part)
+        text = html_text(root, contents)
+    return contents.add(text, title, fields)
+
+
+def _surroundings(root: Any) -> list[Any]:
+    """The headers, footers and sidebars that are the site's, and not those of an article."""
+    found = []
+    unseen = [root]
+    while unseen:
+        element = unseen.pop()
+        has_heading = element.tag == "header" and element.find(".//h1") is not None
+        if element.tag in ("header", "footer", "aside") and not has_heading:
+            if not is_note(element):
+                found.append(element)
+        elif element.tag not in ("article", "main", "section"):
+            unseen += reversed(element)
+    return found
+
+
+def _take_text(candidates: Iterable[Any], contents: Contents) -> str:
+    """The text of the first element that has any. It is emptied, so as not to be read again."""
+    for element in candidates:
+        if all_text(element):
+            text = xml_text(element, contents)
+            empty(element)
+            return text
+    return ""
 
 
 def _knows_xml(file: File) -> bool:
@@ -55,26 +99,34 @@ def _knows_xml(file: File) -> bool:
     closing = f"</{tag}>".encode()
     text = file.decoded.utf8
     closes_at_end = text[-200:].rstrip().endswith(closing)
+    if tag == "teiCorpus":  # which may hold others
+        return True
     return (closes_at_end or tag.startswith("TEI")) and text.count(closing) <= 1
 
 
 def _read_xml(file: File) -> Contents:
     file.refuse_much_markup(len(file.decoded.utf8))
     root = parse_xml(file.decoded.utf8, file.name, "utf-8")
+    if feeds.is_feed(root):
+        return feeds.read_feed(root, file.name)
     contents = Contents()
+
     # A TEI corpus holds several documents.
-    documents = [child for child in root if name_of(child) == "tei"] or [root]
-    for document in documents:
-        header = next((child for child in document if name_of(child) == "teiheader"), None)
-        if header is None:
-            title = find_text(document, "title")
-            fields = []
-        else:
-            title = find_text(header, "title")
-            fields = [("author", find_text(header, "author"))]
-        text = text_of(document, _NOT_TEXT_IN_XML, tei=header is not None)
-        contents.add(text, title[:_LONGEST_TITLE] or file.name, fields)
-    return contents
+    for document in elements(root, *_TEI_DOCUMENTS):
+        _add_tei(document, contents, file.name)
+        empty(document)
+    title = find_text(root, "title")[:_LONGEST_TITLE]
+    return contents.add(xml_text(root, contents), title or file.name)
+
+
+def _add_tei(document: Any, contents: Contents, name: str) -> None:
+    title = ""
+    fields = []
+    header = child(document, "teiheader")
+    if header is not None:
+        title = _take_text(elements(header, "title"), contents)
+        fields = [("author", _take_text(elements(header, "author"), contents))]
+    contents.add(xml_text(document, contents), title or name, fields)
 
 
 HTML = Reader("HTML", lambda file: is_web_page(file.head), _read_html)

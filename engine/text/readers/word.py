@@ -1,83 +1,111 @@
-"""Word documents: a document for each chapter, if it has headings."""
+"""Word documents: a document for each chapter, if it has headings, with its notes at its end."""
 
-import io
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
-from engine.base.libraries import library
-from engine.text.readers.markup import name_of
+from engine.base.i18n import tr
+from engine.text.readers import parts
+from engine.text.readers.markup import attribute, elements, find_text, name_of, parse_xml
 from engine.text.readers.reader import Contents, File, Reader
+from engine.text.readers.word_text import NoteId, Paragraph, ParagraphReader
 
-_CHARACTER_TAGS = {"tab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
-# Deleted or moved text, a second copy of a text box, and the readings above Japanese words.
-_NOT_THE_TEXT = frozenset(["del", "movefrom", "fallback", "rt", "ppr"])
+_BODY = r"word/document\d*\.xml"
+_NOTES = r"word/(foot|end)notes\d*\.xml"
+_STYLES = r"word/styles\d*\.xml"
+_PROPERTIES = r"docProps/core\.xml"
+_LEFT_OUT_PARTS = {
+    r"word/(header|footer)\d*\.xml": parts.RUNNING_HEADS,
+    r"word/comments\d*\.xml": parts.COMMENTS,
+    r"word/(diagrams/data|charts/chart)\d*\.xml": parts.DRAWINGS,
+}
 _LONGEST_HEADING = 100  # characters
 
 
-class _Paragraph(NamedTuple):
-    level: int  # of a heading, or else 0
-    text: str
+@dataclass
+class _Chapter:
+    heading: str = ""
+    lines: list[str] = field(default_factory=list)
+    notes: list[NoteId] = field(default_factory=list)
 
 
 def _read(file: File) -> Contents:
     file.refuse_much_markup()
-    document = library("docx", "python-docx").Document(io.BytesIO(file.data))
-    title = document.core_properties.title or file.name
-    author = document.core_properties.author or ""
     contents = Contents()
-    for chapter, lines in _chapters(_paragraphs(document)):
-        full_title = f"{title}: {chapter}" if chapter else title
+    styles = [style for part in _parts(file, _STYLES) for style in elements(part, "style")]
+    reader = ParagraphReader(styles, contents)
+    body = _parts(file, _BODY)[0]
+    chapters = _chapters(list(reader.paragraphs(body)))
+    _append_notes(chapters, _notes(file, reader))
+    for pattern, kind in _LEFT_OUT_PARTS.items():
+        for part in _parts(file, pattern):
+            list(reader.paragraphs(part, left_out_as=kind))
+
+    title, author = _title_and_author(file, contents)
+    for chapter in chapters:
+        full_title = f"{title}: {chapter.heading}" if chapter.heading else title
+        fields = [("author", author), ("chapter", chapter.heading)]
         # A paragraph is a line, so that prose pasted with its line ends is seen to be wrapped.
-        contents.add("\n".join(lines), full_title, [("author", author), ("chapter", chapter)])
+        contents.add("\n".join(chapter.lines), full_title, fields)
+    if body.find(".//{*}altChunk") is not None:
+        notice = tr(
+            "{name} has other files inserted in it, which were not read. Open it in Word, and "
+            "save it again."
+        )
+        contents.notices.append(notice.format(name=file.name))
     return contents
 
 
-def _paragraphs(document: Any) -> list[_Paragraph]:
-    """The paragraphs of the text, without the table of contents."""
-    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-    paragraphs = []
-    for element in document.element.body.iter("{*}p"):
-        style = styles.get(getattr(element, "style", None), "")
-        if style.startswith("toc"):
-            continue
-        if any(name_of(ancestor) in _NOT_THE_TEXT for ancestor in element.iterancestors()):
-            continue
-        heading = re.fullmatch(r"heading (\d)", style)
-        level = int(heading[1]) if heading else 0
-        paragraphs.append(_Paragraph(level, _text_of(element)))
-    return paragraphs
+def _parts(file: File, pattern: str) -> list[Any]:
+    """The trees of the members whose names match."""
+    members = [info for name, info in file.members.items() if re.fullmatch(pattern, name)]
+    return [parse_xml(file.archive.read(info), file.name) for info in members]
 
 
-def _chapters(paragraphs: list[_Paragraph]) -> list[tuple[str, list[str]]]:
-    """Each chapter's heading and lines. The first is whatever comes before any heading."""
+def _title_and_author(file: File, contents: Contents) -> tuple[str, str]:
+    for properties in _parts(file, _PROPERTIES):
+        for name in ("subject", "keywords", "description"):
+            contents.leave_out(parts.PROPERTIES, find_text(properties, name))
+        return find_text(properties, "title") or file.name, find_text(properties, "creator")
+    return file.name, ""
+
+
+def _chapters(paragraphs: list[Paragraph]) -> list[_Chapter]:
+    """The chapters. The first is whatever comes before any heading."""
     # Chapters have the highest level of heading that is used more than once.
-    levels = [level for level, text in paragraphs if level and text.strip()]
+    levels = [each.level for each in paragraphs if each.level and each.text.strip()]
     repeated = [level for level in set(levels) if levels.count(level) > 1]
     chapter_level = min(repeated, default=0)
-    lines: list[str] = []
-    chapters = [("", lines)]
-    for level, text in paragraphs:
-        if 0 < level <= chapter_level and text.strip():
-            lines = []
-            chapters.append((text[:_LONGEST_HEADING], lines))
-        lines.append(f"\n{text}\n" if level else text)
+    chapters = [_Chapter()]
+    for paragraph in paragraphs:
+        text = paragraph.text
+        if 0 < paragraph.level <= chapter_level and text.strip():
+            chapters.append(_Chapter(text[:_LONGEST_HEADING]))
+        chapters[-1].lines.append(f"\n{text}\n" if paragraph.level else text)
+        chapters[-1].notes += paragraph.notes
     return chapters
 
 
-def _text_of(element: Any) -> str:
-    """The element's text. A paragraph inside it, as in a text box, is left for its own turn."""
-    parts = []
-    for child in element:
-        name = name_of(child)
-        if name == "t":
-            parts.append(child.text or "")
-        elif name != "p" and name not in _NOT_THE_TEXT:
-            parts.append(_CHARACTER_TAGS.get(name) or _text_of(child))
-    return "".join(parts)
+def _notes(file: File, reader: ParagraphReader) -> dict[NoteId, str]:
+    notes = {}
+    for part in _parts(file, _NOTES):
+        for note in elements(part, "footnote", "endnote"):
+            lines = [paragraph.text for paragraph in reader.paragraphs(note)]
+            notes[name_of(note), attribute(note, "id")] = "\n".join(lines).strip()
+    return notes
+
+
+def _append_notes(chapters: list[_Chapter], notes: dict[NoteId, str]) -> None:
+    """End each chapter with its notes, and the last with any to which nothing refers."""
+    chapters[-1].notes += notes
+    for chapter in chapters:
+        for note in chapter.notes:
+            if text := notes.pop(note, ""):
+                chapter.lines.append(f"\n{text}")
 
 
 def _knows(file: File) -> bool:
-    return any(re.fullmatch(r"word/document\d*\.xml", name) for name in file.members)
+    return any(re.fullmatch(_BODY, name) for name in file.members)
 
 
 WORD = Reader("Word", _knows, _read)
