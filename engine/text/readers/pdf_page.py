@@ -1,0 +1,168 @@
+"""The text of one page of a PDF, mended by where its characters stand."""
+
+import ctypes
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from engine.base.libraries import library
+from engine.text.readers import parts
+from engine.text.readers.glyphs import as_letters
+from engine.text.readers.reader import Contents
+from engine.text.scripts import RUN
+
+# Accents that are drawn on their own, as TeX draws them, and the combining form of each.
+_ACCENTS = dict(
+    zip(
+        "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
+_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
+_DOTTED = {"ı": "i", "ȷ": "j"}  # an accent takes the place of the dot
+_NUMBERS = re.compile(r"\d+(?:[,–-]\d+)*")
+_LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # pdfium's marks
+_CLOSING = ".,;:!?)]”’"
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+# A note mark is smaller than the text beside it, and raised. These are shares of that text's size.
+_TALLEST_MARK = 0.6
+_LEAST_RISE = 0.15
+_MOST_RISE = 0.7
+
+Edit = tuple[int, int, str]  # a start, a stop, and what to put there
+
+
+def page_text(page: Any, contents: Contents) -> str:
+    """The page's lines. Note marks, comments and forms go to the account of `contents`."""
+    _leave_out_annotations(page, contents)
+    with closing(page.get_textpage()) as text_page:
+        characters = _Characters(text_page)
+        edits = sorted([*_accent_edits(characters), *_note_mark_edits(characters, contents)])
+    pieces = []
+    position = 0
+    for start, stop, replacement in edits:
+        pieces += [characters.text[position:start], replacement]
+        position = max(position, stop)
+    pieces.append(characters.text[position:])
+    return as_letters(_LINE_END_HYPHEN.sub("-\n", "".join(pieces)))
+
+
+class _Characters:
+    """A page's text, and the place on the page of the character at each position in it."""
+
+    def __init__(self, text_page: Any) -> None:
+        self._pdfium = library("pypdfium2.raw", "pypdfium2")
+        self._page = text_page
+        self.text: str = text_page.get_text_range()
+        self._astral = [found.start() for found in _ASTRAL.finditer(self.text)]
+
+    def beside(self, position: int, step: int) -> int | None:
+        """The position of the next character in one direction that is not a space."""
+        position += step
+        while 0 <= position < len(self.text):
+            if not self.text[position].isspace():
+                return position
+            position += step
+        return None
+
+    def is_over(self, accent: int, letter: int) -> bool:
+        """Whether an accent is drawn above or below a letter, and not beside it."""
+        left, _, right, _ = self._box(accent)
+        letter_left, bottom, letter_right, top = self._box(letter, loose=True)
+        is_on_line = abs(self._baseline(accent) - self._baseline(letter)) < (top - bottom) / 2
+        is_centred = letter_left < (left + right) / 2 < letter_right
+        return is_on_line and is_centred and self._is_upright(letter)
+
+    def is_raised(self, mark: int, neighbour: int) -> bool:
+        """Whether a digit is small, and stands above the line of its neighbour."""
+        # Its ink is measured, as a font may have raised digits that are set on the line.
+        _, bottom, _, top = self._box(mark)
+        size = self._size(neighbour)
+        rise = bottom - self._baseline(neighbour)
+        is_high = _LEAST_RISE * size < rise < _MOST_RISE * size
+        return is_high and top - bottom < _TALLEST_MARK * size and self._is_upright(mark)
+
+    def _index(self, position: int) -> int:
+        """pdfium's index of a character. It counts the text in UTF-16."""
+        position += bisect_left(self._astral, position)
+        return max(0, int(self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page, position)))
+
+    def _box(self, position: int, loose: bool = False) -> tuple[float, ...]:
+        return tuple(self._page.get_charbox(self._index(position), loose=loose))
+
+    def _baseline(self, position: int) -> float:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        self._pdfium.FPDFText_GetCharOrigin(self._page, self._index(position), x, y)
+        return y.value
+
+    def _matrix(self, position: int) -> Any:
+        matrix = self._pdfium.FS_MATRIX()
+        self._pdfium.FPDFText_GetMatrix(self._page, self._index(position), matrix)
+        return matrix
+
+    def _size(self, position: int) -> float:
+        font_size = self._pdfium.FPDFText_GetFontSize(self._page, self._index(position))
+        return float(abs(font_size * self._matrix(position).d))
+
+    def _is_upright(self, position: int) -> bool:
+        matrix = self._matrix(position)
+        return bool(abs(matrix.b) < abs(matrix.a) / 10)
+
+
+def _accent_edits(characters: _Characters) -> Iterator[Edit]:
+    """Edits that join each loose accent to the letter under it."""
+    text = characters.text
+    for found in _ACCENT.finditer(text):
+        accent = found.start()
+        for letter in (characters.beside(accent, 1), characters.beside(accent, -1)):
+            if letter is not None and text[letter].isalpha() and characters.is_over(accent, letter):
+                base = _DOTTED.get(text[letter], text[letter])
+                accented = unicodedata.normalize("NFC", base + _ACCENTS[found[0]])
+                yield min(accent, letter), max(accent, letter) + 1, accented
+                break
+
+
+def _note_mark_edits(characters: _Characters, contents: Contents) -> Iterator[Edit]:
+    """Edits that remove each raised number, which would otherwise be a part of its word."""
+    text = characters.text
+    for found in _NUMBERS.finditer(text):
+        start, stop = found.span()
+        before = characters.beside(start, -1)
+        after = characters.beside(stop - 1, 1)
+        if before is not None and characters.is_raised(start, before):
+            start = before + 1
+        elif after is None or not characters.is_raised(stop - 1, after):
+            continue
+        contents.leave_out(parts.NOTE_MARKS, found[0])
+
+        # pdfium takes the step down from a mark for a line end.
+        if after is not None and characters.is_raised(stop - 1, after):
+            is_spaced = text[after] not in _CLOSING and not RUN.match(text[after])
+            yield start, after, " " if is_spaced else ""
+        else:
+            yield start, stop, ""
+
+
+def _leave_out_annotations(page: Any, contents: Contents) -> None:
+    pdfium = library("pypdfium2.raw", "pypdfium2")
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+        subtype = pdfium.FPDFAnnot_GetSubtype(annotation)
+        if subtype == pdfium.FPDF_ANNOT_WIDGET:
+            contents.leave_out(parts.FORMS, _entry(annotation, b"V"))
+        elif subtype not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
+            contents.leave_out(parts.COMMENTS, _entry(annotation, b"Contents"))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _entry(annotation: Any, key: bytes) -> str:
+    """The text under a key of an annotation's dictionary."""
+    pdfium = library("pypdfium2.raw", "pypdfium2")
+    size = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)  # in bytes
+    buffer = (ctypes.c_ushort * (size // 2))()
+    pdfium.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
+    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
