@@ -11,6 +11,7 @@ from engine.text.readers.delimited import DELIMITED
 from engine.text.readers.epub import EPUB
 from engine.text.readers.excel import EXCEL
 from engine.text.readers.json_records import JSON
+from engine.text.readers.markdown import MARKDOWN
 from engine.text.readers.pages import HTML, XML
 from engine.text.readers.pdf import PDF
 from engine.text.readers.plain import PLAIN
@@ -21,7 +22,7 @@ from engine.text.readers.wiki import WIKI
 from engine.text.readers.word import WORD
 
 PACKAGED: list[Reader] = [PDF, EPUB, WORD, EXCEL]
-TEXTUAL: list[Reader] = [WIKI, HTML, XML, JSON, SUBTITLES, CHAT, DELIMITED, PLAIN]
+TEXTUAL: list[Reader] = [MARKDOWN, WIKI, HTML, XML, JSON, SUBTITLES, CHAT, DELIMITED, PLAIN]
 _SIGNATURE_BYTES = 1 << 19  # in which a file that is not text is recognised
 _PROGRAMMING_ERRORS = (
     TypeError,
