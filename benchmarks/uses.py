@@ -98,8 +98,8 @@ def placebos(study, rng):
             shares.append(np.mean(np.array(answer.table["p"]) < 0.05))
             clean += not answer.facts["found"]
         print(
-            f"A coin for each {name} (unit: {answer.facts['unit']}): {np.mean(shares):.1%} of words "
-            f"have p < 0.05, and {clean} of {TOSSES} tosses find none."
+            f"A coin for each {name} (unit: {answer.facts['unit']}): {np.mean(shares):.1%} of "
+            f"words have p < 0.05, and {clean} of {TOSSES} tosses find none."
         )
     shuffled = lent(with_field(corpus, "when", rng.permutation(field(corpus, "year"))), study)
     requests = (TrendRequest(word=word, by="when", step=10) for word in corpus.words[50:250])

@@ -57,10 +57,6 @@ _PASSAGES = 8  # on each side
 _WORDS_A_SECOND = 100_000
 
 
-def _conditions_argument(help: str) -> Any:
-    return argument("", help, kind=Kind.CONDITION, metavar="FIELD=VALUE", action="append")
-
-
 @dataclass(frozen=True, kw_only=True)
 class ShiftRequest(TextRequest):
     """Each word's distance between two groups, and whether chance could have given it."""
@@ -69,8 +65,20 @@ class ShiftRequest(TextRequest):
     summary = mark("find the words whose use differs between two groups, or two texts")
     several_files = True
 
-    by: Conditions = _conditions_argument(mark("the first group, as --where takes it"))
-    against: Conditions = _conditions_argument(mark("the second group; without it, the rest"))
+    by: Conditions = argument(
+        "",
+        mark("the first group, as --where takes it"),
+        kind=Kind.CONDITION,
+        metavar="FIELD=VALUE",
+        action="append",
+    )
+    against: Conditions = argument(
+        "",
+        mark("the second group; without it, the rest"),
+        kind=Kind.CONDITION,
+        metavar="FIELD=VALUE",
+        action="append",
+    )
     other: str = argument("", mark("another text"), kind=Kind.PATH, metavar="TEXT")
     kept: bool = argument(False, mark("compare with the text of the kept run"))
     words: Listed = argument("", mark("test only these"), kind=Kind.WORDS, metavar="LIST")

@@ -100,6 +100,7 @@ class _Gatherer:
         self.columns: tuple[str, ...] = ()
         self.column: str | None = None
         self.notices: list[str] = []
+        self.guess: tuple[str, str, list[str]] | None = None  # a file, its encoding, some words
         self.account = Account()
         self.names: list[str] = []  # of all the files, which a sheet may list
         self.sheets: list[FieldSheet] = []
@@ -207,6 +208,8 @@ class _Gatherer:
         if file.was_decoded:
             encoding = file.decoded.encoding
             self.encodings[encoding] = None
+            if not (self.guess or file.decoded.declared or encoding.startswith(("utf", "ascii"))):
+                self.guess = file.name, encoding, file.decoded.sample_words()
             if count := file.decoded.bad_bytes:
                 notice = tr("{name}: bytes that are not {encoding}, and were left out: {count:,}")
                 self.notices.append(notice.format(name=file.name, encoding=encoding, count=count))
@@ -278,14 +281,17 @@ class _Gatherer:
         return notices
 
     def _notices_of_encoding(self) -> list[str]:
-        guessed = [name for name in self.encodings if not name.startswith(("utf", "ascii"))]
-        if self.reading.encoding or not guessed:
+        if self.reading.encoding or not self.guess:
             return []
+        name, encoding, words = self.guess
         notice = tr(
             "The encoding {encoding} is a guess. If letters look wrong, choose another, such "
             "as utf-8."
-        )
-        return [notice.format(encoding=guessed[0])]
+        ).format(encoding=encoding)
+        if words:
+            quoted = ", ".join(f"“{word}”" for word in words)
+            notice += " " + tr("In {name} it gives {words}.").format(name=name, words=quoted)
+        return [notice]
 
 
 def _unzip(file: File, info: zipfile.ZipInfo, size: int) -> bytes:

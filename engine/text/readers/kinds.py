@@ -15,6 +15,7 @@ from engine.text.readers.excel import EXCEL
 from engine.text.readers.json_records import JSON
 from engine.text.readers.json_values import refuse_large_json
 from engine.text.readers.mail import MAIL
+from engine.text.readers.markdown import MARKDOWN
 from engine.text.readers.pages import HTML, XML
 from engine.text.readers.pdf import PDF
 from engine.text.readers.plain import PLAIN
@@ -31,6 +32,7 @@ from engine.text.readers.word import WORD
 PACKAGED: list[Reader] = [PDF, EPUB, WORD, EXCEL]
 TEXTUAL: list[Reader] = [
     MAIL,  # first, as it is known before the file is decoded
+    MARKDOWN,
     CONLLU,
     VERTICAL,  # before the markup that its tags resemble
     WIKI,
