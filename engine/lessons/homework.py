@@ -40,9 +40,12 @@ class Record:
     replies: dict[int, Reply] = field(default_factory=dict)  # by page
 
     @property
+    def right(self) -> int:
+        return sum(reply.right for reply in self.replies.values())
+
+    @property
     def score(self) -> str:
-        right = sum(reply.right for reply in self.replies.values())
-        return f"{right}/{self.questions}"
+        return f"{self.right}/{self.questions}"
 
 
 def records_from(saved: Any) -> dict[str, Record]:

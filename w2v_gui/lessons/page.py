@@ -200,7 +200,10 @@ class PageView(QWidget):
             self._bar.setValue(self.answer.y() - round(theme.em))
 
     def _verdict(self) -> str:
-        """How the reader's answer was judged, with the reason for the option that they chose."""
+        """How the reader's answer was judged.
+
+        A reason follows the letter of the option that it is about, and never the right one's.
+        """
         player = self._player
         reply = player.reply
         if not (reply and player.answer):
@@ -208,16 +211,17 @@ class PageView(QWidget):
         if not reply.given:
             skipped = tr("Skipped. To answer it after all, press Previous.")
             return "" if player.answered_before else f"*{skipped}*"
-        if reply.right:
-            verdict = tr("You were right.")
-        elif player.answer.number is not None:
-            verdict = tr("Not quite: it is {number}.").format(number=_written(player.answer.number))
-        else:
-            chosen = reply.given[0]  # the option's letter
-            right = ascii_uppercase[player.page.right or 0]
-            verdict = tr("You chose {chosen}; it is {right}.").format(chosen=chosen, right=right)
         reason = player.answer.reasons[player.guess] if isinstance(player.guess, int) else ""
-        return f"**{verdict}** {reason}"
+        if reply.right:
+            return f"**{tr('You were right.')}** {reason}"
+        if player.answer.number is not None:
+            verdict = tr("Not quite: it is {number}.").format(number=_written(player.answer.number))
+            return f"**{verdict}**"
+        chosen = reply.given[0]  # the option's letter
+        right = ascii_uppercase[player.page.right or 0]
+        refusal = tr("{chosen} is not right.").format(chosen=chosen)
+        correction = tr("The answer is {right}.").format(right=right)
+        return f"**{refusal}** {reason}\n\n**{correction}**"
 
 
 def _written(answer: float) -> str:

@@ -63,12 +63,14 @@ class LessonPanel(Card):
         self.list.currentRowChanged.connect(self._describe)
         self.list.activated.connect(self.begin)
         self.about = controls.label(role="muted", wrap=True)
+        rule = tr("Only your first answer to each question is recorded.")
+        first_counts = controls.label(rule, role="muted", wrap=True)
         self.start = controls.button(tr("Start the lesson"), self.begin, role="main")
         help = tr("Take this lesson off the list. Its file and its answers are kept.")
         self.remove = controls.button(tr("Remove"), self._remove, help)
         self.hand_in = controls.button(tr("Hand in…"), self.hand_in_asked.emit)
         buttons = controls.row(self.start, self.remove, self.hand_in)
-        return controls.holder(controls.column(self.list, self.about, buttons))
+        return controls.holder(controls.column(self.list, self.about, first_counts, buttons))
 
     def _build_page(self) -> QWidget:
         self.page = PageView(self._player)
@@ -204,7 +206,8 @@ class LessonPanel(Card):
             done = ""
             if record:
                 tick = "✓ " if record.finished else ""
-                done = f"   {tick}{record.score}"
+                score = tr("{right} of {questions} right")
+                done = "   " + tick + score.format(right=record.right, questions=record.questions)
             number = f"{row + 1}. " if row < len(self._built_in) else ""
             self.list.item(row).setText(f"{number}{lesson.title}{done}")
         self.hand_in.setEnabled(bool(records))

@@ -210,7 +210,7 @@ def test_first_answers_are_kept_and_handed_in_as_text(user, tmp_path):
     user.click(panel.next)
     assert "Not quite: it is 18." in panel.page.answer.plain
     user.click(panel.next)
-    assert panel.list.item(2).text().endswith("✓ 1/3")
+    assert panel.list.item(2).text().endswith("✓ 1 of 3 right")
     assert LessonAnswers(store).records[built_in_lessons()[2].key].score == "1/3"
 
     for name in ("mine.html", "mine.pdf"):
@@ -261,7 +261,7 @@ def test_a_lesson_does_not_cost_the_user_their_run(user):
     user.press(Qt.Key_PageDown)  # a clicker starts the lesson
     panel = user.space.lessons
     user.click(panel.page.options[0])
-    assert "You chose A; it is C." in panel.page.answer.plain
+    assert "The answer is C." in panel.page.answer.plain
     user.press(Qt.Key_PageUp)
     assert panel.page.answer.isHidden()
     user.tab("train")

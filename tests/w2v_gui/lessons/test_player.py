@@ -80,7 +80,7 @@ def test_only_the_chosen_option_gives_its_reason(user, play):
     page = play(CHOICE).page
     assert "Not after" not in page.question.plain + page.options[0].prose.plain
     user.click(page.options[0])
-    assert page.answer.plain == "You chose A; it is C. Not after 3 pairs.\nSo it is."
+    assert page.answer.plain == "A is not right. Not after 3 pairs.\nThe answer is C.\nSo it is."
 
 
 def test_digits_and_the_point_go_into_the_number_box(user, play):
@@ -224,7 +224,8 @@ def test_captured_questions_share_one_copy_of_the_text_and_join_the_list(
     panel = user.space.lessons
     user.click(panel.start)
     user.click(panel.page.options[0])
-    assert panel.page.answer.plain == "You chose A; it is B. Look again.\nSo $\\hat y$ moves."
+    told = panel.page.answer.plain.splitlines()
+    assert told == ["A is not right. Look again.", "The answer is B.", r"So $\hat y$ moves."]
     assert user.frame.steps == 5
     user.click(panel.next)
     user.type(panel.page.number, "1.8")
