@@ -1,6 +1,6 @@
 """What a lesson is made of."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from engine.base.errors import UserError
@@ -53,6 +53,10 @@ class Moment:
         same_text = self.example == other.example and self.text == other.text
         return same_text and self.settings == other.settings
 
+    def rivals(self) -> list["Moment"]:
+        """The other runs that are plotted, in the order of `against`."""
+        return [replace(self, settings=self.settings | {name: to}) for name, to in self.against]
+
     def corpus(self) -> Corpus:
         if self.example:
             return EXAMPLES[self.example].corpus()
@@ -103,3 +107,8 @@ class Lesson:
     summary: str
     pages: tuple[Page, ...]
     key: str = field(default="", compare=False)  # under which its answers are kept
+
+    @property
+    def sections(self) -> list[Section]:
+        """The questions and answers, in the order in which they are played."""
+        return [part for page in self.pages for part in (page.question, page.answer) if part]

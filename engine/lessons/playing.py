@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 
 from engine.analysis.evidence import PassageShares, has_passages, pair_in, trace
@@ -33,8 +33,8 @@ class FilledSection:
     pair: int | None
     named: dict[str, Value]  # by field, all that the text quotes
     number: float | None  # that answers the question
-    own_name: str  # of the run, among its rivals
-    rivals: tuple[ComparedCurve, ...]
+    own_name: str  # of the run, among the curves
+    curves: tuple[ComparedCurve, ...]  # of the run and then its rivals, if it has any
     account: PassageShares | None
 
 
@@ -88,8 +88,7 @@ def tell(
     with _blaming(lesson, moment.line):
         pair = _pair(moment, trainer)
         account = _account(moment, trainer, progress)
-        rivals = _rivals(moment, progress)
-    varied = dict.fromkeys(name for name, _ in moment.against)
+        curves = _curves(lesson, moment, trainer, progress)
     return FilledSection(
         markdown=markdown,
         options=tuple(options),
@@ -98,8 +97,8 @@ def tell(
         pair=pair,
         named=named,
         number=expected,
-        own_name=", ".join(_labelled(trainer.settings, name) for name in varied),
-        rivals=rivals,
+        own_name=curves[0].name if curves else "",
+        curves=curves,
         account=account,
     )
 
@@ -128,19 +127,42 @@ def _labelled(settings: Settings, name: str) -> str:
     return f"{label} = {settings.shown(name)}"
 
 
-def _rivals(moment: Moment, progress: Progress) -> tuple[ComparedCurve, ...]:
+def _curves(
+    lesson: Lesson, moment: Moment, own: Trainer, progress: Progress
+) -> tuple[ComparedCurve, ...]:
+    """The loss of the moment's own run and of its rivals, or nothing if it has none."""
     rivals = []
-    for name, value in moment.against:
-        trainer = replace(moment, settings=moment.settings | {name: value}).trainer()
+    for (name, _), rival in zip(moment.against, moment.rivals(), strict=True):
+        trainer = rival.trainer()
         trainer.train(progress=progress)
-        rivals.append(ComparedCurve.of(_labelled(trainer.settings, name), trainer.glimpse()))
-    return tuple(rival for rival in rivals if len(rival.epochs))
+        label = _labelled(trainer.settings, name)
+        curve = ComparedCurve.of(label, trainer.glimpse(), _style(lesson, rival))
+        if len(curve.epochs):
+            rivals.append(curve)
+    if not rivals:
+        return ()
+    varied = dict.fromkeys(name for name, _ in moment.against)
+    label = ", ".join(_labelled(own.settings, name) for name in varied)
+    return ComparedCurve.of(label, own.glimpse(), _style(lesson, moment)), *rivals
+
+
+def _style(lesson: Lesson, run: Moment) -> int:
+    """A run's place among those that the lesson compares, so that it keeps one colour."""
+    moments = [section.moment for section in lesson.sections]
+    compared = [each for moment in moments if moment.against for each in (moment, *moment.rivals())]
+    # In the order in which they are first seen, which may be alone and before any comparison.
+    seen: list[Moment] = []
+    for moment in moments:
+        for each in (moment, *moment.rivals()):
+            if any(map(each.same_run, compared)) and not any(map(each.same_run, seen)):
+                seen.append(each)
+    return next(place for place, each in enumerate(seen) if each.same_run(run))
 
 
 def rehearse(lesson: Lesson, progress: Progress = silent) -> list[FilledSection]:
     """Play a whole lesson unseen, so that any mistake in it is found before the class."""
     _check_formulas(lesson)
-    parts = [part for page in lesson.pages for part in (page.question, page.answer) if part]
+    parts = lesson.sections
     told = []
     for index, part in enumerate(parts):
         if index == 0 or not part.moment.same_run(parts[index - 1].moment):

@@ -36,13 +36,14 @@ def LOSS(scene: Scene) -> LossCurve:
 
 @dataclass(frozen=True, eq=False)
 class ComparedCurve:
-    """Another run's smoothed loss, to be drawn on the same plot."""
+    """A run's smoothed loss, to be drawn on one plot with others."""
 
     name: str
     epochs: np.ndarray
     losses: np.ndarray
+    style: int  # which colour and dashes it has; 0 is that of a curve on its own
 
     @classmethod
-    def of(cls, name: str, run: Snapshot) -> "ComparedCurve":
+    def of(cls, name: str, run: Snapshot, style: int) -> "ComparedCurve":
         epochs, _, smoothed = run.loss_curve(run.now)
-        return cls(name, epochs, smoothed)
+        return cls(name, epochs, smoothed, style)

@@ -202,7 +202,7 @@ class LessonPlayer(QObject):
         view = self._session.view
         if told:
             view.lesson_own = told.own_name
-            view.lesson_rivals = told.rivals
+            view.lesson_rivals = told.curves
             view.lesson_account = told.account
         else:
             view.lesson_own = ""

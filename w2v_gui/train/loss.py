@@ -1,6 +1,7 @@
 """The loss per pair as training goes on. A click goes to that moment."""
 
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -16,8 +17,9 @@ from engine.watch.stages import Stage
 from engine.watch.step import STEP
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.key import Key, KeyEntry
-from w2v_gui.drawing.theme import group_colour, theme
+from w2v_gui.drawing.theme import theme
 from w2v_gui.threads.session import Session
+from w2v_gui.train.curve_styles import curve_colour
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
 from w2v_gui.widgets import controls
 
@@ -110,11 +112,15 @@ class LossCard(FrameCard):
         self._shown = shown
         self.blank.hide()
         self.plot.show()
-        self._show_key(rivals)
+        if self.session.view.lesson_bars:
+            curve = replace(curve, ahead=None)  # it would be left over from another page
+        own_style = self._own_style()
+        self._show_key(own_style, rivals)
         self._show_note(curve, best, rivals)
         this_step = frame[STEP].loss / frame[STEP].pairs
         self.caption.set_text(_caption(curve, this_step, lit, bool(rivals)))
-        self.plot.show_frame(frame, this_step, lit, best, rivals)
+        self.plot.style_own_curve(own_style)
+        self.plot.show_frame(frame, curve, this_step, lit, best, rivals)
 
     def _show_note(
         self, curve: LossCurve, best: float | None, rivals: tuple[ComparedCurve, ...]
@@ -132,16 +138,18 @@ class LossCard(FrameCard):
         view = self.session.view
         kept = self.session.study.kept
         if view.lesson_bars or not (self.enlarged and kept and kept.snapshot.now.log.bins.any()):
-            return view.lesson_rivals
-        return (ComparedCurve.of(tr("Kept run"), kept.snapshot),)
+            return view.lesson_rivals[1:]  # the first is the lesson's own run
+        return (ComparedCurve.of(tr("Kept run"), kept.snapshot, style=1),)
 
-    def _show_key(self, rivals: tuple[ComparedCurve, ...]) -> None:
-        entries = [
-            KeyEntry(rival.name, group_colour(index), index + 1)
-            for index, rival in enumerate(rivals)
-        ]
-        own = KeyEntry(self.session.view.lesson_own or tr("This run"), theme.colours.text)
-        self.legend.show_entries([own, *entries] if rivals else [])
+    def _own_style(self) -> int:
+        curves = self.session.view.lesson_rivals
+        return curves[0].style if curves else 0
+
+    def _show_key(self, own_style: int, rivals: tuple[ComparedCurve, ...]) -> None:
+        names = {rival.style: rival.name for rival in rivals}
+        names[own_style] = self.session.view.lesson_own or tr("This run")
+        entries = [KeyEntry(names[style], curve_colour(style)) for style in sorted(names)]
+        self.legend.show_entries(entries if rivals else [])
 
 
 def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) -> str:
@@ -153,5 +161,5 @@ def _caption(curve: LossCurve, this_step: float, lit: bool, has_rivals: bool) ->
     if has_rivals:
         caption = tr("Average loss per pair. This run is now at {loss}")
     else:
-        caption = tr("Per pair (grey), and its average: {loss}")
+        caption = tr("Each step (grey), and the average: {loss}")
     return caption.format(loss=answer_mask.shown("curve", number(curve.smoothed[-1], 3)))

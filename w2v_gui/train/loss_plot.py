@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QPen
 
 from engine.base.i18n import tr
 from engine.models.interface import Baselines
 from engine.watch.frame import Frame
-from engine.watch.loss import LOSS, MOST_RIVALS, ComparedCurve, LossCurve
+from engine.watch.loss import MOST_RIVALS, ComparedCurve, LossCurve
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import tick_step
 from w2v_gui.drawing.plot import Plot, pen, small_font, thinned
-from w2v_gui.drawing.theme import blend, group_colour, theme
+from w2v_gui.drawing.theme import blend, theme
+from w2v_gui.train.curve_styles import curve_colour, is_dashed
 
 
 class LossPlot(Plot):
@@ -28,6 +30,7 @@ class LossPlot(Plot):
         self.best = self._level()
         self.now = pg.ScatterPlotItem(pen=None)
         self.addItem(self.now)
+        self._own_style = 0
         self._choose_pens()
         theme.changed.connect(self._choose_pens)
 
@@ -40,23 +43,29 @@ class LossPlot(Plot):
         c = theme.colours
         self.raw.setPen(pg.mkPen(blend(c.faint, 0.6), width=1))
         self.ahead.setPen(pen(c.faint, 1.5))
-        self.smoothed.setPen(pen(c.text, 2))
+        self.smoothed.setPen(_curve_pen(self._own_style))
         for line, anchor in ((self.start, (1, 0.95)), (self.best, (1, 0.05))):
             line.setPen(pen(c.muted, dashed=True))
             line.label.setColor(c.muted)
+            line.label.fill = pg.mkBrush(c.card)  # as the curves may run behind it
             line.label.setFont(small_font())
             line.label.anchors = [anchor, anchor]
+
+    def style_own_curve(self, style: int) -> None:
+        if style != self._own_style:
+            self._own_style = style
+            self._choose_pens()
 
     def show_frame(
         self,
         frame: Frame,
+        curve: LossCurve,
         this_step: float,
         lit: bool,
         best: float | None,
         rivals: tuple[ComparedCurve, ...],
     ) -> None:
         """`lit` puts the dot at `this_step`, which is the coming step's loss."""
-        curve = frame[LOSS]
         self._show_rivals(rivals)
         self.raw.setData(*_envelope(curve.epochs, curve.raw, self.width() // 2))
         self.smoothed.setData(*thinned(curve.epochs, curve.smoothed))
@@ -97,8 +106,12 @@ class LossPlot(Plot):
             if index < len(rivals):
                 item.setData(
                     *thinned(rivals[index].epochs, rivals[index].losses),
-                    pen=pen(group_colour(index), 2, dashed=index % 2 == 0),
+                    pen=_curve_pen(rivals[index].style),
                 )
+
+
+def _curve_pen(style: int) -> QPen:
+    return pen(curve_colour(style), 2, is_dashed(style))
 
 
 def _set_level(line: pg.InfiniteLine, height: float | None, text: str) -> None:

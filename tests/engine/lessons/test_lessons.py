@@ -218,6 +218,20 @@ def test_an_older_lesson_gets_the_card_that_replaced_its_own():
     assert lesson.pages[0].question.moment.cards == ("flow", "loss")
 
 
+def test_a_compared_run_keeps_its_style_from_page_to_page():
+    blocks = [
+        "example: banking\nepochs: 2\nstep: end\nrate: 0.2",
+        "rate: 0.01\nagainst: rate 0.2",
+        "rate: 0.6\nagainst: rate 0.01, rate 0.2",
+    ]
+    pages = "".join(f"## P\n```set\n{block}\n```\n" for block in blocks)
+    told = rehearse(parse_lesson(f"# T\n{pages}", "t.md"))
+    alone, two, three = ([(each.name, each.style) for each in part.curves] for part in told)
+    assert alone == []
+    assert two == [("α = 0.01", 1), ("α = 0.2", 0)]
+    assert three == [("α = 0.6", 2), ("α = 0.01", 1), ("α = 0.2", 0)]
+
+
 def asking_for(answer):
     question = "# T\n## P\n```set\nexample: banking\nhide: {loss}\n```"
     return parse_lesson(f"{question}\n```reveal\nanswer: {answer}\n```", "t.md")

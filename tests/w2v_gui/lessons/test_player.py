@@ -158,6 +158,17 @@ def test_a_hidden_part_is_a_question_mark_there_alone(user, play, part, stage, c
     assert not answer_mask.parts
 
 
+def test_a_curve_keeps_its_colour_when_another_run_takes_its_place(user, play):
+    first = "example: banking\nepochs: 3\nstep: end\nrate: 0.2\ncards: loss"
+    second = "rate: 0.01\nagainst: rate 0.2"
+    panel = play(f"## One\n```set\n{first}\n```\n## Two\n```set\n{second}\n```\n")
+    plot = user.cards["loss"].plot
+    alone = plot.smoothed.opts["pen"].color()
+    user.click(panel.next)
+    assert plot.others[0].opts["pen"].color() == alone
+    assert plot.smoothed.opts["pen"].color() != alone
+
+
 def test_answers_from_release_2_stay_on_record_and_apart(user, tmp_path):
     name = built_in_lessons()[0].name
     reply = {"heading": "Then", "given": "A. old", "right": True}
