@@ -122,18 +122,24 @@ _SENTENCES: dict[Stage | None, dict[str, str]] = {
 
 
 def stage_sentence(frame: Frame, stage: Stage | None) -> str:
+    if stage is Stage.UPDATE and frame.finished:
+        return tr(
+            "Training is over, so this last step is only shown again, and no row moves. To see "
+            "an update, press Restart and then Stage."
+        )
     flow = frame[FLOW]
     choices = _SENTENCES[stage]
     text = next(text for trait, text in choices.items() if trait == _ANY or trait in frame.traits)
     line = int(np.argmax(flow.U.rows == flow.targets[0]))
     predicted = 0.0 if flow.predicted is None else flow.predicted[line]
+    error = flow.errors[line]
     return tr(text).format(
         inputs=quoted(frame, flow.inputs),
         targets=quoted(frame, flow.targets),
         first=quoted(frame, flow.U.rows[line : line + 1]),
         score=number(flow.scores[line], 2),
         predicted=number(predicted, 2 if predicted >= 0.01 else 4),
-        error=number(flow.errors[line], 2),
+        error=number(error, 2 if abs(error) >= 0.1 else 3),
         loss=number(flow.loss, 2),
         scored=len(flow.U.touched),
         size=flow.U.size,

@@ -47,13 +47,15 @@ class FlowCard(FrameCard):
                 number=stage + 1, count=len(Stage), name=tr(STAGE_NAMES[stage])
             )
         self.title.set_text(title)
-        hint = (
-            tr("Press Stage to go through it.")
-            if stage is None and self.session.study.lesson is None
-            else ""
-        )
+        hint = _hint(frame, stage) if self.session.study.lesson is None else ""
         self.caption.set_text(" " if answer_mask.hides("changes") else _cost(frame), hint)
         self.canvas.go_to(stage)
+
+
+def _hint(frame: Frame, stage: Stage | None) -> str:
+    if frame.finished:
+        return tr("Training is over. Press Restart to see a step with more to learn.")
+    return tr("Press Stage to go through it.") if stage is None else ""
 
 
 def _cost(frame: Frame) -> str:

@@ -25,6 +25,9 @@ from w2v_gui.train.frame_card import reached, role_colours
 
 Point = tuple[float, float]
 
+_MOST_ARROWS = 4  # from rows of V into h
+_LEAST_REACH = 0.005  # so that a number which is written as zero has hardly any colour
+
 
 class FlowDrawing:
     """One painting of the picture. `arrived` is how far the stage's animation has come."""
@@ -75,14 +78,33 @@ class FlowDrawing:
         self._heading(at.V, stage, "V", "V", _with_rows(what, flow.V))
         self._table(at.V, flow.V, "vectors", stage)
 
-        lines = np.flatnonzero(flow.x)
-        y = at.x.top() + (lines.mean() + 0.5) * at.pitch
-        self._arrow(stage, (at.x.right(), y), (at.V.left(), y))
-        self._arrow(stage, (at.V.right(), y), (at.h.left(), at.h.center().y()))
-        what = tr("their mean") if self._is_mixture else tr("the word’s vector")
-        self._heading(at.h, stage, self._h, self._h, what)
+        lines = np.flatnonzero(flow.x).tolist()
+        if len(lines) > _MOST_ARROWS:
+            lines = [lines[len(lines) // 2]]
+        for line in lines:
+            y = at.x.top() + (line + 0.5) * at.pitch
+            self._arrow(stage, (at.x.right(), y), (at.V.left(), y))
+            self._arrow(stage, (at.V.right(), y), (at.h.left(), at.h.center().y()))
+        self._heading(at.h, stage, self._h, self._h, self._meaning_of_h())
         self._vectors(at.h, stage, flow.h[None], "vectors", _reach(flow.V.theta))
         self._brush.box(at.h, None, self._colours.centre, 2)
+
+    def _meaning_of_h(self) -> str:
+        V = self._flow.V
+        if self._stage is Stage.UPDATE and not self._frame.finished:
+            return tr("before the update")
+        if not self._is_mixture:
+            return tr("the word’s vector")
+        if V.used.sum() < len(V.touched):
+            return tr("mean of all {count}").format(count=len(V.touched))
+        return tr("their mean")
+
+    def _meaning_of_u(self) -> str:
+        if Trait.FORKS in self._frame.traits:
+            return tr("fork vectors")
+        if Trait.MEAN in self._frame.traits:  # where U scores the centre word
+            return tr("output vectors")
+        return tr("outside vectors")
 
     def _scores(self) -> None:
         at = self._at
@@ -91,7 +113,7 @@ class FlowDrawing:
         y = at.h.center().y()
         self._arrow(stage, (at.h.right(), y), (at.U.left() - at.names, y))
         self._name_rows(flow.U, at.U)
-        what = tr("fork vectors") if Trait.FORKS in self._frame.traits else tr("outside vectors")
+        what = self._meaning_of_u()
         self._heading(at.U, stage, "U", "U", _with_rows(what, flow.U), always=True)
         self._table(at.U, flow.U, "outside-vectors", stage)
         start = self._strip_of_all_rows()
@@ -175,7 +197,7 @@ class FlowDrawing:
         self._arrow(stage, (at.errors.left(), y), (at.grad_U.right(), y))
         if reached(self._stage, Stage.ERROR):
             self._name_rows(flow.U, at.grad_U)
-        what = tr("error × that vector")
+        what = tr("error × h") if self._is_mixture else tr("error × centre vector")
         room = at.scores.left() - at.grad_U.left()
         self._heading(at.grad_U, stage, r"\partial J/\partial U", "∂J/∂U", what, room=room)
         self._vectors(at.grad_U, stage, flow.U.gradient, "grad-u", reach, self._flow.U.used)
@@ -332,7 +354,8 @@ class FlowDrawing:
         if written < cells:
             rest = QRectF(first.right() + 1, box.top(), at.cell - 1, box.height())
             draw_heat(self._brush, rest, colours[:, written:], reach, numbered=False)
-        places = 3 if reach < 0.1 and at.cell > 3.6 * self._size * self._em else 2
+        is_small = np.abs(values).max() < 0.1
+        places = 3 if is_small and at.cell > 3.3 * self._size * self._em else 2
         for line in np.flatnonzero(used).tolist():
             for column, value in enumerate(values[line, :written].tolist()):
                 cell = QRectF(
@@ -403,7 +426,7 @@ def _with_rows(what: str, excerpt: Excerpt) -> str:
 
 def _reach(*arrays: np.ndarray) -> float:
     """The size of the number that gets the fullest colour."""
-    return max(float(np.abs(each).max()) for each in arrays)
+    return max(_LEAST_REACH, *(float(np.abs(each).max()) for each in arrays))
 
 
 def _rounded(value: float, places: int) -> str:

@@ -71,10 +71,22 @@ def test_stage_fills_the_boxes_in_turn_and_ends_with_the_new_tables(user):
     assert filled == [4, 5, 6, 7, 8, 10, 10]
     assert "x is 1 for “turning”" in sentences[Stage.LOOK_UP]
     assert "really there: “problems” and “into”" in sentences[Stage.LOSS]
+    assert "before the update" in sentences[Stage.UPDATE]
     user.press(Qt.Key_Right)
     V, U = tables(user)
     assert shown["V"] == pytest.approx(V, abs=ROUNDING)
     assert shown["U"] == pytest.approx(U, abs=ROUNDING)
+
+
+def test_a_finished_run_shows_its_small_errors_and_claims_no_update(user):
+    user.go(10**6)
+    for _ in Stage:
+        user.click(user.space.transport.stage)
+    errors = user.frame[FLOW].errors
+    assert boxes(user)["errors"] == pytest.approx(errors, abs=ROUNDING / 10)
+    said = " ".join(user.read(user.cards["flow"].canvas))
+    assert "no row moves" in said
+    assert "new numbers" not in said
 
 
 def test_negative_sampling_scores_only_the_rows_that_it_touches(user):
