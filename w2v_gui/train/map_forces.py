@@ -6,14 +6,14 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor
 
 from engine.base.i18n import tr
 from engine.watch.frame import Frame
 from engine.watch.stages import Stage
 from engine.watch.word_map import Forces
-from w2v_gui.drawing.brush import SQUARE, Brush
+from w2v_gui.drawing.brush import MIDDLE, NOTE_SIZE, SQUARE, Brush
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.theme import blend, theme
 from w2v_gui.train.frame_card import reached
@@ -72,10 +72,10 @@ class ForceFigure:
         if not self._has_arrows:
             return
         colours = brush.colours
-        # A pull is parallel to its u, which a dashed line from the origin shows.
+        # Each arrow is parallel to its u, which a dashed line from the origin shows.
         origin = to_pixels(self._forces.origin)
-        brush.stroke(blend(colours.outside, 0.5), dashed=True)
-        for u in to_pixels(self._u[self._forces.pulling]):
+        for u, ink in zip(to_pixels(self._u), self._inks(), strict=True):
+            brush.stroke(blend(ink, 0.5), dashed=True)
             brush.painter.drawLine(QLineF(*origin, *u))
         joints = [(x, y) for x, y in to_pixels(self._joints)]
         for index, (start, end) in enumerate(pairwise(joints)):
@@ -86,13 +86,48 @@ class ForceFigure:
         for x, y in np.linspace(joints[0], joints[-1], 8).tolist():
             labels.avoid(x, y, 0.2 * brush.em)
 
+    def draw_close_up(self, brush: Brush, frame: Frame, area: QRectF) -> None:
+        """The same arrows from one point, as large as the area allows, and each with its word."""
+        shares = self._forces.shares * [1, -1]  # on the screen, y grows downwards
+        em = brush.em
+        room = np.array([area.width() - 9 * em, area.height() - 5 * em])
+        if not (self._has_arrows and shares.any() and room.min() > 0):
+            return
+        colours = brush.colours
+        title = tr("Close up: each arrow is parallel to its u’s dashed line")
+        middle = area.center()
+        brush.text(middle.x(), 0.6 * em, title, colours.muted, NOTE_SIZE, MIDDLE, room=area.width())
+
+        points = np.vstack([np.zeros(2), shares])
+        low = points.min(axis=0)
+        high = points.max(axis=0)
+        scale = (room / (high - low).clip(1e-12)).min()
+        placed = (points - (low + high) / 2) * scale + [middle.x(), middle.y() + em / 2]
+        (x, y), *tips = placed.tolist()
+        labels = Labels(brush, area.right(), area.bottom())
+        labels.reserve(0, 0, area.left(), area.bottom())
+        labels.reserve(area.left(), 0, area.right(), 1.2 * em)
+        inks = self._inks()
+        for (tip_x, tip_y), ink in zip(tips, inks, strict=True):
+            brush.arrow(x, y, tip_x, tip_y, ink)
+            for on_arrow in np.linspace((x, y), (tip_x, tip_y), 12).tolist():
+                labels.avoid(on_arrow[0], on_arrow[1], 0.15 * em)
+        brush.dot(x, y, 0.3 * em, colours.centre)
+        for (tip_x, tip_y), row, ink in zip(tips, self._forces.rows.tolist(), inks, strict=True):
+            labels.point_out(tip_x, tip_y, frame.row_name("U", row), ink, frame.word_of("U", row))
+
+    def _inks(self) -> list[QColor]:
+        """For each row of U, the colour of a pull or of a push."""
+        colours = theme.colours
+        return [colours.outside if pulls else colours.negative for pulls in self._forces.pulling]
+
     def draw_u(self, brush: Brush, frame: Frame, labels: Labels, to_pixels: ToPixels) -> None:
         """Draw and name the rows of U. At the update, a pale square shows where each one was."""
         em = brush.em
         colours = brush.colours
         forces = self._forces
         updating = self._stage is Stage.UPDATE
-        inks = [colours.outside if pulling else colours.negative for pulling in forces.pulling]
+        inks = self._inks()
         before = to_pixels(self._u)
         after = to_pixels(self._new_u) if updating else before
         for (x, y), (new_x, new_y), ink in zip(before, after, inks, strict=True):

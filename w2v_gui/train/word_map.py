@@ -1,7 +1,7 @@
 """The word vectors as points: the query and its nearest words or, in a stage, the step's forces."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from engine.base.i18n import mark, tr
@@ -15,7 +15,7 @@ from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import NOTE_SIZE, Brush, shortened
 from w2v_gui.drawing.labels import Labels
 from w2v_gui.drawing.parallelogram import draw_parallelogram
-from w2v_gui.drawing.theme import blend
+from w2v_gui.drawing.theme import blend, group_colour
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, role_colours
 from w2v_gui.train.map_forces import ForceFigure, Note, ToPixels
@@ -23,6 +23,7 @@ from w2v_gui.train.map_forces import ForceFigure, Note, ToPixels
 _NOTE_HEIGHT = 1.15  # ems
 _ROOM_FOR_A_NAME = 48  # square ems of the map, for each word that is named without being asked for
 _FEWEST_NAMES = 8
+_WIDE = 1.8  # a map so many times wider than it is high has room for a close-up beside it
 
 
 class WordMapCard(FrameCard):
@@ -89,29 +90,33 @@ class LiveMap(FrameCanvas):
         colours = brush.colours
         asked = chart.query.asked
         nearest = () if answer_mask.hides("nearest") else chart.query.nearest
-        inks = dict.fromkeys(asked, colours.centre) | dict.fromkeys(nearest, colours.outside)
+        # Not orange and blue, which on the cards beside this one mean the window's words.
+        near_ink = group_colour(0)
+        inks = dict.fromkeys(asked, colours.text) | dict.fromkeys(nearest, near_ink)
         if self.controller.focus.pinned is not None:
-            inks.setdefault(self.controller.focus.pinned, colours.text)
+            inks.setdefault(self.controller.focus.pinned, colours.centre)
+        has_trails = chart.landmarks == len(chart.trails)
 
         notes = []
         if asked:
             words = ", ".join(frame.corpus.words[row] for row in asked)
-            notes.append((f"● {shortened(words, 16)}", colours.centre))
+            notes.append((f"● {shortened(words, 16)}", colours.text))
         if nearest:
-            notes.append((tr("● nearest words"), colours.outside))
+            notes.append((tr("● nearest words"), near_ink))
+        if has_trails:
+            notes.append((tr("Grey trails show how they have moved."), colours.muted))
         notes.append((_how_it_is_drawn(frame), colours.muted))
         height = self._write_notes(brush, notes)
 
         # Where the map is exact, the angle between two arrows is the one whose cosine is listed.
         is_exact = chart.kept is None
-        has_trails = chart.landmarks == len(chart.trails)
         on_plane = _places(chart, inks)
         in_view = [*on_plane.values()]
         if is_exact:
             in_view.append(np.zeros(2))
         if has_trails:
             in_view += list(chart.trails)
-        to_pixels = self._fit(np.vstack(in_view), height)
+        to_pixels = self._fit(np.vstack(in_view), self.width(), height)
         points = {row: to_pixels(point) for row, point in on_plane.items()}
         if has_trails:
             brush.stroke(blend(colours.faint, 0.35))
@@ -119,14 +124,14 @@ class LiveMap(FrameCanvas):
                 brush.painter.drawPolyline([QPointF(x, y) for x, y in trail])
         if is_exact:
             origin_x, origin_y = to_pixels(np.zeros(2))
-            self._draw_axes(brush, origin_x, origin_y, height)
+            self._draw_axes(brush, origin_x, origin_y, self.width(), height)
             for row in points.keys() & inks.keys():
                 x, y = points[row]
                 brush.line(origin_x, origin_y, x, y, blend(inks[row], 0.6), weight=1.5)
         elif asked:  # flattening can carry a near word far off
             for row in nearest:
                 (x1, y1), (x2, y2) = points[asked[0]], points[row]
-                brush.line(x1, y1, x2, y2, blend(colours.outside, 0.25))
+                brush.line(x1, y1, x2, y2, blend(near_ink, 0.25))
 
         labels = Labels(brush, self.width(), height)
         self._draw_dots(brush, labels, points, inks)
@@ -147,11 +152,15 @@ class LiveMap(FrameCanvas):
         in_view = np.vstack([*on_plane.values()])
         figure = ForceFigure(forces, float(np.ptp(in_view, axis=0).max()), stage)
         height = self._write_notes(brush, figure.notes(), fewest_lines=2)
-        to_pixels = self._fit(np.vstack([in_view, figure.points()]), height)
+        width = self.width()
+        if width > _WIDE * height:
+            width = round(0.55 * width)
+            figure.draw_close_up(brush, frame, QRectF(width, 0, self.width() - width, height))
+        to_pixels = self._fit(np.vstack([in_view, figure.points()]), width, height)
         points = {row: to_pixels(point) for row, point in on_plane.items()}
-        labels = Labels(brush, self.width(), height)
+        labels = Labels(brush, width, height)
         origin_x, origin_y = to_pixels(forces.origin)
-        self._draw_axes(brush, origin_x, origin_y, height)
+        self._draw_axes(brush, origin_x, origin_y, width, height)
         figure.draw_arrows(brush, labels, to_pixels)
         h_x, h_y = to_pixels(forces.h)
         if is_cbow:
@@ -186,9 +195,9 @@ class LiveMap(FrameCanvas):
             brush.text(x, top + (line + 0.5) * _NOTE_HEIGHT * em, text, colour, NOTE_SIZE)
         return top
 
-    def _fit(self, points: np.ndarray, height: float) -> ToPixels:
-        """Centre the points in an area of this height, with the same scale on both axes."""
-        size = np.array([self.width(), height]).clip(1)
+    def _fit(self, points: np.ndarray, width: float, height: float) -> ToPixels:
+        """Centre the points in an area of this size, with the same scale on both axes."""
+        size = np.array([width, height]).clip(1)
         low = points.min(axis=0)
         high = points.max(axis=0)
         if self.controller.playing:  # close in slowly, as words come and go
@@ -201,8 +210,8 @@ class LiveMap(FrameCanvas):
         offset = size / 2 - stretch * (low + high) / 2
         return lambda on_plane: (on_plane * stretch + offset).tolist()
 
-    def _draw_axes(self, brush: Brush, x: float, y: float, height: float) -> None:
-        brush.rule(0, y, self.width(), brush.colours.page)
+    def _draw_axes(self, brush: Brush, x: float, y: float, width: float, height: float) -> None:
+        brush.rule(0, y, width, brush.colours.page)
         brush.fill(x, 0, 1, height, brush.colours.page)
 
     def _draw_dots(
@@ -214,7 +223,7 @@ class LiveMap(FrameCanvas):
             colour = inks.get(row, colours.faint)
             radius = 0.2 * em
             if row in inks:
-                radius = (0.42 if colour is colours.centre else 0.3) * em
+                radius = (0.42 if _leads(brush, colour) else 0.3) * em
                 labels.avoid(x, y, 0.3 * em)
             if row == self.controller.hovered:
                 brush.dot(x, y, radius + 2, colour, edge=colours.text)
@@ -235,7 +244,7 @@ class LiveMap(FrameCanvas):
         for row, (x, y) in points.items():
             if row in inks or row == self.controller.hovered:
                 ink = inks.get(row, brush.colours.text)
-                bold = ink is brush.colours.centre
+                bold = row in inks and _leads(brush, ink)
                 labels.point_out(x, y, prefix + frame.corpus.words[row], ink, row, bold)
 
     def _name_others(
@@ -253,9 +262,15 @@ class LiveMap(FrameCanvas):
         for row in others:
             x, y = points[row]
             labels.avoid(x, y, 0.15 * brush.em)
+        write = labels.point_out if len(points) <= _FEWEST_NAMES else labels.place
         for row in others[: max(_FEWEST_NAMES, most)]:
             x, y = points[row]
-            labels.place(x, y, prefix + frame.corpus.words[row], brush.colours.muted, row)
+            write(x, y, prefix + frame.corpus.words[row], brush.colours.muted, row)
+
+
+def _leads(brush: Brush, ink: QColor) -> bool:
+    """Whether this is the colour of a word that the map is about."""
+    return ink is brush.colours.centre or ink is brush.colours.text
 
 
 def _places(chart: WordMap, chosen: dict[int, QColor]) -> dict[int, np.ndarray]:
@@ -271,5 +286,7 @@ def _how_it_is_drawn(frame: Frame) -> str:
         return tr("Each vector has one number, so the words lie on a line.")
     if kept is None:
         return tr("Each vector has two numbers, so it is drawn as it is.")
-    text = tr("{dim} dimensions are flattened to two, which keeps {kept:.0%} of the variance.")
+    text = tr(
+        "{dim} dimensions are flattened to two. That keeps {kept:.0%} of the spread, so distances can mislead."
+    )
     return text.format(dim=dim, kept=kept)

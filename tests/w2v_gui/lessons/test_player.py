@@ -169,6 +169,14 @@ def test_a_curve_keeps_its_colour_when_another_run_takes_its_place(user, play):
     assert plot.smoothed.opts["pen"].color() != alone
 
 
+def test_a_wide_map_names_each_arrow_at_its_tip(user, play):
+    play("## Push\n```set\nexample: banking\nstep: 61\nstage: gradients\ncards: map\n```\n")
+    drawn = {each.text: each for each in user.drawn(user.cards["map"].canvas)}
+    # The u of “crises” points to the right, so it pushes to the left.
+    assert drawn["u crises"].x > drawn["u into"].x
+    assert drawn["crises"].x < drawn["into"].x
+
+
 def test_answers_from_release_2_stay_on_record_and_apart(user, tmp_path):
     name = built_in_lessons()[0].name
     reply = {"heading": "Then", "given": "A. old", "right": True}

@@ -5,7 +5,7 @@ import math
 from engine.watch.nearest import NEAREST
 from engine.watch.stages import Stage
 from w2v_gui.drawing.answer_mask import answer_mask
-from w2v_gui.drawing.theme import theme
+from w2v_gui.drawing.theme import group_colour, theme
 
 
 def ask(user, query):
@@ -18,10 +18,11 @@ def test_the_query_and_its_nearest_words_are_named_unless_they_are_the_answer(us
     canvas = ask(user, "rice")
     nearest = set(user.frame[NEAREST].words[:3])
     assert {"rice", *nearest} <= set(user.read(canvas))
-    assert user.share_of(canvas, theme.colours.outside) > 0
+    assert user.share_of(canvas, group_colour(0)) > 0
+    assert user.share_of(canvas, theme.colours.centre) == 0  # which is the centre word's
     answer_mask.draw(["nearest"])
     assert not nearest & set(user.read(canvas))
-    assert user.share_of(canvas, theme.colours.outside) == 0
+    assert user.share_of(canvas, group_colour(0)) == 0
     answer_mask.draw(["vectors"])
     assert user.read(canvas) == ["?"]
 
