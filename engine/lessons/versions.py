@@ -14,6 +14,7 @@ FORMAT_VERSION = 3
 _DECLARED = re.compile(r"<!--\s*format:\s*(\d{1,6})\s*-->")
 _LONG_TEXT = 10_000  # words
 _REPLACED_CARDS = {"onehot": "flow", "parameters": "flow", "mean": "flow"}  # by version 3
+_TOP_CARDS = {"window", "pieces"}
 
 
 def declaration() -> str:
@@ -36,7 +37,10 @@ def converted(moment: Moment, version: int) -> Moment:
     """A moment that was read from a lesson of this version, as today's format would have it."""
     if version < 2:
         moment = _with_version_1_defaults(moment)
-    return replace(moment, cards=converted_cards(moment.cards, version))
+    cards = converted_cards(moment.cards, version)
+    if version < 3 and set(cards) <= _TOP_CARDS:  # which then never stood alone
+        cards += ("counts" if moment.settings.get("model") == "ppmi-svd" else "prediction",)
+    return replace(moment, cards=cards)
 
 
 def converted_cards(cards: tuple[str, ...], version: int) -> tuple[str, ...]:

@@ -108,7 +108,6 @@ class CardBoard(QWidget):
     def _chosen_rows(self) -> Rows:
         top = self._fitting(Shown.ALL_CARDS, 0)
         rest = tuple(name for name in self._chosen if name not in top)
-        rest = rest or self._fitting(Shown.ALL_CARDS, 1)[:1]
         if theme.presenting:
             return top, rest[:2], ()
         if len(rest) > 2:

@@ -61,10 +61,13 @@ class FrameCard(Card):
         return not cls.applies_to or cls.applies_to in traits
 
     @property
+    def in_lesson(self) -> bool:
+        return self.session.view.lesson_bars is not None
+
+    @property
     def studied(self) -> bool:
         """Whether the user is looking closely, and can take more than the first screen shows."""
-        in_lesson = self.session.view.lesson_bars is not None
-        return self.enlarged or in_lesson or self.controller.stage is not None
+        return self.enlarged or self.in_lesson or self.controller.stage is not None
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         """Bring the headings up to date, and ask the drawings to repaint."""

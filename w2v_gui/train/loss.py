@@ -112,7 +112,7 @@ class LossCard(FrameCard):
         self._shown = shown
         self.blank.hide()
         self.plot.show()
-        if self.session.view.lesson_bars:
+        if self.in_lesson:
             curve = replace(curve, ahead=None)  # it would be left over from another page
         own_style = self._own_style()
         self._show_key(own_style, rivals)
@@ -125,7 +125,7 @@ class LossCard(FrameCard):
     def _show_note(
         self, curve: LossCurve, best: float | None, rivals: tuple[ComparedCurve, ...]
     ) -> None:
-        roomy = self.enlarged or self.session.view.lesson_bars is not None
+        roomy = self.enlarged or self.in_lesson
         if roomy and not rivals and best and curve.raw.min(initial=best) < best:
             self.note.say(
                 tr("The best possible is an average, so an easy step (grey) can fall below it.")

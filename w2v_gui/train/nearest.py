@@ -83,14 +83,15 @@ class NearestCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         self.box.vectors = frame.vocabulary
-        shown = frame[NEAREST], self.controller.hovered
+        shown = frame[NEAREST], self.controller.hovered, self.in_lesson
         if shown != self._shown:
             self._shown = shown
             known = isinstance(frame[NEAREST], Neighbours) or self.box.text() in frame.vocabulary
             self.pin.setEnabled(known)
             self.jump.setEnabled(known)
-            self.jump.setVisible(Trait.WINDOWS in frame.traits)
-            self.pin.setVisible(Trait.PREDICTION in frame.traits)
+            # Beside a lesson's own buttons, these would be taken for the way on.
+            self.jump.setVisible(Trait.WINDOWS in frame.traits and not self.in_lesson)
+            self.pin.setVisible(Trait.PREDICTION in frame.traits and not self.in_lesson)
             self.canvas.update()
 
 

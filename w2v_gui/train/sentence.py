@@ -56,7 +56,9 @@ class SentenceCard(FrameCard):
         self.title.take_only_its_width()
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
-        hint = tr("Click a word to see its prediction.") if Trait.PREDICTION in frame.traits else ""
+        hint = ""
+        if Trait.PREDICTION in frame.traits and not self.in_lesson:  # which may not show the bars
+            hint = tr("Click a word to see its prediction.")
         self.caption.set_text(self._caption(frame, stage), hint)
         least_ems = _EMS_AROUND_WORDS + _negatives_ems(frame) + 1.2  # with the smallest words
         self.canvas.setMinimumHeight(round(least_ems * self.canvas.em))
@@ -65,9 +67,11 @@ class SentenceCard(FrameCard):
     def _caption(self, frame: Frame, stage: Stage | None) -> str:
         strip = frame[STRIP]
         traits = frame.traits
-        if self.session.view.lesson_bars and strip.pairs:
+        if self.in_lesson and strip.pairs and Trait.MEAN not in traits:
             count = answer_mask.shown("pairs", f"{strip.pairs:,}")
-            return tr("Pairs so far: {count}.").format(count=count)
+            if frame.finished:
+                return tr("Pairs in all: {count}.").format(count=count)
+            return tr("Pairs before this window: {count}.").format(count=count)
         if Trait.MEAN in traits:
             caption = tr("The words around the centre word predict it.")
         elif Trait.COUNTING in traits:

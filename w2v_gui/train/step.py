@@ -126,7 +126,7 @@ class StepCard(FrameCard):
         if frame.finished:
             caption = tr("Finished: the last window again, with α = 0")
         elif Trait.CELLS in frame.traits:
-            caption = tr("Step {step:,}: the cell “{centre}”, “{outside}”")
+            caption = tr("Step {step:,}: the cell “{centre}”, “{outside}”.")
         elif whole_step:
             caption = tr("Step {step:,}, centre “{centre}”.")
         else:
@@ -136,7 +136,8 @@ class StepCard(FrameCard):
         centre = words[window.centre]
         outside = words[window.outside[pair]]
         caption = caption.format(step=frame.steps + 1, centre=centre, outside=outside)
-        self.caption.set_text(caption, hint=tr("Click a line to unfold it.") if whole_step else "")
+        invites = whole_step and not self.in_lesson  # an unfolded line would cover the lesson
+        self.caption.set_text(caption, hint=tr("Click a line to unfold it.") if invites else "")
         self.pairs.setText(tr("Sum ▾") if whole_step else tr("One pair ▾"))
         has_one_target = Trait.MEAN in frame.traits or Trait.CELLS in frame.traits
         self.pairs.setVisible(not has_one_target)

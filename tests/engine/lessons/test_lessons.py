@@ -212,10 +212,14 @@ def test_in_an_older_lesson_a_dollar_is_text_and_a_quotation_is_no_reason():
     assert "> quoted" in question.markdown
 
 
-def test_an_older_lesson_gets_the_card_that_replaced_its_own():
-    text = GOOD.replace("rate: 0.1", "cards: onehot, loss, parameters, mean")
-    lesson = parse_lesson(text, "mine.md", ["prediction", "flow", "loss"])
-    assert lesson.pages[0].question.moment.cards == ("flow", "loss")
+@pytest.mark.parametrize(
+    ("named", "cards"),
+    [("onehot, loss, parameters, mean", ("flow", "loss")), ("window", ("window", "prediction"))],
+)
+def test_an_older_lesson_gets_the_cards_that_stand_for_its_own(named, cards):
+    text = GOOD.replace("rate: 0.1", f"cards: {named}")
+    lesson = parse_lesson(text, "mine.md", ["window", "prediction", "flow", "loss"])
+    assert lesson.pages[0].question.moment.cards == cards
 
 
 def test_a_compared_run_keeps_its_style_from_page_to_page():
