@@ -7,12 +7,13 @@ import numpy as np
 from engine.base.i18n import mark, tr
 from engine.models.traits import Trait
 from engine.watch.frame import Frame
+from engine.watch.numbers import number
 from engine.watch.route import ROUTE, TreePath
 from engine.watch.stages import Stage
 from w2v_gui.drawing.brush import LEFT, MIDDLE, RIGHT, WORD_SIZE, Brush
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown, reached
-from w2v_gui.train.whole_tree import draw_tree, tree_fits, written_chance
+from w2v_gui.train.whole_tree import draw_tree, tree_fits, written_product
 
 
 class RouteCard(FrameCard):
@@ -143,7 +144,7 @@ class TreePathView(FrameCanvas):
         size = layout.type_size
         fork = layout.forks[line]
         y = layout.y(line)
-        chance = written_chance(route.chances[fork], 2)
+        chance = number(route.chances[fork], 2)
         if line > 0:
             chance = "× " + chance
         brush.text(layout.width, y, chance, colours.text, size, RIGHT)
@@ -165,5 +166,5 @@ class TreePathView(FrameCanvas):
         if with_product:
             room = layout.width - layout.tree_width
             brush.rule(layout.tree_width + brush.em, y - 0.55 * pitch, room, colours.faint)
-            product = f"ŷ = {written_chance(route.so_far[-1], 3)}"
+            product = f"ŷ = {written_product(route)}"
             brush.text(layout.width, y, product, colours.text, align=RIGHT, bold=True, room=room)

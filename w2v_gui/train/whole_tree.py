@@ -20,8 +20,9 @@ _UNDER_THE_LEAVES = 3.2  # for their words, and the product
 _Point = tuple[float, float]
 
 
-def written_chance(chance: float, places: int) -> str:
-    return "?" if answer_mask.hides("predicted") else number(chance, places)
+def written_product(route: TreePath) -> str:
+    """The word's ŷ. Where a lesson hides it, the turns' chances stay, to work it out from."""
+    return answer_mask.shown("predicted", number(route.so_far[-1], 3))
 
 
 def tree_fits(route: TreePath, width: float, height: float) -> bool:
@@ -67,9 +68,9 @@ def draw_tree(brush: Brush, frame: Frame, width: float, height: float, with_chan
     if with_chances:
         _write_chances(brush, route, lit, width)
         word = shortened(frame.corpus.words[route.word], 12)
-        factors = " × ".join(written_chance(chance, 2) for chance in route.chances)
-        product = tr("ŷ of “{word}” = {factors} = {product}").format(
-            word=word, factors=factors, product=written_chance(route.so_far[-1], 3)
+        factors = " × ".join(number(chance, 2) for chance in route.chances)
+        product = tr("ŷ of “{word}” = {factors} ≈ {product}").format(
+            word=word, factors=factors, product=written_product(route)
         )
         y = height - 0.7 * em
         brush.text(width / 2, y, product, colours.text, align=MIDDLE, bold=True, room=width)
@@ -99,7 +100,7 @@ def _write_chances(brush: Brush, route: TreePath, path: list[_Point], width: flo
     for ((x1, y1), (x2, y2)), left, chance in zip(
         pairwise(path), route.left, route.chances, strict=True
     ):
-        text = ("σ = " if left else "1 − σ = ") + written_chance(chance, 2)
+        text = ("σ = " if left else "1 − σ = ") + number(chance, 2)
         text_width = brush.width(text, NOTE_SIZE)
         x = (x1 + x2) / 2
         y = (y1 + y2) / 2 - 0.4 * em

@@ -72,6 +72,10 @@ def test_the_whole_tree_is_drawn_and_its_path_multiplies_out_to_the_bar(user):
     assert math.prod(probabilities) == pytest.approx(y_hat, abs=0.01)
     assert len(probabilities) > 1
     assert f"{y_hat:.2f}" in user.read(user.cards["prediction"].canvas)
+    answer_mask.draw(["predicted"])
+    *others, product = user.read(user.cards["path"].canvas)
+    assert others == drawn[:-1]
+    assert product == drawn[-1].replace(f"{y_hat:.3f}", "?")
 
 
 def test_a_large_tree_says_how_many_words_each_other_branch_has(user):
