@@ -34,7 +34,7 @@ class CountsSoFar:
     plain_pmi: np.ndarray  # ln(count / by chance); −∞ where the count is zero
     by_smoothed_chance: np.ndarray  # with the column totals raised to the power 0.75
     pmi: np.ndarray  # against that, as the model has it
-    cell: tuple[int, int]  # one that this window adds to, or else the fullest
+    cell: tuple[int, int]  # the pinned word's highest PMI, one of this window, or the fullest
 
 
 @part(Trait.COUNTING)
@@ -52,9 +52,6 @@ def counts_among(scene: Scene, rows: np.ndarray) -> CountsSoFar:
     done = int(text.positions.searchsorted(np.int32(scene.run.now.cursor)))
     counts = _count_pairs(text, rows, model.size, done, radius)
     in_window = np.outer(rows == window.centre, (rows[:, None] == window.outside).sum(axis=1))
-    line, column = np.unravel_index(
-        (in_window if in_window.any() else counts).argmax(), counts.shape
-    )
 
     as_centre, as_outside = text.totals(done, radius, model.size)
     pairs = int(as_centre.sum())
@@ -63,6 +60,12 @@ def counts_among(scene: Scene, rows: np.ndarray) -> CountsSoFar:
         pmi_of_one_pair = pmi(np.ones(1), as_centre[rows, None], as_outside, rows)
         smoothed = np.where(counts > 0, pmi_of_one_pair + np.log(counts), -np.inf)
         plain = np.where(counts > 0, np.log(counts / by_chance), -np.inf)
+
+    interest = in_window if in_window.any() else counts
+    is_pinned = rows[:, None] == scene.focus.pinned
+    if (counts * is_pinned).any():
+        interest = np.where(is_pinned, smoothed, -np.inf)
+    line, column = np.unravel_index(interest.argmax(), counts.shape)
     return CountsSoFar(
         rows=rows,
         counts=counts,

@@ -40,10 +40,15 @@ def NOISE(scene: Scene) -> Noise:
     rows = in_order(distinct, np.arange(min(model.size, _COMMONEST)))
     times = times_in(rows, drawn)
     inside = (times_in(rows, window.outside) > 0) | (rows == window.centre)
+    chances = output.noise
+    if model.settings.negatives_outside:
+        chances = chances.copy()
+        chances[[window.centre, *window.outside]] = 0
+        chances /= chances.sum() or 1
     return Noise(
         rows=rows,
         frequency=counts[rows] / counts.sum(),
-        probability=output.noise[rows],
+        probability=chances[rows],
         times_drawn=times,
         in_window=inside,
         draws=len(drawn),

@@ -107,7 +107,7 @@ class _WordTable(FrameCanvas):
 
     def _name_rows(self, brush: Brush, frame: Frame, grid: _Grid) -> None:
         em = brush.em
-        roles = role_colours(frame)
+        roles = _roles(frame)
         right = grid.left - 0.4 * em
         for line, row in enumerate(frame[COUNTS].rows.tolist()):
             # A letter is about half an em wide.
@@ -134,7 +134,7 @@ class _WordTable(FrameCanvas):
     ) -> None:
         """Draw the cells, and name the columns. Only positive values are shaded."""
         colours = brush.colours
-        roles = role_colours(frame)
+        roles = _roles(frame)
         rows = frame[COUNTS].rows.tolist()
         words = [frame.corpus.words[row] for row in rows]
         for column, row in enumerate(rows):
@@ -182,6 +182,8 @@ class CountTable(_WordTable):
 
         for line, column in np.argwhere(tally.adding).tolist():
             _outline(brush, grid.cell(line, column))
+        if frame.finished and self.controller.focus.pinned is not None:
+            _outline(brush, grid.cell(*tally.cell))
 
 
 class PmiTable(_WordTable):
@@ -233,6 +235,11 @@ class PmiTable(_WordTable):
         for index, line in enumerate(_working(frame, cell)):
             y = bottom + (index + 0.55) * pitch
             brush.text(0, y, line, brush.colours.text, size, room=self.width())
+
+
+def _roles(frame: Frame) -> dict[int, QColor]:
+    """The colours of the window's words, for as long as a window is being counted."""
+    return {} if frame.finished else role_colours(frame)
 
 
 def _working(frame: Frame, cell: tuple[int, int]) -> list[str]:

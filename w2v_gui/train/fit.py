@@ -79,6 +79,8 @@ class FitScatter(FrameCanvas):
         labels = Labels(brush, self.width(), area.bottom)
         labels.reserve(0, 0, 13 * em, area.top)  # the name of the vertical axis
         labels.reserve(0, 0, area.left, area.bottom)  # its ticks
+        top, bottom = sorted([y, area.y(step.log_count)])
+        labels.reserve(x - 1, top, x + 1, bottom)  # the line
         text = f"{pair}: X = {number(math.exp(step.log_count), 2)}"
         labels.place(x, y, text, colours.centre, step.centre, bold=True, insist=True)
 
@@ -142,7 +144,9 @@ class FitScatter(FrameCanvas):
         brush.stroke(colours.negative, 1.5)
         brush.painter.drawPolyline(curve)
         weight = answer_mask.shown("weight", number(step.weight, 3))
-        text = tr("weight f = {weight}: how much this pair matters").format(weight=weight)
+        text = tr("weight f = {weight}: how much this pair matters, on a scale from 0").format(
+            weight=weight
+        )
         brush.text(area.left, area.bottom + 1.1 * em, text, colours.negative, NOTE_SIZE)
         if answer_mask.hides("weight") or answer_mask.hides("cell"):
             return

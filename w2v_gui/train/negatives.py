@@ -50,6 +50,7 @@ class NegativesCard(FrameCard):
         caption = caption.format(draws=noise.draws, inside=inside)
         self.caption.set_text(caption)
         self.outside.show()
+        self.outside.setEnabled(not self.in_lesson)  # whose pages choose the settings
         self.outside.setChecked(frame.settings.negatives_outside)
         self.canvas.update()
 
@@ -87,7 +88,7 @@ class NoiseChart(FrameCanvas):
             frequency = float(noise.frequency[line])
             chance = float(noise.probability[line])
             frequency_length = max(1, frequency * scale)
-            chance_length = max(1, chance * scale)
+            chance_length = max(1, chance * scale) if chance else 0
             brush.fill(bars_left, y - thickness, frequency_length, thickness, colours.faint)
             brush.fill(bars_left, y, chance_length, thickness, colours.negative)
             if with_percentages:
@@ -107,6 +108,9 @@ class NoiseChart(FrameCanvas):
             room = self.width() - x - em
             text_width = brush.text(x + em, 0.55 * em, text, colours.muted, _TYPE_SIZE, room=room)
             x += text_width + 1.6 * em
+        heading = tr("times drawn")
+        if x + brush.width(heading, _TYPE_SIZE) < self.width():
+            brush.text(self.width(), 0.55 * em, heading, colours.muted, _TYPE_SIZE, RIGHT)
 
     def _write_draws(self, brush: Brush, noise: Noise, line: int, y: float) -> None:
         """How often this step drew a word, and whether the word is also in the window."""

@@ -6,7 +6,7 @@ from engine.watch.frame import Frame
 from engine.watch.numbers import number
 from engine.watch.stages import Stage
 from w2v_gui.drawing.answer_mask import answer_mask
-from w2v_gui.drawing.brush import RIGHT, Brush
+from w2v_gui.drawing.brush import NOTE_SIZE, RIGHT, Brush
 from w2v_gui.drawing.theme import blend
 from w2v_gui.threads.session import Session
 from w2v_gui.train.frame_card import FrameCanvas, FrameCard, Shown
@@ -57,15 +57,24 @@ class Shares(FrameCanvas):
         lines = list(zip(account.passages.tolist(), account.shares.tolist(), strict=True))
         if hidden:
             lines.sort()  # into the order of the text, which does not give the answer away
-        lines_that_fit = int(self.height() / pitch)
+        lines_that_fit = int(self.height() / pitch) - 1  # the last is for the key
+        lowest = account.shares.min(initial=0)
+        scale = width / ((account.shares.max(initial=0) - lowest) or 1)
+        zero = -lowest * scale
         for line, (passage, share) in enumerate(lines[:lines_that_fit]):
             top = line * _LINE_HEIGHT * em
             if not hidden:
-                length = width * abs(share) / (abs(account.shares).max() or 1)
+                left = zero + min(0, share) * scale
                 colour = colours.outside if share > 0 else colours.negative
-                brush.fill(0, top + 2, length, pitch - 4, blend(colour, 0.18))
+                brush.fill(left, top + 2, abs(share) * scale, pitch - 4, blend(colour, 0.18))
             y = top + pitch / 2
             text = account.run.corpus.line(passage)
             brush.text(4, y, text, colours.text, room=width - 4.5 * em)
             share_text = answer_mask.shown("passages", number(share, 3))
             brush.text(width - 4, y, share_text, colours.text, align=RIGHT)
+        if not hidden:
+            y = (min(len(lines), lines_that_fit) + 0.5) * pitch
+            apart = tr("← pushes the words apart")
+            together = tr("draws them together →")
+            brush.text(4, y, apart, colours.negative, NOTE_SIZE)
+            brush.text(width - 4, y, together, colours.outside, NOTE_SIZE, RIGHT)

@@ -31,7 +31,7 @@ class PiecesCard(FrameCard):
 
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         names = frame[WORD_PIECES].names
-        caption = tr("“{word}” is the mean of {count} vectors. Darker ones add more.")
+        caption = tr("“{word}” is the mean of {count} vectors. The darkest agree most with it.")
         self.caption.set_text(caption.format(word=shortened(names[0], 16), count=len(names)))
         self.canvas.update()
 
@@ -77,9 +77,7 @@ class PieceLabels(FrameCanvas):
 
 
 def _detail(pieces: WordPieces, index: int) -> str:
-    """A piece's share of the vector, and how many words have that piece."""
+    """How many words have a piece."""
     if index == 0:
-        users = tr("the whole word")
-    else:
-        users = tr("in {count:word|words}").format(count=Count(pieces.users[index]))
-    return f"{pieces.shares[index]:.0%} · {users}"
+        return tr("the whole word")
+    return tr("in {count:word|words}").format(count=Count(pieces.users[index]))

@@ -95,10 +95,14 @@ class SigmoidCurve(FrameCanvas):
         labels = Labels(brush, self.width(), area.bottom)
         labels.reserve(0, 0, area.left, area.bottom)
         self._draw_axes(brush, area)
-        self._draw_curve(brush, area, zs, sigmas, colours.text, dashed=False)
-        self._name_curve(brush, area, labels, "σ(z)", colours.text, level=0.86)
-        self._draw_curve(brush, area, zs, slopes, colours.muted, dashed=True)
-        self._name_curve(brush, area, labels, tr("slope σ(1 − σ)"), colours.muted, level=0.3)
+        self._draw_curve(brush, area, labels, zs, sigmas, colours.text, dashed=False)
+        self._name_curve(brush, area, labels, "σ(z)", colours.text, area.y(1) + em)
+        self._draw_curve(brush, area, labels, zs, slopes, colours.muted, dashed=True)
+        name = tr("its slope, σ × (1 − σ)")
+        # It stands just above the highest part of the curve that lies under it.
+        left = area.right - brush.width(name, NOTE_SIZE)
+        under = max(slope for z, slope in zip(zs, slopes, strict=True) if area.x(z) >= left)
+        self._name_curve(brush, area, labels, name, colours.muted, area.y(under) - 0.7 * em)
         if stage is Stage.LOOK_UP:
             return  # there are no scores yet
         if answer_mask.hides("scores") or answer_mask.hides("predicted"):
@@ -113,7 +117,7 @@ class SigmoidCurve(FrameCanvas):
             word = shortened(frame.row_name("U", point.row), 12)
             name = f"{word} {number(point.sigma, 2)}"
             x, y = area.x(point.z), area.y(point.sigma)
-            labels.place(x, y, name, point.colour, frame.word_of("U", point.row), insist=True)
+            labels.point_out(x, y, name, point.colour, frame.word_of("U", point.row))
 
     def _draw_axes(self, brush: Brush, area: PlotArea) -> None:
         em = brush.em
@@ -130,19 +134,22 @@ class SigmoidCurve(FrameCanvas):
         self,
         brush: Brush,
         area: PlotArea,
+        labels: Labels,
         zs: np.ndarray,
         values: np.ndarray,
         colour: QColor,
         dashed: bool,
     ) -> None:
-        points = zip(zs.tolist(), values.tolist(), strict=True)
+        on_curve = zip(zs.tolist(), values.tolist(), strict=True)
+        points = [QPointF(area.x(z), area.y(value)) for z, value in on_curve]
         brush.stroke(colour, 1.5, dashed)
-        brush.painter.drawPolyline([QPointF(area.x(z), area.y(value)) for z, value in points])
+        brush.painter.drawPolyline(points)
+        for point in points:
+            labels.avoid(point.x(), point.y(), 1)
 
     def _name_curve(
-        self, brush: Brush, area: PlotArea, labels: Labels, name: str, colour: QColor, level: float
+        self, brush: Brush, area: PlotArea, labels: Labels, name: str, colour: QColor, y: float
     ) -> None:
-        y = area.y(level)
         width = brush.text(area.right, y, name, colour, NOTE_SIZE, RIGHT)
         labels.reserve(area.right - width, y - brush.em / 2, area.right, y + brush.em / 2)
 
@@ -161,7 +168,9 @@ class SigmoidCurve(FrameCanvas):
         em = brush.em
         x, y = area.x(point.z), area.y(point.sigma)
         if with_error:
-            brush.line(x, y, x, area.y(point.target), blend(point.colour, 0.6), weight=2)
+            target_y = area.y(point.target)
+            brush.line(x, y, x, target_y, blend(point.colour, 0.6), weight=2)
+            labels.reserve(x - 1, min(y, target_y), x + 1, max(y, target_y))
         brush.dot(x, area.y(point.slope), 0.15 * em, blend(point.colour, 0.5))
         brush.marker(x, y, 0.3 * em, point.colour, DOT if point.target == 1 else TRIANGLE)
         labels.avoid(x, y, 0.25 * em)

@@ -101,6 +101,7 @@ class Worksheet(ABC):
     """
 
     _by_kind: ClassVar[dict[type, type["Worksheet"]]] = {}
+    line_names: ClassVar[Mapping[Stage, str]] = STAGE_NAMES  # for `tr`
 
     def __init_subclass__(cls, of: type[Explanation] | None = None) -> None:
         if of:
@@ -142,7 +143,7 @@ class Worksheet(ABC):
         formulas = self.formulas
         gradient_of_u, update_of_u = self.formulas_of_u
         forwards = [stage for stage in Stage if stage < Stage.GRADIENTS]
-        lines = [(stage, tr(STAGE_NAMES[stage]), formulas[stage]) for stage in forwards]
+        lines = [(stage, tr(self.line_names[stage]), formulas[stage]) for stage in forwards]
         lines += [
             (Stage.GRADIENTS, tr("Gradient of V"), formulas[Stage.GRADIENTS]),
             (Stage.GRADIENTS, tr("Gradient of U"), gradient_of_u),

@@ -9,7 +9,7 @@ from engine.base.i18n import mark
 from engine.models.counts.glove import GloveStep
 from engine.watch.numbers import factor, number
 from engine.watch.sheets.base import Formula, Outcome, RowName, Worked, Worksheet
-from engine.watch.stages import Stage
+from engine.watch.stages import STAGE_NAMES, Stage
 
 _FORMULAS = {
     Stage.LOOK_UP: Formula(
@@ -59,11 +59,11 @@ _FORMULAS = {
         ),
     ),
     Stage.UPDATE: Formula(
-        r"\theta \leftarrow \theta - \alpha\, g/\sqrt{G}",
-        "θ ← θ − α g/√G",
+        r"v_c \leftarrow v_c - \alpha\, g/\sqrt{G}",
+        "v_c ← v_c − α g/√G",
         (
             (
-                r"g = \partial J/\partial \theta",
+                r"g = \partial J/\partial v_c",
                 mark("AdaGrad gives every number a rate of its own."),
             ),
             (
@@ -82,6 +82,8 @@ class GloveSheet(Worksheet, of=GloveStep):
     """The worksheet of a GloVe step, which fits one cell."""
 
     step: GloveStep
+    # The score is itself the prediction, so that stage's number is the one that it aims at.
+    line_names = STAGE_NAMES | {Stage.PREDICT: mark("Target")}
 
     @property
     def formulas(self) -> Mapping[Stage, Formula]:

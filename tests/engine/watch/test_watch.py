@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from engine.text.examples import EXAMPLES
+from engine.watch.counts import COUNTS
 from engine.watch.flow import FLOW
 from engine.watch.frame import Focus
+from engine.watch.noise import NOISE
 from engine.watch.numbers import number
 from engine.watch.observer import Observer
 from engine.watch.prediction import PREDICTION
@@ -86,6 +88,23 @@ def test_the_map_is_exact_in_two_dimensions_and_its_arrows_add_up_to_the_move(ma
     trainer.step()
     move = chart.forces.shares.sum(axis=0)
     assert chart.points[1] + move == pytest.approx(trainer.tables["V"][1])
+
+
+def test_words_that_are_kept_from_the_draw_have_no_chance_in_it(make_trainer):
+    trainer = make_trainer(EXAMPLES["banking"].text(), objective="negative", negatives_outside=True)
+    trainer.step()
+    noise = part_of(trainer, NOISE)
+    assert noise.probability[noise.rows.argsort()] == pytest.approx([0, 0, 0, 1 / 3, 1 / 3, 1 / 3])
+
+
+def test_the_cell_that_is_worked_out_is_the_pinned_words_most_telling(make_trainer):
+    trainer = make_trainer(
+        "the dog barks. the dog sleeps. the cat sleeps.", model="ppmi-svd", radius=1
+    )
+    trainer.train()
+    words = list(trainer.model.corpus.words)
+    tally = part_of(trainer, COUNTS, pinned=words.index("dog"))
+    assert [words[tally.rows[index]] for index in tally.cell] == ["dog", "barks"]
 
 
 def test_a_projected_map_never_jumps_and_finds_the_principal_plane(make_trainer):
