@@ -287,6 +287,7 @@ def _how_it_is_drawn(frame: Frame) -> str:
     if kept is None:
         return tr("Each vector has two numbers, so it is drawn as it is.")
     text = tr(
-        "{dim} dimensions are flattened to two. That keeps {kept:.0%} of the spread, so distances can mislead."
+        "{dim} dimensions are flattened to two. That keeps {kept:.0%} of the spread, so "
+        "distances can mislead."
     )
     return text.format(dim=dim, kept=kept)

@@ -59,11 +59,11 @@ _FORMULAS = {
         ),
     ),
     Stage.UPDATE: Formula(
-        r"v_c \leftarrow v_c - \alpha\, g/\sqrt{G}",
-        "v_c ← v_c − α g/√G",
+        r"\theta \leftarrow \theta - \alpha\, g/\sqrt{G}",
+        "θ ← θ − α g/√G",
         (
             (
-                r"g = \partial J/\partial v_c",
+                r"g = \partial J/\partial \theta",
                 mark("AdaGrad gives every number a rate of its own."),
             ),
             (
