@@ -1,7 +1,6 @@
 """A lesson's text on the screen: Markdown with typeset formulas."""
 
 import math
-import re
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
@@ -35,8 +34,7 @@ _MARKDOWN = (
 _PLACE = "\ufffc"  # stands for a formula while the Markdown is read
 _FORMULA_SIZE = 1.12  # against the prose, whose letters are larger than the maths font's
 _LINE_GAP = 0.15  # against the size of the type
-_LEADING_STOP = re.compile(r"^(?=[,.;:?!)，。；：？！）、])")
-_WORD_JOINER = "\u2060"
+_STOPS = frozenset(",.;:?!)，。；：？！）、")  # with which no line may begin
 
 
 class Prose(QWidget):
@@ -105,7 +103,7 @@ class Prose(QWidget):
         spacing.setLineHeight(_LINE_GAP * font.pixelSize(), between)
         everything.mergeBlockFormat(spacing)
 
-        self.plain = page.toPlainText().replace(_WORD_JOINER, "")
+        self.plain = page.toPlainText()
         self._waiting = False
         self._room = self.width()
         place = QTextCursor(page)
@@ -134,9 +132,16 @@ class Prose(QWidget):
         # Qt hangs a picture below the baseline by its font's descent, so that sets the depth.
         font = _font_with_descent(font, box.bottom() * scale)
         ascent = math.ceil(-box.top() * scale)
+        if stop := self._take_stop(place):
+            ascent = max(ascent, QFontMetrics(self._page.defaultFont()).ascent())
         size = QSize(math.ceil(box.width() * scale), ascent + QFontMetrics(font).descent())
         area = QRectF(0, ascent + box.top() * scale, box.width() * scale, box.height() * scale)
+        size += QSize(QFontMetrics(self._page.defaultFont()).horizontalAdvance(stop), 0)
         image = _image(renderer, size, area, self.devicePixelRatioF())
+        with QPainter(image) as painter:
+            painter.setFont(self._page.defaultFont())
+            painter.setPen(theme.colours.text)
+            painter.drawText(math.ceil(area.width()), ascent, stop)
         self._page.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
         picture = QTextImageFormat()
         picture.setName(name)
@@ -150,6 +155,17 @@ class Prose(QWidget):
             centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             place.mergeBlockFormat(centred)
 
+    def _take_stop(self, place: QTextCursor) -> str:
+        """Select any punctuation that follows the formula too, and return it.
+
+        It goes into the formula's picture, because Qt may break a line after any picture.
+        """
+        stop = self._page.characterAt(place.selectionEnd())
+        if stop not in _STOPS:
+            return ""
+        place.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
+        return stop
+
 
 def _with_places(markdown: str) -> str:
     """The Markdown with a placeholder for each formula. A displayed one gets a paragraph."""
@@ -157,8 +173,6 @@ def _with_places(markdown: str) -> str:
     for piece in maths.split(markdown):
         if isinstance(piece, Latex):
             text += f"\n\n{_PLACE}\n\n" if piece.displayed else _PLACE
-        elif text.endswith(_PLACE):
-            text += _LEADING_STOP.sub(_WORD_JOINER, piece)  # so that no line begins with a comma
         else:
             text += piece
     return text

@@ -76,6 +76,16 @@ def test_a_formula_is_drawn_in_the_colours_of_the_theme(user, play):
     assert user.share_of(page.question, light) == 0
 
 
+def test_a_stop_stays_on_the_line_of_the_formula_before_it(play):
+    question = play(CHOICE.replace("Which?", "Is it $x$.")).page.question
+    heights = {}
+    for text in ("It is $x$", "It is $x$."):
+        question.show_markdown(text)
+        heights[text] = question.heightForWidth(1)  # so narrow that it breaks wherever it may
+    assert heights["It is $x$."] < heights["It is $x$"] + theme.em
+    assert question.plain == "It is $x$."
+
+
 def test_only_the_chosen_option_gives_its_reason(user, play):
     page = play(CHOICE).page
     assert "Not after" not in page.question.plain + page.options[0].prose.plain
