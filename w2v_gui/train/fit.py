@@ -147,7 +147,8 @@ class FitScatter(FrameCanvas):
         text = tr("weight f = {weight}: how much this pair matters, on a scale from 0").format(
             weight=weight
         )
-        brush.text(area.left, area.bottom + 1.1 * em, text, colours.negative, NOTE_SIZE)
+        text_y = area.bottom + 1.1 * em
+        brush.text(area.left, text_y, text, colours.negative, NOTE_SIZE, room=area.width)
         if answer_mask.hides("weight") or answer_mask.hides("cell"):
             return
         y = bottom - min(step.weight, weights.max()) * scale

@@ -290,7 +290,7 @@ class FlowDrawing:
         is_updated = self._stage is Stage.UPDATE and self._arrived > 0.5
         values = excerpt.updated if is_updated else excerpt.theta
         is_hidden = answer_mask.hides(part) or (is_updated and answer_mask.hides("updated"))
-        self._cells(box, values, is_hidden, _reach(excerpt.theta), np.ones(len(values), bool))
+        self._cells(box, values, is_hidden, _reach(values), np.ones(len(values), bool))
         if self._stage in (None, read_in, Stage.UPDATE) and not answer_mask.hides("changes"):
             self._outline(box, excerpt, strong=self._stage is not None)
 

@@ -44,7 +44,7 @@ class LossPlot(Plot):
         self.raw.setPen(pg.mkPen(blend(c.faint, 0.6), width=1))
         self.ahead.setPen(pen(c.faint, 1.5))
         self.smoothed.setPen(_curve_pen(self._own_style))
-        for line, anchor in ((self.start, (1, 0.95)), (self.best, (1, 0.05))):
+        for line, anchor in ((self.start, (1, 1.1)), (self.best, (1, -0.1))):
             line.setPen(pen(c.muted, dashed=True))
             line.label.setColor(c.muted)
             line.label.fill = pg.mkBrush(c.card)  # as the curves may run behind it

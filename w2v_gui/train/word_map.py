@@ -24,6 +24,7 @@ _NOTE_HEIGHT = 1.15  # ems
 _ROOM_FOR_A_NAME = 48  # square ems of the map, for each word that is named without being asked for
 _FEWEST_NAMES = 8
 _WIDE = 1.8  # a map so many times wider than it is high has room for a close-up beside it
+_LEAST_WIDTH_FOR_TWO = 44  # ems
 
 
 class WordMapCard(FrameCard):
@@ -103,7 +104,7 @@ class LiveMap(FrameCanvas):
             notes.append((f"● {shortened(words, 16)}", colours.text))
         if nearest:
             notes.append((tr("● nearest words"), near_ink))
-        if has_trails:
+        if has_trails and frame.steps:
             notes.append((tr("Grey trails show how they have moved."), colours.muted))
         notes.append((_how_it_is_drawn(frame), colours.muted))
         height = self._write_notes(brush, notes)
@@ -153,7 +154,7 @@ class LiveMap(FrameCanvas):
         figure = ForceFigure(forces, float(np.ptp(in_view, axis=0).max()), stage)
         height = self._write_notes(brush, figure.notes(), fewest_lines=2)
         width = self.width()
-        if width > _WIDE * height:
+        if width > max(_WIDE * height, _LEAST_WIDTH_FOR_TWO * brush.em):
             width = round(0.55 * width)
             figure.draw_close_up(brush, frame, QRectF(width, 0, self.width() - width, height))
         to_pixels = self._fit(np.vstack([in_view, figure.points()]), width, height)
