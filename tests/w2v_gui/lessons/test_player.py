@@ -76,11 +76,21 @@ def test_a_formula_is_drawn_in_the_colours_of_the_theme(user, play):
     assert user.share_of(page.question, light) == 0
 
 
+def test_a_stop_stays_on_the_line_of_the_formula_before_it(play):
+    question = play(CHOICE.replace("Which?", "Is it $x$.")).page.question
+    heights = {}
+    for text in ("It is $x$", "It is $x$."):
+        question.show_markdown(text)
+        heights[text] = question.heightForWidth(1)  # so narrow that it breaks wherever it may
+    assert heights["It is $x$."] < heights["It is $x$"] + theme.em
+    assert question.plain == "It is $x$."
+
+
 def test_only_the_chosen_option_gives_its_reason(user, play):
     page = play(CHOICE).page
     assert "Not after" not in page.question.plain + page.options[0].prose.plain
     user.click(page.options[0])
-    assert page.answer.plain == "You chose A; it is C. Not after 3 pairs.\nSo it is."
+    assert page.answer.plain == "A is not right. Not after 3 pairs.\nThe answer is C.\nSo it is."
 
 
 def test_digits_and_the_point_go_into_the_number_box(user, play):
@@ -158,6 +168,25 @@ def test_a_hidden_part_is_a_question_mark_there_alone(user, play, part, stage, c
     assert not answer_mask.parts
 
 
+def test_a_curve_keeps_its_colour_when_another_run_takes_its_place(user, play):
+    first = "example: banking\nepochs: 3\nstep: end\nrate: 0.2\ncards: loss"
+    second = "rate: 0.01\nagainst: rate 0.2"
+    panel = play(f"## One\n```set\n{first}\n```\n## Two\n```set\n{second}\n```\n")
+    plot = user.cards["loss"].plot
+    alone = plot.smoothed.opts["pen"].color()
+    user.click(panel.next)
+    assert plot.others[0].opts["pen"].color() == alone
+    assert plot.smoothed.opts["pen"].color() != alone
+
+
+def test_a_wide_map_names_each_arrow_at_its_tip(user, play):
+    play("## Push\n```set\nexample: banking\nstep: 61\nstage: gradients\ncards: map\n```\n")
+    drawn = {each.text: each for each in user.drawn(user.cards["map"].canvas)}
+    # The u of “crises” points to the right, so it pushes to the left.
+    assert drawn["u crises"].x > drawn["u into"].x
+    assert drawn["crises"].x < drawn["into"].x
+
+
 def test_answers_from_release_2_stay_on_record_and_apart(user, tmp_path):
     name = built_in_lessons()[0].name
     reply = {"heading": "Then", "given": "A. old", "right": True}
@@ -224,7 +253,8 @@ def test_captured_questions_share_one_copy_of_the_text_and_join_the_list(
     panel = user.space.lessons
     user.click(panel.start)
     user.click(panel.page.options[0])
-    assert panel.page.answer.plain == "You chose A; it is B. Look again.\nSo $\\hat y$ moves."
+    told = panel.page.answer.plain.splitlines()
+    assert told == ["A is not right. Look again.", "The answer is B.", r"So $\hat y$ moves."]
     assert user.frame.steps == 5
     user.click(panel.next)
     user.type(panel.page.number, "1.8")
