@@ -101,10 +101,13 @@ def placebos(study, rng):
             f"A coin for each {name} (unit: {answer.facts['unit']}): {np.mean(shares):.1%} of "
             f"words have p < 0.05, and {clean} of {TOSSES} tosses find none."
         )
-    shuffled = lent(with_field(corpus, "when", rng.permutation(field(corpus, "year"))), study)
-    requests = (TrendRequest(word=word, by="when", step=10) for word in corpus.words[50:250])
-    p = [ask(shuffled, request).facts["p"] for request in requests]
-    print(f"Years shuffled: {np.mean(np.array(p) < 0.05):.1%} of 200 words’ courses have p < 0.05.")
+    p = []
+    for first in range(20):
+        shuffled = with_field(corpus, "when", rng.permutation(field(corpus, "year")))
+        for word in corpus.words[50 + first : 450 : 20]:
+            answer = ask(lent(shuffled, study), TrendRequest(word=word, by="when", step=10))
+            p.append(answer.facts["p"])
+    print(f"Years shuffled: {np.mean(np.array(p) < 0.05):.1%} of 400 words’ courses have p < 0.05.")
 
 
 def seeds_and_speed(study):

@@ -32,7 +32,6 @@ class NearCard(AnswerCard[NearRequest]):
         super().__init__(model, tr("Nearest words"), " ")
         self._model = model
         self._query_shown = ""
-        self._why_column: int | None = None
         hint = tr("A word, or a sum: king - man + woman")
         self.box = WordBox(tr("A word or a sum"), self.session.jobs, hint)
         self.box.entered.connect(self._enter)
@@ -127,16 +126,16 @@ class NearCard(AnswerCard[NearRequest]):
         table = answer.table
         headings = [column.heading for column in table.columns]
         cells = [_cells(table, column.name) for column in table.columns]
-        self._why_column = None
+        self.table.action_column = None
         if self.session.study.opened is None and len(terms) == 1:
-            self._why_column = len(headings)
+            self.table.action_column = len(headings)
             headings.append("")
             cells.append([tr("why?")] * len(table))
         self.fill(headings, list(zip(*cells, strict=True)), table["cosine"], self._faint(answer))
 
     def _choose(self, line: int) -> None:
         word = self.table.rows[line][0]
-        if self.table.currentIndex().column() == self._why_column and self.answer:
+        if self.table.currentIndex().column() == self.table.action_column and self.answer:
             why = WhyRequest(a=self.answer.details["terms"]["word"][0], b=word)
             self.session.study.note_question(why.as_asked())
             self.session.view.explore_page = "why"

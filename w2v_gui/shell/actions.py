@@ -88,6 +88,7 @@ def _file_actions(space: Workspace, tools: Tools, when: Conditions) -> list[Acti
             "export", tr("Export vectors…"), saver.export_vectors, when.has_vectors, ("Ctrl+E",)
         ),
         Action("methods", tr("Copy methods"), saver.copy_methods, when.has_vectors, ("Ctrl+M",)),
+        Action("bundle", tr("Export a bundle…"), saver.export_bundle, when.has_vectors),
         Action(
             "picture",
             tr("Save a picture of the window…"),

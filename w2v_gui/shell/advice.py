@@ -10,6 +10,7 @@ from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
 from w2v_gui.shell.status import Banner
 from w2v_gui.state.study import RUN_FIELDS
+from w2v_gui.state.view import READING
 from w2v_gui.threads.session import Session
 
 _FIRST_CHINESE = "\u2e80"  # code point
@@ -30,7 +31,7 @@ class AdviceBanner(Banner):
         self._player = player
         self._shown = _Advice()
         session.study.watch(self.refresh, *RUN_FIELDS)
-        session.view.watch(self.refresh, "tab")
+        session.view.watch(self.refresh, "tab", "text_question")
         session.controller.shown.connect(self.refresh)
         player.changed.connect(self.refresh)
         self.refresh()
@@ -44,11 +45,12 @@ class AdviceBanner(Banner):
     def _due(self) -> _Advice:
         study = self._session.study
         tab = self._session.view.tab
+        asks_of_text = self._session.view.asks_of_text
         frame = self._session.controller.frame
         if (
             tab == "lessons"
             or (tab == "explore" and study.opened)
-            or (tab == "text" and study.draft)
+            or (tab == "text" and study.draft and not asks_of_text)
         ):
             return _Advice()
         if self._player.lesson:
@@ -57,6 +59,11 @@ class AdviceBanner(Banner):
         if study.draft:
             text = tr("{name} has been read in a way that this run does not use.")
             return _Advice(text.format(name=study.draft.source.title), tr("Show"), self._show_text)
+        if study.opened and tab == "text":
+            text = tr("The questions about this text borrow the vectors of {name}.")
+            return _Advice(
+                text.format(name=study.opened.name), tr("Close the vectors"), self._close_vectors
+            )
         if study.opened:
             text = tr(
                 "{name} holds vectors only, with no run to watch. This is another text’s run."
@@ -68,12 +75,12 @@ class AdviceBanner(Banner):
             return _Advice()
         gone_back = frame.cursor < frame.furthest
         warning = advice.untrained(frame.settings, frame.steps, frame.finished, gone_back)
-        if tab == "explore" and warning:
+        if (tab == "explore" or asks_of_text) and warning:
             return _Advice(warning, tr("Train to the end"), self._train_to_the_end)
         return _Advice(_on_run(frame))
 
     def _show_text(self) -> None:
-        self._session.view.tab = "text"
+        self._session.view.update(tab="text", text_question=READING)
 
     def _close_vectors(self) -> None:
         study = self._session.study

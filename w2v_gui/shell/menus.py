@@ -44,6 +44,7 @@ class Menus(QMenuBar):
             "save",
             "export",
             "methods",
+            "bundle",
             "picture",
             "animation",
             _LINE,

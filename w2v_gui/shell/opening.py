@@ -14,9 +14,11 @@ from engine.base.i18n import mark, tr
 from engine.base.progress import Progress, part
 from engine.formats.format import WordsNeeded
 from engine.formats.opening import Inputs
+from engine.study.answer import Asked
 from engine.text import ColumnNeeded, Reading
 from engine.text.corpus import Corpus
 from engine.text.decoding import EncodingNeeded
+from engine.text.examples import TOWN
 from engine.text.sources import gathered_from
 from engine.training.starting import start_run
 from engine.watch.observer import Observer
@@ -80,6 +82,26 @@ class Opener(QObject):
     def start_example(self, name: str) -> None:
         start = partial(self._session.runs.start_example, name, then=self._show_train)
         self._prompt.before_opening_text(start)
+
+    def try_the_questions(self) -> None:
+        """Train the example that has years, and fill in each question that is still empty."""
+        session = self._session
+
+        def fill_in() -> None:
+            examples = {key: Asked(key, arguments) for key, arguments in TOWN.questions.items()}
+            # A list that the user has typed is their work, and stays.
+            own = {key: asked for key, asked in session.study.questions.items() if asked.lists}
+            session.study.questions = {**session.study.questions, **examples, **own}
+            session.controller.seek(2**62)
+            if not session.view.asks_of_text:
+                session.view.text_question = "trend"
+
+        start = partial(session.runs.start_example, TOWN.name, then=fill_in)
+        self._prompt.before_opening_text(start)
+
+    def borrow_vectors(self) -> None:
+        if files := paths.several_to_open(self._window, tr("Open vectors to borrow")):
+            self.open(OpenRequest(files, tab="text"))
 
     def start_first_example(self, name: str, wanted: dict[str, Any], then: Then) -> None:
         self._session.runs.start_example(name, wanted, then, self._refuse)
@@ -170,7 +192,9 @@ class Opener(QObject):
                     opened=loaded, missing=None, questions=study.questions_for(loaded.vectors)
                 )
                 # Another page, or the user's own axes, may need a run or words that these lack.
-                self._session.view.update(tab="explore", explore_page="near", map_layout=PCA)
+                view = self._session.view
+                tab = "text" if view.asks_of_text else "explore"
+                view.update(tab=tab, explore_page="near", map_layout=PCA)
                 self._finish(request, loaded.vectors.notices)
             case OpenText() if self.attended:
                 self._prompt.before_opening_draft(partial(self._show_draft, loaded))

@@ -49,10 +49,13 @@ class Saver:
         """The opened vectors, or else the run on the screen. A job calls what this returns."""
         state = self._session.study
         notebook = state.notebook()
-        if opened := state.opened:
-            return lambda: Study(opened=opened.vectors, notebook=notebook)
-        moment = self._session.controller.snapshot()
-        return lambda: Study(run=moment.result(), notebook=notebook)
+        opened = state.opened.vectors if state.opened else None
+        # A run whose text borrows the vectors goes with them.
+        is_hidden = state.opened and (run_to_save(state) is None or state.lesson)
+        moment = None if is_hidden else self._session.controller.snapshot()
+        return lambda: Study(
+            run=moment.result() if moment else None, opened=opened, notebook=notebook
+        )
 
     def save_study(self) -> None:
         """It reopens at the moment on the screen."""
@@ -160,7 +163,19 @@ class Saver:
         if chosen := paths.to_save(self._window, tr("Save the table"), "table", {"CSV": ".csv"}):
             self._session.writer.write([chosen[0]], lambda _: write_csv(chosen[0], rows))
 
+    def export_bundle(self) -> None:
+        from w2v_gui.dialogs.bundle import BundleDialog
+
+        self._session.controller.pause()
+        BundleDialog(self._window, self._session, self._shown(), self._stem()).open()
+
     def save_picture(self, subject: QWidget) -> None:
+        if isinstance(subject, Card) and (figure := subject.for_paper()):
+            from w2v_gui.dialogs.figure import FigureDialog
+
+            stem = f"{self._stem()}-{subject.key}"
+            FigureDialog(self._window, figure, stem, self._session.writer).open()
+            return
         kinds = {"PNG": ".png"}
         drawings = [each for each in pictures.drawings_in(subject) if not isinstance(each, Line)]
         if isinstance(subject, Card) and drawings:

@@ -108,7 +108,9 @@ class Workspace(QWidget):
         from w2v_gui.text.tab import TextTab
 
         tab = TextTab(self.services.text_model)
-        tab.options.train_asked.connect(self._train_draft)
+        tab.reading.options.train_asked.connect(self._train_draft)
+        tab.example_asked.connect(self.services.opener.try_the_questions)
+        tab.vectors_asked.connect(self.services.opener.borrow_vectors)
         return self._adopt(tab)
 
     @cached_property

@@ -18,6 +18,7 @@ OVERVIEW, MATHS, ALL_CARDS = get_args(TrainView)
 MapLayout = Literal["pca", "tsne", "axes"]
 MapSize = Literal[200, 1000, 10_000, 50_000, 0]
 PCA, TSNE, AXES = get_args(MapLayout)
+READING = "reading"  # the Text tab's first page, which asks nothing of the vectors
 LIST = 0  # in place of a number of words on the map
 
 
@@ -43,9 +44,14 @@ class ViewState(Evented):
     lesson_own: str = ""  # and how it names its own run among them
     lesson_account: PassageShares | None = None
 
+    text_question: str = saved_field(READING)
     text_page: str = saved_field("words")
     sought: str = saved_field("")
     passage: int | None = None  # the one that is open in the Text tab
+
+    shifted_word: str = saved_field("")  # the one whose two sides are shown
+    scores_against: str = saved_field("")  # the fields for the plot of documents
+    scores_marked_by: str = saved_field("")
 
     explore_page: str = saved_field("near")
     matrix: Literal["V", "U", "V+U"] = saved_field("V")
@@ -63,8 +69,12 @@ class ViewState(Evented):
     def bars(self) -> View:
         return self.lesson_bars or self.own_bars
 
+    @property
+    def asks_of_text(self) -> bool:
+        return self.tab == "text" and self.text_question != READING
+
     def show_in_text(self, sought: str, passage: int | None = None) -> None:
-        self.update(sought=sought, passage=passage, tab="text")
+        self.update(sought=sought, passage=passage, tab="text", text_question=READING)
 
     def saved(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.metadata}

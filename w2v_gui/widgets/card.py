@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 from engine.base.i18n import tr
 from w2v_gui.drawing.brush import WORD_SIZE, Brush
 from w2v_gui.drawing.canvas import Canvas
+from w2v_gui.drawing.figures.figure import Figure
 from w2v_gui.drawing.theme import theme
 from w2v_gui.widgets import controls
 
@@ -134,6 +135,10 @@ class Card(QWidget):
             texts.append(text)
         texts += [note.text() for note in self.findChildren(controls.Note) if note.isVisible()]
         self.setAccessibleDescription(" ".join(text for text in texts if text.strip()))
+
+    def for_paper(self) -> Figure | None:
+        """A figure to export in place of the card's picture, if it has one."""
+        return None
 
     def refresh(self) -> None:
         """Bring the contents up to date."""

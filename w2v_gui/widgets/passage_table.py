@@ -65,7 +65,8 @@ class _Excerpts(QStyledItemDelegate):
         """As HTML, with the table's words marked."""
         table = self._table
         colours = theme.colours
-        first = min(places_in(table.tokeniser, line, table.words[:1]), default=(0, 0))
+        found = places_in(table.tokeniser, line, table.words[:1]) if table.words else []
+        first = min(found, default=(0, 0))
         line = _round(line, first[0], metrics, room)
         places = [
             (place, colour)
@@ -90,8 +91,12 @@ def _round(line: str, at: int, metrics: QFontMetrics, room: int) -> str:
 class PassageTable(Table):
     """Lists passages in brief. Copying or saving it gives each one whole."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name, "+.4f")
+    def __init__(self, name: str, form: str = "+.4f", figure: str = "", action: str = "") -> None:
+        """By default a passage's figure is its share, and its action leads to its step."""
+        super().__init__(name, form)
+        self.action_column = WATCH
+        self._figure = figure or tr("Share")
+        self._action = ("", action) if action else (tr("Step"), "▶")
         self.listed: Sequence[ListedPassage] = ()
         self.words: Sequence[str] = ()
         self.tokeniser = Tokeniser()
@@ -114,11 +119,11 @@ class PassageTable(Table):
         self.listed = listed
         self.words = words
         sizes = [abs(each.share) for each in listed if each.share is not None]
-        headings = [tr("Share"), tr("Document"), tr("Passage")]
+        headings = [self._figure, tr("Document"), tr("Passage")]
         rows: list[list[object]] = [[each.share, each.document, each.text] for each in listed]
         if sizes:
-            headings.append(tr("Step"))
-            rows = [[*row, "▶"] for row in rows]
+            headings.append(self._action[0])
+            rows = [[*row, self._action[1]] for row in rows]
         largest = max(sizes, default=1) or 1
         self.fill(headings, rows, [size / largest for size in sizes])
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.base.i18n import tr
-from engine.formats.spreadsheet import copy_text
+from engine.formats.spreadsheet import Rows, copy_text
 from w2v_gui.drawing.theme import blend, theme
 from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
@@ -42,6 +42,17 @@ class Tally(int):
     @property
     def dots(self) -> str:
         return "●" * self + "○" * (self.out_of - self)
+
+
+class Formatted(float):
+    """A number that is shown in a form of its own, such as a small p."""
+
+    form: str
+
+    def __new__(cls, value: float, form: str) -> "Formatted":
+        number = super().__new__(cls, value)
+        number.form = form
+        return number
 
 
 class _Model(QAbstractTableModel):
@@ -78,8 +89,12 @@ class _Model(QAbstractTableModel):
             return value
         if isinstance(value, Tally):
             return value.dots
-        form = self.form.replace(".", "z.") if isinstance(value, float) else ","
-        return format(value, form).replace("-", "−")
+        return (self.plain(value) if isinstance(value, float) else f"{value:,}").replace("-", "−")
+
+    def plain(self, value: float) -> str:
+        """With the digits that are shown."""
+        form = value.form if isinstance(value, Formatted) else self.form
+        return format(value, form.replace(".", "z."))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:
@@ -134,6 +149,7 @@ class Table(QTableView):
         self._look_up = self.addAction(tr("Show in the text"), self._ask_for_passages)
         self.horizontalHeader().setResizeContentsPrecision(_LOOKED_AT)
         self.word_columns = ()
+        self.action_column: int | None = None  # a last one that is for clicking, and holds no data
         theme.changed.connect(self._size_rows)
 
     @property
@@ -192,15 +208,27 @@ class Table(QTableView):
     def copy(self) -> None:
         """The selected rows if there are several, or else the table from its top."""
         lines = sorted(index.row() for index in self.selectionModel().selectedRows())
-        rows = (
-            [self.rows[line] for line in lines]
-            if len(lines) > 1
-            else [self._model.headings, *self.rows[:_MOST_COPIED]]
-        )
-        QGuiApplication.clipboard().setText(copy_text(rows))
+        rows = [self.rows[line] for line in lines] if len(lines) > 1 else self.rows[:_MOST_COPIED]
+        as_shown = [
+            [
+                self._model.plain(cell).lstrip("+") if isinstance(cell, float) else cell
+                for cell in row
+            ]
+            for row in rows
+        ]
+        heading = [] if len(lines) > 1 else [self._headings]
+        QGuiApplication.clipboard().setText(copy_text(self._data_of([*heading, *as_shown])))
 
     def save(self) -> None:
-        self.save_asked.emit(chain([self._model.headings], self.rows))  # a job goes through them
+        self.save_asked.emit(self._data_of(chain([self._headings], self.rows)))  # for a job
+
+    @property
+    def _headings(self) -> list[str]:
+        return [heading.replace("\n", " ") for heading in self._model.headings]
+
+    def _data_of(self, rows: Rows) -> Rows:
+        stop = self.action_column
+        return (row[:stop] for row in rows)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -164,7 +164,7 @@ def test_text_formats_however_they_were_saved(read, kind, encoding, newline):
     result = read(text.replace("\n", newline).encode(encoding))
     assert spelled(result.corpus) == BOTH_AS_READ
     assert fields_of(result) == fields
-    assert result.notices == ()
+    assert result.hints == ()
 
 
 @pytest.mark.parametrize("kind", SAMPLES)

@@ -81,16 +81,10 @@ def test_a_list_of_stop_words_needs_a_known_language(name):
         split("some words", stop_words=name)
 
 
-@pytest.mark.parametrize(
-    ("before", "options"),
-    [
-        pytest.param(b"Gryphon", {}, id="late in the file"),
-        pytest.param(b"Dinah", {"encoding": "utf-8"}, id="early, with the encoding given"),
-    ],
-)
-def test_a_stray_byte_is_counted(read, data, before, options):
-    book = (data / "texts" / "alice.txt").read_bytes()
-    result = read(book.replace(before, b"\xff " + before, 1), **options)
+def test_a_stray_byte_is_counted_or_the_guess_that_it_causes_is_shown(read, data):
+    book = (data / "texts" / "alice.txt").read_bytes().replace(b"Dinah", b"\xff Dinah", 1)
+    assert "In file it gives “" in read(book).notices[0]
+    result = read(book, encoding="utf-8")
     assert result.notices == ("file: bytes that are not utf-8, and were left out: 1",)
     assert "don't" in result.corpus.words
 

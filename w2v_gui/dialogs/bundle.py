@@ -1,0 +1,64 @@
+"""Exporting a bundle: what a reader needs to repeat the study."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from engine.base.i18n import mark, tr
+from engine.questions.bundle import write_bundle
+from engine.study.study import Study
+from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog
+from w2v_gui.threads.jobs import Task
+from w2v_gui.threads.session import Session
+from w2v_gui.widgets import controls
+
+_BUNDLING = Task(mark("Working out the tables"), lasting=True)
+
+
+class BundleDialog(Dialog):
+    """Says what goes in, and asks whether the text does."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, study: Callable[[], Study], stem: str
+    ) -> None:
+        """`study` is for a job to call."""
+        super().__init__(parent, tr("Export a bundle"))
+        self._session = session
+        self._study = study
+        self._stem = stem
+        about = tr(
+            "A bundle is a folder with the methods, your lists and phrases, the latest table of "
+            "each question, and checksums. Its repeat.py trains again, and says whether the tables "
+            "agree. They may name titles and short fields."
+        )
+        self.with_text = controls.switch(tr("Put the whole text in too"))
+        self.add(controls.label(about, wrap=True))
+        self.add(self.with_text)
+        self.save = self.offer(tr("Choose where…"), self._save)
+
+    def _save(self) -> None:
+        title = tr("Choose the folder in which to make the bundle")
+        for parent in paths.folder_to_open(self, title):
+            self._write(_unused(parent / f"{self._stem}-bundle"), self.with_text.isChecked())
+            self.accept()
+
+    def _write(self, folder: Path, with_text: bool) -> None:
+        notices = self._session.notices
+        study = self._study
+        self._session.jobs.start(
+            _BUNDLING,
+            lambda progress: write_bundle(study(), folder, with_text, progress),
+            lambda said: notices.announce_saved(folder, more=" ".join(said)),
+            notices.complain,
+        )
+
+
+def _unused(wanted: Path) -> Path:
+    path = wanted
+    number = 1
+    while path.exists():
+        number += 1
+        path = wanted.with_name(f"{wanted.name}-{number}")
+    return path

@@ -1,0 +1,1 @@
+"""Figures as data, which are drawn afresh for the screen and for paper."""

@@ -1,0 +1,1 @@
+"""A page for each question about the text."""
