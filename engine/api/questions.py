@@ -157,7 +157,7 @@ def trend(
     """A word in each period, or each value of a field."""
     request = TrendRequest(word=word, by=by, step=step, start=axis[0], end=axis[1])
     rows = _ask_of_text(source, split_options(options)[0], request, vectors).rows
-    return [Period(**row | {"nearest": _split(row["nearest"])}) for row in rows]
+    return [Period(**row)._replace(nearest=_split(row["nearest"])) for row in rows]
 
 
 def score(
@@ -173,7 +173,7 @@ def score(
     scores = []
     for row in _ask_of_text(source, split_options(options)[0], request, vectors).rows:
         figures = {name: row.pop(name) for name in ("title", "score", "low", "high", "swing")}
-        words = {name: _split(row.pop(name)) for name in ("words_from", "words_to")}
+        words: dict[str, Any] = {name: _split(row.pop(name)) for name in ("words_from", "words_to")}
         scores.append(DocumentScore(**figures, **words, fields=row))
     return scores
 

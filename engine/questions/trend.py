@@ -133,7 +133,7 @@ def _verdict(word: str, p: float | None, unit: str) -> str:
         return tr("“{word}” has too few uses for the groups to be compared.").format(word=word)
     if p < LEVEL:
         text = tr(
-            "The use of “{word}” differs between the groups by more than chance (p = {p:.3f})."
+            "The use of “{word}” differs between the groups by more than chance (p ≤ {p:.3f})."
         )
     else:
         text = tr("The use of “{word}” is not shown to differ between the groups (p = {p:.2f}).")

@@ -33,7 +33,7 @@ def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     first = math.ceil(low / step)
     last = math.floor(high / step)
     values = [multiple * step for multiple in range(first, last + 1)]
-    return [(value, number(value, places) if value else "0") for value in values]
+    return [(value, f"{value:,.{places}f}".replace("-", "−") if value else "0") for value in values]
 
 
 class _Axis(NamedTuple):

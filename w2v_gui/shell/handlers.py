@@ -11,7 +11,7 @@ from w2v_gui.dialogs.download import DownloadDialog
 from w2v_gui.dialogs.gradient import GradientDialog
 from w2v_gui.drawing.theme import theme
 from w2v_gui.shell.workspace import Workspace
-from w2v_gui.state.view import Tab
+from w2v_gui.state.view import READING, Tab
 from w2v_gui.train.step import StepCard
 
 
@@ -34,8 +34,11 @@ class Navigation:
         if space.tab == "explore":
             self._session.view.explore_page = "near"
             box: QLineEdit = space.explore.query.box
+        elif space.tab == "text":
+            self._session.view.text_question = READING
+            box = space.text.reading.concordance.box
         else:
-            box = space.text.concordance.box if space.tab == "text" else space.word_box()
+            box = space.word_box()
         box.setFocus()
         box.selectAll()
 

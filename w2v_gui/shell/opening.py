@@ -29,7 +29,7 @@ from w2v_gui.dialogs.typing import TypingDialog
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.state.items import OpenText, OpenVectors, Source, speed_for
 from w2v_gui.state.preferences import Preferences
-from w2v_gui.state.view import PCA, Tab
+from w2v_gui.state.view import PCA, READING, Tab
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.runs import STARTING, Then
 from w2v_gui.threads.session import Session
@@ -204,12 +204,12 @@ class Opener(QObject):
     def _show_text(self, request: OpenRequest, text: _PreparedText) -> None:
         self._session.jobs.cancel(STARTING)
         self._session.runs.watch_new_text(text.observer, text.source)
-        self._session.view.tab = request.tab
+        self._session.view.update(tab=request.tab, text_question=READING)
         self._finish(request, text.notices)
 
     def _show_draft(self, draft: OpenText) -> None:
         self._session.study.draft = draft
-        self._session.view.tab = "text"
+        self._session.view.update(tab="text", text_question=READING)
         self._session.notices.say("")  # the Text tab says it, beside the options that help
         self.ensure_a_run()
 

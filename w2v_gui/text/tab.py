@@ -62,6 +62,10 @@ class TextTab(QWidget):
         cards: list[Card] = self.questions.cards[self.questions.key].cards
         return cards
 
+    def turn_to(self, card: Card) -> None:
+        """Bring one of `cards` into view."""
+        self.reading.turn_to(card)
+
     def _turn(self) -> None:
         self.questions.turn_to(self._view.text_question)
         self._asking.setVisible(self.questions.key != READING)

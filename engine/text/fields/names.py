@@ -89,7 +89,7 @@ def likely_pattern(files: Sequence[str]) -> str:
     ends_in_number = all(each[-1][0].isdigit() for each in parts)
     middle = 0 if count == 2 and ends_in_number else count // 2
     places = [place if place <= middle else place - count for place in range(count)]
-    names = []
+    names: list[str] = []
     for place in places:
         name = _name_for({each[place] for each in parts}, len(stems))
         names.append(f"{name}{len(names) + 1}" if name in names else name)

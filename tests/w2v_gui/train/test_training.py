@@ -34,7 +34,7 @@ def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
     assert "how often it really is a neighbour" in bars
     assert user.cards["loss"].plot.start.label.format == "guessing: ln 6 = 1.79"
     assert user.cards["loss"].plot.best.value() == pytest.approx(0.5545, abs=1e-4)
-    assert user.space.transport.speed_name.text == "Gathers speed"
+    assert user.space.transport.speed_name.text == "Speed: rising"
 
 
 @pytest.mark.parametrize("objective", ["softmax", "negative"])

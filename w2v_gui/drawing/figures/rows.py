@@ -37,14 +37,14 @@ class _Lines(NamedTuple):
 
     top: float
     pitch: float
-    count: int
+    rows: int
 
     def y(self, row: int) -> float:
         return self.top + (row + 0.5) * self.pitch
 
     @property
     def bottom(self) -> float:
-        return self.top + self.count * self.pitch
+        return self.top + self.rows * self.pitch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +97,7 @@ class RowsFigure(Figure):
             notes_start, y, self.notes_heading, colours.text, WORD_SIZE, bold=True, room=room
         )
         every = math.ceil(_LEAST_PITCH * em / lines.pitch)
-        for row in range(lines.count):
+        for row in range(lines.rows):
             y = lines.y(row)
             spoken = f"{self.names[row]}: {self.notes[row]}"
             brush.region(0, y - lines.pitch / 2, width, lines.pitch, row, spoken)
@@ -115,21 +115,21 @@ class RowsFigure(Figure):
     ) -> None:
         colours = brush.colours
         em = brush.em
-        low, high = _extent(panel, lines.count)
+        low, high = _extent(panel, lines.rows)
 
         def x(value: float) -> float:
             return left + (right - left) * (value - low) / (high - low)
 
         marks = ticks(low, high, int((right - left) / (3.5 * em)))
-        for value, text in marks:
+        for tick, text in marks:
             brush.line(
-                x(value),
+                x(tick),
                 lines.top,
-                x(value),
+                x(tick),
                 lines.bottom,
-                colours.line if value else colours.muted,
+                colours.line if tick else colours.muted,
             )
-            brush.text(x(value), lines.bottom + 0.75 * em, text, colours.muted, FINE_SIZE, MIDDLE)
+            brush.text(x(tick), lines.bottom + 0.75 * em, text, colours.muted, FINE_SIZE, MIDDLE)
         if any(panel.ends):
             room = (right - left) / 2 - 0.3 * em
             brush.text(left, 0.7 * em, f"← {panel.ends[0]}", colours.text, NOTE_SIZE, room=room)
@@ -137,7 +137,7 @@ class RowsFigure(Figure):
                 right, 0.7 * em, f"{panel.ends[1]} →", colours.text, NOTE_SIZE, RIGHT, room=room
             )
 
-        values = panel.values[: lines.count]
+        values = panel.values[: lines.rows]
         for row, (value, following) in enumerate(pairwise(values)) if panel.joined else ():
             if value is not None and following is not None:
                 brush.line(

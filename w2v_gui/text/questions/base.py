@@ -22,7 +22,7 @@ R = TypeVar("R", bound=TextRequest)
 
 
 class TextQuestionCard(AnswerCard[R]):
-    """It asks with the opened vectors if there are any, and else waits for the run to be trained."""
+    """It asks with any opened vectors, and otherwise waits for the run to be trained."""
 
     _form_is_for: Corpus | None = None
 

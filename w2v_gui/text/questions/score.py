@@ -1,7 +1,5 @@
 """Documents on an axis, plotted against a field."""
 
-from collections.abc import Sequence
-
 from engine.base.i18n import mark, tr
 from engine.questions.score import DocumentAxisRequest
 from engine.study.answer import Answer, AnswerTable
@@ -148,7 +146,7 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
         table = self.answer.table
         facts = self.answer.facts
         field = self.against.currentData()
-        xs, categories = _places(table[field] if field in table else None, len(table))
+        xs, categories = _places(table, field)
         marks = table[self.marked_by.currentData()] if self.marked_by.currentData() else []
         kinds = sorted(set(marks))
         scores, lows, highs = (table[name] for name in ("score", "low", "high"))
@@ -185,10 +183,12 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
         )
 
 
-def _places(values: Sequence[str] | None, count: int) -> tuple[list[float | None], list[str]]:
+def _places(table: AnswerTable, field: str) -> tuple[list[float | None], list[str]]:
     """Each document's x, and the names of the categories if the field has no order."""
-    if values is None:
+    count = len(table)
+    if field not in table:
         return [number + 1.0 for number in range(count)], []
+    values = table[field]
     if is_ordered(values):
         return [as_number(place) if place else None for place in map(ordered, values)], []
     categories = list(dict.fromkeys(values))

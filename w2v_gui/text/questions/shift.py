@@ -52,7 +52,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         caption = tr("Which words stand in other company in one group than in the other?")
         super().__init__(poller, tr("Words that differ"), caption)
         self._sides = sides
-        self.find = find
+        self.sought = find
         self.by = self._group_box(tr("The first group"), tr("choose a group"))
         self.against = self._group_box(tr("The second group"), tr("the rest"))
         self.texts = controls.tool(tr("Another text") + " ▾", tr("Compare with another text"))
@@ -67,7 +67,10 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         )
         self.unit.setToolTip(controls.tooltip(help))
         words = self.list_box("words", tr("Words"), tr("leave empty to test them all"))
-        self.add_form(self.by, controls.label(tr("against")), self.against, self.texts)
+        groups = controls.row(self.by, controls.label(tr("against")), self.against, self.texts)
+        groups.setStretch(0, 1)
+        groups.setStretch(2, 1)
+        self.add_form(groups)
         self.add_form(controls.label(tr("Words")), words, controls.label(tr("Unit")), self.unit)
         self.offer_figure()
         self.table.word_columns = (0,)
@@ -129,7 +132,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         controls.select(self.unit, request.unit)
         kept = self.session.study.kept
         self.kept.setEnabled(kept is not None and kept.snapshot.corpus is not self.corpus)
-        self.find.vectors = self.poller.vectors
+        self.sought.vectors = self.poller.vectors
 
     def show_answer(self, answer: Answer | None) -> None:
         self.session.jobs.cancel(_ILLUSTRATING)
@@ -154,7 +157,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         faint = [q >= LEVEL for q in answer.table["q"]]
         self.fill([tr("Word"), tr("Distance"), "p", "q", *rates], rows, bars, faint)
         word = self.session.view.shifted_word
-        self._choose(word if word in answer.table["word"] else rows[0][0])
+        self._choose(word if word in answer.table["word"] else answer.table["word"][0])
 
     def notes(self, answer: Answer) -> list[str]:
         return [*super().notes(answer), tr("Words in grey could be chance.")]
@@ -167,7 +170,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         words = answer.table["word"]
         word = typed if typed in words else self.corpus.tokeniser.fold(typed.strip())
         self.session.view.shifted_word = word
-        self.find.setText(word)
+        self.sought.setText(word)
         self.table.clearSelection()
         if word in words:
             self.table.selectRow(words.index(word))

@@ -37,7 +37,8 @@ class TrendCard(TextQuestionCard[TrendRequest]):
         self._usual_steps: dict[str, int] = {}  # by field; 0 for one that has no order
         word = self.word_box("word", tr("Word"), tr("a word of the text"))
         self.by = controls.choice(tr("Field"), {}, self._take_field)
-        self.step = QSpinBox(minimum=1, maximum=10**9, keyboardTracking=False)
+        self.step = QSpinBox(minimum=1, maximum=10**9)
+        self.step.setKeyboardTracking(False)
         self.step.setAccessibleName(tr("in steps of"))
         self.step.valueChanged.connect(lambda step: self.edit(step=step))
         self._steps = controls.holder(controls.row(controls.label(tr("in steps of")), self.step))
