@@ -1,11 +1,13 @@
 """Remakes the pictures in docs/pictures from the real window. It needs a screen, or xvfb-run.
 
-python scripts/make_pictures.py pride-and-prejudice.txt
+python scripts/make_pictures.py pride-and-prejudice.txt FOLDER-OF-ADDRESSES
 """
 
 import sys
 from pathlib import Path
 
+from engine.questions.trend import TrendRequest
+from engine.text import Reading
 from engine.watch.stages import Stage
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.animation import AnimationDialog
@@ -78,6 +80,15 @@ explore.page["why"].boxes["b"].enter("aunt")
 wait_until_drawn(window)
 explore.page["why"].test.click()
 save("why")
+reading = Reading(name_fields="{year}_{president}_{party}")
+window.prompt.before_opening_text = lambda then: then()
+window.opener.open(OpenRequest([Path(sys.argv[2])], reading))
+wait_until_drawn(window)
+controller.seek_step(END)
+axis = {"start": "thrift, prudence, retrenchment", "end": "growth, jobs, investment"}
+session.study.note_question(TrendRequest(word="economy", by="year", step=20, **axis).as_asked())
+session.view.update(tab="text", text_question="trend")
+save("trend")
 start("world", END)
 session.keeping.keep()
 start("world", END, objective="negative")

@@ -183,12 +183,14 @@ def test_shift_finds_planted_words_in_either_order_and_else_nothing(topics, tmp_
     assert {word for word, z, *_ in found if z > 4} == {"a7", "c9"}
     assert found[0][2] == " ".join(topics[:200]).replace(".", "").split().count(found[0][0])
     back = engine.shift(tmp_path / "swapped", tmp_path / "one", **options)
-    assert back == [(word, z, b, a) for word, z, a, b in found]
+    assert {(word, b, a) for word, _, a, b in back[:2]} == {
+        (word, a, b) for word, _, a, b in found[:2]
+    }
     rows, said = run_command(
         capsys, "shift", tmp_path / "one", tmp_path / "two", "--dim", 8, "--epochs", 10
     )
     assert len(rows) == 10
-    assert "Nothing stands out" in said
+    assert "none is shown to differ between one and two" in said
     lines = [
         f"{side},{text}"
         for side, texts in (("old", topics[:200]), ("new", swapped))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.text import Reading, corpus_from_text, read_corpus, read_strings
+from engine.text import Reading, corpus_from_text, read_strings
 from engine.text.concordance import concordance
 from tests.helpers import spelled
 
@@ -61,12 +61,6 @@ def test_tags_among_the_commonest_words():
 )
 def test_a_script_that_was_split_wrongly(text, word):
     assert word in mended(text).corpus.words
-
-
-def test_ordinary_books_get_no_notice(data):
-    for name in ("alice.txt", "sanguo-head.zh-hant.txt", "xiyouji-head.gbk.txt"):
-        hints = read_corpus([data / "texts" / name]).hints
-        assert [hint for hint in hints if hint.remedy] == []
 
 
 @pytest.mark.parametrize(

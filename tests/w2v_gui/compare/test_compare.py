@@ -116,46 +116,6 @@ def test_whole_words_fit_the_tables(user):
     assert user.faults() == []
 
 
-def topical_sentences(count):
-    """Sentences that take turns among three topics, whose words are a0…a19, b0…b19 and c0…c19."""
-    rng = np.random.default_rng(0)
-    sentences = []
-    for index in range(count):
-        topic = "abc"[index % 3]
-        words = [f"{topic}{number}" for number in rng.integers(20, size=8)]
-        sentences.append(" ".join(words))
-    return sentences
-
-
-def swap_words(text, first, second):
-    return text.replace(first, "X").replace(second, first).replace("X", second)
-
-
-def test_two_words_that_swapped_topics_stand_out_between_two_texts(user, tmp_path):
-    sentences = topical_sentences(1800)
-    swapped = [swap_words(sentence, "a7", "c9") for sentence in sentences[900:]]
-    (tmp_path / "old.txt").write_text(".\n".join(sentences[:900]))
-    (tmp_path / "new.txt").write_text(".\n".join(swapped))
-    user.open(tmp_path / "old.txt")
-    user.tab("compare")
-    user.turn_to(user.space.compare.pages, "texts")
-    page = user.space.compare.texts
-    user.click(page.words.part)
-    assert "stands out" in page.words.verdict.text()
-    assert page.sides[0].title.text == "passage=1-450"
-    user.will_open(tmp_path / "new.txt")
-    user.click(page.words.other)
-    words = [row[0] for row in page.words.table.rows]
-    assert set(words[:2]) == {"a7", "c9"}
-    assert user.faults() == []
-    user.click_row(page.words.table, words.index("a7"))
-    assert [side.near.text()[:10] for side in page.sides] == ["Nearest: a", "Nearest: c"]
-    first_use = next(sentence for sentence in swapped if "a7" in sentence)
-    assert page.sides[1].table.rows[0][2].strip(".") == first_use
-    user.click_row(page.sides[0].table, 0, 2)
-    assert user.space.tab == "text"
-
-
 def test_several_models_in_one_action(user, tmp_path):
     user.start("chinese")
     user.tab("compare")

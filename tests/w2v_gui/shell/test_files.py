@@ -44,7 +44,7 @@ def test_several_files_and_the_recent_list(user, tmp_path):
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.settle()
-    assert "Files: 2" in user.space.text.options.summary.text()
+    assert "Files: 2" in user.space.text.reading.options.summary.text()
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_get_data_downloads_and_opens(user, tmp_path):
             user.click(dialog.getters[1])
         finally:
             server.shutdown()
-    assert user.space.text.page["words"].table.rows[0] == ["the", 2, ""]
+    assert user.space.text.reading.page["words"].table.rows[0][:2] == ["the", 2]
 
 
 def test_check_my_code_warns_first_and_names_the_mistake(user, tmp_path):

@@ -78,8 +78,8 @@ def a_list(user, _):
 def a_phrase(user, _):
     user.go(10)
     user.tab("text")
-    user.turn_to(user.space.text.pages, "phrases")
-    user.type(user.space.text.page["phrases"].box, "banking crises")
+    user.turn_to(user.space.text.reading.pages, "phrases")
+    user.type(user.space.text.reading.page["phrases"].box, "banking crises")
 
 
 def repeats(user, _):
@@ -135,7 +135,7 @@ def test_open_asks_only_about_what_it_would_replace(user, story_file, tmp_path):
 def test_lists_outlive_the_run(user):
     a_list(user, None)
     a_phrase(user, None)
-    user.click(user.space.text.options.train, settle=False)
+    user.click(user.space.text.reading.options.train, settle=False)
     user.until(lambda: "banking_crises" in user.frame.corpus.words)
     user.controller.pause()
     user.tab("explore")

@@ -30,7 +30,7 @@ def tab(request, user, monkeypatch):
     user.menu(request.param)
     monkeypatch.setattr(user, "open", open_in_this_language)
     user.tab("text")
-    return user.space.text
+    return user.space.text.reading
 
 
 @pytest.fixture
@@ -51,10 +51,7 @@ def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
     fields = tab.options.fields
     words = tab.page["words"].table
     assert "utf-16" in tab.options.summary.text()
-    assert words.rows[:2] == [
-        ["the", 3, ""],
-        ["café", 2, ""],
-    ]
+    assert words.rows[:2] == [["the", 3, 3e6 / 14, ""], ["café", 2, 2e6 / 14, ""]]
     user.type(tab.concordance.box, "is")
     assert tokens_shown(tab).startswith("the · café · is · open")
     user.choose(fields["lines_end_sentences"], "yes")
@@ -62,7 +59,7 @@ def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
 
     user.type(fields["stop_words"], "the, and")
     user.tick(fields["fold_case"])
-    assert ["and", 1, tr("stop word")] in words.rows[:3]
+    assert ["and", 1, 1e6 / 14, tr("stop word")] in words.rows[:3]
     assert "Café" in user.frame.vocabulary.words
     assert "and" not in user.frame.vocabulary
 
@@ -130,7 +127,7 @@ def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets
     card = tab.concordance
     user.type(card.box, "Number")
     assert card.table.rows[2] == [
-        "tickets.csv #3",
+        "tickets.csv #3, ¶1",
         "My <b>card</b> ",
         "number",
         " 2 has not arrived.",
@@ -182,7 +179,7 @@ def test_a_word_in_any_tab_leads_to_its_passages(user):
     user.start("world", 2000)
     user.type(user.space.nearest.box, "rice")
     user.press(Qt.Key_L, Qt.ControlModifier)
-    box = user.space.text.concordance.box
+    box = user.space.text.reading.concordance.box
     assert user.space.tab == "text"
     assert box.text() == "rice"
 
@@ -226,8 +223,56 @@ def test_a_run_says_that_it_holds_its_text_and_can_be_saved_without(user, ticket
 def test_a_version_1_run_shows_its_stored_words(user):
     user.open(ROOT / "tests/engine/formats/fixtures/version-1.w2v")
     user.tab("text")
-    tab = user.space.text
+    tab = user.space.text.reading
     user.type(tab.concordance.box, "苹果")
     assert tab.concordance.table.rows[0][1:3] == ["我想吃", "苹果"]
     assert "stored words" in tab.options.summary.text()
     assert not tab.options.fields["split"].isEnabled()
+
+
+@pytest.fixture
+def talks(tmp_path):
+    (tmp_path / "talks").mkdir()
+    sheet = ["file,speaker"]
+    for year in range(1990, 1996):
+        name = f"{year}_{'ab'[year % 2]}"
+        text = f"The Marsh Courier\nThe tide{year} rose {'high ' * (year - 1989)}.\nPrinted: {year}"
+        (tmp_path / "talks" / f"{name}.txt").write_text(
+            text.replace(f"tide{year}", "abcdef"[year - 1990])
+        )
+        sheet.append(f"{name},{'xy'[year > 1992]}")
+    (tmp_path / "about.csv").write_text("\n".join(sheet))
+    return tmp_path / "talks"
+
+
+def test_fields_are_chosen_by_pointing(user, tab, talks):
+    user.open(talks)
+    user.turn_to(tab.pages, "documents")
+    card = tab.page["documents"]
+    user.click(card.sources.names)
+    assert card.table.rows[1][2:] == ["1991", "b"]
+    user.type(card.sources.pattern, "{year}_{party}")
+    user.will_open(talks.parent / "about.csv")
+    user.click(card.sources.sheet)
+    assert card.table.model().headings[2:] == ["speaker", "year", "party"]
+    user.choose(card.field, "year")
+    user.choose(card.sign, ">=")
+    user.type(card.value.lineEdit(), "1993")
+    assert [row[2] for row in card.table.rows] == ["y", "y", "y"]
+    assert tab.passage.caption.text.startswith("y, 1993, ¶")
+    assert user.faults() == []
+
+
+def test_a_notice_has_its_way_out_and_a_line_can_be_brought_back(user, tab, talks):
+    user.open(talks)
+    (button,) = tab.options.notices.buttons
+    user.click(button)
+    assert "courier" not in user.frame.corpus.words
+    assert "“The Marsh Courier Printed: 1990”" in tab.options.notices.text()
+    user.turn_to(tab.pages, "lines")
+    card = tab.page["lines"]
+    assert card.table.rows[0] == ["The Marsh Courier", 6, tr("left out")]
+    user.click_row(card.table, 0)
+    user.click(card.drop)
+    assert "courier" in user.frame.corpus.words
+    assert "printed" not in user.frame.corpus.words

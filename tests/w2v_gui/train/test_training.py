@@ -40,7 +40,7 @@ def test_opens_on_the_lectures_sentence_with_a_uniform_guess(user):
 @pytest.mark.parametrize("objective", ["softmax", "negative"])
 def test_open_play_pause_step_query_close(user, story_file, objective):
     user.open(story_file)
-    user.click(user.space.text.options.train, settle=False)
+    user.click(user.space.text.reading.options.train, settle=False)
     user.until(lambda: user.frame.corpus.name == "story.txt" and user.frame.steps)
     assert user.space.transport.speed_name.text == "Flat out"
     user.controller.pause()
@@ -256,7 +256,7 @@ def test_slow_motion_plays_through_the_stages(user):
 
 def test_alice_with_the_defaults(user, data):
     user.open(data / "texts" / "alice.txt")
-    user.click(user.space.text.options.train)
+    user.click(user.space.text.reading.options.train)
     assert user.frame.finished
     assert user.advice == ""
     user.type(user.space.nearest.box, "hatter")
