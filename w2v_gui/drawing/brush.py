@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
+from engine.text.scripts import RUN
 from w2v_gui.drawing.theme import theme
 
 # Alignments: the share of a text's width that lies to the left of its x.
@@ -151,12 +152,15 @@ class Brush:
         flat = self.drawn[-1]
         self.drawn[-1] = flat._replace(x=x + flat.y, y=y - width, width=flat.height, height=width)
 
-    def wrapped(self, text: str, room: float, size: float = 1) -> list[str]:
+    def wrapped(
+        self, text: str, room: float, size: float = 1, whole_words: bool = False
+    ) -> list[str]:
         """Lines no wider than `room`, broken at spaces, or anywhere in text that has none."""
         metrics = _typeface(round(self.em * size), False).metrics
         lines = [""]
         for word in text.split(" "):
             is_short = metrics.horizontalAdvance(word) <= room / 2
+            is_short |= whole_words and not RUN.search(word)
             pieces = [word] if is_short else list(word)
             for index, piece in enumerate(pieces):
                 space = " " if index == 0 and lines[-1] else ""

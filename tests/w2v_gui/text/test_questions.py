@@ -167,7 +167,7 @@ def test_a_figure_is_drawn_afresh_for_paper(user, town, tmp_path, key):
     assert "My <title>" in "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
     with pypdfium2.PdfDocument(tmp_path / "figure.pdf") as document:
         assert document[0].get_width() == pytest.approx(360, abs=1)
-        assert "My <title>" in document[0].get_textpage().get_text_range().replace("\t", " ")
+        assert "My<title>" in "".join(document[0].get_textpage().get_text_range().split())
 
 
 def test_a_bundle_from_the_window_repeats_with_borrowed_vectors(
@@ -191,7 +191,8 @@ def test_a_bundle_from_the_window_repeats_with_borrowed_vectors(
 
 def town_vectors(town):
     vectors = town.poller.vectors
-    return vectors.words[:-9], vectors.matrix[:-9]
+    rows = [row for row, word in enumerate(vectors.words) if word != "bank"]
+    return [vectors.words[row] for row in rows], vectors.matrix[rows]
 
 
 def test_an_untrained_run_asks_nothing_and_another_text_can_be_compared(user, tmp_path):

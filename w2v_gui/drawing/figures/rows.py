@@ -14,7 +14,7 @@ Values = Sequence[float | None]
 # In ems.
 _GAP = 1.3
 _HEADER = 1.6
-_FOOTER = 2.8
+_FOOTER = 3.7
 _LEAST_PITCH = 1.1  # of lines that have text
 _MOST_PITCH = 4.0
 
@@ -77,9 +77,11 @@ class RowsFigure(Figure):
             right = left + max(1, room) * panel.share / sum(each.share for each in self.panels)
             self._draw_panel(brush, panel, lines, left, right)
             middle = (left + right) / 2
-            y = lines.bottom + 2 * em
             space = right - left + em
-            brush.text(middle, y, label, brush.colours.text, NOTE_SIZE, MIDDLE, room=space)
+            first, *rest = brush.wrapped(label, space, NOTE_SIZE, whole_words=True)
+            for line, text in enumerate([first, " ".join(rest)]):
+                y = lines.bottom + (2 + 1.05 * line) * em
+                brush.text(middle, y, text, brush.colours.text, NOTE_SIZE, MIDDLE, room=space)
             left = right + _GAP * em
         self._write_rows(brush, lines, names_width, width - notes_width, width)
 
