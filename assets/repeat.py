@@ -84,7 +84,7 @@ def checks(bundle, inputs):
             arguments["vectors"] = opened
         source = opened if question["of_opened"] else run
         answer = engine.ask(source, question["question"], **arguments)
-        yield f"tables/{question['question']}.csv", difference(question["rows"], answer.rows)
+        yield question["table"], difference(question["rows"], answer.rows)
 
 
 def main():

@@ -8,9 +8,10 @@ from types import FrameType
 from typing import Any
 
 from engine import questions
+from engine.questions.on_text import TextRequest
 from engine.questions.request import Request
 from engine.study.answer import Answer, AnswerTable, Use
-from engine.study.notebook import Notebook
+from engine.study.notebook import Notebook, with_record
 from engine.study.study import Study
 
 
@@ -23,6 +24,9 @@ class Asker:
     def ask(self, study: Study, request: Request) -> Answer:
         answer = questions.ask_with_halves(replace(study, notebook=self.notebook), request)
         self.notebook = self.notebook.with_answer(answer, request.slow)
+        if isinstance(request, TextRequest):
+            history = with_record(self.notebook.history, answer, request.subject)
+            self.notebook = replace(self.notebook, history=history)
         warn(answer.notices)
         return answer
 

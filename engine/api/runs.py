@@ -185,7 +185,7 @@ class Run:
         return methods(self._study)
 
     def bundle(self, folder: File, *, text: bool = False) -> None:
-        """Write the methods, and each question's latest table, with a script to repeat them."""
+        """Write the methods, and the questions' tables, with a script to repeat them."""
         study = self._study
         if link := study.notebook.vectors:
             study = replace(study, opened=read_linked_vectors(link))

@@ -10,7 +10,8 @@ from engine.base.atomic import atomic_write
 
 Rows = Iterable[Sequence[object]]
 
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+# A plain number, or a span of years.
+_LEFT_ALONE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?|[12][0-9]{3}-[12][0-9]{3}")
 # What a spreadsheet would run as a formula, or rewrite as a number or a date: 007, 1e5, 1/2.
 _REWRITTEN = re.compile(r"\s*[=+\-@＝＋－＠].*|[\t\r].*|[0-9]+([-/:eE][0-9]+)*", re.DOTALL)
 
@@ -44,5 +45,5 @@ def _cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, str) and _REWRITTEN.fullmatch(value):
-        return value if _PLAIN_NUMBER.fullmatch(value) else "'" + value
+        return value if _LEFT_ALONE.fullmatch(value) else "'" + value
     return str(value)

@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import tempfile
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any
@@ -15,6 +14,7 @@ from engine.base.atomic import check_output
 from engine.base.errors import UserError
 from engine.base.i18n import Count, tr
 from engine.base.progress import Progress, part, silent
+from engine.base.release import VERSION
 from engine.formats.spreadsheet import write_csv
 from engine.formats.studies.study_file import write_study
 from engine.formats.word_lists import write_word_list
@@ -59,8 +59,8 @@ def _fill(folder: Path, study: Study, with_text: bool, progress: Progress) -> li
         (folder / name).mkdir(parents=True)
     notices = []
     questions = []
-    answered = {}
-    requests = [each for each in asked_in(study) if each.key in _bundled(study, with_text)]
+    answered = []
+    requests = [each for each in asked_in(study) if _is_bundled(each, with_text)]
     for number, request in enumerate(requests):
         try:
             answer = ask_with_halves(study, request, part(progress, number, len(requests)))
@@ -68,24 +68,23 @@ def _fill(folder: Path, study: Study, with_text: bool, progress: Progress) -> li
             notice = tr("The question “{question}” is left out. {reason}")
             notices.append(notice.format(question=request.key, reason=error))
             continue
+        answered.append(request)
+        count = sum(each.key == request.key for each in answered)
+        stem = request.key if count == 1 else f"{request.key}-{count}"
         table = answer.table.only(Use.ALL, Use.JSON)
         table = table if with_text else _without_text(table)
-        write_csv(
-            folder / "tables" / f"{request.key}.csv", [[c.name for c in table.columns], *table.rows]
-        )
-        questions.append(
-            _described(request, study) | {"verdict": answer.verdict, "rows": table.records()}
-        )
-        answered[request.key] = answer
+        header = [column.name for column in table.columns]
+        write_csv(folder / "tables" / f"{stem}.csv", [header, *table.rows])
+        result = {"table": f"tables/{stem}.csv", "verdict": answer.verdict, "rows": table.records()}
+        questions.append(_described(request, study) | result)
         for name, declared in request.arguments().items():
             if declared.kind is Kind.WORDS and (listed := getattr(request, name)):
-                _write_list(folder, f"{request.key}-{name}", on_one_line(listed))
+                _write_list(folder, f"{stem}-{name}", on_one_line(listed))
     for name, listed in study.notebook.lists.items():
         _write_list(folder, name, listed)
 
-    asked = {key: answer.asked for key, answer in answered.items()}
-    notebook = replace(study.notebook, questions=asked, answers=answered)
-    _write(folder / "methods.txt", methods(replace(study, notebook=notebook)) + "\n")
+    _write(folder / "methods.txt", methods(study, answered) + "\n")
+    _write(folder / "README.txt", _read_me(questions))
     described = _training(study) | {"opened": _opened(study), "questions": questions}
     _write(folder / "bundle.json", json.dumps(described, ensure_ascii=False, indent=1))
     _write(folder / "repeat.py", (files("w2v_assets") / "repeat.py").read_text("utf-8"))
@@ -97,11 +96,20 @@ def _fill(folder: Path, study: Study, with_text: bool, progress: Progress) -> li
     return [*notices, _what_it_holds(study, len(questions), with_text)]
 
 
-def _bundled(study: Study, with_text: bool) -> set[str]:
-    """The questions whose tables go in. The whole vocabulary would give much of a text away."""
-    keys = set(study.notebook.questions) - {_TIMED} - (set() if with_text else {"vocab"})
-    shift = study.notebook.questions.get("shift")
-    return keys - {"shift"} if shift and shift.arguments.get("kept") else keys
+def _is_bundled(request: Request, with_text: bool) -> bool:
+    """The whole vocabulary would give much of a text away, and a kept run is not in the bundle."""
+    if request.key == "vocab":
+        return with_text
+    return request.key != _TIMED and not getattr(request, "kept", False)
+
+
+def _read_me(questions: list[dict[str, Any]]) -> str:
+    text = tr(
+        "To repeat this study, install w2v-gui {version} and run: python repeat.py FOLDER\n"
+        "FOLDER holds the files that methods.txt names. If study.w2v is here, it holds the text."
+    )
+    tables = [f"{each['table']}: {each['verdict']}".removesuffix(": ") for each in questions]
+    return "\n".join([text.format(version=VERSION), "", *tables, ""])
 
 
 def _without_text(table: AnswerTable) -> AnswerTable:

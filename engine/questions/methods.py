@@ -1,5 +1,6 @@
 """A paragraph that lets a reader repeat a study."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from itertools import pairwise
 from pathlib import PurePath
@@ -10,7 +11,7 @@ from engine.models.registry import applicable, traits_of
 from engine.models.settings import DECLARATIONS, Settings
 from engine.models.traits import Trait
 from engine.questions.recipe import recipe
-from engine.questions.request import Needs, asked_in
+from engine.questions.request import Needs, Request, asked_in
 from engine.study.notebook import VectorsLink
 from engine.study.study import Study
 from engine.text import Reading
@@ -28,9 +29,9 @@ _SOURCES = {
 }
 
 
-def methods(study: Study) -> str:
+def methods(study: Study, requests: Sequence[Request] | None = None) -> str:
     """Of the opened vectors or else the run, and of the questions that were asked."""
-    requests = asked_in(study)
+    requests = asked_in(study) if requests is None else requests
     # Two questions may begin with the same sentence.
     lines = (line for request in requests for line in request.for_methods(study).splitlines())
     on_questions = list(dict.fromkeys(lines))

@@ -1,5 +1,6 @@
 """What the questions about a text share: the vectors that serve them."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,11 @@ class TextRequest(Request):
     vectors: str = argument(
         "", mark("borrow these vectors, in place of the run’s"), kind=Kind.PATH, metavar="FILE"
     )
+
+    @property
+    @abstractmethod
+    def subject(self) -> str:
+        """What it is about, in a few words. Refining a question leaves this the same."""
 
     def basis(self, study: Study) -> Basis:
         corpus = study.corpus

@@ -16,6 +16,7 @@ from engine.base.i18n import mark
 from engine.base.paths import portable
 from engine.base.progress import Progress, part, silent
 from engine.study.answer import Answer, Asked, Basis
+from engine.study.notebook import Answered
 from engine.study.study import Study, needs_a_run
 from engine.training import advice
 from engine.training.halves import lacks_halves, with_halves
@@ -217,10 +218,29 @@ def ask_with_halves(study: Study, request: Request, progress: Progress = silent)
 
 
 def asked_in(study: Study) -> list[Request]:
-    """The latest request of each kind that the study has kept, if it is complete."""
+    """The latest request of each kind about vectors, and those on record about the run's text."""
     kept = study.notebook.questions
-    requests = (kind.restored(kept[key]) for key, kind in QUESTIONS.items() if key in kept)
-    return [request for request in requests if request.is_complete]
+    latest = [
+        kind.restored(kept[key])
+        for key, kind in QUESTIONS.items()
+        if key in kept and kind.needs is not Needs.TEXT_AND_VECTORS
+    ]
+    on_record = [
+        QUESTIONS[each.asked.question].restored(each.asked) for each in on_record_in(study)
+    ]
+    return [request for request in (*latest, *on_record) if request.is_complete]
+
+
+def on_record_in(study: Study) -> list[Answered]:
+    """While vectors are open, the questions that were asked of the run's own cannot be repeated."""
+    return [
+        each
+        for each in study.notebook.history
+        if study.run
+        and each.text == study.run.corpus.fingerprint
+        and each.asked.question in QUESTIONS
+        and (study.opened is None or each.asked.arguments.get("vectors"))
+    ]
 
 
 def on_one_line(listed: str | Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from engine.analysis.uses.document_scores import score_documents
 from engine.base.i18n import mark, tr
 from engine.base.progress import Progress
 from engine.questions.axis import too_few_poles
-from engine.questions.columns import HIGH, LOW
+from engine.questions.columns import HIGH, LOW, PASSAGE_NUMBER
 from engine.questions.documents import TITLE, field_columns
 from engine.questions.on_text import TextRequest, cells
 from engine.questions.request import on_one_line, words_argument
@@ -34,6 +34,10 @@ class DocumentAxisRequest(TextRequest):
     start: Listed = words_argument("FROM")
     end: Listed = words_argument("TO")
 
+    @property
+    def subject(self) -> str:
+        return " – ".join(on_one_line(each).split(",")[0] for each in (self.start, self.end))
+
     def answer(self, study: Study, progress: Progress) -> Answer:
         corpus = study.corpus
         text, notices = self.served(study, progress)
@@ -50,6 +54,7 @@ class DocumentAxisRequest(TextRequest):
             _SWING: cells(found.swings),
             _WORDS_FROM: [", ".join(words) for words, _ in found.carriers],
             _WORDS_TO: [", ".join(words) for _, words in found.carriers],
+            PASSAGE_NUMBER: found.telling_passages,
         }
         if empty := int(np.isnan(scores).sum()):
             notices.append(tr("Documents with no known word: {count:,}.").format(count=empty))
@@ -60,8 +65,8 @@ class DocumentAxisRequest(TextRequest):
             notices=(*notices, *poles.notes),
             method=tr(
                 "A score is the mean position of a document’s words; the whole text has "
-                "{mean:.3f}. In as many other passages of a document, expect from low to high, "
-                "nine times in ten. A score can follow style, so read the words that carry it."
+                "{mean:.3f}. The 90% interval is for a new sample of as many passages. A score can "
+                "follow style, so read the words that carry it."
             ).format(mean=found.mean),
             facts={"from": poles.names[0], "to": poles.names[1], "mean": found.mean},
         )

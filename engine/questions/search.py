@@ -45,6 +45,10 @@ class SearchRequest(TextRequest):
     )
     top: int = top_argument()
 
+    @property
+    def subject(self) -> str:
+        return on_one_line(self.text)[:60]
+
     def answer(self, study: Study, progress: Progress) -> Answer:
         corpus = study.corpus
         text, notices = self.served(study, progress)

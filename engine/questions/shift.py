@@ -1,7 +1,9 @@
 """Which words are used differently in two groups of documents, or in two texts?"""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,7 @@ from engine.analysis.uses.use_vectors import UseVectors
 from engine.base.errors import UserError
 from engine.base.i18n import Count, mark, tr
 from engine.base.paths import expanded
-from engine.base.progress import Progress, part
+from engine.base.progress import Progress, part, silent
 from engine.base.ranking import how_many
 from engine.formats.opening import Inputs
 from engine.models import defaults
@@ -99,6 +101,11 @@ class ShiftRequest(TextRequest):
     def is_complete(self) -> bool:
         return bool(self.other or self.by or self.kept)
 
+    @property
+    def subject(self) -> str:
+        parts = [*_listed(self.by), *_listed(self.against), PurePath(self.other).name]
+        return "; ".join(filter(None, [*parts, on_one_line(self.words), self.unit]))
+
     def seconds(self, study: Study) -> float:
         return len(study.corpus) / _WORDS_A_SECOND if self.by else np.inf
 
@@ -127,10 +134,11 @@ class ShiftRequest(TextRequest):
         return Answer(
             AnswerTable.of(columns),
             verdict=_verdict(found, grouping, units),
-            notices=(*notices, *on_vectors, *on_words, *units.notices),
+            notices=(*notices, *on_vectors, *on_words, *units.notices, *_on_unit(grouping, units)),
             method=tr(
-                "Distance is 1 − the cosine between a word’s two mean uses. p is how often units "
-                "dealt at random differ as much, and q allows for the number of words tested."
+                "This tests the words around a word, and not its frequency. Distance is 1 − the "
+                "cosine between its two mean uses. p is how often shuffled groups differ as much, "
+                "and q allows for the number of words tested."
             ),
             facts={
                 "a": grouping.names[0],
@@ -216,20 +224,21 @@ class ShiftRequest(TextRequest):
         return TextVectors.of(corpus, vectors), notices
 
     def for_methods(self, study: Study) -> str:
-        kept = study.notebook.answers.get(self.key)
-        is_current = kept and (kept.asked, kept.basis) == (self.as_asked(), self.basis(study))
         text = tr(
-            "Uses in {a} were compared with those in {b}, for {words}, by a permutation test "
-            "(unit: {unit}), with the false discovery rate held at 5% (Benjamini and Hochberg, "
-            "1995)."
+            "The contexts of {words} in {a} were compared with those in {b}, by a test of 500 to "
+            "100,000 permutations (unit: {unit}), with the false discovery rate held at 5% "
+            "(Benjamini and Hochberg, 1995)."
         )
         unit = self.unit or tr("the coarsest that lies within the groups")
+        if self.by:
+            with suppress(UserError):  # the documents were left out when it was saved
+                unit = choose_units(self._groups(study, silent)[0], self.unit).key
         said = text.format(
             a="; ".join(_listed(self.by)) or study.corpus.name,
             b="; ".join(_listed(self.against))
             or (tr("the rest") if self.by else tr("another text")),
             words=on_one_line(self.words) or tr("every word with ten uses on each side"),
-            unit=kept.facts["unit"] if kept and is_current else unit,
+            unit=unit,
         )
         return f"{on_uses()}\n{said}"
 
@@ -245,6 +254,18 @@ def _two_texts(first: Corpus, second: Corpus) -> Grouping:
     if first.name == second.name:
         names = (f"{first.name} (1)", f"{second.name} (2)")
     return Grouping(both, names, np.repeat([0, 1], [len(first.passages), len(second.passages)]))
+
+
+def _on_unit(grouping: Grouping, units: Units) -> list[str]:
+    """If the user has chosen a finer one than is safe."""
+    safe = choose_units(grouping)
+    if safe.key == units.key or len(safe) > len(units) / 2:
+        return []
+    notice = tr(
+        "Units within {unit} are not independent, so this test takes their own habits for "
+        "differences between the groups. The automatic unit is the one to report."
+    )
+    return [notice.format(unit=safe.name)]
 
 
 def _verdict(found: Differences, grouping: Grouping, units: Units) -> str:
@@ -265,7 +286,9 @@ def _verdict(found: Differences, grouping: Grouping, units: Units) -> str:
     a, b = grouping.names
     said = text.format(words=Count(len(found.words)), found=Count(found.found), a=a, b=b)
     first, second = np.bincount(units.groups, minlength=2)
-    on_unit = tr("The unit is {unit}: {first} against {second}.")
+    on_unit = tr(
+        "The unit that was shuffled is {unit}, with {first} on one side and {second} on the other."
+    )
     return f"{said} {on_unit.format(unit=units.name, first=first, second=second)}"
 
 

@@ -57,6 +57,10 @@ class TrendRequest(TextRequest):
     def is_complete(self) -> bool:
         return bool(self.word and self.by)
 
+    @property
+    def subject(self) -> str:
+        return f"{self.word}; {self.by}"
+
     def answer(self, study: Study, progress: Progress) -> Answer:
         corpus = study.corpus
         word = word_of_text(corpus, self.word)
@@ -79,8 +83,12 @@ class TrendRequest(TextRequest):
             "unit": units.key,
             "p": p,
             "in_order": grouping.in_order,
+            "first": grouping.extent[0],
+            "last": grouping.extent[1],
         }
-        method = tr("The nearest words are those of the mean use in each group.")
+        method = tr(
+            "The rate is not tested. The nearest words are those used in contexts like this word’s."
+        )
 
         if self.start and self.end:
             poles = find_lists(text.source, self.start, self.end)
@@ -95,8 +103,8 @@ class TrendRequest(TextRequest):
             if agreement and not agreement.beats_chance:
                 notices.append(agreement.verdict)
             method += " " + tr(
-                "In as much other text from a group, with these vectors, expect a position from "
-                "low to high, nine times in ten."
+                "The 90% interval is for a new sample of the same size from that group, with the "
+                "same vectors."
             )
         elif self.start or self.end:
             notices.append(tr("An axis needs words at both ends."))
@@ -111,14 +119,12 @@ class TrendRequest(TextRequest):
 
     def for_methods(self, study: Study) -> str:
         text = tr(
-            "The mean use of “{word}” was taken for each {field}, and the groups were compared by "
-            "a permutation test."
+            "The documents were grouped by {field}, and the groups’ mean uses of “{word}” were "
+            "compared by a test of 999 permutations."
         )
-        field = tr("{field}, in steps of {step}") if self.step > 1 else "{field}"
-        said = [
-            on_uses(),
-            text.format(word=self.word, field=field.format(field=self.by, step=self.step)),
-        ]
+        field = tr("{field}, in spans of {step}") if self.step > 1 else "{field}"
+        field = field.format(field=self.by, step=self.step)
+        said = [on_uses(), text.format(word=self.word, field=field)]
         if self.start and self.end:
             text = tr(
                 "Its position is its cosine with the axis from ({start}) to ({end}), with a 90% "
@@ -133,11 +139,15 @@ def _verdict(word: str, p: float | None, unit: str) -> str:
         return tr("“{word}” has too few uses for the groups to be compared.").format(word=word)
     if p < LEVEL:
         text = tr(
-            "The use of “{word}” differs between the groups by more than chance (p ≤ {p:.3f})."
+            "The words around “{word}” differ between the groups by more than chance (p ≤ {p:.3f})."
         )
     else:
-        text = tr("The use of “{word}” is not shown to differ between the groups (p = {p:.2f}).")
-    return f"{text.format(word=word, p=p)} " + tr("The unit is {unit}.").format(unit=unit)
+        text = tr(
+            "The words around “{word}” are not shown to differ between the groups (p = {p:.2f})."
+        )
+    return f"{text.format(word=word, p=p)} " + tr("The unit that was shuffled is {unit}.").format(
+        unit=unit
+    )
 
 
 def _on_gaps(course: WordCourse, field: str) -> list[str]:

@@ -1,12 +1,14 @@
 """All of a study but its runs: what the user has typed, chosen and been told. It is plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
 from engine.study.answer import Answer, Asked
 from engine.text import Reading
+
+MOST_ON_RECORD = 50
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,24 @@ class RunLabel:
 
 
 @dataclass(frozen=True)
+class Answered:
+    """A question about a text, on record for the methods and the bundle."""
+
+    asked: Asked
+    text: str  # its fingerprint
+    subject: str  # a later question of the same kind and subject takes its place
+
+
+def with_record(history: Sequence[Answered], answer: Answer, subject: str) -> tuple[Answered, ...]:
+    new = Answered(answer.asked, answer.basis.text.split()[0], subject)
+    if new in history:
+        return tuple(history)
+    key = (new.asked.question, new.text, subject)
+    others = [each for each in history if (each.asked.question, each.text, each.subject) != key]
+    return (*others, new)[-MOST_ON_RECORD:]
+
+
+@dataclass(frozen=True)
 class Notebook:
     """Lists and questions are kept here, and not with a run, so that they outlive it."""
 
@@ -58,6 +78,7 @@ class Notebook:
     second_axis: tuple[str, str] = ("", "")  # the lists for down and up on the map
     questions: Mapping[str, Asked] = field(default_factory=dict)  # the latest of each kind
     answers: Mapping[str, Answer] = field(default_factory=dict)  # those that took time
+    history: tuple[Answered, ...] = ()
     run_label: RunLabel = RunLabel()
     kept_label: RunLabel = RunLabel()
     view: Mapping[str, Any] = field(default_factory=dict)  # where the user was in the window
@@ -78,6 +99,7 @@ class Notebook:
             self,
             typed="",
             draft=draft,
+            history=tuple(each for each in self.history if not each.asked.private),
             questions={key: each for key, each in self.questions.items() if not each.private},
             answers={
                 key: answer.without_quotes()

@@ -45,9 +45,26 @@ _MOST_QUOTED = 3  # lines
 class Hint:
     """A notice, and the change to the reading options that is its way out."""
 
-    text: str
+    finding: str
     remedy: str = ""  # the label of a button that makes the change
     changes: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        """For a command, with the flags that make the change."""
+        flags = []
+        for name, value in self.changes.items():
+            flag = "--" + name.replace("_", "-")
+            if value is True:
+                flags.append(flag)
+            elif name == "drop_lines":
+                flags += [f"{flag} {shlex.quote(each)}" for each in value]
+            else:
+                typed = value if isinstance(value, str) else ", ".join(value)
+                flags.append(f"{flag} {shlex.quote(typed)}")
+        if not flags:
+            return self.finding
+        return f"{self.finding} " + tr("The way out: {flags}").format(flags=" ".join(flags))
 
 
 def hints_on(corpus: Corpus, documents: Documents, reading: Reading) -> list[Hint]:
@@ -74,16 +91,14 @@ def _on_split_option(tokeniser: Tokeniser, sample: str, pieces: int) -> Hint | N
             return None
         text = tr(
             "Much of this text is not split by spaces, so punctuation or whole clauses "
-            "count as words. --split words would part them."
+            "count as words."
         )
         return Hint(text, tr("Split into words"), {"split": "words"})
     symbolic = _SYMBOLIC.findall(sample)
     if is_composite:
-        message = tr("Words such as “{word}” were cut in parts. --split spaces keeps them whole.")
+        message = tr("Words such as “{word}” were cut in parts.")
     elif len(symbolic) / pieces > _SYMBOLIC_SHARE:
-        message = tr(
-            "Words such as “{word}” lost their symbols or tags. --split spaces keeps them."
-        )
+        message = tr("Words such as “{word}” lost their symbols or tags.")
     else:
         return None
     word = (composite if is_composite else symbolic)[0][:_LONGEST_EXAMPLE]
@@ -97,10 +112,7 @@ def _on_classical_chinese(tokeniser: Tokeniser, sample: str) -> Hint | None:
     is_common = classical > max(4, _CLASSICAL_SHARE * len(_HAN.findall(sample)))
     if not is_common or len(_MODERN.findall(sample)) > classical / 10:
         return None
-    text = tr(
-        "This seems to be classical Chinese, which a modern dictionary splits badly. "
-        "--split characters makes each character a word."
-    )
+    text = tr("This seems to be classical Chinese, which a modern dictionary splits badly.")
     return Hint(text, tr("Split into characters"), {"split": "characters"})
 
 
@@ -115,7 +127,7 @@ def _on_tags(corpus: Corpus, reading: Reading, sample: str) -> Hint | None:
             tags.append(word)
     if not tags:
         return None
-    message = tr("Tags are among the commonest words: {tags}. --stop-words would leave them out.")
+    message = tr("Tags are among the commonest words: {tags}.")
     changes = {"stop_words": (*reading.stop_words, *tags)}
     return Hint(message.format(tags=", ".join(tags)), tr("Leave them out"), changes)
 
@@ -131,7 +143,9 @@ def _on_language(tokeniser: Tokeniser, sample: str, pieces: int) -> Hint | None:
     }
     for code, share in shares.items():
         if share > _LANGUAGE_SHARE:
-            message = tr("This text seems to need --language {code}, for its case or its elisions.")
+            message = tr(
+                "This text seems to need the language “{code}”, for its case or its elisions."
+            )
             return Hint(message.format(code=code), tr("Set the language"), {"language": code})
     return None
 
@@ -142,18 +156,14 @@ def _on_template(documents: Documents, reading: Reading) -> list[Hint]:
         return []
     hints = []
     if template.records and not reading.split_at:
-        message = tr("One document seems to hold many. --split-at {line} would part them.")
-        text = message.format(line=shlex.quote(template.patterns[0]))
+        message = tr("One document seems to hold many, each of which begins like “{line}”.")
+        text = message.format(line=template.patterns[0])
         hints.append(Hint(text, tr("Part them"), {"split_at": template.patterns[0]}))
-    message = tr(
-        "Lines that recur in most documents: {count}, such as {lines}. --drop-lines {line} would "
-        "leave out one."
-    )
+    message = tr("Kinds of line that recur in most documents: {count}, such as {lines}.")
     longest = sorted(template.patterns, key=len, reverse=True)[:_MOST_QUOTED]
     text = message.format(
         count=len(template.patterns),
         lines=", ".join(f"“{line}”" for line in longest),
-        line=shlex.quote(longest[-1]),
     )
     changes = {"drop_lines": (*reading.drop_lines, *template.patterns)}
     return [*hints, Hint(text, tr("Leave them out"), changes)]
@@ -164,8 +174,7 @@ def _on_copies(documents: Documents) -> Hint | None:
     if not copies:
         return None
     message = tr(
-        "Documents that are exact copies of an earlier one: {count:,}, such as {title}. Each "
-        "counts again, unless --drop-copies leaves them out."
+        "Exact copies of an earlier document, which count again: {count:,}, such as {title}."
     )
     text = message.format(count=len(copies), title=documents.titles[copies[0]])
     return Hint(text, tr("Leave out the copies"), {"drop_copies": True})

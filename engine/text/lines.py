@@ -11,14 +11,27 @@ from engine.text.documents import Documents, Piece
 
 ANY_NUMBER = "{n}"
 NUMBER = r"(?:\d+|\b[IVXLC]+\b|[〇零一二三四五六七八九十百千两兩廿卅○]+)"
-_STAND_IN = "\ue000"  # for ANY_NUMBER, while the stars are translated
+ANY_DATE = "{date}"
+MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+DATE = (
+    rf"(?:{WEEKDAY},? )?"
+    rf"(?:\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|(?:{MONTH} \d\d?,?|\d\d? {MONTH}) \d{{4}})"
+    rf"(?:,? {WEEKDAY})?"
+)
+# Each has a character that stands in for it while the stars are translated.
+_WILDCARDS = ((ANY_NUMBER, "\ue000", NUMBER), (ANY_DATE, "\ue001", DATE))
 
 
 def _like(pattern: str, ignore_case: bool = False) -> re.Pattern[str]:
     """An expression that matches a tidy line that is like the pattern."""
     glob = _tidy(pattern).replace("[", "[[]").replace("?", "[?]")
-    expression = translate(glob.replace(ANY_NUMBER, _STAND_IN))
-    return re.compile(expression.replace(_STAND_IN, NUMBER), re.IGNORECASE if ignore_case else 0)
+    for wildcard, stand_in, _ in _WILDCARDS:
+        glob = glob.replace(wildcard, stand_in)
+    expression = translate(glob)
+    for _, stand_in, meaning in _WILDCARDS:
+        expression = expression.replace(stand_in, meaning)
+    return re.compile(expression, re.IGNORECASE if ignore_case else 0)
 
 
 def _tidy(line: str) -> str:
@@ -68,7 +81,7 @@ def without_lines(
     def rewrite(text: bytes) -> bytes:
         lines = text.split(b"\n")
         left_out = b"\n".join(line for line in lines if line in dropped)
-        account.add(mark("lines that were to be dropped"), left_out.decode(), name)
+        account.add(mark("lines of your choosing"), left_out.decode(), name)
         return b"\n".join(line for line in lines if line not in dropped)
 
     notices = [_no_line(pattern) for pattern, lines in found.items() if not lines]

@@ -10,14 +10,14 @@ import numpy as np
 from engine.text import layout
 from engine.text.chapters import is_heading
 from engine.text.documents import Documents
+from engine.text.lines import ANY_DATE, DATE, MONTH, WEEKDAY
 
 _SHORTEST_COPY = 40  # bytes; many people give the same short answer
 _LONGEST_LINE = 200  # letters
 _FEWEST_TIMES = 3
 _SAMPLED_DOCUMENTS = 200
 _ENDS = 3000  # bytes that are looked at, at each end of a document
-_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
-_VARYING = re.compile(rf"(?:\d+|\b(?:{_MONTHS}|[A-Z][a-z]{{2,5}}day)\b)")
+_VARYING = re.compile(rf"\d+|\b(?:{MONTH}|{WEEKDAY})\b")
 _STARS = re.compile(r"\*(?:[\s,./:-]*\*)+")
 _THREE_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_].*[^\W\d_]")
 
@@ -47,7 +47,10 @@ def pattern_of(line: str) -> str:
     """The line with a star for each number or date. Empty if too little would be left of it."""
     if len(line) > _LONGEST_LINE:
         return ""
-    pattern = _STARS.sub("*", _VARYING.sub("*", " ".join(line.split())))
+    line = " ".join(line.split())
+    if re.fullmatch(DATE, line):
+        return ANY_DATE
+    pattern = _STARS.sub("*", _VARYING.sub("*", line))
     return pattern if _THREE_LETTERS.search(pattern) else ""
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.base.i18n import mark, tr
 from engine.questions.bundle import write_bundle
@@ -21,20 +22,39 @@ class BundleDialog(Dialog):
     """Says what goes in, and asks whether the text does."""
 
     def __init__(
-        self, parent: QWidget, session: Session, study: Callable[[], Study], stem: str
+        self,
+        parent: QWidget,
+        session: Session,
+        capture: Callable[[], Callable[[], Study]],
+        stem: str,
     ) -> None:
-        """`study` is for a job to call."""
+        """What `capture` returns is for a job to call."""
         super().__init__(parent, tr("Export a bundle"))
         self._session = session
-        self._study = study
+        self._capture = capture
         self._stem = stem
         about = tr(
-            "A bundle is a folder with the methods, your lists and phrases, the latest table of "
-            "each question, and checksums. Its repeat.py trains again, and says whether the tables "
-            "agree. They may name titles and short fields."
+            "A bundle is a folder with the methods, your lists and phrases, a table for each "
+            "question, and checksums. Its repeat.py trains again, and says whether the tables "
+            "agree. The tables show the documents’ titles and fields, but no passage unless the "
+            "text goes in."
         )
         self.with_text = controls.switch(tr("Put the whole text in too"))
         self.add(controls.label(about, wrap=True))
+        run = session.study.watched
+        text = run.corpus.fingerprint if run else ""
+        self._on_record = [each for each in session.study.history if each.text == text]
+        self.questions = QListWidget()
+        self.questions.setAccessibleName(tr("Questions about the text"))
+        for each in self._on_record:
+            item = QListWidgetItem(f"{each.asked.question}: {each.subject}", self.questions)
+            item.setCheckState(Qt.CheckState.Checked)
+        if self._on_record:
+            on_list = tr("You have asked these of the text. Untick one to take it off the record.")
+            self.add(controls.label(on_list, wrap=True))
+            self.add(self.questions, 1)
+        else:
+            self.questions.deleteLater()
         self.add(self.with_text)
         self.save = self.offer(tr("Choose where…"), self._save)
 
@@ -46,7 +66,14 @@ class BundleDialog(Dialog):
 
     def _write(self, folder: Path, with_text: bool) -> None:
         notices = self._session.notices
-        study = self._study
+        unticked = [
+            each
+            for line, each in enumerate(self._on_record)
+            if self.questions.item(line).checkState() == Qt.CheckState.Unchecked
+        ]
+        state = self._session.study
+        state.history = tuple(each for each in state.history if each not in unticked)
+        study = self._capture()
         self._session.jobs.start(
             _BUNDLING,
             lambda progress: write_bundle(study(), folder, with_text, progress),

@@ -167,7 +167,7 @@ class Saver:
         from w2v_gui.dialogs.bundle import BundleDialog
 
         self._session.controller.pause()
-        BundleDialog(self._window, self._session, self._shown(), self._stem()).open()
+        BundleDialog(self._window, self._session, self._shown, self._stem()).open()
 
     def save_picture(self, subject: QWidget) -> None:
         if isinstance(subject, Card) and (figure := subject.for_paper()):

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.base.paths import expanded, portable
 from engine.study.answer import Answer, Asked
-from engine.study.notebook import Draft, FileLink, Notebook, RunLabel, VectorsLink
+from engine.study.notebook import Answered, Draft, FileLink, Notebook, RunLabel, VectorsLink
 from w2v_gui.state.evented import Evented
 from w2v_gui.state.items import KeptRun, LiveRun, OpenRun, OpenText, OpenVectors
 from w2v_gui.state.work import Work, not_covered, works_of_notebook, works_of_reading, works_of_run
@@ -32,6 +32,7 @@ class StudyState(Evented):
     second_axis: tuple[str, str] = ("", "")
     questions: Mapping[str, Asked] = field(default_factory=dict)
     answers: Mapping[str, Answer] = field(default_factory=dict)
+    history: tuple[Answered, ...] = ()
     unbidden: frozenset[str] = frozenset()  # the answers that came without a click, by question
     files: Mapping[Path, tuple[Work, ...]] = field(default_factory=dict)  # what each one holds
 
@@ -91,6 +92,7 @@ class StudyState(Evented):
             second_axis=self.second_axis,
             questions=self.questions,
             answers=self.answers,
+            history=self.history,
             run_label=_label(self.own),
             kept_label=_label(self.kept),
             view=view or {},

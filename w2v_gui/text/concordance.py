@@ -72,6 +72,8 @@ class ConcordanceCard(TableCard):
         self._session = model.session
         self.found: Concordance | None = None
         self._asked: tuple[object, str] | None = None
+        self._query = ""  # the run's word, while that stands in for a search
+        self._opened = True
         self.box = WordBox(tr("A word or a phrase; * stands for any letters"), model.session.jobs)
         self.strip = TextStrip(tr("Where it occurs"))
         self.add_above(self.box)
@@ -102,6 +104,9 @@ class ConcordanceCard(TableCard):
             self.strip.mark(corpus.passages.starts[view.passage] / len(corpus))
         sought = view.sought or self._session.controller.focus.query
         if (corpus, sought) != self._asked:
+            if not view.sought and self._asked and self._asked[1] == self._query != sought:
+                self._opened = False  # the passage was that of the run's earlier word
+            self._query = "" if view.sought else sought
             self._asked = corpus, sought
             self.box.setText(sought)
             self.box.vectors = frame.vocabulary if frame and frame.corpus is corpus else None
@@ -155,7 +160,8 @@ class ConcordanceCard(TableCard):
         self.table.setColumnHidden(_DOCUMENT, one_document)
         self.table.setColumnHidden(_BEFORE, True)  # `_Aligner` draws these two beside the word
         self.table.setColumnHidden(_AFTER, True)
-        if self._session.view.passage is None:
+        if self._session.view.passage is None or not self._opened:
+            self._opened = True
             self._open(0)
 
     def _open(self, line: int) -> None:

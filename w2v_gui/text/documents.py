@@ -11,6 +11,7 @@ from engine.base.errors import UserError
 from engine.base.i18n import mark, tr
 from engine.questions.documents import field_columns
 from engine.text.conditions import NUMBER, TITLE, matching
+from engine.text.documents import FOLDER, PATH
 from engine.text.values import is_ordered, ordered
 from w2v_gui.text.field_sources import FieldSources
 from w2v_gui.text.model import TextTabModel
@@ -115,9 +116,9 @@ class DocumentsCard(TableCard):
         text = tr("This study holds only the documents where {conditions}.")
         self.earlier.say(text.format(conditions="; ".join(earlier)) if earlier else "")
         if everything is not None:
-            chosen = self.field.currentData()
+            chosen = None if _is_of_file(self.field.currentData()) else self.field.currentData()
             self.field.clear()
-            for name in dict.fromkeys([*everything.fields, TITLE, NUMBER]):
+            for name in dict.fromkeys([*sorted(everything.fields, key=_is_of_file), TITLE, NUMBER]):
                 self.field.addItem(name, name)
             controls.select(self.field, chosen)
             self._offer_values()
@@ -130,7 +131,10 @@ class DocumentsCard(TableCard):
         fields = {column.name: values for column, values in field_columns(corpus, []).items()}
         caption = tr("Training uses {chosen:,} of {all:,}")
         total = len(words) if everything is None else len(everything)
-        self.caption.set_text(caption.format(chosen=len(words), all=total))
+        said = caption.format(chosen=len(words), all=total)
+        if fields:
+            said += " · " + ", ".join(fields)
+        self.caption.set_text(said)
 
         def row(line: int) -> list[object]:
             return [
@@ -142,5 +146,9 @@ class DocumentsCard(TableCard):
         self.fill([tr("Title"), tr("Words"), *fields], LazyRows(len(words), row))
         if fields:  # there may be many, so the table scrolls sideways
             header = self.table.horizontalHeader()
-            header.setMaximumSectionSize(9 * self.caption.fontMetrics().height())
+            header.setMaximumSectionSize(7 * self.caption.fontMetrics().height())
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+
+
+def _is_of_file(field: str) -> bool:
+    return field in (PATH, FOLDER)

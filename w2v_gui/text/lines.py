@@ -22,9 +22,7 @@ class LinesCard(TableCard):
     name = mark("Lines")
 
     def __init__(self, model: TextTabModel) -> None:
-        super().__init__(
-            tr("Lines that recur"), tr("Click one, and choose what to do with its kind")
-        )
+        super().__init__(tr("Lines that recur"), " ")
         self._model = model
         self._counted: Documents | None = None
         self._recurring: list[tuple[str, int]] = []
@@ -82,6 +80,7 @@ class LinesCard(TableCard):
 
     def _take(self, found: tuple[Documents, list[tuple[str, int]]]) -> None:
         self._counted, self._recurring = found
+        self.box.clear()
         self._list()
 
     def _list(self) -> None:
@@ -97,5 +96,5 @@ class LinesCard(TableCard):
         else:
             self.say(tr("No line occurs twice."))
         documents = self._model.documents
-        if fates and documents:
-            self.caption.set_text(tr("Documents: {count:,}.").format(count=len(documents)))
+        caption = tr("Documents: {count:,}. Click a line, and choose what to do with its kind.")
+        self.caption.set_text(caption.format(count=len(documents) if documents else 0))

@@ -35,7 +35,7 @@ class ReadingNotices(QWidget):
         self._parts = []
         self.buttons = []
         for hint in read.hints if read else ():
-            self._add(controls.label(hint.text, "warning", wrap=True))
+            self._add(controls.label(hint.finding, "warning", wrap=True))
             if hint.remedy:
                 mend = partial(self._model.read_again, **hint.changes)
                 self.buttons.append(controls.button(hint.remedy, mend))

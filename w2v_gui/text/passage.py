@@ -63,9 +63,12 @@ class PassageCard(Card):
         colours = theme.colours
         typed = self._view.sought or self._model.session.controller.focus.query
         sought = sought_words(corpus.tokeniser, typed)
-        previous = max(0, here - 1)
-        first = max(0, here - _AROUND)
-        stop = min(len(corpus.passages), here + _AROUND + 1)
+        # Only the passage's own document, which is the one that is cited.
+        document = int(corpus.passages.document_of(here))
+        begin, end = corpus.passages.firsts[document : document + 2].tolist()
+        previous = max(begin, here - 1)
+        first = max(begin, here - _AROUND)
+        stop = min(end, here + _AROUND + 1)
         html = ""
         for passage in range(first, stop):
             line = corpus.line(passage)

@@ -152,6 +152,7 @@ def show_study(session: Session, prepared: PreparedStudy, saved_in: Path | None)
         "second_axis": notebook.second_axis,
         "questions": notebook.questions,
         "answers": notebook.answers,
+        "history": notebook.history,
         "unbidden": frozenset(),
     }
     if saved_in:

@@ -24,6 +24,7 @@ class DocumentScores:
     margins: np.ndarray
     swings: np.ndarray  # the most that its distance from the mean moves without one pole word
     carriers: list[tuple[list[str], list[str]]]  # the words that pull it most to each end
+    telling_passages: np.ndarray  # the one that moves it most, the way that it lies
     mean: float  # of the whole text
 
 
@@ -57,7 +58,13 @@ def score_documents(text: TextVectors, poles: FoundLists, progress: Progress) ->
         low = order[pulls[order] < 0][:_CARRIERS]
         high = order[pulls[order] > 0][::-1][:_CARRIERS]
         carriers.append((text.spelled(rows[low]), text.spelled(rows[high])))
-    return DocumentScores(scores, _margins(text, positions, scores), swings, carriers, mean)
+    totals, sizes = _by_passage(text, positions)
+    documents = text.corpus.passages.document_of(np.arange(len(totals)))
+    pulls = (totals - sizes * mean) * np.sign(np.nan_to_num(scores - mean))[documents]
+    in_order = np.lexsort((-pulls, documents))
+    telling = in_order[text.corpus.passages.firsts[:-1].clip(max=len(in_order) - 1)]
+    widths = _margins(totals - sizes * scores[documents], sizes, documents, len(scores))
+    return DocumentScores(scores, widths, swings, carriers, telling, mean)
 
 
 def _counts_by_document(text: TextVectors) -> Any:
@@ -84,17 +91,21 @@ def _without_each_pole(poles: FoundLists) -> np.ndarray:
     return unit_rows(np.vstack(directions))
 
 
-def _margins(text: TextVectors, positions: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """From the spread that a bootstrap over passages tends to, which needs no resampling."""
+def _by_passage(text: TextVectors, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sum of its words' positions, and their number."""
     corpus = text.corpus
     starts = corpus.passages.starts[:-1]
     totals = np.add.reduceat(positions[text.rows].astype(np.float32)[corpus.tokens], starts)
-    sizes = np.add.reduceat(text.has_vector[corpus.tokens], starts, dtype=np.int32)
-    documents = corpus.passages.document_of(np.arange(len(starts)))
+    return totals, np.add.reduceat(text.has_vector[corpus.tokens], starts, dtype=np.int32)
+
+
+def _margins(
+    residuals: np.ndarray, sizes: np.ndarray, documents: np.ndarray, count: int
+) -> np.ndarray:
+    """From the spread that a bootstrap over passages tends to, which needs no resampling."""
 
     def by_document(values: np.ndarray) -> np.ndarray:
-        return np.bincount(documents, values, len(scores))
+        return np.bincount(documents, values, count)
 
-    residuals = totals - sizes * scores[documents]
     spreads = np.sqrt(by_document(residuals**2)) / by_document(sizes).clip(1)
     return margins(spreads, by_document(sizes > 0))

@@ -135,9 +135,11 @@ def test_the_unit_is_the_coarsest_field_within_the_groups(town):
     answer = ask(study, ShiftRequest(by="side=1"))
     assert (answer.facts["unit"], answer.facts["units"]) == ("speaker", 12)
     assert "too weak" in answer.verdict
-    assert "“speaker”: 6 against 6" in answer.verdict
+    assert "“speaker”, with 6 on one side and 6" in answer.verdict
     assert "too weak" not in ask(study, ShiftRequest(by="side=1", words="bank, cloud")).verdict
-    assert ask(study, ShiftRequest(by="side=1", unit="document")).facts["units"] == 60
+    finer = ask(study, ShiftRequest(by="side=1", unit="document"))
+    assert finer.facts["units"] == 60
+    assert finer.notices[-1].startswith("Units within “speaker” are not independent")
     assert ask(town, ShiftRequest(by="year<1965")).facts["unit"] == "passage"
 
 

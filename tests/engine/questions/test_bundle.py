@@ -80,3 +80,16 @@ def test_the_methods_cover_the_questions_that_were_asked(saved):
     assert "party=Valley" in said
     assert "(unit: document)" in said
     assert "Khodak" not in engine.train("town.tsv", steps=0).methods()
+
+
+def test_every_test_stays_on_record_and_a_refined_one_takes_its_place(saved, repeat, tmp_path):
+    engine.shift(saved, by="year<1995")
+    engine.trend(saved, "cloud", "year", step=20)
+    said = saved.methods()
+    assert "party=Valley" in said
+    assert "year<1995" in said
+    assert "spans of 20" in said
+    assert "spans of 10" not in said
+    saved.bundle("out")
+    assert (tmp_path / "out" / "tables" / "shift-2.csv").read_text("utf-8-sig").startswith("word,z")
+    assert repeat(".")[0] == 0

@@ -13,7 +13,8 @@ STORIES = [
     "Boats stayed.",
 ]
 RECORDS = [
-    f"Story {n}\nThe Marsh Courier\n{story}\n{story[::-1]}\nLoad-Date: May {n}, 2019\n"
+    f"Story {n}\nThe Marsh Courier\nMay {n + 1}, 2019 Friday\n"
+    f"{story}\n{story[::-1]}\nLoad-Date: May {n}, 2019\n"
     for n, story in enumerate(STORIES)
 ]
 
@@ -35,7 +36,7 @@ def mended(text):
 def test_the_lines_of_a_template(text):
     read = mended(text)
     assert len(read.documents) == 4
-    assert {"courier", "load", "story"}.isdisjoint(read.corpus.words)
+    assert {"courier", "friday", "load", "story"}.isdisjoint(read.corpus.words)
     assert "ferry" in read.corpus.words
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -88,7 +88,7 @@ def test_the_window_the_command_and_the_api_agree(user, town, w2v, tmp_path):
 
 def test_a_period_leads_to_its_passages_and_those_to_the_text(user, town):
     page = page_of(user, "trend")
-    user.click(page.card.canvas, user.spot(page.card.canvas, "2010–2019"))
+    user.click(page.card.canvas, user.spot(page.card.canvas, "2010–2019 (30)"))
     assert page.quotes.title.text == "2010-2019"
     first = page.quotes.table.listed[0]
     assert first.document.startswith("Report of 201")
@@ -176,17 +176,21 @@ def test_a_bundle_from_the_window_repeats_with_borrowed_vectors(
     engine.save_vectors(engine.Vectors(*town_vectors(town)), tmp_path / "lent.bin")
     user.will_open(tmp_path / "lent.bin")
     user.click(town.borrow)
+    page_of(user, "score")
+    page_of(user, "shift")
+    page_of(user, "search")
     card = page_of(user, "trend").card
     assert "The borrowed vectors cover 9" in card.note.text()
     monkeypatch.setattr("w2v_gui.dialogs.paths.folder_to_open", lambda *_: [tmp_path])
     user.menu(tr("Export a bundle…"))
     user.tick(user.dialog().with_text)
+    user.dialog().questions.item(0).setCheckState(Qt.Unchecked)
     user.click(user.dialog().save)
-    assert "4 tables" in user.banner
+    assert "3 tables" in user.banner
     monkeypatch.setattr("sys.argv", ["repeat.py", str(tmp_path)])
     with pytest.raises(SystemExit, match="0"):
         runpy.run_path(str(tmp_path / "lent-bundle" / "repeat.py"), run_name="__main__")
-    assert capsys.readouterr().out.count(".csv: agrees") == 4
+    assert capsys.readouterr().out.count(".csv: agrees") == 3
 
 
 def town_vectors(town):

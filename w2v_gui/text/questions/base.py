@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from engine.base.i18n import tr
 from engine.questions.on_text import TextRequest
 from engine.study.answer import Answer, AnswerTable
+from engine.study.notebook import with_record
 from engine.text.corpus import Corpus
 from w2v_gui.cards.answer_card import AnswerCard
 from w2v_gui.threads.poller import StudyPoller
@@ -53,6 +54,12 @@ class TextQuestionCard(AnswerCard[R]):
             self._form_is_for = corpus
             self.offer_fields(corpus)
         super().show_request(request)
+
+    def _display(self, answer: Answer | None) -> None:
+        super()._display(answer)
+        if answer and answer.asked == self.request.as_asked():
+            study = self.session.study
+            study.history = with_record(study.history, answer, self.request.subject)
 
     def offer_fields(self, corpus: Corpus) -> None:
         """Fill the form's drop-downs for another text."""

@@ -25,7 +25,7 @@ class RankedCard(TableCard):
         super().__init__(tr("Documents"), "")
         self.chosen = controls.Note("heading")
         self.carriers = controls.Note("")
-        self.read = controls.button(tr("Read it"), lambda: None)
+        self.read = controls.button(tr("Its most telling passage"), lambda: None)
         self.add_above(self.chosen)
         self.add_above(self.carriers)
         self.add_above(controls.row(self.read, controls.STRETCH))
@@ -42,8 +42,8 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
         super().__init__(poller, tr("Documents on an axis"), "")
         self._ranked = ranked
         self._order: list[int] = []  # of the documents, from the highest score
-        start = self.list_box("start", tr("From"), tr("such as peace, friendship, treaty"))
-        end = self.list_box("end", tr("To"), tr("such as war, enemy, battle"))
+        start = self.list_box("start", tr("From"), tr("five words or more: peace, friendship, …"))
+        end = self.list_box("end", tr("To"), tr("five words or more: war, enemy, …"))
         self.against = controls.choice(tr("Plot against"), {}, self._take_fields)
         self.marked_by = controls.choice(tr("Mark by"), {}, self._take_fields)
         self.add_form(controls.label(tr("Axis from")), start, controls.label(tr("to")), end)
@@ -131,14 +131,17 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
             for end in ("to", "from")
         ]
         if row["swing"] is not None:
-            text = tr("Without one word of the lists, it moves by up to {swing:.3f}.")
+            text = tr("Dropping any one word from the lists changes it by {swing:.3f} at most.")
             said.append(text.format(swing=row["swing"]))
         self._ranked.carriers.say("\n".join(said))
 
     def _read(self) -> None:
-        corpus = self.answer and self.corpus_of(self.answer)
-        if corpus and self.canvas.chosen is not None:
-            self.session.view.show_in_text("", int(corpus.passages.firsts[self.canvas.chosen]))
+        answer = self.answer
+        line = self.canvas.chosen
+        if answer and line is not None and self.corpus_of(answer):
+            end = "to" if answer.table["score"][line] > answer.facts["mean"] else "from"
+            word = answer.table[f"words_{end}"][line].split(", ")[0]
+            self.session.view.show_in_text(word, answer.table["passage_number"][line])
 
     def for_paper(self) -> Figure | None:
         if self.answer is None or not self._order:

@@ -28,7 +28,7 @@ class SearchCard(TextQuestionCard[SearchRequest]):
         caption = tr("The passages whose words point the same way as yours")
         super().__init__(poller, tr("Search by meaning"), caption)
         about = self.word_box("text", tr("About"), tr("some words, or a passage"))
-        without = self.word_box("without", tr("Without"), tr("a word to do without, if any"))
+        without = self.word_box("without", tr("Without"), tr("leave out passages with these"))
         form = controls.row(
             controls.label(tr("About")), about, controls.label(tr("Without")), without
         )

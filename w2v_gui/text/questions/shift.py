@@ -49,7 +49,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
     )
 
     def __init__(self, poller: StudyPoller, sides: list[QuotesCard], find: WordBox) -> None:
-        caption = tr("Which words stand in other company in one group than in the other?")
+        caption = tr("Which words are used in different contexts in the two groups?")
         super().__init__(poller, tr("Words that differ"), caption)
         self._sides = sides
         self.sought = find
@@ -144,6 +144,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
             [
                 row["word"],
                 row["distance"],
+                Formatted(row["z"], ".1f"),
                 Formatted(row["p"], ".2g"),
                 Formatted(row["q"], ".2g"),
                 Formatted(row["rate_a"], ".0f"),
@@ -155,12 +156,12 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         distances = answer.table["distance"]
         bars = [distance / (max(distances) or 1) for distance in distances]
         faint = [q >= LEVEL for q in answer.table["q"]]
-        self.fill([tr("Word"), tr("Distance"), "p", "q", *rates], rows, bars, faint)
+        self.fill([tr("Word"), tr("Distance"), "z", "p", "q", *rates], rows, bars, faint)
         word = self.session.view.shifted_word
         self._choose(word if word in answer.table["word"] else answer.table["word"][0])
 
     def notes(self, answer: Answer) -> list[str]:
-        return [*super().notes(answer), tr("Words in grey could be chance.")]
+        return [*super().notes(answer), tr("Words in grey could be chance, and are in order of z.")]
 
     def _choose(self, typed: str) -> None:
         answer = self.answer

@@ -1,5 +1,6 @@
 """Over time, or over any field: one word's course."""
 
+import re
 from dataclasses import replace
 
 from PySide6.QtWidgets import QSpinBox
@@ -117,26 +118,40 @@ class TrendCard(TextQuestionCard[TrendRequest]):
         panels = [Panel(table["rate"])]
         labels = [tr("Uses per million")]
         if "position" in table:
-            ends = (str(facts["from"]), str(facts["to"]))
+            ends = (_short(str(facts["from"])), _short(str(facts["to"])))
             joined = bool(facts["in_order"])
             panels.append(
                 Panel(table["position"], table["low"], table["high"], ends, joined, share=2)
             )
             labels.append(tr("Position (cosine), with 90% interval"))
-        too_few = tr("too few uses ({count})")
         return RowsFigure(
             title=tr("“{word}” by {field}").format(word=facts["word"], field=field),
             axis_labels=tuple(labels),
             rows=len(table),
-            names=[
-                name.replace("-", "–") if facts["in_order"] else name for name in table["group"]
-            ],
-            names_heading=field,
+            names=_names(self.answer),
+            names_heading=tr("{field} (uses)").format(field=field),
             panels=panels,
-            notes=[row["nearest"] or too_few.format(count=row["uses"]) for row in table.records()],
+            notes=[row["nearest"] or tr("too few uses") for row in table.records()],
             notes_heading=tr("Nearest words"),
             faint=[not words for words in table["nearest"]],
         )
+
+
+def _names(answer: Answer) -> list[str]:
+    """The first and the last period are named for no more than the text covers."""
+    names = answer.table["group"]
+    if answer.facts["first"]:
+        spans = [re.split(r"(?<=\d)-", name) for name in names]
+        spans[0][0] = answer.facts["first"]
+        spans[-1][-1] = answer.facts["last"]
+        names = ["–".join(dict.fromkeys(span)) for span in spans]
+    return [f"{name} ({uses:,})" for name, uses in zip(names, answer.table["uses"], strict=True)]
+
+
+def _short(name: str) -> str:
+    """A list that has no name of its own is called by its first word."""
+    first, *others = name.split(", ")
+    return f"{first}, …" if others else first
 
 
 class TrendPage(QuestionPage):
