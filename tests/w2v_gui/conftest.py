@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from w2v_gui.dialogs import paths
+from w2v_gui.dialogs.base import Dialog
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.canvas import Canvas
 from w2v_gui.drawing.typeset import typesetter
@@ -71,12 +72,12 @@ class User:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, "waited in vain"
-            self.qtbot.wait(2)
+            self.qtbot.wait(5)
 
     def settle(self):
         def idle():
             QApplication.processEvents()
-            dialogs = self.window.findChildren(QDialog)
+            dialogs = [each for each in QApplication.topLevelWidgets() if isinstance(each, Dialog)]
             busy = any(dialog.jobs.running for dialog in dialogs)
             return self.session.idle and typesetter.idle and not busy
 

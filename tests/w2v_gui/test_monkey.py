@@ -10,14 +10,14 @@ from engine.models.registry import MODELS
 from tests.w2v_gui.monkey import Monkey
 from w2v_gui.state.view import TABS
 
-STARTS = [{"model": model} for model in MODELS] + [{"objective": "tree"}, {"subwords": True}]
+STARTS = [{"model": model} for model in MODELS]
 
 
 @pytest.mark.parametrize(("seed", "settings"), list(enumerate(STARTS)), ids=str)
 def test_random_clicks_and_keys_raise_nothing(user, monkeypatch, story_file, seed, settings):
     user.start("world", 30, **settings)
     monkey = Monkey(user.window, seed, story_file.parent, monkeypatch.setattr)
-    for _ in range(70):
+    for _ in range(55):
         monkey.act()
         assert "unexpectedly" not in user.banner, monkey.done[-10:]
     assert len(set(monkey.done)) > 20

@@ -146,7 +146,7 @@ class DocumentsCard(TableCard):
         self.fill([tr("Title"), tr("Words"), *fields], LazyRows(len(words), row))
         if fields:  # there may be many, so the table scrolls sideways
             header = self.table.horizontalHeader()
-            header.setMaximumSectionSize(7 * self.caption.fontMetrics().height())
+            header.setMaximumSectionSize(9 * self.caption.fontMetrics().height())
             header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from engine.text.readers import parts
 from engine.text.readers.markup import NOTE_MARK, all_text, name_of
 from engine.text.readers.reader import Contents
-from engine.text.readers.tree_text import Layout, text_of
+from engine.text.readers.tree_text import Flowing, text_of
 
 INLINE = frozenset(
     """a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr
@@ -15,11 +15,11 @@ INLINE = frozenset(
     wbr""".split()  # noqa: SIM905
 )
 _LAYOUTS = {
-    **dict.fromkeys(INLINE, Layout.INLINE),
-    **dict.fromkeys(["button", "input", "math", "select", "svg"], Layout.WORD),
-    **dict.fromkeys(["annotation", "rp", "script", "style", "template"], Layout.MARKUP),
-    "br": Layout.LINE,
-    "pre": Layout.VERBATIM,
+    **dict.fromkeys(INLINE, Flowing.INLINE),
+    **dict.fromkeys(["button", "input", "math", "select", "svg"], Flowing.WORD),
+    **dict.fromkeys(["annotation", "rp", "script", "style", "template"], Flowing.MARKUP),
+    "br": Flowing.LINE,
+    "pre": Flowing.VERBATIM,
 }
 _LEFT_OUT = {
     **dict.fromkeys(["button", "datalist", "select", "textarea"], parts.FORMS),
@@ -56,13 +56,13 @@ def is_note(element: Any) -> bool:
 
 
 class _HtmlRules:
-    def layout(self, element: Any, parent: Any) -> Layout:
+    def layout(self, element: Any, parent: Any) -> Flowing:
         name = name_of(element)
         if name in ("span", "aside", "small") and is_note(element):
-            return Layout.NOTE
+            return Flowing.NOTE
         if ":" in name and name != "o:p":  # a word processor's own tag, round a date or a place
-            return Layout.INLINE
-        return _LAYOUTS.get(name, Layout.BLOCK)
+            return Flowing.INLINE
+        return _LAYOUTS.get(name, Flowing.BLOCK)
 
     def left_out_as(self, element: Any, parent: Any) -> str:
         name = name_of(element)

@@ -12,7 +12,7 @@ from engine.text.readers.reader import Contents
 from engine.text.scripts import WRAP
 
 
-class Layout(Enum):
+class Flowing(Enum):
     """How an element stands in the text around it."""
 
     INLINE = auto()  # it may be inside a word
@@ -25,15 +25,15 @@ class Layout(Enum):
     MARKUP = auto()  # it holds no words, as a script does not
 
 
-_BEFORE = {Layout.WORD: " ", Layout.BLOCK: "\n\n", Layout.VERBATIM: "\n\n"}
-_AFTER = {**_BEFORE, Layout.LINE: "\n"}
+_BEFORE = {Flowing.WORD: " ", Flowing.BLOCK: "\n\n", Flowing.VERBATIM: "\n\n"}
+_AFTER = {**_BEFORE, Flowing.LINE: "\n"}
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
-class Rules(Protocol):
+class MarkupRules(Protocol):
     """What the elements of a markup language mean. The root's parent is None."""
 
-    def layout(self, element: Any, parent: Any) -> Layout: ...
+    def layout(self, element: Any, parent: Any) -> Flowing: ...
 
     def left_out_as(self, element: Any, parent: Any) -> str:
         """The element's kind in the account, or "" if it is read."""
@@ -42,7 +42,7 @@ class Rules(Protocol):
         """The kind and the text of each thing that a person wrote in the element's attributes."""
 
 
-def text_of(root: Any, rules: Rules, contents: Contents) -> str:
+def text_of(root: Any, rules: MarkupRules, contents: Contents) -> str:
     """The paragraphs, parted by blank lines. What is left out goes to the account of `contents`."""
     flow = _Flow()
     # This is a recursion with a stack of its own, since trees can be deeper than Python allows.
@@ -91,7 +91,7 @@ class _Flow:
 
 @dataclass
 class _Walk:
-    rules: Rules
+    rules: MarkupRules
     contents: Contents
 
     def visit(self, element: Any, parent: Any, flow: _Flow, verbatim: bool) -> Iterator[Any]:
@@ -99,17 +99,17 @@ class _Walk:
         layout = self.rules.layout(element, parent)
         for kind, text in self.rules.in_attributes(element):
             self.contents.leave_out(kind, text)
-        if layout is Layout.MARKUP:
+        if layout is Flowing.MARKUP:
             return
-        if layout is Layout.JOIN:
+        if layout is Flowing.JOIN:
             flow.join()
         if layout in _BEFORE:
             flow.add_break(_BEFORE[layout])
 
         # Notes, and what is left out, are gathered apart.
         kind = self.rules.left_out_as(element, parent)
-        inside = _Flow() if kind or layout is Layout.NOTE else flow
-        verbatim = verbatim or layout is Layout.VERBATIM
+        inside = _Flow() if kind or layout is Flowing.NOTE else flow
+        verbatim = verbatim or layout is Flowing.VERBATIM
         inside.add_text(element.text, verbatim)
         for child in element:
             if name_of(child):
@@ -120,7 +120,7 @@ class _Walk:
 
         if kind:
             self.contents.leave_out(kind, inside.finish())
-        elif layout is Layout.NOTE:
+        elif layout is Flowing.NOTE:
             flow.notes.append(inside.finish())
         if layout in _AFTER:
             flow.add_break(_AFTER[layout])

@@ -24,6 +24,8 @@ NoteId = tuple[str, str]  # "footnote" or "endnote", and its number
 
 @dataclass
 class Paragraph:
+    """A paragraph of a Word document, as far as it has been read."""
+
     level: int = 0  # of a heading, or else 0
     text: str = ""
     notes: list[NoteId] = field(default_factory=list)  # to which it refers

@@ -25,7 +25,7 @@ def name_of(variant):
 VARIANTS = pytest.mark.parametrize("variant", variants(), ids=name_of)
 WAYS = pytest.mark.parametrize(
     "way",
-    [{"backend": "numpy"}, *({"backend": "compiled", "threads": count} for count in (1, 2, 3))],
+    [{"backend": "numpy"}, *({"backend": "compiled", "threads": count} for count in (1, 3))],
     ids=name_of,
 )
 

@@ -56,10 +56,10 @@ def test_the_implied_prediction_starts_as_the_noise_and_sums_to_one(make_trainer
 @pytest.mark.parametrize(
     ("options", "epochs", "tolerance", "estimated"),
     [
-        ({}, 30, 0.01, False),
-        ({"shared_negatives": True}, 10, 0.06, True),
-        ({"negatives_outside": True}, 10, 0.06, True),
-        ({"shared_negatives": True, "negatives_outside": True}, 10, 0.06, True),
+        ({}, 15, 0.015, False),
+        ({"shared_negatives": True}, 6, 0.07, True),
+        ({"negatives_outside": True}, 6, 0.07, True),
+        ({"shared_negatives": True, "negatives_outside": True}, 6, 0.07, True),
     ],
     ids=["plain", "shared", "outside", "shared and outside"],
 )

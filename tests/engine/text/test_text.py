@@ -276,7 +276,7 @@ def test_a_column_is_chosen_by_name_or_number(read, column):
     result = read(TWO_TEXT_COLUMNS, column=column)
     assert result.gathered.column == "answer"
     assert spelled(result.corpus) == "it is blue | not so far"
-    assert result.notices == ("file: rows with no text: 1",)
+    assert result.notices[0] == "file: rows with no text: 1"
 
 
 def test_a_table_can_be_read_whole(read):

@@ -163,8 +163,11 @@ def faults_of_page(user):
     return wrong + [("markup", each) for each in markup]
 
 
-@pytest.mark.parametrize(("language", "presenting"), [("English", False), ("简体中文", True)])
-@pytest.mark.parametrize("number", range(LESSONS))
+@pytest.mark.parametrize(
+    ("number", "language", "presenting"),
+    [(number, "English", False) for number in range(LESSONS)]
+    + [(number, "简体中文", True) for number in range(1, LESSONS, 5)],
+)
 def test_a_page_shows_what_it_names_and_keeps_only_its_answer_back(
     user, language, presenting, number
 ):

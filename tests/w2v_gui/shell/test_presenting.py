@@ -182,7 +182,7 @@ def test_the_window_and_its_cards_are_saved_as_png_and_svg(user, tmp_path):
         assert text in "".join(root.itertext())
         assert not root.findall(".//{*}image")
     user.will_save(tmp_path / "card.png")
-    user.click(user.cards["map"].picture_button)
+    user.click(user.cards["window"].picture_button)
     colours = Image.open(tmp_path / "card.png").convert("RGB").getcolors(10**6)
     assert theme.colours.centre.getRgb()[:3] in [colour for _, colour in colours]
 

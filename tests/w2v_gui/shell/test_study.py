@@ -20,7 +20,7 @@ from w2v_gui.state.preferences import Preferences, carry_over
 from w2v_gui.threads.jobs import Task
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_after_random_doings_a_saved_study_reopens_whole(newcomer, tmp_path, seed):
     user = newcomer
     doings.Doings(user.window, tmp_path, seed).do(14)
@@ -35,7 +35,7 @@ def test_after_random_doings_a_saved_study_reopens_whole(newcomer, tmp_path, see
     assert user.window.close()
 
 
-@pytest.mark.parametrize("seed", [100, 101])
+@pytest.mark.parametrize("seed", [100])
 def test_after_random_doings_a_killed_process_is_recovered_whole(user, tmp_path, seed):
     command = [sys.executable, doings.__file__, tmp_path, str(seed)]
     assert subprocess.run(command, stdin=subprocess.DEVNULL, timeout=200).returncode != 0

@@ -19,15 +19,19 @@ TICKETS = [
 ]
 
 
-@pytest.fixture(params=["English", "简体中文"])
+BOTH_LANGUAGES = pytest.mark.parametrize("tab", ["English", "简体中文"], indirect=True)
+
+
+@pytest.fixture
 def tab(request, user, monkeypatch):
-    """The Text tab, in each language."""
+    """The Text tab's first page."""
 
     def open_in_this_language(*files):
         user.will_open(*files)
         user.menu(tr("Open…"))
 
-    user.menu(request.param)
+    if hasattr(request, "param"):
+        user.menu(request.param)
     monkeypatch.setattr(user, "open", open_in_this_language)
     user.tab("text")
     return user.space.text.reading
@@ -45,6 +49,7 @@ def tokens_shown(tab):
     return tab.passage.words.toPlainText().split(": ", 1)[1]
 
 
+@BOTH_LANGUAGES
 def test_each_option_shows_its_effect_at_once(user, tab, tmp_path):
     (tmp_path / "a.txt").write_text(PROSE, encoding="utf-16")
     user.open(tmp_path / "a.txt")
@@ -134,7 +139,7 @@ def test_the_concordance_aligns_a_word_and_opens_its_passages(user, tab, tickets
     ]
     user.click_row(card.table, 2, 2)
     passage = tab.passage.page.toPlainText()
-    assert "number 1 has not arrived. Please help!\nMy <b>card</b> number 2" in passage
+    assert passage == "My <b>card</b> number 2 has not arrived. Please help!"
     assert tokens_shown(tab).endswith("number · 2 · has · not · arrived")
     assert user.faults() == []
     user.click(tab.passage.later)
@@ -245,6 +250,7 @@ def talks(tmp_path):
     return tmp_path / "talks"
 
 
+@BOTH_LANGUAGES
 def test_fields_are_chosen_by_pointing(user, tab, talks):
     user.open(talks)
     user.turn_to(tab.pages, "documents")

@@ -67,7 +67,7 @@ class RowsFigure(Figure):
         pitch = min(_MOST_PITCH * em, max(1, height - (_HEADER + _FOOTER) * em) / self.rows)
         lines = _Lines(_HEADER * em, pitch, self.rows)
         names_width = min(0.22 * width, _widest(brush, self.names[: self.rows], self.names_heading))
-        notes_width = min(0.36 * width, _widest(brush, self.notes[: self.rows], self.notes_heading))
+        notes_width = min(0.32 * width, _widest(brush, self.notes[: self.rows], self.notes_heading))
         if chosen is not None and chosen < self.rows:
             brush.fill(0, lines.y(chosen) - pitch / 2, width, pitch, brush.colours.lit)
 
@@ -133,7 +133,7 @@ class RowsFigure(Figure):
             )
             brush.text(x(tick), lines.bottom + 0.75 * em, text, colours.muted, FINE_SIZE, MIDDLE)
         if any(panel.ends):
-            room = (right - left) / 2 - 0.3 * em
+            room = (right - left) / 2
             brush.text(left, 0.7 * em, f"← {panel.ends[0]}", colours.text, NOTE_SIZE, room=room)
             brush.text(
                 right, 0.7 * em, f"{panel.ends[1]} →", colours.text, NOTE_SIZE, RIGHT, room=room
