@@ -4,8 +4,10 @@ import time
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -188,9 +190,8 @@ class User:
 
     def share_of(self, widget, colour):
         """How much of a widget is painted in a colour."""
-        image = widget.grab().toImage()
-        points = [(x, y) for x in range(image.width()) for y in range(0, image.height(), 2)]
-        return sum(image.pixel(x, y) == colour.rgb() for x, y in points) / len(points)
+        image = widget.grab().toImage().convertToFormat(QImage.Format_RGB32)
+        return float(np.mean(np.frombuffer(image.constBits(), np.uint32) == colour.rgb()))
 
     def faults(self):
         """Text that is cut short, outside its canvas or on top of other text; crushed controls."""

@@ -69,7 +69,7 @@ def replies(user):
 def test_a_formula_is_drawn_in_the_colours_of_the_theme(user, play):
     page = play(CHOICE.replace("Which?", r"$$\frac{v_c}{v_c}$$")).page
     light = theme.colours.centre
-    assert user.share_of(page.question, light) > 0
+    user.until(lambda: user.share_of(page.question, light) > 0)
     user.window.appearance.set_theme("dark")
     user.settle()
     assert user.share_of(page.question, theme.colours.centre) > 0
