@@ -95,7 +95,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
                 parts.append(text.encode(errors="replace"))
     except UnicodeError:
         raise _unreadable(name, encoding) from None
-    if is_utf8:  # the file's own replacement characters are not bad bytes
+    if is_utf8 and bad_bytes:  # the file's own replacement characters are not bad bytes
         bad_bytes -= data.count(_REPLACEMENT.encode())
     if bad_bytes > max(_STRAY_BYTES, length / 100):
         raise _unreadable(name, encoding)

@@ -91,8 +91,8 @@ class Numbering:
         """The code of each piece of `data`, from the cache if it is there."""
         lengths = stops - starts
         eight_bytes_from = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-        low = eight_bytes_from[starts] & _MASKS[np.minimum(lengths, 8)]
-        high = eight_bytes_from[starts + 8] & _MASKS[np.clip(lengths - 8, 0, 8)]
+        low = eight_bytes_from[starts] & _MASKS.take(lengths, mode="clip")
+        high = eight_bytes_from[starts + 8] & _MASKS.take(lengths - 8, mode="clip")
         hashes = (low + high * _MIX) * _MIX
         slots = (hashes >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
         codes = self._cached[slots]
@@ -101,7 +101,7 @@ class Numbering:
         fits = lengths <= _KEY_BYTES
         missed = np.flatnonzero((self._low[slots] != low) | (self._high[slots] != high) | ~fits)
         spans = zip(starts[missed].tolist(), stops[missed].tolist(), strict=True)
-        codes[missed] = [self._piece_code(data[start:stop]) for start, stop in spans]
+        codes[missed] = self._piece_codes([data[start:stop] for start, stop in spans])
 
         # Cache them. Where several want one slot, the first gets it.
         new = missed[fits[missed]]
@@ -136,9 +136,17 @@ class Numbering:
         offsets[inside] += np.frombuffer(self._places, np.int32)[entries]
         return numbers, offsets
 
-    def _piece_code(self, piece: bytes) -> int:
-        if piece.isalnum():
-            return self.numbers.setdefault(self.tokeniser.fold(piece.decode()), len(self.numbers))
+    def _piece_codes(self, pieces: list[bytes]) -> list[int]:
+        # Most pieces are plain words, and one call folds them all.
+        plain = b" ".join([piece if piece.isalnum() else b"" for piece in pieces])
+        words = self.tokeniser.fold(plain.decode()).split(" ") if pieces else []
+        numbers = self.numbers
+        return [
+            numbers.setdefault(word, len(numbers)) if word else self._other_code(piece)
+            for piece, word in zip(pieces, words, strict=True)
+        ]
+
+    def _other_code(self, piece: bytes) -> int:
         if piece not in self._codes:
             self._codes[piece] = self._code(piece.decode(), self.conventions)
         return self._codes[piece]

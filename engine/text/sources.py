@@ -84,7 +84,9 @@ def build_corpus(gathered: Gathered, reading: Reading, progress: Progress = sile
 def _links_in(documents: Documents, name: str) -> list[Omission]:
     """Each counts as one word."""
     text = documents.text
-    links = re.findall(LINK.encode(), text) if b"://" in text or b"www." in text else []
+    # Two plain searches are many times quicker than the whole pattern's.
+    has_links = re.search(rb"://", text) or re.search(rb"www\.", text)
+    links = re.findall(LINK.encode(), text) if has_links else []
     return [Omission(mark("links"), len(links), links[0][:80].decode(), name)] if links else []
 
 
