@@ -107,7 +107,7 @@ def first_frame():
     seconds = {BARE: [], OURS: [], WITH_PLOT: []}
     for package in ("engine", "w2v_gui"):  # as pip has done for the libraries
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
-    for program in list(seconds) * 7:
+    for program in list(seconds) * 15:
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", program], check=True)
         seconds[program].append(time.perf_counter() - began)

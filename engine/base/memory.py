@@ -5,6 +5,7 @@ from engine.base.i18n import tr
 from engine.base.libraries import library
 
 _GIGABYTE = 2**30
+_ALWAYS_FITS = 2**24  # bytes; the system is not asked about so few, as that slows the start
 
 
 def installed() -> int:
@@ -17,6 +18,8 @@ def installed() -> int:
 
 def require(needed: float, advice: str) -> None:
     """Raise a `UserError` that ends with `advice` if `needed` bytes cannot fit."""
+    if needed <= _ALWAYS_FITS:
+        return
     total = installed()
     if needed > total:
         message = tr(

@@ -38,7 +38,7 @@ def count(
     """The corpus of some documents, with the phrases in `terms` joined."""
     tokeniser = Tokeniser.of(reading, terms)
     stops = StopWords.of(reading.stop_words, tokeniser)
-    numbering = Numbering(tokeniser)
+    numbering = Numbering(tokeniser, len(documents.text))
     stream, lines_end_sentences = _tokenise(documents, name, reading, numbering, progress)
     if not len(stream):
         message = tr("There are no words in {name}. Type or open a text that has some.")

@@ -10,7 +10,7 @@ from engine.text.scripts import HAN, KANA, WRAP, ScriptConventions
 from engine.text.tokeniser import END, Tokeniser
 
 END_NUMBER = 0
-_SLOT_BITS = 19
+_MOST_SLOT_BITS = 19
 _KEY_BYTES = 16
 # _MASKS[n] keeps the first n bytes of a 64-bit number.
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
@@ -27,7 +27,7 @@ class Numbering:
     and `places` says where in the piece each of them is.
     """
 
-    def __init__(self, tokeniser: Tokeniser) -> None:
+    def __init__(self, tokeniser: Tokeniser, text_bytes: int) -> None:
         self.tokeniser = tokeniser
         self.conventions = ScriptConventions()
         self.numbers = {END: END_NUMBER}
@@ -38,9 +38,10 @@ class Numbering:
         self._bounds = array("q", [0])
         # A cache of codes, which a whole block can consult at once. The key in each slot is a
         # piece's bytes, as two 64-bit halves.
-        self._low = np.zeros(1 << _SLOT_BITS, np.uint64)
-        self._high = np.zeros(1 << _SLOT_BITS, np.uint64)
-        self._cached = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._slot_bits = min(_MOST_SLOT_BITS, text_bytes.bit_length() + 1)
+        self._low = np.zeros(1 << self._slot_bits, np.uint64)
+        self._high = np.zeros(1 << self._slot_bits, np.uint64)
+        self._cached = np.zeros(1 << self._slot_bits, np.int32)
 
     def adopt(self, conventions: ScriptConventions) -> None:
         """Go on with a text that has these conventions. Codes made under others are forgotten."""
@@ -94,7 +95,7 @@ class Numbering:
         low = eight_bytes_from[starts] & _MASKS.take(lengths, mode="clip")
         high = eight_bytes_from[starts + 8] & _MASKS.take(lengths - 8, mode="clip")
         hashes = (low + high * _MIX) * _MIX
-        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).astype(np.intp)
+        slots = (hashes >> np.uint64(64 - self._slot_bits)).astype(np.intp)
         codes = self._cached[slots]
 
         # Python works out the pieces that are not in their slots, or are too long for a key.

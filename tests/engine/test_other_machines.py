@@ -27,6 +27,7 @@ def python(*arguments, **variables):
 )
 def test_a_run_that_cannot_fit_names_the_setting_to_lower(story, monkeypatch, too_large, flag):
     monkeypatch.setattr(memory, "installed", lambda: 60_000)
+    monkeypatch.setattr(memory, "_ALWAYS_FITS", 0)
     small = {"text": story, "dim": 2, "min_count": 1, "epochs": 1, "backend": "numpy", "steps": 1}
     assert engine.train(**small).steps == 1
     with pytest.raises(UserError, match=f"GB of memory.*{flag}"):

@@ -88,7 +88,7 @@ def test_any_sentences_come_back_whole_across_blocks_and_cache_collisions(senten
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layout, "BLOCK", 20)
         patch.setattr(stream, "CHUNK", 7)
-        patch.setattr(pieces, "_SLOT_BITS", 2)
+        patch.setattr(pieces, "_MOST_SLOT_BITS", 2)
         corpus = corpus_from_text("\r\n\r\n".join(lines), "text")
     assert spelled(corpus) == " | ".join(lines)
     expected = Counter(" ".join(lines).split())
