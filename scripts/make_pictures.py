@@ -85,7 +85,10 @@ window.prompt.before_opening_text = lambda then: then()
 window.opener.open(OpenRequest([Path(sys.argv[2])], reading))
 wait_until_drawn(window)
 controller.seek_step(END)
-axis = {"start": "thrift, prudence, retrenchment", "end": "growth, jobs, investment"}
+axis = {
+    "start": "thrift, prudence, retrenchment, extravagance",
+    "end": "growth, jobs, investment, recession",
+}
 session.study.note_question(TrendRequest(word="economy", by="year", step=20, **axis).as_asked())
 session.view.update(tab="text", text_question="trend")
 save("trend")

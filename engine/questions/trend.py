@@ -83,8 +83,6 @@ class TrendRequest(TextRequest):
             "unit": units.key,
             "p": p,
             "in_order": grouping.in_order,
-            "first": grouping.extent[0],
-            "last": grouping.extent[1],
         }
         method = tr(
             "The rate is not tested. The nearest words are those used in contexts like this word’s."

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QSpinBox, QWidget
 
 from engine.base.i18n import tr
@@ -39,10 +38,11 @@ class Dialog(QDialog):
         self.setLayout(controls.column(self.body, self.problem, self.buttons, spacing=8))
         self.setContentsMargins(14, 12, 14, 12)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def event(self, event: QEvent) -> bool:
         # A window's least height leaves out the lines that its labels wrap onto.
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
-        super().showEvent(event)
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return super().event(event)
 
     def add(self, part: QWidget | QLayout, stretch: int = 0) -> None:
         self.body.addLayout(controls.row(part), stretch)

@@ -137,14 +137,13 @@ class ConcordanceCard(TableCard):
         self.strip.show_values(found.strip, document_starts)
         self.strip.show()
 
+        one_document = len(passages.firsts) == 2
+        common_title = f"{corpus.title(0)}, " if one_document else ""
+
         def row(line: int) -> list[str]:
             parts = found.aligned(line)
-            return [
-                corpus.citation(int(found.passages[line])),
-                parts.before,
-                parts.found,
-                parts.after,
-            ]
+            citation = corpus.citation(int(found.passages[line]))
+            return [citation.removeprefix(common_title), parts.before, parts.found, parts.after]
 
         self.table.scrollToTop()
         self.fill(
@@ -156,8 +155,7 @@ class ConcordanceCard(TableCard):
         # A citation ends with its chapter and number, so its end is kept.
         self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
         has_chapters = corpus.citer and corpus.citer.chapters.names
-        one_document = len(passages.firsts) == 2 and not has_chapters
-        self.table.setColumnHidden(_DOCUMENT, one_document)
+        self.table.setColumnHidden(_DOCUMENT, one_document and not has_chapters)
         self.table.setColumnHidden(_BEFORE, True)  # `_Aligner` draws these two beside the word
         self.table.setColumnHidden(_AFTER, True)
         if self._session.view.passage is None or not self._opened:

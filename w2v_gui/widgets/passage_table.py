@@ -19,6 +19,7 @@ from w2v_gui.widgets.table import Index, Table
 
 SHARE, DOCUMENT, TEXT, WATCH = range(4)  # the columns
 _LINES = 2
+_FILLINGS = (0.88, 0.75, 0.6)  # shares of those lines to try, as long words wrap early
 
 
 class ListedPassage(NamedTuple):
@@ -45,10 +46,14 @@ class _Excerpts(QStyledItemDelegate):
         painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), colours.page)
         passage = self._table.listed[index.row()]
 
-        room = int(0.88 * _LINES * area.width())
         page = QTextDocument(defaultFont=option.font, documentMargin=0, textWidth=area.width())
-        page.setHtml(self._excerpt(passage.text, option.fontMetrics, room))
-        foot = min(page.size().height(), area.height() - 1.15 * theme.em)
+        tallest = area.height() - 1.15 * theme.em
+        for share in _FILLINGS:
+            room = int(share * _LINES * area.width())
+            page.setHtml(self._excerpt(passage.text, option.fontMetrics, room))
+            if page.size().height() <= tallest:
+                break
+        foot = min(page.size().height(), tallest)
         painter.save()
         painter.translate(area.topLeft())
         page.drawContents(painter, QRectF(0, 0, area.width(), foot))

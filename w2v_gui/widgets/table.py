@@ -89,12 +89,13 @@ class _Model(QAbstractTableModel):
             return value
         if isinstance(value, Tally):
             return value.dots
-        return (self.plain(value) if isinstance(value, float) else f"{value:,}").replace("-", "−")
+        text = self.plain(value, thousands=",") if isinstance(value, float) else f"{value:,}"
+        return text.replace("-", "−")
 
-    def plain(self, value: float) -> str:
+    def plain(self, value: float, thousands: str = "") -> str:
         """With the digits that are shown."""
         form = value.form if isinstance(value, Formatted) else self.form
-        return format(value, form.replace(".", "z."))
+        return format(value, form.replace(".", f"z{thousands}."))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal:

@@ -31,7 +31,6 @@ class Grouping:
     names: tuple[str, ...]
     of_passage: np.ndarray  # or NO_GROUP
     in_order: bool = False  # whether the groups follow one another, as periods do
-    extent: tuple[str, str] = ("", "")  # the least and the greatest value, if they are in spans
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -148,28 +147,27 @@ def by_field(corpus: Corpus, field: str, step: int = 0) -> Grouping:
         message = tr("The field “{field}” holds no numbers or dates, so it has no steps.")
         raise UserError(message.format(field=field))
     distinct = list(dict.fromkeys(filter(None, values)))
-    extent = ("", "")
     if in_order:
         places = {value: place for value in distinct if (place := ordered(value))}
         in_turn = sorted(places, key=places.__getitem__)
-        name_of = {value: _period(value, places[value], step) for value in in_turn}
-        if step > 1:
-            first, last = (math.floor(places[in_turn[end]][0]) for end in (0, -1))
-            extent = (str(first), str(last))
+        extent = [math.floor(places[in_turn[end]][0]) for end in (0, -1)]
+        name_of = {value: _period(value, places[value], step, extent) for value in in_turn}
     else:
         name_of = {value: value for value in distinct}
     number_of = {name: number for number, name in enumerate(dict.fromkeys(name_of.values()))}
     _refuse_many(len(number_of), field)
     of_document = [number_of[name_of[value]] if value in name_of else NO_GROUP for value in values]
-    return Grouping(corpus, tuple(number_of), for_passages(corpus, of_document), in_order, extent)
+    return Grouping(corpus, tuple(number_of), for_passages(corpus, of_document), in_order)
 
 
-def _period(value: str, place: tuple[float, ...], step: int) -> str:
-    """Dates go by their years."""
+def _period(value: str, place: tuple[float, ...], step: int, extent: Sequence[int]) -> str:
+    """Dates go by their years. A span is named for no more than the text's `extent`."""
     if not step:
         return value if len(place) == 1 and "/" not in value else f"{place[0]:.0f}"
-    first = math.floor(place[0] / step) * step
-    return f"{first}-{first + step - 1}" if step > 1 else str(first)
+    start = math.floor(place[0] / step) * step
+    first = max(start, extent[0])
+    last = min(start + step - 1, extent[1])
+    return f"{first}-{last}" if last > first else str(first)
 
 
 def _refuse_many(groups: int, field: str) -> None:

@@ -275,4 +275,4 @@ class Glove(StepwiseModel):
         return float(np.mean(self.cells["weight"] * self.cells["log"] ** 2, dtype=np.float64))
 
     def baselines(self, progress: Progress) -> Baselines:
-        return Baselines(self.starting_loss(), "f log²X")
+        return Baselines(self.starting_loss(), "f(X) (log X)²")

@@ -199,6 +199,12 @@ def test_a_periods_interval_holds_the_figure_of_its_other_documents(town):
     assert 0.8 <= np.mean(held) <= 0.97
 
 
+def test_a_span_is_named_for_no_more_than_the_text_covers(town):
+    corpus = town.corpus
+    years = sorted(map(int, corpus.passages.documents.fields["year"]))
+    assert by_field(corpus, "year", 1000).names == (f"{years[0]}-1999", f"2000-{years[-1]}")
+
+
 def test_dates_are_grouped_by_their_years(town):
     study = with_fields(town, date=[f"{1999 + n // 30}-05-{1 + n % 28:02}" for n in range(60)])
     assert by_field(study.corpus, "date").names == ("1999", "2000")

@@ -138,14 +138,11 @@ class TrendCard(TextQuestionCard[TrendRequest]):
 
 
 def _names(answer: Answer) -> list[str]:
-    """The first and the last period are named for no more than the text covers."""
-    names = answer.table["group"]
-    if answer.facts["first"]:
-        spans = [re.split(r"(?<=\d)-", name) for name in names]
-        spans[0][0] = answer.facts["first"]
-        spans[-1][-1] = answer.facts["last"]
-        names = ["–".join(dict.fromkeys(span)) for span in spans]
-    return [f"{name} ({uses:,})" for name, uses in zip(names, answer.table["uses"], strict=True)]
+    table = answer.table
+    names = table["group"]
+    if answer.facts["in_order"]:
+        names = [re.sub(r"(?<=\d)-", "–", name) for name in names]
+    return [f"{name} ({uses:,})" for name, uses in zip(names, table["uses"], strict=True)]
 
 
 def _short(name: str) -> str:
