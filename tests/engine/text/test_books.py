@@ -9,7 +9,7 @@ from engine.text.readers.pages import HTML
 from engine.text.readers.plain import PLAIN
 from engine.text.readers.word import WORD
 from tests.engine.text.accounting import check_account
-from tests.engine.text.page_contents import contents_of, left_out, texts_of
+from tests.engine.text.contents import contents_of, texts_of, words_left_out
 from tests.engine.text.writers import epub_members, word_of, xhtml, zipped, zipped_without_flag
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK {} ***"
@@ -114,7 +114,7 @@ def test_each_word_of_a_word_document_is_read_or_in_the_account():
             core=f"<title>{w()}</title><creator>{w(2)}</creator><keywords>{w()}</keywords>",
         )
 
-    account = left_out(check_account(write, WORD))
+    account = words_left_out(check_account(write, WORD))
     assert account[parts.HIDDEN] == 16
     assert account[parts.RUNNING_HEADS] == 16
 
@@ -137,7 +137,7 @@ def test_word_gives_only_the_words_that_it_shows():
     ]
     contents = contents_of(word_of(f"<p>{''.join(runs)}</p>", styles=STYLES))
     assert contents.texts == ["Owls hunt"]
-    assert left_out(contents) == {parts.NOTE_MARKS: 1, parts.HIDDEN: 1}
+    assert words_left_out(contents) == {parts.NOTE_MARKS: 1, parts.HIDDEN: 1}
 
 
 def test_words_strict_format_is_read():
@@ -158,14 +158,14 @@ def test_each_of_several_gutenberg_books_is_a_document():
     contents = check_account(write, PLAIN)
     assert contents.titles[0].startswith("zq")
     assert contents.titles[1] == "Bats"
-    assert left_out(contents) == {"Project Gutenberg’s header and licence": 24}
+    assert words_left_out(contents) == {"Project Gutenberg’s header and licence": 24}
 
 
 def test_a_readers_account_is_kept_when_the_licence_is_left_out():
     def write(w):
         return f"<html><nav>{w()}</nav><p>{w()}<p>{START.format('')}<p>{w()}<p>{END}<p>{w()}"
 
-    assert left_out(check_account(write, HTML))[parts.NAVIGATION] == 8
+    assert words_left_out(check_account(write, HTML))[parts.NAVIGATION] == 8
 
 
 def test_a_gutenberg_book_may_run_over_several_chapters():

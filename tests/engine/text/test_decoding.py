@@ -6,7 +6,7 @@ from engine.base.progress import silent
 from engine.text import Reading
 from engine.text.decoding import decode
 from engine.text.readers.reader import File
-from tests.engine.text.page_contents import texts_of
+from tests.engine.text.contents import texts_of
 from tests.engine.text.writers import zipped_without_flag
 
 DECLARING = ['<meta charset="{}"><p>{}</p>', '<?xml version="1.0" encoding="{}"?><a>{}</a>']

@@ -4,7 +4,7 @@ import pytest
 
 from engine.text.readers.markdown import MARKDOWN
 from tests.engine.text.accounting import check_account
-from tests.engine.text.page_contents import contents_of, texts_of
+from tests.engine.text.contents import contents_of, texts_of
 
 
 def test_each_word_of_markdown_is_read_or_in_the_account():
