@@ -30,6 +30,8 @@ def trained_again(bundle, inputs):
         return run.train() if was_finished else run.seek(steps)
     if not bundle["files"]:
         sys.exit("This bundle's text was in no file. Give the saved study: python repeat.py STUDY")
+    if missing := [name for name in bundle["files"] if not (inputs / name).exists()]:
+        sys.exit(f"Give the folder that holds {missing[0]}: python repeat.py FOLDER")
     options = bundle["options"]
     if "fields" in options:
         options["fields"] = inputs / options["fields"]

@@ -83,6 +83,7 @@ class Exercise:
         if "∂J/∂b" in symbols:
             more = ["∂J/∂u_o = e v_c", "∂J/∂b = ∂J/∂b′ = e"]
         elif "∂J/∂u" in symbols:
+            text += " = Σ_o (Σŷu − u_o)" if "Σŷu" in symbols else ""
             more = [f"∂J/∂u = e {centre}"]
         elif stage is Stage.UPDATE and "θ" not in text:
             more = ["u ← u − α ∂J/∂u"]

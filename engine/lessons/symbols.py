@@ -18,9 +18,9 @@ _MEANINGS = {
     "n": mark("a fork of the tree, on the path to a word that is predicted"),
     "p": mark("the centre word, or one of its pieces"),
     "i": mark("one of the rows of V that make up h"),
-    "V": mark("the table of input vectors"),
+    "V": mark("the table of centre vectors, which are the input"),
     "v": mark("a word’s row of V"),
-    "U": mark("the table of output vectors"),
+    "U": mark("the table of outside vectors, which are scored"),
     "u": mark("a word’s row of U"),
     "h": mark("the mean of the rows of V that are looked up"),
     "1/m": mark("one over the number of outside words"),
@@ -36,7 +36,7 @@ _MEANINGS = {
     "ŷ": mark("the probability that the model gives to a word"),
     "y": mark("the truth: 1 for the word to predict, and 0 for every other word"),
     "t": mark("the true turn at a fork: 1 for left, and 0 for right"),
-    "f": mark("the weight of a pair: min(1, (X / 100)^0.75)"),
+    "f": mark("the weight of a pair, which grows with X up to 1"),
     "J": mark("the loss: how wrong the prediction is"),
     "e": mark("the error: how fast J grows with a score"),
     "Σŷu": mark("the sum of ŷ_w u_w over all words: the u that the model expects"),
@@ -53,6 +53,7 @@ _MEANINGS = {
     "exp": mark("2.718… to the power of a number"),
     "log": mark("the natural logarithm"),
 }
+_WITH_A_MEAN = {"V": mark("the table of input vectors"), "U": mark("the table of output vectors")}
 _OWN_MEANINGS: dict[type, dict[str, str]] = {
     NegativeStep: {
         "e": mark("the error. A word that occurs several times in the step adds up its errors"),
@@ -75,5 +76,5 @@ def definitions(step: Explanation, formulas: Iterable[str]) -> dict[str, str]:
         used.add("U")
     if "softmax" in used:
         used |= {"exp", "w"}
-    meanings = _MEANINGS | _OWN_MEANINGS.get(type(step), {})
+    meanings = _MEANINGS | (_WITH_A_MEAN if "h" in used else {}) | _OWN_MEANINGS.get(type(step), {})
     return {symbol: tr(meaning) for symbol, meaning in meanings.items() if symbol in used}

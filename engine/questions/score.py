@@ -65,9 +65,9 @@ class DocumentAxisRequest(TextRequest):
             notices=(*notices, *poles.notes),
             method=tr(
                 "A score is the mean position of a document’s words; the whole text has "
-                "{mean:.3f}. The 90% interval is for a new sample of as many passages. A score can "
+                "{mean}. The 90% interval is for a new sample of as many passages. A score can "
                 "follow style, so read the words that carry it."
-            ).format(mean=found.mean),
+            ).format(mean=f"{found.mean:z.3f}".replace("-", "−")),
             facts={"from": poles.names[0], "to": poles.names[1], "mean": found.mean},
         )
 

@@ -56,14 +56,21 @@ class Answered:
     asked: Asked
     text: str  # its fingerprint
     subject: str  # a later question of the same kind and subject takes its place
+    exported: bool = field(default=False, compare=False)  # then none does
 
 
-def with_record(history: Sequence[Answered], answer: Answer, subject: str) -> tuple[Answered, ...]:
-    new = Answered(answer.asked, answer.basis.text.split()[0], subject)
+def with_record(
+    history: Sequence[Answered], answer: Answer, subject: str, exported: bool = False
+) -> tuple[Answered, ...]:
+    new = Answered(answer.asked, answer.basis.text.split()[0], subject, exported)
     if new in history:
-        return tuple(history)
+        return tuple(new if exported and each == new else each for each in history)
     key = (new.asked.question, new.text, subject)
-    others = [each for each in history if (each.asked.question, each.text, each.subject) != key]
+    others = [
+        each
+        for each in history
+        if each.exported or (each.asked.question, each.text, each.subject) != key
+    ]
     return (*others, new)[-MOST_ON_RECORD:]
 
 

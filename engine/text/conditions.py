@@ -119,6 +119,10 @@ def _meeting(documents: Documents, name: str, wanted: str) -> np.ndarray:
     if not fitting and (ends := range_in(wanted)):
         from_low = _compared(values, ">=", ends[0], name)
         fitting = from_low & _compared(values, "<=", ends[1], name)
+    if not fitting and _SIGN.search(wanted):
+        message = tr("“{condition}” seems to be two conditions. Put ; between them in the window.")
+        advice = tr("A command takes its flag once for each.")
+        raise UserError(f"{message.format(condition=f'{name}={wanted}')} {advice}")
     if not fitting:
         raise _none_has(f"{name}={wanted}", values)
     return np.array([value in fitting for value in values])

@@ -139,7 +139,7 @@ def summary(corpus: Corpus, settings: Settings, epochs: int = 0) -> str:
         "objective": "{}",
         "dim": "d = {}",
         "epochs": tr("epochs: {}"),
-        "rate": "α = {}",
+        "rate": tr("α falling from {}") if settings.decay and "decay" in shown else "α = {}",
         "threads": tr("threads: {}"),
     }
     chosen = (form.format(shown[n]) for n, form in forms.items() if n in shown)

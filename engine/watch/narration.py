@@ -17,7 +17,7 @@ NARRATED = (WINDOW, PREDICTION, LOSS, NEAREST)  # the parts that it reads
 _WORTH_NAMING = 0.3  # of the likeliest word's probability
 
 
-def narration(frame: Frame) -> str:
+def narration(frame: Frame, in_stages: bool = False) -> str:
     if frame.finished:
         return " ".join(filter(None, [tr("Done."), _learned(frame), _fall(frame)]))
     if Trait.PREDICTION not in frame.traits:
@@ -33,7 +33,7 @@ def narration(frame: Frame) -> str:
     outside = quoted(frame, window.outside)
     if Trait.MEAN in frame.traits:
         text = tr("From {outside} the model guesses the word between them, which is {centre}.")
-    elif not frame.steps:
+    elif not (frame.steps or in_stages):
         text = tr(
             "Press Play. From one word, such as {centre}, the model learns to guess the words "
             "beside it. It knows nothing yet."

@@ -63,7 +63,7 @@ _SENTENCES: dict[Stage | None, dict[str, str]] = {
         ),
         Trait.NEGATIVES: mark(
             "The sigmoid σ turns each score, on its own, into the chance that the word is really "
-            "there and no negative. For {first} that is {predicted}."
+            "there, and was not drawn at random. For {first} that is {predicted}."
         ),
         _ANY: mark(
             "Softmax turns the scores into probabilities ŷ that add up to 1. The model gives "

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.base.i18n import mark, tr
 from engine.questions.bundle import write_bundle
+from engine.study.notebook import Answered
 from engine.study.study import Study
 from w2v_gui.dialogs import paths
 from w2v_gui.dialogs.base import Dialog
@@ -47,7 +48,7 @@ class BundleDialog(Dialog):
         self.questions = QListWidget()
         self.questions.setAccessibleName(tr("Questions about the text"))
         for each in self._on_record:
-            item = QListWidgetItem(f"{each.asked.question}: {each.subject}", self.questions)
+            item = QListWidgetItem(_described(each), self.questions)
             item.setCheckState(Qt.CheckState.Checked)
         if self._on_record:
             on_list = tr("You have asked these of the text. Untick one to take it off the record.")
@@ -80,6 +81,17 @@ class BundleDialog(Dialog):
             lambda said: notices.announce_saved(folder, more=" ".join(said)),
             notices.complain,
         )
+
+
+def _described(answered: Answered) -> str:
+    """With all that was asked, since two questions may have one subject."""
+    arguments = {**answered.asked.arguments, "top": 0, "vectors": ""}
+    values = [
+        ", ".join(value) if isinstance(value, list | tuple) else str(value)
+        for value in arguments.values()
+        if value
+    ]
+    return f"{answered.asked.question}: {'; '.join(values)}"
 
 
 def _unused(wanted: Path) -> Path:

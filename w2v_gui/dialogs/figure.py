@@ -31,7 +31,7 @@ class FigureDialog(Dialog):
         self.title = QLineEdit(figure.title, cursorPosition=0)
         self.labels = [QLineEdit(label, cursorPosition=0) for label in figure.axis_labels]
         self.across = whole_number(60, 500, 160)
-        self.down = whole_number(40, 500, 100)
+        self.down = whole_number(40, 500, figure.usual_millimetres)
         self.rows = whole_number(1, figure.most_rows, figure.rows)
         self.grey = controls.switch()
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)

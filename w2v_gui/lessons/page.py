@@ -206,11 +206,8 @@ class PageView(QWidget):
         """
         player = self._player
         reply = player.reply
-        if not (reply and player.answer):
+        if not (reply and reply.given and player.answer):
             return ""
-        if not reply.given:
-            skipped = tr("Skipped. To answer it after all, press Previous.")
-            return "" if player.answered_before else f"*{skipped}*"
         reason = player.answer.reasons[player.guess] if isinstance(player.guess, int) else ""
         if reply.right:
             return f"**{tr('You were right.')}** {reason}"

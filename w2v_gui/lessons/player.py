@@ -57,16 +57,11 @@ class LessonPlayer(QObject):
         return self.page.answer if self.revealed and self.page.answer else self.page.question
 
     @property
-    def answered_before(self) -> bool:
-        """Whether an answer to this page's question is on record."""
-        assert self.lesson
-        return self.answers.has_answer(self.lesson, self.index)
-
-    @property
     def unanswered(self) -> bool:
         """Whether going forwards now would skip a question."""
-        waiting = self.question is not None and not self.revealed
-        return waiting and self.page.asks and not self.answered_before
+        if not (self.lesson and self.question) or self.revealed:
+            return False
+        return self.page.asks and not self.answers.has_reply(self.lesson, self.index)
 
     def begin(self, lesson: Lesson) -> None:
         self.lesson = lesson

@@ -84,14 +84,12 @@ class Opener(QObject):
         self._prompt.before_opening_text(start)
 
     def try_the_questions(self) -> None:
-        """Train the example that has years, and fill in each question that is still empty."""
+        """Train the example that has years, and fill in its questions."""
         session = self._session
 
         def fill_in() -> None:
             examples = {key: Asked(key, arguments) for key, arguments in TOWN.questions.items()}
-            # A list that the user has typed is their work, and stays.
-            own = {key: asked for key, asked in session.study.questions.items() if asked.lists}
-            session.study.questions = {**session.study.questions, **examples, **own}
+            session.study.replace_questions(examples)
             session.controller.seek(2**62)
             if not session.view.asks_of_text:
                 session.view.text_question = "trend"

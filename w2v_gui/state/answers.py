@@ -24,16 +24,15 @@ class LessonAnswers:
         self._load()
 
     def note(self, lesson: Lesson, page: int, reply: Reply) -> None:
-        """Record a reply. Only the first answer to a page counts, and a skip is no answer."""
+        """Record a page's first reply, even a skip, since that shows the answer."""
         record = self._record(lesson)
-        if not self.has_answer(lesson, page):
+        if not self.has_reply(lesson, page):
             record.replies[page] = reply
         self._save()
 
-    def has_answer(self, lesson: Lesson, page: int) -> bool:
+    def has_reply(self, lesson: Lesson, page: int) -> bool:
         record = self.records.get(lesson.key)
-        reply = record.replies.get(page) if record else None
-        return bool(reply and reply.given)
+        return record is not None and page in record.replies
 
     def finish(self, lesson: Lesson) -> None:
         self._record(lesson).finished = True

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from engine.analysis.lists import name_and_words
 from engine.base.paths import expanded, portable
 from engine.study.answer import Answer, Asked
 from engine.study.notebook import Answered, Draft, FileLink, Notebook, RunLabel, VectorsLink
@@ -43,6 +44,22 @@ class StudyState(Evented):
 
     def note_question(self, asked: Asked) -> None:
         self.questions = {**self.questions, asked.question: asked}
+
+    def replace_questions(self, new: Mapping[str, Asked]) -> None:
+        """Lists that were typed in the old ones are the user's work, and join the named lists."""
+        lists = dict(self.lists)
+        for old in (self.questions[key] for key in new if key in self.questions):
+            for typed in filter(None, old.lists):
+                name, words = name_and_words(typed)
+                if (
+                    words not in lists.values()
+                    and typed not in new[old.question].arguments.values()
+                ):
+                    name = name or words.split(",")[0]
+                    while name in lists:
+                        name += "′"
+                    lists[name] = words
+        self.update(lists=lists, questions={**self.questions, **new})
 
     def questions_for(self, vocabulary: Container[str]) -> dict[str, Asked]:
         """The questions, less any query about words that another text or other vectors lack."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from engine.base.errors import UserError
@@ -81,7 +82,7 @@ class TextTabModel(QObject):
         return run.observer.trainer.schedule.settings(0) if run else None
 
     def read_again(self, **changes: Any) -> None:
-        """A run that has not begun takes up the new reading at once."""
+        """A run takes up the new reading at once, if that costs it no training."""
         source = self.source
         if source is None or not (source.files or source.gathered):
             return
@@ -100,6 +101,8 @@ class TextTabModel(QObject):
         draft = self.draft
         if draft is None:
             then()
+        elif self._only_fields_differ(draft) and draft.source.read:
+            self.session.runs.adopt_fields(draft.source.read.corpus, draft.source, then)
         elif draft.source.read and not draft.problem:
             start = partial(
                 self.session.runs.start_text,
@@ -117,8 +120,23 @@ class TextTabModel(QObject):
     def _take_draft(self, draft: OpenText) -> None:
         study = self.session.study
         study.draft = draft
-        if study.own and not study.own.effort.cursor and not study.lesson:
+        at_start = study.own and not study.own.effort.cursor and not study.lesson
+        if at_start or (self._only_fields_differ(draft) and not self.session.controller.playing):
             self.train()
+
+    def _only_fields_differ(self, draft: OpenText) -> bool:
+        """Whether the run's training so far would be the same with this reading."""
+        run = self.session.study.own
+        read = draft.source.read
+        if not (run and run.effort.cursor and read) or draft.problem or self.session.study.lesson:
+            return False
+        passages = read.corpus.passages
+        return (
+            draft.source.wanted == run.source.wanted
+            and read.corpus.fingerprint == run.corpus.fingerprint
+            and np.array_equal(passages.starts, run.corpus.passages.starts)
+            and np.array_equal(passages.firsts, run.corpus.passages.firsts)
+        )
 
     def _refuse(self, draft: OpenText, error: UserError) -> None:
         self.session.study.draft = replace(draft, problem=str(error))

@@ -16,7 +16,8 @@ from engine.text.corpus import Corpus
 from engine.text.examples import EXAMPLES
 from engine.text.sources import gathered_from
 from engine.training.history import Snapshot
-from engine.training.starting import fork_run, start_run
+from engine.training.schedule import Schedule
+from engine.training.starting import fork_run, resume_run, start_run
 from engine.training.trainer import Trainer
 from engine.watch.observer import Observer
 from w2v_gui.state.items import Effort, LiveRun, Source
@@ -132,6 +133,22 @@ class RunManager(QObject):
             then()
 
         self._start(lambda: start_run(corpus, source.wanted, watched=True)[0], arrive, failed)
+
+    def adopt_fields(self, corpus: Corpus, source: Source, then: Then) -> None:
+        """Go on with the user's run, on the same words in documents with other fields."""
+        self._controller.pause()
+        moment = self._controller.snapshot()
+
+        def make() -> Trainer:
+            run = moment.result()
+            schedule = Schedule(corpus, run.schedule.stretches)
+            return resume_run(replace(run, schedule=schedule), watched=True)
+
+        def arrive(observer: Observer) -> None:
+            self.watch(live_run(observer, source), new_text=False, draft=None)
+            then()
+
+        self._start(make, arrive, None)
 
     def start_lesson(
         self, make: Callable[[], Trainer], source: Source, then: Then, failed: Failed

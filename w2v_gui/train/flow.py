@@ -11,6 +11,7 @@ from engine.watch.stages import STAGE_NAMES, Stage
 from engine.watch.step import WINDOW
 from w2v_gui.drawing.answer_mask import answer_mask
 from w2v_gui.drawing.brush import Brush
+from w2v_gui.drawing.theme import theme
 from w2v_gui.drawing.typeset import typesetter
 from w2v_gui.threads.session import Session
 from w2v_gui.train.flow_drawing import FlowDrawing
@@ -55,7 +56,11 @@ class FlowCard(FrameCard):
 def _hint(frame: Frame, stage: Stage | None) -> str:
     if frame.finished:
         return tr("Training is over. Press Restart to see a step with more to learn.")
-    return tr("Press Stage to go through it.") if stage is None else ""
+    if stage is None:
+        return tr("Press Stage to go through it.")
+    if not frame[FLOW].U.theta.any():
+        return tr("U starts at zero, so V cannot move yet. A few steps on, it does.")
+    return ""
 
 
 def _cost(frame: Frame) -> str:
@@ -98,7 +103,7 @@ class FlowCanvas(FrameCanvas):
         arrived = self._arrival.currentValue() if self.gliding else 1.0
         FlowDrawing(brush, frame, layout, stage, arrived, self.controller.hovered).draw()
         # A lesson has its own words, and these might give its answer away.
-        if layout.roomy and self.card.session.study.lesson is None:
+        if layout.roomy and not theme.presenting and self.card.session.study.lesson is None:
             self._write_sentence(brush, stage_sentence(frame, stage))
 
     def _write_sentence(self, brush: Brush, sentence: str) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from engine.base.i18n import tr
 from engine.models.traits import Trait
+from engine.watch.flow import FLOW
 from engine.watch.narration import NARRATED, narration
+from engine.watch.stage_sentences import stage_sentence
 from w2v_gui.drawing.brush import Brush
 from w2v_gui.drawing.canvas import NOT_PICTURED, Canvas
 from w2v_gui.drawing.theme import theme
@@ -45,7 +47,10 @@ class Narrator(Canvas):
     def _follow(self) -> None:
         frame = self._controller.frame
         if frame and all(part in frame.parts for part in NARRATED if part.applies(frame.traits)):
-            text = narration(frame)
+            stage = self._controller.stage
+            text = narration(frame, in_stages=stage is not None)
+            if theme.presenting and stage is not None and FLOW in frame.parts:
+                text = stage_sentence(frame, stage)  # large type leaves it no room in the picture
             if text != self.text:
                 self.text = text
                 self.update()

@@ -34,6 +34,11 @@ _PART_AT: dict[Stage | None, str] = {
     Stage.LOSS: "loss",
     Stage.ERROR: "errors",
 }
+_NUMBERS_OF_STAGES: dict[Stage | None, str] = {
+    Stage.SCORES: mark("Numbers are the scores z."),
+    Stage.LOSS: mark("Numbers are each word’s loss."),
+    Stage.ERROR: mark("Numbers are the errors e."),
+}
 
 
 class SentenceCard(FrameCard):
@@ -82,9 +87,11 @@ class SentenceCard(FrameCard):
             return caption  # the Pieces card leaves no room for more
         if any(strip.dropped):
             caption += " " + tr("Struck-out words are skipped.")
-        has_sigma_per_pair = Trait.NEGATIVES in traits and Trait.MEAN not in traits
-        if stage is None and has_sigma_per_pair and not _numbers_have_symbols(frame):
-            caption += " " + tr("Numbers are the chances σ.")
+        if Trait.MEAN not in traits and not _numbers_have_symbols(frame):
+            if stage in _NUMBERS_OF_STAGES and Trait.PREDICTION in traits:
+                caption += " " + tr(_NUMBERS_OF_STAGES[stage])
+            elif Trait.NEGATIVES in traits and reached(stage, Stage.PREDICT):
+                caption += " " + tr("Numbers are the chances σ.")
         return caption
 
 

@@ -4,7 +4,14 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -149,6 +156,7 @@ class Table(QTableView):
         self.addAction(tr("Save as CSV…"), self.save)
         self._look_up = self.addAction(tr("Show in the text"), self._ask_for_passages)
         self.horizontalHeader().setResizeContentsPrecision(_LOOKED_AT)
+        self.verticalScrollBar().valueChanged.connect(self._fit_columns)
         self.word_columns = ()
         self.action_column: int | None = None  # a last one that is for clicking, and holds no data
         theme.changed.connect(self._size_rows)
@@ -198,6 +206,10 @@ class Table(QTableView):
             )
             header.setSectionResizeMode(column, modes.Stretch if words else modes.ResizeToContents)
         self.verticalScrollBar().setValue(scrolled)
+
+    def _fit_columns(self) -> None:
+        """Widths go by the rows that are in sight, and others may have longer numbers."""
+        QTimer.singleShot(0, self, self.horizontalHeader().resizeSections)
 
     def row_height(self) -> float:
         return 1.65 * theme.em

@@ -162,6 +162,7 @@ def test_very_many_documents_are_dealt_several_at_a_time():
         (ShiftRequest(by="year<1990", against="party=Valley"), "in both"),
         (ShiftRequest(by="party=*"), "no text on one side"),
         (ShiftRequest(by="year=1960", words="cloud"), "“cloud” has 3 and 177 uses"),
+        (ShiftRequest(by="party=Valley, year>1990"), "two conditions"),
         (TrendRequest(word="cloud", by="party", step=10), "no numbers or dates"),
         (TrendRequest(word="clod", by="year"), "is not in the text"),
         (SearchRequest(text="zebra"), "no vector: zebra"),

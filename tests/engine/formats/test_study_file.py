@@ -230,6 +230,7 @@ def test_a_run_that_has_gone_back_is_saved_with_its_future_and_its_repeats(make_
 
 def test_a_run_that_is_too_large_here_is_not_called_damaged(monkeypatch):
     monkeypatch.setattr("engine.base.memory.installed", lambda: 100)
+    monkeypatch.setattr("engine.base.memory._ALWAYS_FITS", 0)
     with pytest.raises(UserError, match=r"is whole, but .* GB of memory"):
         engine.load_run(VERSION_2)
 

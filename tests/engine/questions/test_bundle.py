@@ -40,7 +40,7 @@ def test_it_repeats_from_the_original_files_and_holds_no_passage(w2v, saved, rep
     assert str(tmp_path) not in everything
     assert (tmp_path / "out" / "phrases.txt").read_text() == "grey sky\n"
     assert (tmp_path / "out" / "lists" / "list-score-start.txt").read_text() == "farm\nbarn\n"
-    assert "no file" in repeat()[0]
+    assert "repeat.py FOLDER" in repeat()[0]
     status, said = repeat(".")
     assert status == 0
     assert said.count(": agrees") == 7

@@ -102,17 +102,17 @@ def test_digits_and_the_point_go_into_the_number_box(user, play):
     assert user.frame.steps == 0
 
 
-def test_a_question_is_skipped_after_a_warning_and_can_be_answered_later(user, play):
+def test_a_question_is_skipped_after_a_warning_and_earns_no_mark_once_seen(user, play):
     panel = play(CHOICE)
     user.click(panel.next)
     assert "count as skipped" in panel.page.warning.text()
     assert not user.window.player.revealed
     user.click(panel.next)
     assert replies(user)[0].given == ""
-    for option in (2, 0):  # only the first answer counts
-        user.click(panel.previous)
-        user.click(panel.page.options[option])
-    assert replies(user)[0].given == "C. three"
+    user.click(panel.previous)
+    user.click(panel.page.options[2])
+    assert user.window.player.reply.given == "C. three"  # it is still judged, for practice
+    assert replies(user)[0].given == ""
 
 
 def test_a_clicker_shows_all_of_a_long_page_and_gets_through(user, play):

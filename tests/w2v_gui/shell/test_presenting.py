@@ -19,6 +19,7 @@ from w2v_gui.state.view import TABS
 from w2v_gui.threads.controller import SLOW_MOTION
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.poller import StudyPoller
+from w2v_gui.train.guide import Narrator
 from w2v_gui.widgets.card import Line
 
 
@@ -60,6 +61,13 @@ def test_any_card_can_fill_the_window(user):
             user.click(card.enlarge_button)
             if card.isVisible():
                 assert card.width() * card.height() < 1240 * 400
+
+
+def test_presenting_says_what_each_stage_did(user):
+    user.press(Qt.Key_F5)
+    user.press(Qt.Key_PageDown)
+    assert user.space.findChild(Narrator).text.startswith("x is 1 for “problems”")
+    user.press(Qt.Key_F5)
 
 
 def test_presenting_has_large_type_and_works_from_a_clicker(user):

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 import engine
 from engine.base.i18n import tr
 from w2v_gui.widgets.passage_table import WATCH
+from w2v_gui.widgets.table import Table
 
 
 @pytest.fixture
@@ -191,6 +192,52 @@ def test_a_bundle_from_the_window_repeats_with_borrowed_vectors(
     with pytest.raises(SystemExit, match="0"):
         runpy.run_path(str(tmp_path / "lent-bundle" / "repeat.py"), run_name="__main__")
     assert capsys.readouterr().out.count(".csv: agrees") == 3
+
+
+def test_an_exported_answer_stays_on_record_when_its_question_is_refined(user, town):
+    card = page_of(user, "trend").card
+    user.click(card.picture_button)
+    user.click(user.dialog().cancel)
+    for step in ("20", "30"):
+        user.type(card.step.lineEdit(), step)
+    assert [each.asked.arguments["step"] for each in user.study.history] == [10, 30]
+
+
+def test_the_example_asks_its_own_questions_and_keeps_the_users_lists(user, town):
+    user.type(page_of(user, "score").card.boxes["start"], "war, enemy")
+    user.click(town.example)
+    if QApplication.activeModalWidget():
+        user.answer("Discard")
+    user.until(lambda: page_of(user, "score").card.answer)
+    assert user.study.lists == {"war": "war, enemy"}
+
+
+def test_numbers_further_down_a_table_are_not_cut_short(user):
+    table = Table("numbers")
+    user.qtbot.addWidget(table)
+    table.fill(["word", "n"], [["word", 1 if row < 300 else -(10**9)] for row in range(400)])
+    table.show()
+    table.scrollToBottom()
+    needed = table.fontMetrics().horizontalAdvance("−1,000,000,000")
+    user.until(lambda: table.columnWidth(1) > needed)
+
+
+def test_new_fields_cost_a_trained_run_nothing(user, tmp_path):
+    folder = tmp_path / "speeches"
+    folder.mkdir()
+    for year in range(1990, 1996):
+        (folder / f"{year}_ann.txt").write_text(". ".join(topical_sentences(12)))
+    user.open(folder)
+    user.tab("text")
+    user.click(user.space.text.reading.options.train)
+    user.go(500)
+    before = user.controller.snapshot().result().vectors.matrix
+    user.space.text.reading.options._model.read_again(name_fields="{year}_{speaker}")
+    user.settle()
+    assert user.study.draft is None
+    assert user.frame.corpus.passages.documents.fields["year"][0] == "1990"
+    assert user.frame.steps == 500
+    assert (user.controller.snapshot().result().vectors.matrix == before).all()
 
 
 def town_vectors(town):

@@ -21,6 +21,11 @@ class Figure(ABC):
     def most_rows(self) -> int:
         """How many there are."""
 
+    @property
+    def usual_millimetres(self) -> int:
+        """Its height on paper, unless the user gives another."""
+        return 100
+
     @abstractmethod
     def draw(self, brush: Brush, width: float, height: float, chosen: int | None = None) -> None:
         """Without the title, which on the screen is the card's to show."""

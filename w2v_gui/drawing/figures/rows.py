@@ -15,8 +15,9 @@ Values = Sequence[float | None]
 _GAP = 1.3
 _HEADER = 1.6
 _FOOTER = 3.7
-_LEAST_PITCH = 1.1  # of lines that have text
 _MOST_PITCH = 4.0
+_LEAST_TYPE = 0.72  # below which some rows go without their words
+_LEADING = 1.2  # the pitch of lines, in sizes of their type
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ class RowsFigure(Figure):
     def most_rows(self) -> int:
         return len(self.names)
 
+    @property
+    def usual_millimetres(self) -> int:
+        return min(220, max(45, 30 + 6 * self.rows))
+
     def draw(self, brush: Brush, width: float, height: float, chosen: int | None = None) -> None:
         em = brush.em
         pitch = min(_MOST_PITCH * em, max(1, height - (_HEADER + _FOOTER) * em) / self.rows)
@@ -83,10 +88,16 @@ class RowsFigure(Figure):
                 y = lines.bottom + (2 + 1.05 * line) * em
                 brush.text(middle, y, text, brush.colours.text, NOTE_SIZE, MIDDLE, room=space)
             left = right + _GAP * em
-        self._write_rows(brush, lines, names_width, width - notes_width, width)
+        self._write_rows(brush, lines, names_width, width - notes_width, width, chosen or 0)
 
     def _write_rows(
-        self, brush: Brush, lines: _Lines, names_end: float, notes_start: float, width: float
+        self,
+        brush: Brush,
+        lines: _Lines,
+        names_end: float,
+        notes_start: float,
+        width: float,
+        chosen: int,
     ) -> None:
         colours = brush.colours
         em = brush.em
@@ -98,19 +109,21 @@ class RowsFigure(Figure):
         brush.text(
             notes_start, y, self.notes_heading, colours.text, WORD_SIZE, bold=True, room=room
         )
-        every = math.ceil(_LEAST_PITCH * em / lines.pitch)
+        fitting = lines.pitch / (_LEADING * em)
+        every = math.ceil(_LEAST_TYPE / fitting)
+        size = min(WORD_SIZE, every * fitting)
         for row in range(lines.rows):
             y = lines.y(row)
             spoken = f"{self.names[row]}: {self.notes[row]}"
             brush.region(0, y - lines.pitch / 2, width, lines.pitch, row, spoken)
-            if row % every:
+            if (row - chosen) % every:
                 continue
             ink = colours.muted if self.faint[row] else colours.text
-            brush.text(names_end, y, self.names[row], ink, WORD_SIZE, RIGHT, room=names_end)
+            brush.text(names_end, y, self.names[row], ink, size, RIGHT, room=names_end)
             note = _broken(brush, self.notes[row], room, 2 if lines.pitch > 2.3 * em else 1)
             for index, text in enumerate(note):
                 line_y = y + (index - (len(note) - 1) / 2) * 1.1 * em
-                brush.text(notes_start, line_y, text, ink, WORD_SIZE, room=room)
+                brush.text(notes_start, line_y, text, ink, size, room=room)
 
     def _draw_panel(
         self, brush: Brush, panel: Panel, lines: _Lines, left: float, right: float

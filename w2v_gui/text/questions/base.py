@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from engine.base.i18n import tr
+from engine.base.i18n import Count, tr
 from engine.questions.on_text import TextRequest
 from engine.study.answer import Answer, AnswerTable
 from engine.study.notebook import with_record
@@ -26,6 +26,11 @@ class TextQuestionCard(AnswerCard[R]):
     """It asks with any opened vectors, and otherwise waits for the run to be trained."""
 
     _form_is_for: Corpus | None = None
+
+    def __init__(self, poller: StudyPoller, title: str, caption: str) -> None:
+        super().__init__(poller, title, caption)
+        for export in (self.picture_asked, self.table.save_asked):
+            export.connect(self._record_export)
 
     @property
     def corpus(self) -> Corpus | None:
@@ -57,9 +62,16 @@ class TextQuestionCard(AnswerCard[R]):
 
     def _display(self, answer: Answer | None) -> None:
         super()._display(answer)
+        self._record()
+
+    def _record(self, exported: bool = False) -> None:
+        answer = self.answer
         if answer and answer.asked == self.request.as_asked():
             study = self.session.study
-            study.history = with_record(study.history, answer, self.request.subject)
+            study.history = with_record(study.history, answer, self.request.subject, exported)
+
+    def _record_export(self) -> None:
+        self._record(exported=True)
 
     def offer_fields(self, corpus: Corpus) -> None:
         """Fill the form's drop-downs for another text."""
@@ -69,6 +81,11 @@ class TextQuestionCard(AnswerCard[R]):
         self.picture_button.setText(tr("Figure…"))
         self.picture_button.setAccessibleName(tr("Export a figure"))
         self.picture_button.setToolTip(controls.tooltip(tr("Export a figure")))
+
+
+def typical_caption(word: str, uses: int, listed: int) -> str:
+    caption = tr("“{word}”, {count:time|times}. Its most typical passages: {listed}.")
+    return caption.format(word=word, count=Count(uses), listed=listed)
 
 
 def refill(box: QComboBox, options: dict[str, str]) -> None:

@@ -1,5 +1,8 @@
 """Documents on an axis, plotted against a field."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from engine.base.i18n import mark, tr
 from engine.questions.score import DocumentAxisRequest
 from engine.study.answer import Answer, AnswerTable
@@ -15,6 +18,7 @@ from w2v_gui.widgets.table import TableCard
 
 _MOST_POINTS = 5000
 _MOST_CATEGORIES = 40
+_MOST_MARKED = 12  # values of a field; the rarer ones share a marker
 _SPREAD = 0.6  # of a category's width, over which its points lie
 
 
@@ -77,7 +81,7 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
         ]
         across = {name: shortened(name, 20) for name in (*in_order, *few)}
         refill(self.against, across | {"#": tr("the order of the text")})
-        marks = {name: shortened(name, 20) for name in fields if 1 < counts[name] <= MOST_KINDS}
+        marks = {name: shortened(name, 20) for name in fields if 1 < counts[name] <= _MOST_MARKED}
         refill(self.marked_by, {"": tr("nothing")} | marks)
         controls.select(self.against, self.session.view.scores_against)
         controls.select(self.marked_by, self.session.view.scores_marked_by)
@@ -150,8 +154,8 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
         facts = self.answer.facts
         field = self.against.currentData()
         xs, categories = _places(table, field)
-        marks = table[self.marked_by.currentData()] if self.marked_by.currentData() else []
-        kinds = sorted(set(marks))
+        marked_by = self.marked_by.currentData()
+        kinds, marks = _kinds(table[marked_by] if marked_by else [])
         scores, lows, highs = (table[name] for name in ("score", "low", "high"))
         every = 1 + len(table) // (_MOST_POINTS + 1)
         points = [
@@ -161,7 +165,7 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
                 scores[line],
                 lows[line],
                 highs[line],
-                kinds.index(marks[line]) if marks else 0,
+                marks[line] if marks else 0,
             )
             for line, x in list(enumerate(xs))[::every]
             if x is not None and scores[line] is not None
@@ -184,6 +188,15 @@ class ScoreCard(TextQuestionCard[DocumentAxisRequest]):
             ends=ends,
             level=(float(facts["mean"] or 0), tr("the whole text")),
         )
+
+
+def _kinds(values: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The names in the key, and each document's place in it."""
+    counts = Counter(values)
+    has_others = len(counts) > MOST_KINDS
+    named = sorted(dict(counts.most_common(MOST_KINDS - 1) if has_others else counts))
+    marks = [named.index(value) if value in named else len(named) for value in values]
+    return [*named, tr("others")] if has_others else named, marks
 
 
 def _places(table: AnswerTable, field: str) -> tuple[list[float | None], list[str]]:

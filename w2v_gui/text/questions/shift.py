@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolButton
 from engine.analysis.uses.differences import LEVEL
 from engine.analysis.uses.grouping import PASSAGE, ways_to_part
 from engine.base.errors import UserError
-from engine.base.i18n import Count, mark, tr
+from engine.base.i18n import mark, tr
 from engine.questions import ask
 from engine.questions.shift import ShiftRequest
 from engine.study.answer import Answer
@@ -27,6 +27,7 @@ from w2v_gui.text.questions.base import (
     TextQuestionCard,
     listed_passages,
     refill,
+    typical_caption,
 )
 from w2v_gui.threads.jobs import Task
 from w2v_gui.threads.poller import StudyPoller
@@ -44,8 +45,8 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
     key = "shift"
     question = ShiftRequest
     hint = mark(
-        "Choose the first group, such as one party’s speeches. Each word’s uses there are compared "
-        "with its uses in the second group, and with what chance would give."
+        "Choose the first group, such as party=Whig, or party=Whig; year<1900. Each word’s uses "
+        "there are compared with those in the second group, and with what chance would give."
     )
 
     def __init__(self, poller: StudyPoller, sides: list[QuotesCard], find: WordBox) -> None:
@@ -129,6 +130,8 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
                 box.setCurrentText(
                     conditions if isinstance(conditions, str) else "; ".join(conditions)
                 )
+                if line := box.lineEdit():
+                    line.setCursorPosition(0)
         controls.select(self.unit, request.unit)
         kept = self.session.study.kept
         self.kept.setEnabled(kept is not None and kept.snapshot.corpus is not self.corpus)
@@ -198,12 +201,11 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
             for row in answer.details["nearest"].records()
         }
         for card, side, name in zip(self._sides, "ab", _names(answer), strict=True):
-            count = Count(answer.table[f"count_{side}"][line])
-            card.title.set_text(name)
-            caption = tr("“{word}”, {count:time|times}. The most typical passages come first.")
-            card.caption.set_text(caption.format(word=word, count=count))
-            card.near.say(tr("Nearest: {words}").format(words=nearest[word, side]))
+            uses = answer.table[f"count_{side}"][line]
             listed = listed_passages(answer.details["passages"], word=word, side=side)
+            card.title.set_text(name)
+            card.caption.set_text(typical_caption(word, uses, len(listed)))
+            card.near.say(tr("Nearest: {words}").format(words=nearest[word, side]))
             card.show_passages(listed, [word], self.corpus_of(answer))
 
     def for_paper(self) -> Figure | None:
@@ -213,7 +215,7 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
         a, b = _names(self.answer)
         rates = [table["rate_a"], table["rate_b"]]
         return RowsFigure(
-            title=tr("Words used differently: {a} against {b}").format(a=a, b=b),
+            title=tr("Use of words: {a} against {b}").format(a=a, b=b),
             axis_labels=(
                 tr("Cosine distance"),
                 *(tr("{name}, per million").format(name=name) for name in (a, b)),
@@ -228,10 +230,14 @@ class ShiftCard(TextQuestionCard[ShiftRequest]):
                     for own, other in zip(rates, rates[::-1], strict=True)
                 ),
             ],
-            notes=[f"{q:.2g}" for q in table["q"]],
+            notes=[_q_in_words(q) for q in table["q"]],
             notes_heading="q",
             faint=[q >= LEVEL for q in table["q"]],
         )
+
+
+def _q_in_words(q: float) -> str:
+    return f"{q:.2g}" if q < LEVEL else tr("{q:.2g} (may be chance)").format(q=q)
 
 
 def _conditions(typed: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from engine.analysis.uses.differences import FEWEST_USES
 from engine.analysis.uses.grouping import fields_to_follow, usual_step
-from engine.base.i18n import Count, mark, tr
+from engine.base.i18n import mark, tr
 from engine.questions.trend import TrendRequest
 from engine.study.answer import Answer
 from engine.text.corpus import Corpus
@@ -20,6 +20,7 @@ from w2v_gui.text.questions.base import (
     TextQuestionCard,
     listed_passages,
     refill,
+    typical_caption,
 )
 from w2v_gui.threads.poller import StudyPoller
 from w2v_gui.widgets import controls
@@ -49,7 +50,7 @@ class TrendCard(TextQuestionCard[TrendRequest]):
             controls.label(tr("Word")), word, controls.label(tr("by")), self.by, self._steps
         )
         self.add_form(controls.label(tr("Axis from")), start, controls.label(tr("to")), end)
-        hint = tr("Type a word, to see how often it is used in each period, and in what company.")
+        hint = tr("Type a word and press Enter, to see how often it is used, and in what company.")
         self.canvas = FigureCanvas(tr("A word’s course"), hint)
         self.add_drawing(self.canvas)
         self.offer_figure()
@@ -101,9 +102,8 @@ class TrendCard(TextQuestionCard[TrendRequest]):
         quotes = self._quotes
         self.canvas.light(line)
         quotes.title.set_text(row["group"])
-        caption = tr("“{word}”, {count:time|times}. The most typical passages come first.")
-        quotes.caption.set_text(caption.format(word=word, count=Count(row["uses"])))
         listed = listed_passages(self.answer.details["passages"], group=row["group"])
+        quotes.caption.set_text(typical_caption(word, row["uses"], len(listed)))
         quotes.show_passages(listed, [word], self.corpus_of(self.answer))
 
     def notes(self, answer: Answer) -> list[str]:
