@@ -65,6 +65,8 @@ _CHINESE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")
 class Theme(QObject):
     """The colours and sizes in force."""
 
+    # A window takes the style sheet. On the application, it would make building four times slower.
+    restyled = Signal(str)
     changed = Signal()
 
     def __init__(self) -> None:
@@ -72,6 +74,7 @@ class Theme(QObject):
         self.colours = LIGHT
         self.scale = 1.0
         self.presenting = False
+        self.style_sheet = ""
 
     @property
     def em(self) -> int:
@@ -90,7 +93,7 @@ class Theme(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         unchanged = (colours, scale, presenting) == (self.colours, self.scale, self.presenting)
-        if unchanged and app.styleSheet():
+        if unchanged and self.style_sheet:
             return
         self.colours = colours
         self.scale = scale
@@ -100,7 +103,8 @@ class Theme(QObject):
         font.setFamilies([QFontInfo(font).family(), *_CHINESE_FONTS])
         app.setFont(font)
         app.setPalette(_palette(colours))
-        app.setStyleSheet(_style_sheet(colours, self.em))
+        self.style_sheet = _style_sheet(colours, self.em)
+        self.restyled.emit(self.style_sheet)
         self.changed.emit()
 
 

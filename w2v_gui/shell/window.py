@@ -26,6 +26,7 @@ from shiboken6 import delete
 from engine.base.i18n import language, tr
 from w2v_gui.dialogs.unsaved import UnsavedWorkPrompt
 from w2v_gui.drawing.canvas import OWNS_PLAIN_KEYS
+from w2v_gui.drawing.theme import theme
 from w2v_gui.lessons.player import LessonPlayer
 from w2v_gui.shell import system
 from w2v_gui.shell.appearance import HEIGHT, WIDTH, Appearance
@@ -74,7 +75,9 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
         self.setAcceptDrops(True)
         self._build()
-        self.appearance.restyle()  # afterwards, as a style sheet makes building slow
+        self.appearance.restyle()
+        self.setStyleSheet(theme.style_sheet)
+        theme.restyled.connect(self.setStyleSheet)
 
         self.appearance.translated.connect(self._rebuild)
         session.study.watch(self._name, "own", "lesson", "opened")

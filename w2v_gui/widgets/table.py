@@ -29,11 +29,15 @@ from w2v_gui.widgets import controls
 from w2v_gui.widgets.card import Card
 
 Index = QModelIndex | QPersistentModelIndex
-_LOOKED_AT = 60  # rows that decide a column's width and kind
+_LOOKED_AT = 30  # rows that decide a column's width and kind
 _MOST_COPIED = 5000  # rows; a CSV file takes them all
 _ROOT = QModelIndex()
 _DISPLAY = Qt.ItemDataRole.DisplayRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
+_TOOLTIP = Qt.ItemDataRole.ToolTipRole
+_COLOUR = Qt.ItemDataRole.ForegroundRole
+_FONT = Qt.ItemDataRole.FontRole
+_ROLES = frozenset((_DISPLAY, _ALIGNMENT, _TOOLTIP, _COLOUR, _FONT))
 
 
 class Tally(int):
@@ -75,17 +79,19 @@ class _Model(QAbstractTableModel):
         return len(self.headings)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        value = self.rows[index.row()][index.column()]
+        if role not in _ROLES:  # Qt asks for many, of every cell that it measures or paints
+            return None
         if role == _ALIGNMENT:
             return self._alignment(index.column())
-        if role == Qt.ItemDataRole.ToolTipRole and isinstance(value, str):
+        value = self.rows[index.row()][index.column()]
+        if role == _TOOLTIP and isinstance(value, str):
             return controls.tooltip(value)  # in case the column is too narrow for it
         is_faint = index.row() < len(self.faint) and self.faint[index.row()]
-        if role == Qt.ItemDataRole.ForegroundRole and isinstance(value, Tally):
+        if role == _COLOUR and isinstance(value, Tally):
             return theme.colours.outside if 2 * value > value.out_of else theme.colours.muted
-        if role == Qt.ItemDataRole.ForegroundRole and is_faint:
+        if role == _COLOUR and is_faint:
             return theme.colours.muted
-        if role == Qt.ItemDataRole.FontRole and is_faint and not isinstance(value, Tally):
+        if role == _FONT and is_faint and not isinstance(value, Tally):
             font = QFont()
             font.setItalic(True)
             return font

@@ -229,7 +229,6 @@ def test_new_fields_cost_a_trained_run_nothing(user, tmp_path):
         (folder / f"{year}_ann.txt").write_text(". ".join(topical_sentences(12)))
     user.open(folder)
     user.tab("text")
-    user.click(user.space.text.reading.options.train)
     user.go(500)
     before = user.controller.snapshot().result().vectors.matrix
     user.space.text.reading.options._model.read_again(name_fields="{year}_{speaker}")
