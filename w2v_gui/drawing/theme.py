@@ -186,6 +186,8 @@ def _style_sheet(colours: Colours, em: int) -> str:
         QCheckBox::indicator {{ width: {em - 2}px; height: {em - 2}px; }}
         QCheckBox::indicator:unchecked {{ border: 1px solid {muted}; border-radius: 2px; }}
         QCheckBox::indicator:unchecked:disabled {{ border-color: {line}; }}
+        QLineEdit {{ border: 1px solid {faint}; border-radius: 3px; padding: 2px 1px; }}
+        QLineEdit:focus {{ border-color: {outside}; }}
         QSplitter::handle {{ background: {page}; }}
         QStatusBar::item {{ border: none; }}
         QLabel[role="muted"] {{ color: {muted}; }}
