@@ -18,7 +18,7 @@ from training import SAME, ours, theirs
 from engine.text import read_corpus
 
 PLAIN = {"subwords": [False], "dim": [64], "epochs": [8, 11, 14], "rate": [0.04]}
-PIECES = {"subwords": [True], "dim": [48], "epochs": [5, 8, 12], "rate": [0.1]}
+PIECES = {"subwords": [True], "dim": [48], "epochs": [5, 8, 12], "rate": [0.04]}
 BOTH = {"shared_negatives": [True], "negatives": [10], "subsample": [1e-4, 1e-3]}
 
 
