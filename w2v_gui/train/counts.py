@@ -43,9 +43,7 @@ class CountsCard(FrameCard):
     def show_frame(self, frame: Frame, stage: Stage | None) -> None:
         tally = frame[COUNTS]
         if tally.adding.any():
-            caption = tr(
-                "How often two words share a window. This step adds to the outlined cells."
-            )
+            caption = tr("How often two words share a window. Outlined cells grow now.")
         elif len(tally.rows) < len(frame.vocabulary):
             caption = tr("How often two words share a window, for {shown} of the {size:,} words")
         else:
@@ -248,8 +246,8 @@ def _working(frame: Frame, cell: tuple[int, int]) -> list[str]:
     line, column = cell
     a, b = (shortened(frame.corpus.words[tally.rows[index]], 12) for index in cell)
     if not tally.counts[cell] and not answer_mask.hides("pmi"):
-        never = tr("“{a}” has not met “{b}”. ln 0 is −∞, and negative values are set to 0.")
-        return [never.format(a=a, b=b)]
+        never = tr("“{a}” has not met “{b}”.").format(a=a, b=b)
+        return [never, tr("ln 0 is −∞, and negative values are set to 0.")]
     steps = [
         tr("By chance, “{a}” meets “{b}” {row} × {column} / {pairs} = {chance} times"),
         tr("Plain PMI = ln(count / chance) = ln({count} / {chance}) = {plain}"),

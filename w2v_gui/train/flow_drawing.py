@@ -25,7 +25,6 @@ from w2v_gui.train.frame_card import reached, role_colours
 
 Point = tuple[float, float]
 
-_CELL_MARGIN = 1.1  # a cell's width, for each unit of its number's
 _MOST_ARROWS = 4  # from rows of V into h
 _LEAST_REACH = 0.005  # so that a number which is written as zero has hardly any colour
 
@@ -163,6 +162,8 @@ class FlowDrawing:
                 text = tr("loss J = {loss}").format(loss=loss)
                 room = x - at.U.right()
                 size = min(1.0, self._size)
+                if self._brush.width(text, size, bold=True) > room:
+                    text = f"J = {loss}"
                 self._brush.text(x, y, text, self._colours.text, size, RIGHT, True, room)
 
     def _error(self) -> None:
@@ -356,7 +357,7 @@ class FlowDrawing:
             rest = QRectF(first.right() + 1, box.top(), at.cell - 1, box.height())
             draw_heat(self._brush, rest, colours[:, written:], reach, numbered=False)
         is_small = np.abs(values).max() < 0.1
-        has_room = at.cell > self._brush.width("−0.000", self._size) * _CELL_MARGIN
+        has_room = at.cell > self._brush.width("−0.000", self._size)
         places = 3 if is_small and has_room else 2
         for line in np.flatnonzero(used).tolist():
             for column, value in enumerate(values[line, :written].tolist()):

@@ -146,10 +146,14 @@ class RowsFigure(Figure):
             )
             brush.text(x(tick), lines.bottom + 0.75 * em, text, colours.muted, FINE_SIZE, MIDDLE)
         if any(panel.ends):
-            room = (right - left) / 2
-            brush.text(left, 0.7 * em, f"← {panel.ends[0]}", colours.text, NOTE_SIZE, room=room)
+            towards_low = f"← {panel.ends[0]}"
+            towards_high = f"{panel.ends[1]} →"
+            share = len(towards_low) / (len(towards_low) + len(towards_high))
+            room = right - left
+            y = 0.7 * em
+            brush.text(left, y, towards_low, colours.text, NOTE_SIZE, room=share * room)
             brush.text(
-                right, 0.7 * em, f"{panel.ends[1]} →", colours.text, NOTE_SIZE, RIGHT, room=room
+                right, y, towards_high, colours.text, NOTE_SIZE, RIGHT, room=(1 - share) * room
             )
 
         values = panel.values[: lines.rows]
