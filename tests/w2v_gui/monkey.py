@@ -116,8 +116,9 @@ class Monkey:
         choose = self.random.choice
         self.done.append(f"{type(control).__name__} {control.accessibleName()}")
         if isinstance(control, QComboBox):
-            control.setCurrentIndex(self.random.randrange(max(1, control.count())))
-            control.activated.emit(control.currentIndex())
+            if control.count():  # nobody can choose from an empty one
+                control.setCurrentIndex(self.random.randrange(control.count()))
+                control.activated.emit(control.currentIndex())
         elif isinstance(control, QSpinBox):
             control.setValue(choose([0, 1, 2, 3, 5]))
         elif isinstance(control, QLineEdit):
